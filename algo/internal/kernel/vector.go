@@ -1,0 +1,140 @@
+package kernel
+
+import (
+	"math"
+
+	"unblend/algo/internal/vec"
+)
+
+// Dot returns Σ x[i]·y[i].
+func Dot(x, y []float64) float64 {
+	xs := vec.Tiles(x)
+	ys := vec.Tiles(y)[:len(xs)]
+	var s0, s1, s2, s3 vec.F64
+	for i := range xs {
+		p, q := &xs[i], &ys[i]
+		s0 = s0.Add(vec.Load(&p[0]).Mul(vec.Load(&q[0])))
+		s1 = s1.Add(vec.Load(&p[1]).Mul(vec.Load(&q[1])))
+		s2 = s2.Add(vec.Load(&p[2]).Mul(vec.Load(&q[2])))
+		s3 = s3.Add(vec.Load(&p[3]).Mul(vec.Load(&q[3])))
+	}
+	sum := vec.Total(s0.Add(s1).Add(s2.Add(s3)))
+	for i := len(xs) * vec.TileLen; i < len(x); i++ {
+		sum += x[i] * y[i]
+	}
+	return sum
+}
+
+// Sum returns Σ x[i].
+func Sum(x []float64) float64 {
+	xs := vec.Tiles(x)
+	var s0, s1, s2, s3 vec.F64
+	for i := range xs {
+		p := &xs[i]
+		s0, s1 = s0.Add(vec.Load(&p[0])), s1.Add(vec.Load(&p[1]))
+		s2, s3 = s2.Add(vec.Load(&p[2])), s3.Add(vec.Load(&p[3]))
+	}
+	sum := vec.Total(s0.Add(s1).Add(s2.Add(s3)))
+	for _, v := range x[len(xs)*vec.TileLen:] {
+		sum += v
+	}
+	return sum
+}
+
+// Finite reports whether x holds neither NaN nor infinity, nor values so large that their sum overflows.
+func Finite(x []float64) bool { return math.Abs(Sum(x)) <= math.MaxFloat64 }
+
+// Affine sets dst = scale·x + shift. dst may be x.
+func Affine(dst, x []float64, scale, shift float64) {
+	xs := vec.Tiles(x)
+	ds := vec.Tiles(dst)[:len(xs)]
+	a, b := vec.Splat(scale), vec.Splat(shift)
+	for i := range xs {
+		p, d := &xs[i], &ds[i]
+		vec.Load(&p[0]).Mul(a).Add(b).StoreArray(&d[0])
+		vec.Load(&p[1]).Mul(a).Add(b).StoreArray(&d[1])
+		vec.Load(&p[2]).Mul(a).Add(b).StoreArray(&d[2])
+		vec.Load(&p[3]).Mul(a).Add(b).StoreArray(&d[3])
+	}
+	for i := len(xs) * vec.TileLen; i < len(x); i++ {
+		dst[i] = x[i]*scale + shift
+	}
+}
+
+// AddScaled adds scale·x to dst.
+func AddScaled(dst, x []float64, scale float64) {
+	xs := vec.Tiles(x)
+	ds := vec.Tiles(dst)[:len(xs)]
+	a := vec.Splat(scale)
+	for i := range xs {
+		p, d := &xs[i], &ds[i]
+		vec.Load(&p[0]).Mul(a).Add(vec.Load(&d[0])).StoreArray(&d[0])
+		vec.Load(&p[1]).Mul(a).Add(vec.Load(&d[1])).StoreArray(&d[1])
+		vec.Load(&p[2]).Mul(a).Add(vec.Load(&d[2])).StoreArray(&d[2])
+		vec.Load(&p[3]).Mul(a).Add(vec.Load(&d[3])).StoreArray(&d[3])
+	}
+	for i := len(xs) * vec.TileLen; i < len(x); i++ {
+		dst[i] += x[i] * scale
+	}
+}
+
+// Product sets dst[i] = x[i]·y[i]. dst may be x or y.
+func Product(dst, x, y []float64) {
+	xs := vec.Tiles(x)
+	ys, ds := vec.Tiles(y)[:len(xs)], vec.Tiles(dst)[:len(xs)]
+	for i := range xs {
+		p, q, d := &xs[i], &ys[i], &ds[i]
+		vec.Load(&p[0]).Mul(vec.Load(&q[0])).StoreArray(&d[0])
+		vec.Load(&p[1]).Mul(vec.Load(&q[1])).StoreArray(&d[1])
+		vec.Load(&p[2]).Mul(vec.Load(&q[2])).StoreArray(&d[2])
+		vec.Load(&p[3]).Mul(vec.Load(&q[3])).StoreArray(&d[3])
+	}
+	for i := len(xs) * vec.TileLen; i < len(x); i++ {
+		dst[i] = x[i] * y[i]
+	}
+}
+
+// Reciprocal sets dst[i] = 1/x[i]. dst may be x.
+func Reciprocal(dst, x []float64) {
+	xs := vec.Tiles(x)
+	ds := vec.Tiles(dst)[:len(xs)]
+	one := vec.Splat(1)
+	for i := range xs {
+		p, d := &xs[i], &ds[i]
+		one.Div(vec.Load(&p[0])).StoreArray(&d[0])
+		one.Div(vec.Load(&p[1])).StoreArray(&d[1])
+		one.Div(vec.Load(&p[2])).StoreArray(&d[2])
+		one.Div(vec.Load(&p[3])).StoreArray(&d[3])
+	}
+	for i := len(xs) * vec.TileLen; i < len(x); i++ {
+		dst[i] = 1 / x[i]
+	}
+}
+
+// Range returns the least and the greatest value of x, passing over NaN. With no values it is (+Inf, −Inf).
+func Range(x []float64) (low, high float64) {
+	xs := vec.Tiles(x)
+	lo, hi := vec.Splat(math.Inf(1)), vec.Splat(math.Inf(-1))
+	lo2, hi2 := lo, hi
+	for i := range xs {
+		p := &xs[i]
+		a, b, c, d := vec.Load(&p[0]), vec.Load(&p[1]), vec.Load(&p[2]), vec.Load(&p[3])
+		lo, hi = lesser(c, lesser(a, lo)), greater(c, greater(a, hi))
+		lo2, hi2 = lesser(d, lesser(b, lo2)), greater(d, greater(b, hi2))
+	}
+	lo, hi = lesser(lo, lo2), greater(hi, hi2)
+	low, high = min(lo.GetElem(0), lo.GetElem(1)), max(hi.GetElem(0), hi.GetElem(1))
+	for _, v := range x[len(xs)*vec.TileLen:] {
+		if v < low {
+			low = v
+		}
+		if v > high {
+			high = v
+		}
+	}
+	return low, high
+}
+
+// lesser and greater return best wherever v is NaN.
+func lesser(v, best vec.F64) vec.F64  { return v.IfElse(v.Less(best), best) }
+func greater(v, best vec.F64) vec.F64 { return v.IfElse(v.Greater(best), best) }

@@ -1,0 +1,110 @@
+//go:build !(wasm && goexperiment.simd)
+
+package vec
+
+import "math"
+
+type (
+	// F64 is two float64 lanes.
+	F64 struct{ a, b float64 }
+	// U64 is two lanes of raw bits.
+	U64 struct{ a, b uint64 }
+	// Mask is the result of comparing two vectors.
+	Mask struct{ a, b bool }
+)
+
+// Load reads a vector from memory.
+func Load(p *[2]float64) F64 { return F64{p[0], p[1]} }
+
+// Splat puts x in both lanes.
+func Splat(x float64) F64 { return F64{x, x} }
+
+// SplatBits puts x in both lanes.
+func SplatBits(x uint64) U64 { return U64{x, x} }
+
+// StoreArray writes x to memory.
+func (x F64) StoreArray(p *[2]float64) { p[0], p[1] = x.a, x.b }
+
+// GetElem returns lane 0 or 1.
+func (x F64) GetElem(lane uint8) float64 { return pick(lane == 0, x.a, x.b) }
+
+// SetElem returns x with lane 0 or 1 replaced.
+func (x F64) SetElem(lane uint8, y float64) F64 {
+	return F64{pick(lane == 0, y, x.a), pick(lane == 0, x.b, y)}
+}
+
+// Add returns x + y.
+func (x F64) Add(y F64) F64 { return F64{x.a + y.a, x.b + y.b} }
+
+// Sub returns x - y.
+func (x F64) Sub(y F64) F64 { return F64{x.a - y.a, x.b - y.b} }
+
+// Mul returns x * y.
+func (x F64) Mul(y F64) F64 { return F64{x.a * y.a, x.b * y.b} }
+
+// Div returns x / y.
+func (x F64) Div(y F64) F64 { return F64{x.a / y.a, x.b / y.b} }
+
+// Min returns the smaller of x and y, or NaN if either is.
+func (x F64) Min(y F64) F64 { return F64{min(x.a, y.a), min(x.b, y.b)} }
+
+// Max returns the larger of x and y, or NaN if either is.
+func (x F64) Max(y F64) F64 { return F64{max(x.a, y.a), max(x.b, y.b)} }
+
+// Neg returns -x.
+func (x F64) Neg() F64 { return F64{-x.a, -x.b} }
+
+// Abs returns |x|.
+func (x F64) Abs() F64 { return F64{math.Abs(x.a), math.Abs(x.b)} }
+
+// Sqrt returns the square root of x.
+func (x F64) Sqrt() F64 { return F64{math.Sqrt(x.a), math.Sqrt(x.b)} }
+
+// Floor returns x rounded down.
+func (x F64) Floor() F64 { return F64{math.Floor(x.a), math.Floor(x.b)} }
+
+// Less returns x < y.
+func (x F64) Less(y F64) Mask { return Mask{x.a < y.a, x.b < y.b} }
+
+// Greater returns x > y.
+func (x F64) Greater(y F64) Mask { return Mask{x.a > y.a, x.b > y.b} }
+
+// Equal returns x == y.
+func (x F64) Equal(y F64) Mask { return Mask{x.a == y.a, x.b == y.b} }
+
+// IfElse returns x where m holds and y elsewhere.
+func (x F64) IfElse(m Mask, y F64) F64 { return F64{pick(m.a, x.a, y.a), pick(m.b, x.b, y.b)} }
+
+// Masked returns x where m holds and zero elsewhere.
+func (x F64) Masked(m Mask) F64 { return F64{pick(m.a, x.a, 0), pick(m.b, x.b, 0)} }
+
+// ToBits returns the IEEE 754 bits of x.
+func (x F64) ToBits() U64 { return U64{math.Float64bits(x.a), math.Float64bits(x.b)} }
+
+// BitsToFloat64 undoes ToBits.
+func (x U64) BitsToFloat64() F64 { return F64{math.Float64frombits(x.a), math.Float64frombits(x.b)} }
+
+// Add returns x + y.
+func (x U64) Add(y U64) U64 { return U64{x.a + y.a, x.b + y.b} }
+
+// Sub returns x - y.
+func (x U64) Sub(y U64) U64 { return U64{x.a - y.a, x.b - y.b} }
+
+// And returns x & y.
+func (x U64) And(y U64) U64 { return U64{x.a & y.a, x.b & y.b} }
+
+// Or returns x | y.
+func (x U64) Or(y U64) U64 { return U64{x.a | y.a, x.b | y.b} }
+
+// ShiftAllLeft returns x << by.
+func (x U64) ShiftAllLeft(by uint64) U64 { return U64{x.a << by, x.b << by} }
+
+// ShiftAllRight returns x >> by.
+func (x U64) ShiftAllRight(by uint64) U64 { return U64{x.a >> by, x.b >> by} }
+
+func pick(first bool, a, b float64) float64 {
+	if first {
+		return a
+	}
+	return b
+}

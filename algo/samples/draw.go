@@ -1,0 +1,102 @@
+package samples
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"unblend/algo/internal/kernel"
+)
+
+// Present moves the samples of m that are not missing to its front, in order, and returns them.
+func Present(m Matrix) Matrix {
+	var damaged Matrix
+	for _, row := range m {
+		if !kernel.Finite(row) {
+			damaged = append(damaged, row)
+		}
+	}
+	if damaged == nil {
+		return m
+	}
+	kept := 0
+samples:
+	for t := range m[0] {
+		for _, row := range damaged {
+			if !(math.Abs(row[t]) <= math.MaxFloat64) {
+				continue samples
+			}
+		}
+		for _, row := range m {
+			row[kept] = row[t]
+		}
+		kept++
+	}
+	return m.Slice(0, kept)
+}
+
+// Draw returns a copy of up to limit samples of r, none missing, in their order: all of them if
+// they fit, and otherwise one at random from each of limit equal stretches. It reads all of r.
+func Draw(r Reader, limit int, rng *rand.Rand) Matrix {
+	channels, count := r.Dims()
+	if count <= limit {
+		return Present(ReadAll(r))
+	}
+	drawn := NewMatrix(channels, limit)
+	taken, present := drawFrom(r, count, drawn, rng)
+	if present < count*9/10 {
+		taken, _ = drawFrom(r, present, drawn, rng)
+	}
+	return drawn.Slice(0, taken)
+}
+
+// drawFrom fills dst on the guess that expected samples are present, and counts those that are.
+func drawFrom(r Reader, expected int, dst Matrix, rng *rand.Rand) (taken, present int) {
+	limit := min(len(dst[0]), expected)
+	place := func(i int) int {
+		if i >= limit {
+			return math.MaxInt
+		}
+		from, to := i*expected/limit, (i+1)*expected/limit
+		return from + rng.IntN(to-from)
+	}
+	next := place(0)
+	var places []int
+	for _, block := range Blocks(r) {
+		block = Present(block)
+		places = places[:0]
+		for ; next < present+len(block[0]); next = place(taken + len(places)) {
+			places = append(places, next-present)
+		}
+		for c, row := range block {
+			out := dst[c][taken:]
+			for i, t := range places {
+				out[i] = row[t]
+			}
+		}
+		taken += len(places)
+		present += len(block[0])
+	}
+	return taken, present
+}
+
+// glimpseRuns is the number of places at which Glimpse looks.
+const glimpseRuns = 64
+
+// Glimpse returns a copy of up to limit samples of r, missing ones included, in short runs spread over it.
+// Unlike Draw it reads no more than it returns, and neighbours in a run are not independent draws.
+func Glimpse(r Reader, limit int, rng *rand.Rand) Matrix {
+	channels, count := r.Dims()
+	if count <= limit {
+		return ReadAll(r)
+	}
+	runs := min(glimpseRuns, limit)
+	length, stretch := limit/runs, count/runs
+	seen := NewMatrix(channels, runs*length)
+	for run := range runs {
+		start := run*stretch + rng.IntN(stretch-length+1)
+		for c, row := range seen {
+			r.Read(c, start, row[run*length:(run+1)*length])
+		}
+	}
+	return seen
+}
