@@ -1,0 +1,166 @@
+package nonneg
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/fault"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// tieTolerance is the relative difference below which two projections count as equal.
+const tieTolerance = 1e-13
+
+// ProjectionPursuit returns the mixing matrix (channels × n) of x, whose subspace is given.
+// It is exact when every source has a pure sample, where the others are zero, and it trusts single samples,
+// so noise harms it.
+//
+// It pursues the columns within a working set, and then reads x once to check all n directions together.
+// Samples that project farther join the set. When none does, the result is the one that all of x gives.
+func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.Dense, error) {
+	whitener, err := subspace.Whitener(n)
+	if err != nil {
+		return nil, err
+	}
+	random := samples.NewMatrix(2*n, n)
+	for _, row := range random {
+		for i := range row {
+			row[i] = rng.NormFloat64()
+		}
+	}
+	working := subspace.Seen
+	for range 100 + 4*n {
+		mapped := linalg.Mul(whitener, working)
+		u, err := positiveDirection(mapped)
+		if err != nil {
+			return nil, err
+		}
+		found := pursue(mapped, mapToPlane(mapped, u), random[:n], random[n:])
+		columns := working.Gather(found.places)
+		var inChannels mat.Dense
+		inChannels.Mul(linalg.Dense(append(found.directions, u)), whitener)
+		farther := fartherSamples(x, linalg.Rows(&inChannels), columns)
+		if len(farther) == 0 {
+			return subspace.Mixing(columns), nil
+		}
+		working = working.Append(farther...)
+	}
+	return nil, fault.New(fault.NoSolution, "Projection pursuit did not settle on these samples. Use the method 'auto'.")
+}
+
+// vertices are the samples that a pursuit chose, and the direction along which each was extreme.
+type vertices struct {
+	places     []int
+	directions [][]float64
+}
+
+// pursue finds one vertex of the mapped samples (n × N) for each row of starts: steps 2 to 4 of the paper.
+// factors are what mapToPlane multiplied the samples by, and tieBreakers is a full-rank n × n matrix.
+func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]float64) vertices {
+	var found vertices
+	var basis [][]float64
+	projection := make([]float64, len(mapped[0]))
+	for _, start := range starts {
+		direction := orthogonalTo(basis, start)
+		kernel.Mul([][]float64{projection}, [][]float64{direction}, mapped)
+		// Vertices already found project to zero only up to rounding, so the sign of the maximum
+		// cannot choose the side, as it does in the paper. The larger absolute projection does.
+		low, high := kernel.Range(projection)
+		extreme := high
+		if -low > high {
+			extreme = low
+		}
+		var tied []int
+		for t, value := range projection {
+			if math.Abs(value-extreme) <= tieTolerance*math.Abs(extreme) {
+				tied = append(tied, t)
+			}
+		}
+		// What is still tied is one point of the plane. Its brightest sample has the least rounding.
+		place := slices.MinFunc(breakTies(mapped, tied, tieBreakers), func(a, b int) int {
+			return int(math.Copysign(1, factors[a]-factors[b]))
+		})
+		found.places, found.directions = append(found.places, place), append(found.directions, direction)
+		basis = append(basis, orthogonalTo(basis, mapped.Column(place)))
+	}
+	return found
+}
+
+// breakTies narrows the tied samples to those that are also extreme along each further direction: equation (22).
+// That picks the same samples as the weighted direction of (24), with no λ to choose.
+func breakTies(mapped samples.Matrix, tied []int, directions [][]float64) []int {
+	for _, direction := range directions {
+		if len(tied) == 1 {
+			break
+		}
+		projection := make([]float64, len(tied))
+		kernel.Mul([][]float64{projection}, [][]float64{direction}, mapped.Gather(tied))
+		_, high := kernel.Range(projection)
+		var narrowed []int
+		for i, value := range projection {
+			if high-value <= tieTolerance*(1+math.Abs(high)) {
+				narrowed = append(narrowed, tied[i])
+			}
+		}
+		tied = narrowed
+	}
+	return tied
+}
+
+// orthogonalTo returns the unit vector along the part of v that is orthogonal to the orthonormal basis:
+// equations (38) to (40), on the mapped columns.
+func orthogonalTo(basis [][]float64, v []float64) []float64 {
+	v = slices.Clone(v)
+	// Gram–Schmidt needs a second round to be orthogonal to rounding.
+	for range 2 {
+		for _, b := range basis {
+			kernel.AddScaled(v, b, -kernel.Dot(v, b))
+		}
+	}
+	kernel.Affine(v, v, 1/math.Sqrt(kernel.Dot(v, v)), 0)
+	return v
+}
+
+// fartherSamples reads x and returns samples that would change the pursuit, or none if it stands.
+// directions holds the direction that found each of the n columns and then u, all in the channels' space.
+func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Matrix) [][]float64 {
+	n := len(directions) - 1
+	found := newExtremes(n + 1)
+	for block, projections := range project(x, directions) {
+		sums := projections[n]
+		found.update(n, sums, block)
+		kernel.Reciprocal(sums, sums)
+		for i, projection := range projections[:n] {
+			kernel.Product(projection, projection, sums)
+			found.update(i, projection, block)
+		}
+	}
+	var candidates [][]float64
+	changed := found.low[n].value < 0
+	for i, direction := range directions[:n] {
+		candidates = append(candidates, found.low[i].sample, found.high[i].sample)
+		column := columns.Column(i)
+		height := kernel.Dot(directions[n], column)
+		reach := math.Abs(kernel.Dot(direction, column) / height)
+		// Rounding grows with the cancellation in those two products.
+		rounding := 1e-15 * (absoluteDot(direction, column) + reach*absoluteDot(directions[n], column)) / height
+		changed = changed || math.Abs(found.farther(i).value) > reach*(1+2*tieTolerance)+4*rounding
+	}
+	if !changed {
+		return nil
+	}
+	return append(candidates, found.low[n].sample)
+}
+
+func absoluteDot(x, y []float64) float64 {
+	sum := 0.0
+	for i := range x {
+		sum += math.Abs(x[i] * y[i])
+	}
+	return sum
+}

@@ -1,0 +1,172 @@
+package separate
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/fault"
+	"unblend/algo/pnl"
+	"unblend/algo/samples"
+)
+
+// Fitted is a model with the report on its fit.
+type Fitted struct {
+	Model  Model  `json:"model"`
+	Report Report `json:"report"`
+}
+
+// solution is what a method finds, in the channels and units of problem.x.
+type solution struct {
+	// method is the name of the method that found it.
+	method MethodName
+	// mixing is channels × sources, in any order and at any scale.
+	mixing *mat.Dense
+	// offset has one entry a channel, or is nil for none.
+	offset []float64
+	// weights are as in Model, or nil.
+	weights []float64
+	// splines has one curve a channel, or is nil. With them, mixing and offset are in the curves' units.
+	splines []pnl.Curve
+	// nonnegative says that the sources are nonnegative, which fixes each column's sign.
+	nonnegative bool
+	// unconverged says that the fit stopped at its iteration cap.
+	unconverged bool
+	// names and trust have one entry a source, or are nil.
+	names []string
+	trust []SourceTrust
+}
+
+// Separate fits a model to d and returns the sources (sources × samples) with it.
+func Separate(d Data, o Options) (samples.Matrix, Fitted, error) {
+	fitted, err := Fit(d, o, nil)
+	if err != nil {
+		return nil, fitted, err
+	}
+	_, count := d.Samples.Dims()
+	_, n := fitted.Model.Dims()
+	sources := samples.NewMatrix(n, count)
+	return sources, fitted, Apply(fitted.Model, d, sources, nil)
+}
+
+// Fit finds the model of d.
+func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
+	defer fault.Recover(&err)
+	if err := d.Check(); err != nil {
+		return fitted, err
+	}
+	channels, _ := d.Samples.Dims()
+	o, method, err := o.Resolve(channels)
+	if err != nil {
+		return fitted, err
+	}
+	listener.tell("Looking at the data", 0)
+	p, err := prepare(d, o, listener)
+	if err != nil {
+		return fitted, err
+	}
+	s, err := method.fit(p)
+	if err != nil {
+		return fitted, err
+	}
+	fitted = p.finish(s)
+	if _, err := newSolver(fitted.Model); err != nil {
+		return Fitted{}, fault.New(fault.NoSolution,
+			"The method '%s' found no usable mixing matrix in these samples. Ask for fewer sources, or use another method.", s.method)
+	}
+	return fitted, nil
+}
+
+// finish turns a solution into a model of the caller's channels, with its sources scaled and ordered.
+func (p *problem) finish(s *solution) Fitted {
+	model := p.widen(s)
+	_, n := model.Dims()
+	order := arrangeSources(model.Mixing, s.nonnegative)
+	report := p.report
+	report.Method, report.Converged = model.Method, !s.unconverged
+	if s.unconverged {
+		report.warn("not-converged", "The fit stopped before it had settled, so the sources may still be mixed.")
+	}
+	for i, from := range order {
+		name := ""
+		if s.names != nil {
+			name = s.names[from]
+		}
+		model.Sources = append(model.Sources, cmp.Or(name, fmt.Sprintf("Source %d", i+1)))
+		if s.trust != nil {
+			report.Sources = append(report.Sources, s.trust[from])
+		}
+	}
+	model.Amounts = cmp.Or(p.options.Amounts, Unconstrained)
+	if p.options.Amounts == "" && s.nonnegative && len(p.kept) > n {
+		model.Amounts = Nonnegative
+	}
+	if model.Amounts == SumToOne {
+		model.Scales = pureAmounts(model, p.data, p.rng)
+	}
+	return Fitted{model, report}
+}
+
+// widen restores the dropped channels and undoes the gains.
+func (p *problem) widen(s *solution) Model {
+	channels, _ := p.data.Samples.Dims()
+	_, n := s.mixing.Dims()
+	model := Model{
+		Version: ModelVersion, Release: Release, Method: string(s.method), Options: &p.options,
+		Mixing: samples.NewMatrix(channels, n), Offset: make([]float64, channels), Weights: make([]float64, channels),
+		Curves: p.curves, Channels: p.data.Names,
+	}
+	if s.splines != nil {
+		identity := pnl.Identity()
+		model.Curves = Curves{Kind: SplineCurves, Splines: slices.Repeat([]pnl.Curve{identity}, channels)}
+	}
+	for i, c := range p.kept {
+		gain := p.gains[i]
+		if s.splines != nil {
+			model.Curves.Splines[c], gain = s.splines[i].OfScaled(gain), 1
+		}
+		floats.ScaleTo(model.Mixing[c], 1/gain, s.mixing.RawRowView(i))
+		model.Weights[c] = gain
+		if s.offset != nil {
+			model.Offset[c] = s.offset[i] / gain
+		}
+		if s.weights != nil {
+			model.Weights[c] *= s.weights[i]
+		}
+	}
+	if slices.Min(model.Weights) == slices.Max(model.Weights) {
+		model.Weights = nil
+	}
+	return model
+}
+
+// arrangeSources scales and orders the columns of mixing in place, and returns where each came from.
+func arrangeSources(mixing samples.Matrix, keepSigns bool) []int {
+	_, n := mixing.Dims()
+	order, strongest, centre := make([]int, n), make([]int, n), make([]float64, n)
+	for j := range order {
+		order[j] = j
+		size := mixing.Column(j)
+		for c, v := range size {
+			size[c] = math.Abs(v)
+		}
+		strongest[j] = floats.MaxIdx(size)
+		peak, total := mixing[strongest[j]][j], floats.Sum(size)
+		if keepSigns {
+			peak = math.Abs(peak)
+		}
+		for c, row := range mixing {
+			row[j] /= peak
+			centre[j] += float64(c) * size[c] / total
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(strongest[a], strongest[b]), cmp.Compare(centre[a], centre[b]))
+	})
+	copy(mixing, mixing.Gather(order))
+	return order
+}

@@ -1,0 +1,3 @@
+package separate
+
+var independentMethods []Method

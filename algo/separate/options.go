@@ -1,0 +1,135 @@
+package separate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"unblend/algo/fault"
+)
+
+// Transfer is the known curve between the light that mixes linearly and the values stored.
+type Transfer string
+
+// The transfers.
+const (
+	Linear     Transfer = "linear"
+	SRGB       Transfer = "srgb"
+	Absorbance Transfer = "absorbance"
+)
+
+// Criterion is the measure of dependence that post-nonlinear separation minimises.
+type Criterion string
+
+// The criteria.
+const (
+	MutualInformation Criterion = "mutual-information"
+	Reduced           Criterion = "reduced"
+	Quadratic         Criterion = "quadratic"
+)
+
+// Amounts is the constraint under which the sources are solved for, once the mixing is known.
+type Amounts string
+
+// The constraints.
+const (
+	Unconstrained Amounts = "unconstrained"
+	Nonnegative   Amounts = "nonnegative"
+	SumToOne      Amounts = "sum-to-one"
+)
+
+// KnownSource is a source whose mixing column the user has measured or looked up.
+type KnownSource struct {
+	// Name is carried to the result.
+	Name string `json:"name,omitempty"`
+	// Column has one entry a channel, at any scale, after the transfer and without the offset.
+	Column []float64 `json:"column"`
+}
+
+// Options decide a fit. The zero value is the default.
+//
+//ts:name ModelOptions
+type Options struct {
+	// Method is 'auto' by default.
+	Method MethodName `json:"method,omitempty"`
+	// Sources is the number of sources. When it is absent or 0, it is estimated.
+	Sources int `json:"sources,omitempty"`
+	// Transfer is 'linear' by default. Use 'srgb' for photographs, and 'absorbance' for stains and scans.
+	Transfer Transfer `json:"transfer,omitempty"`
+	// White is each channel's value for full white or blank glass. It needs a transfer, and is estimated by default.
+	White []float64 `json:"white,omitempty"`
+	// Offset is each channel's value where no source is present, after the transfer. It is estimated by default.
+	Offset []float64 `json:"offset,omitempty"`
+	// Known fixes some or all mixing columns. The rest are fitted.
+	Known []KnownSource `json:"known,omitempty"`
+	// Amounts is 'nonnegative' by default for nonnegative sources in more channels than sources, else 'unconstrained'.
+	Amounts Amounts `json:"amounts,omitempty"`
+	// Criterion is for the method 'pnl'.
+	Criterion Criterion `json:"criterion,omitempty"`
+	// Seed fixes every random choice. It is 0 by default.
+	Seed uint32 `json:"seed,omitempty"`
+}
+
+// Resolve checks the options for data of so many channels. It returns them with the method and the transfer
+// filled in, and that method.
+func (o Options) Resolve(channels int) (Options, Method, error) {
+	o.Method, o.Transfer = cmp.Or(o.Method, autoMethod.Name), cmp.Or(o.Transfer, Linear)
+	method, err := methodNamed(o.Method)
+	return o, method, cmp.Or(
+		err,
+		oneOf("transfer", o.Transfer, Linear, SRGB, Absorbance),
+		oneOf("amounts", o.Amounts, Unconstrained, Nonnegative, SumToOne),
+		oneOf("criterion", o.Criterion, MutualInformation, Reduced, Quadratic),
+		method.accepts("criterion", o.Criterion != ""),
+		method.accepts("known", len(o.Known) > 0),
+		method.accepts("offset", o.Offset != nil),
+		o.checkSources(channels),
+		o.checkLevels(channels),
+	)
+}
+
+func oneOf[T ~string](option string, value T, allowed ...T) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return fault.New(fault.BadOption, "The option '%s' cannot be %q. Use one of %q.", option, value, allowed)
+}
+
+func (o Options) checkSources(channels int) error {
+	switch asked := max(o.Sources, len(o.Known)); {
+	case o.Sources < 0:
+		return fault.New(fault.BadOption, "The option 'sources' cannot be negative. Leave it out to have it estimated.")
+	case asked > MaxSources:
+		return fault.New(fault.TooLarge, "%d sources were asked for, and the limit is %d.", asked, MaxSources)
+	case asked > channels:
+		return fault.New(fault.RankDeficient,
+			"%d channels cannot give %d sources. Ask for no more sources than there are channels.", channels, asked)
+	case o.Sources != 0 && o.Sources < len(o.Known):
+		return fault.New(fault.BadOption, "%d sources are known, but 'sources' is only %d.", len(o.Known), o.Sources)
+	}
+	for i, known := range o.Known {
+		what := fmt.Sprintf("Known source %d", i+1)
+		if err := checkPerChannel(fault.BadOption, what, known.Column, channels); err != nil {
+			return err
+		}
+		if slices.Max(known.Column) == 0 && slices.Min(known.Column) == 0 {
+			return fault.New(fault.BadOption, "%s is zero in every channel.", what)
+		}
+	}
+	return nil
+}
+
+func (o Options) checkLevels(channels int) error {
+	if o.Offset != nil {
+		if err := checkPerChannel(fault.BadOption, "The option 'offset'", o.Offset, channels); err != nil {
+			return err
+		}
+	}
+	switch {
+	case o.White == nil:
+		return nil
+	case o.Transfer == Linear:
+		return fault.New(fault.BadOption, "The option 'white' needs the transfer 'srgb' or 'absorbance'.")
+	}
+	return checkWhite(fault.BadOption, o.White, channels)
+}

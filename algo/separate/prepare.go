@@ -1,0 +1,178 @@
+package separate
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"unblend/algo/fault"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/nonneg"
+	"unblend/algo/samples"
+	"unblend/algo/synth"
+)
+
+// glimpseLen is how many samples a fit looks at before it reads them all.
+const glimpseLen = 2048
+
+// problem is checked data, ready for a method.
+type problem struct {
+	// x holds the kept channels, after the transfer, each times its gain. It may have missing samples.
+	x samples.Reader
+	// seen holds a few samples of x, none missing.
+	seen samples.Matrix
+	// data describes the layout. Its samples are the caller's, unprepared.
+	data Data
+	// kept gives the place in data of each channel of x.
+	kept []int
+	// gains are powers of two. They are 1 unless the values are extreme or the channels are in different units.
+	gains    []float64
+	curves   Curves
+	options  Options
+	rng      *rand.Rand
+	listener Listener
+	// report is filled in as the fit goes.
+	report Report
+}
+
+func prepare(d Data, o Options, listener Listener) (*problem, error) {
+	p := &problem{data: d, options: o, rng: synth.Rand(uint64(o.Seed)), listener: listener}
+	p.report.Warnings = []Warning{}
+	if channels, _ := d.Samples.Dims(); channels < 2 {
+		return nil, fault.New(fault.BadInput,
+			"There is only one channel, and separation needs at least two. Add the other mixtures as channels.")
+	}
+	glimpse := samples.Glimpse(d.Samples, glimpseLen, p.rng)
+	p.dropIdleChannels(glimpse)
+	if len(p.kept) < max(o.Sources, 2) {
+		first := p.report.Dropped[0]
+		return nil, fault.New(fault.RankDeficient,
+			"Only %d of the %d channels carry information, and %d are needed: channel %d %s. Check the input.",
+			len(p.kept), len(glimpse), max(o.Sources, 2), first.Channel+1, first.Reason)
+	}
+	p.curves = transferCurves(d, o, glimpse)
+	p.x = samples.Select(p.curves.straighten(d), p.kept)
+	if err := p.look(); err != nil {
+		return nil, err
+	}
+	p.normalise()
+	return p, nil
+}
+
+// dropIdleChannels keeps the channels that vary and repeat no other. It reads all of a channel only
+// where the glimpse casts doubt on it.
+func (p *problem) dropIdleChannels(glimpse samples.Matrix) {
+	for c := range glimpse {
+		if reason := p.whyIdle(c, glimpse); reason != "" {
+			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, reason})
+			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(c), reason)
+		} else {
+			p.kept = append(p.kept, c)
+		}
+	}
+}
+
+func (p *problem) whyIdle(c int, glimpse samples.Matrix) string {
+	if low, high := kernel.Range(glimpse[c]); !(low < high) {
+		low, high = channelRange(p.data.Samples, c)
+		switch {
+		case low > high:
+			return "has no values"
+		case low == high:
+			return fmt.Sprintf("is %g everywhere", low)
+		}
+	}
+	for _, other := range p.kept {
+		if sameValues(glimpse[c], glimpse[other]) && sameChannels(p.data.Samples, c, other) {
+			return fmt.Sprintf("is a copy of channel %d", other+1)
+		}
+	}
+	return ""
+}
+
+func channelRange(r samples.Reader, c int) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, block := range samples.Blocks(samples.Select(r, []int{c})) {
+		least, most := kernel.Range(samples.Present(block)[0])
+		low, high = min(low, least), max(high, most)
+	}
+	return low, high
+}
+
+func sameValues(a, b []float64) bool {
+	return slices.EqualFunc(a, b, func(x, y float64) bool { return x == y || (math.IsNaN(x) && math.IsNaN(y)) })
+}
+
+func sameChannels(r samples.Reader, a, b int) bool {
+	for _, block := range samples.Blocks(samples.Select(r, []int{a, b})) {
+		if !sameValues(block[0], block[1]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *problem) channelName(c int) string {
+	if p.data.Names != nil {
+		return fmt.Sprintf("Channel %d (%s)", c+1, p.data.Names[c])
+	}
+	return fmt.Sprintf("Channel %d", c+1)
+}
+
+// look fills seen.
+func (p *problem) look() error {
+	p.seen = samples.Present(samples.Glimpse(p.x, glimpseLen, p.rng))
+	if _, count := p.x.Dims(); count > glimpseLen && len(p.seen[0]) < glimpseLen/2 {
+		p.seen = samples.Draw(p.x, glimpseLen, p.rng)
+	}
+	if needed := max(p.options.Sources, 2); len(p.seen[0]) < needed {
+		return fault.New(fault.TooFewSamples,
+			"Only %d samples have a value in every channel, and at least %d are needed. Check for NaN, infinity and the mask.",
+			len(p.seen[0]), needed)
+	}
+	return nil
+}
+
+// The powers of two that magnitudes may be from 1, and from each other, before channels are rescaled.
+const (
+	ordinaryExponent = 40
+	ordinarySpread   = 20
+)
+
+// normalise sets the gains, so that methods meet neither overflow nor channels lost in another's rounding.
+func (p *problem) normalise() {
+	exponents := make([]int, len(p.seen))
+	for c, row := range p.seen {
+		low, high := kernel.Range(row)
+		if low == 0 && high == 0 {
+			low, high = channelRange(p.x, c)
+		}
+		_, exponents[c] = math.Frexp(max(-low, high))
+		exponents[c] = max(exponents[c], -1000)
+	}
+	least, most := slices.Min(exponents), slices.Max(exponents)
+	p.gains = slices.Repeat([]float64{1}, len(exponents))
+	if most-least <= ordinarySpread && max(most, -most) <= ordinaryExponent {
+		return
+	}
+	for c, exponent := range exponents {
+		if most-least <= ordinarySpread {
+			exponent = most
+		}
+		p.gains[c] = math.Ldexp(1, -exponent)
+	}
+	p.x = samples.Map(p.x, func(c int, values []float64) { kernel.Affine(values, values, p.gains[c], 0) })
+	for c, row := range p.seen {
+		kernel.Affine(row, row, p.gains[c], 0)
+	}
+}
+
+// subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
+func (p *problem) subspace() (*nonneg.Subspace, int, error) {
+	subspace, err := nonneg.FindSubspace(p.x, p.seen, p.rng)
+	if err != nil || p.options.Sources > 0 {
+		return subspace, p.options.Sources, err
+	}
+	return subspace, min(subspace.Rank(), MaxSources), nil
+}
