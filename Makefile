@@ -1,0 +1,64 @@
+# Needs Go, Node 20 and make. Everything else is installed on first use, into node_modules and .cache.
+
+# The toolchain that has SIMD for WebAssembly; build/module.go names the same one.
+TOOLCHAIN := GOTOOLCHAIN=go1.27.3
+WASM := $(TOOLCHAIN) GOEXPERIMENT=simd GOOS=js GOARCH=wasm
+GOLANGCI := .cache/bin/golangci-lint
+PEERS := .cache/peers
+RUNS ?= 100
+
+.PHONY: build serve test test-go test-wasm test-web lint bench scripts accuracy studies reproduce
+
+build: node_modules/.package-lock.json
+	go run ./build
+
+serve: build
+	go run ./build serve
+
+test: test-go test-wasm test-web
+
+test-go:
+	go test ./algo/... ./build/...
+
+# Go's runtime has room for only a small environment, so the tests get just the variables that they read.
+test-wasm:
+	$(WASM) go test -short -exec "env -i UNBLEND_DATA='$(UNBLEND_DATA)' $$(command -v node) --stack-size=8192 \
+		$$($(TOOLCHAIN) go env GOROOT)/lib/wasm/wasm_exec_node.js" ./algo/...
+
+test-web: build scripts
+	sh web/test/support/install-browser.sh
+	npx playwright test
+
+lint: build $(GOLANGCI)
+	$(TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/...
+	$(WASM) $(GOLANGCI) run ./wasm/... ./algo/internal/vec/...
+	npx biome ci --error-on-warnings
+	npx tsc
+
+# The OpenBLAS variables, where set, hold NumPy to older instructions than the machine has.
+bench: build scripts $(PEERS)
+	sh web/test/support/install-browser.sh
+	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/bin/python web/bench/main.py $(ONLY)
+
+accuracy: build scripts
+	node .cache/scripts/accuracy.js
+
+reproduce: build scripts
+	node .cache/scripts/reproduce.js $(RUNS)
+
+studies:
+	UNBLEND_STUDY=1 go test -count=1 -timeout=2h -v -run 'Study$(ONLY)' ./algo/...
+
+scripts: node_modules/.package-lock.json
+	go run ./build scripts
+
+node_modules/.package-lock.json: package-lock.json
+	npm ci --ignore-scripts
+
+$(GOLANGCI):
+	$(TOOLCHAIN) GOBIN=$(CURDIR)/.cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+
+$(PEERS):
+	@command -v micromamba >/dev/null || { echo 'The peers are installed by micromamba: https://mamba.readthedocs.io'; exit 1; }
+	micromamba create -y -q -p $(CURDIR)/$(PEERS) -c conda-forge python=3.12 \
+		scikit-learn python-picard hyppo dcor tifffile imagecodecs spectral ruff mypy

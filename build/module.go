@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// moduleEnvironment selects the toolchain that has SIMD for WebAssembly. Go fetches it as a module.
+// The Makefile's WASM names the same one.
+var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd", "GOOS=js", "GOARCH=wasm"}
+
+const modulePath = assetsDir + "/unblend.wasm"
+
+const runtimeTypes = `export default class Go {
+  importObject: WebAssembly.Imports;
+  exit: (status: number) => void;
+  run(instance: WebAssembly.Instance): Promise<void>;
+}
+`
+
+// compileModule writes unblend.wasm, its embedded copy, and the toolchain's JavaScript runtime.
+func compileModule() error {
+	if err := os.RemoveAll(libraryDir); err != nil {
+		return err
+	}
+	_, err := output(moduleEnvironment, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", modulePath, "./wasm")
+	if err != nil {
+		return err
+	}
+	root, err := toolchainRoot()
+	if err != nil {
+		return err
+	}
+	runtime, err := os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js"))
+	if err != nil {
+		return err
+	}
+	module, err := os.ReadFile(modulePath)
+	if err != nil {
+		return err
+	}
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, err = packer.Write(module)
+	return cmp.Or(
+		err,
+		packer.Close(),
+		embed("module", base64.StdEncoding.EncodeToString(packed.Bytes())),
+		writeFile(generatedDir+"/go-runtime.js", append(runtime, "export default globalThis.Go;\n"...)),
+		writeFile(generatedDir+"/go-runtime.d.ts", []byte(runtimeTypes)),
+	)
+}
+
+func toolchainRoot() (string, error) {
+	root, err := output(moduleEnvironment, "go", "env", "GOROOT")
+	return strings.TrimSpace(root), err
+}
+
+// embed writes a module whose default export is text. Every bundler can follow an import of it, whereas
+// each has its own rules for a worker's or a binary's address.
+func embed(name, text string) error {
+	literal, err := json.Marshal(text)
+	if err != nil {
+		return err
+	}
+	return writeFile(fmt.Sprintf("%s/embedded-%s.ts", generatedDir, name), fmt.Appendf(nil, "export default %s as string;\n", literal))
+}

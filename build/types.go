@@ -1,0 +1,192 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"maps"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"unblend/algo/separate"
+)
+
+// generateTypes writes the TypeScript twins of Go's options and results, and the table of methods.
+//
+// Every exported struct with JSON tags in a package directly under algo is translated, with the types that it
+// names. A string type with constants becomes a union. A "//ts:name X" line in a type's comment renames it.
+// A field tagged union:"a b" makes a tagged union, whose other fields say for:"a" which members have them.
+func generateTypes() error {
+	t := &translator{types: map[string]goType{}, values: map[string][]string{}, written: map[string]string{}}
+	paths, _ := filepath.Glob("algo/*/*.go")
+	for _, path := range paths {
+		if !strings.HasSuffix(path, "_test.go") {
+			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+			if err != nil {
+				return err
+			}
+			t.collect(file)
+		}
+	}
+	for _, method := range separate.Methods {
+		t.values["separate.MethodName"] = append(t.values["separate.MethodName"], strconv.Quote(string(method.Name)))
+	}
+	for _, key := range slices.Sorted(maps.Keys(t.types)) {
+		if s, ok := t.types[key].spec.Type.(*ast.StructType); ok && slices.ContainsFunc(s.Fields.List, isSerialised) {
+			t.declare(key)
+		}
+	}
+	table, err := json.MarshalIndent(separate.Methods, "", "  ")
+	const header = "// Generated from the Go source by build/types.go.\n"
+	methods := "import type { Method } from './types.ts';\n\n/** Every method of separation. */\nexport const methods: readonly Method[] = " +
+		strings.ReplaceAll(string(table), `"options": null`, `"options": []`) + ";\n"
+	return cmp.Or(err, t.err,
+		writeFile(generatedDir+"/types.ts", []byte(header+t.out.String())),
+		writeFile(generatedDir+"/methods.ts", []byte(header+methods)))
+}
+
+type goType struct {
+	pkg  string
+	spec *ast.TypeSpec
+	doc  *ast.CommentGroup
+}
+
+type translator struct {
+	// types and values (a string type's constants) are keyed by "package.Name".
+	types  map[string]goType
+	values map[string][]string
+	// written maps a TypeScript name to the key that took it.
+	written map[string]string
+	out     strings.Builder
+	err     error
+}
+
+func (t *translator) collect(file *ast.File) {
+	pkg := file.Name.Name
+	for _, declaration := range file.Decls {
+		group, ok := declaration.(*ast.GenDecl)
+		if !ok {
+			continue
+		}
+		for _, spec := range group.Specs {
+			switch spec := spec.(type) {
+			case *ast.TypeSpec:
+				if spec.Name.IsExported() {
+					t.types[pkg+"."+spec.Name.Name] = goType{pkg, spec, cmp.Or(spec.Doc, group.Doc)}
+				}
+			case *ast.ValueSpec:
+				if name, ok := spec.Type.(*ast.Ident); ok && len(spec.Values) == 1 {
+					if literal, ok := spec.Values[0].(*ast.BasicLit); ok && literal.Kind == token.STRING {
+						t.values[pkg+"."+name.Name] = append(t.values[pkg+"."+name.Name], literal.Value)
+					}
+				}
+			}
+		}
+	}
+}
+
+func tagOf(field *ast.Field, key string) string {
+	if field.Tag == nil {
+		return ""
+	}
+	return reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get(key)
+}
+
+func isSerialised(field *ast.Field) bool {
+	return tagOf(field, "json") != "" && tagOf(field, "json") != "-"
+}
+
+func docComment(doc *ast.CommentGroup, indent string) string {
+	if text := strings.Join(strings.Fields(doc.Text()), " "); text != "" {
+		return indent + "/** " + text + " */\n"
+	}
+	return ""
+}
+
+// declare writes a named type once, and returns its TypeScript name.
+func (t *translator) declare(key string) string {
+	g, ok := t.types[key]
+	if !ok {
+		t.err = fmt.Errorf("the type %s has no TypeScript twin", key)
+		return "never"
+	}
+	name := g.spec.Name.Name
+	if g.doc != nil {
+		if renamed, ok := strings.CutPrefix(g.doc.List[len(g.doc.List)-1].Text, "//ts:name "); ok {
+			name = renamed
+		}
+	}
+	if owner, taken := t.written[name]; taken {
+		if owner != key {
+			t.err = fmt.Errorf("%s and %s are both %s in TypeScript; rename one with //ts:name", owner, key, name)
+		}
+		return name
+	}
+	t.written[name] = key
+	body := strings.Join(t.values[key], " | ")
+	if body == "" {
+		body = t.translate(g.pkg, g.spec.Type)
+	}
+	fmt.Fprintf(&t.out, "\n%sexport type %s = %s;\n", docComment(g.doc, ""), name, body)
+	return name
+}
+
+func (t *translator) translate(pkg string, expression ast.Expr) string {
+	switch e := expression.(type) {
+	case *ast.Ident:
+		if e.IsExported() {
+			return t.declare(pkg + "." + e.Name)
+		}
+		return cmp.Or(map[string]string{"string": "string", "bool": "boolean", "any": "unknown"}[e.Name], "number")
+	case *ast.SelectorExpr:
+		return t.declare(fmt.Sprint(e.X) + "." + e.Sel.Name)
+	case *ast.StarExpr:
+		return t.translate(pkg, e.X)
+	case *ast.MapType:
+		return "Record<string, " + t.translate(pkg, e.Value) + ">"
+	case *ast.ArrayType:
+		element := t.translate(pkg, e.Elt)
+		if length, ok := e.Len.(*ast.BasicLit); ok {
+			count, _ := strconv.Atoi(length.Value)
+			return "[" + strings.Join(slices.Repeat([]string{element}, count), ", ") + "]"
+		}
+		return element + "[]"
+	case *ast.StructType:
+		var members []string
+		for _, kind := range strings.Fields(tagOf(e.Fields.List[0], "union")) {
+			members = append(members, t.object(pkg, e, kind))
+		}
+		if members == nil {
+			return t.object(pkg, e, "")
+		}
+		return strings.Join(members, " | ")
+	}
+	t.err = fmt.Errorf("a type in package %s has no TypeScript twin: %T", pkg, expression)
+	return "never"
+}
+
+// object translates a struct, or the member of a tagged union that kind names.
+func (t *translator) object(pkg string, s *ast.StructType, kind string) string {
+	embedded, fields := "", ""
+	for _, field := range s.Fields.List {
+		name, flags, _ := strings.Cut(tagOf(field, "json"), ",")
+		switch {
+		case field.Names == nil && name == "":
+			embedded += t.translate(pkg, field.Type) + " & "
+		case tagOf(field, "union") != "":
+			fields += fmt.Sprintf("  %s: %q;\n", name, kind)
+		case isSerialised(field) && (kind == "" || slices.Contains(strings.Fields(tagOf(field, "for")), kind)):
+			if strings.Contains(flags, "omit") && kind == "" {
+				name += "?"
+			}
+			fields += fmt.Sprintf("%s  %s: %s;\n", docComment(field.Doc, "  "), name, t.translate(pkg, field.Type))
+		}
+	}
+	return embedded + "{\n" + fields + "}"
+}

@@ -1,0 +1,85 @@
+import { transfer } from 'comlink';
+import { addressOf, compiledModule } from './assets.ts';
+import { coded, UnblendError } from './errors.ts';
+import type { ErrorCode } from './generated/types.ts';
+import { copyOf, type Input } from './input.ts';
+import { type CallOptions, Pool } from './pool.ts';
+import type { ComputeApi } from './worker/compute.ts';
+import type { Reply } from './worker/engine.ts';
+
+const pool = /* @__PURE__ */ new Pool<ComputeApi>(
+  async () => addressOf('worker') ?? (await import('./generated/embedded-compute.ts')).default,
+);
+
+/** JSON that refuses what JSON.stringify would silently drop or turn into null. */
+export function toJson(value: unknown, code: ErrorCode = 'bad-option'): string {
+  try {
+    return JSON.stringify(value ?? {}, (key, item: unknown) => {
+      if (ArrayBuffer.isView(item)) return Array.from(item as Float64Array);
+      if (item === null || typeof item === 'function' || (typeof item === 'number' && !Number.isFinite(item))) {
+        const where = /^\d+$/.test(key) ? 'An entry of an array' : `'${key}'`;
+        throw new UnblendError(code, `${where} cannot be ${typeof item === 'function' ? 'a function' : item}.`);
+      }
+      return item;
+    });
+  } catch (cause) {
+    throw coded(cause, code, 'Options and models must be plain data');
+  }
+}
+
+/** Checks that a call's options are an object. */
+export function optionsOf<Options extends object>(options: Options | undefined): Partial<Options> {
+  if (options !== undefined && (typeof options !== 'object' || options === null || Array.isArray(options))) {
+    throw new UnblendError('bad-option', 'The options must be an object.');
+  }
+  return options ?? {};
+}
+
+/** Checks the options of a call that takes none of its own. */
+export function onlyCallOptions(options: CallOptions | undefined): CallOptions {
+  const { signal, onProgress, ...rest } = optionsOf(options);
+  const [unknown] = Object.keys(rest);
+  if (unknown) throw new UnblendError('bad-option', `There is an unknown option "${unknown}". Check its spelling.`);
+  return { signal, onProgress };
+}
+
+function copied(input: Input): Input {
+  const { channels, mask, within, description } = input;
+  try {
+    const copies = { channels: channels.map(copyOf), mask: mask && copyOf(mask), within: within && copyOf(within) };
+    return { ...input, ...copies, description: structuredClone(description) };
+  } catch (cause) {
+    throw coded(cause, 'too-large', 'There is not enough memory to copy the input. Use open, fit and write');
+  }
+}
+
+/**
+ * Runs an operation of the Go module in a worker, with `request` as JSON.
+ * The inputs are copied before it returns, so the caller may change its own at once.
+ */
+export function call<Result>(
+  operation: string,
+  request: string,
+  inputs: Input[],
+  options: CallOptions,
+): Promise<Reply<Result>> {
+  // Compiling overlaps the worker's start. The worker asks for the result, and so meets any failure.
+  compiledModule().catch(() => {});
+  const copies = inputs.map(copied);
+  const buffers = copies.flatMap(({ channels }) => channels.map((channel) => channel.buffer as ArrayBuffer));
+  const watched = options.onProgress !== undefined;
+  return pool.run(
+    (worker) => worker.call(operation, request, transfer(copies, buffers), watched) as Promise<Reply<Result>>,
+    options,
+  );
+}
+
+/** As `call`, for an operation whose request is the caller's options. Go checks them. */
+export function callWithOptions<Result>(
+  operation: string,
+  inputs: Input[],
+  options: CallOptions | undefined,
+): Promise<Reply<Result>> {
+  const { signal, onProgress, ...request } = optionsOf(options);
+  return call(operation, toJson(request), inputs, { signal, onProgress });
+}

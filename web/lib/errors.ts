@@ -1,0 +1,18 @@
+import type { ErrorCode } from './generated/types.ts';
+
+/** Every failure of the library. `code` is stable; `message` names the cause and the way out. */
+export class UnblendError extends Error {
+  override readonly name = 'UnblendError';
+  readonly code: ErrorCode;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+  }
+}
+
+/** Returns `cause` if it is coded already, and otherwise a coded error that says `what` and quotes it. */
+export function coded(cause: unknown, code: ErrorCode, what: string): UnblendError {
+  if (cause instanceof UnblendError) return cause;
+  return new UnblendError(code, `${what} (${cause instanceof Error ? cause.message : String(cause)}).`, { cause });
+}

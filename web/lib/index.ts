@@ -1,0 +1,13 @@
+export { type Addresses, configure } from './assets.ts';
+export * from './dependence.ts';
+export { UnblendError } from './errors.ts';
+export * from './examples.ts';
+export * from './files.ts';
+export type { Metadata } from './formats/metadata.ts';
+export { methods } from './generated/methods.ts';
+export type * from './generated/types.ts';
+export { encodeModel, loadModel } from './model-file.ts';
+export type { CallOptions } from './pool.ts';
+export * from './reference.ts';
+export * from './separation.ts';
+export { type Axis, isImage, type Signals, type TypedArray } from './signals.ts';

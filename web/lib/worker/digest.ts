@@ -1,0 +1,18 @@
+import type { Input } from '../input.ts';
+import { type TypedArray, typeOf } from '../signals.ts';
+
+async function hash(array: TypedArray | undefined): Promise<string> {
+  if (!array) return '';
+  const digest = await crypto.subtle.digest('SHA-256', array as BufferSource);
+  return `${typeOf(array)}${new Uint32Array(digest)}`;
+}
+
+/** Identifies the input's samples and masks, or is empty where there is no cache to look in. */
+export async function digestOf({ channels, mask, within }: Input): Promise<string> {
+  // Web Crypto exists only in secure contexts.
+  if (!('indexedDB' in globalThis && crypto.subtle)) return '';
+  const parts: string[] = [];
+  // Each digest works on a copy, so they are made one at a time.
+  for (const array of [mask, within, ...channels]) parts.push(await hash(array));
+  return parts.join(' ');
+}
