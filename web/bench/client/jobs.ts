@@ -1,0 +1,81 @@
+import type * as Unblend from 'unblend';
+
+type Library = typeof Unblend;
+
+const arrayTypes = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  int16: Int16Array,
+  int32: Int32Array,
+  float32: Float32Array,
+  float64: Float64Array,
+};
+
+/** A Case of harness.py. With no `call`, there is nothing to do yet. */
+interface Job {
+  stop?: boolean;
+  call?: 'separate' | 'fit' | 'apply' | 'dependence' | 'independenceTest' | 'load' | 'encode';
+  options: Record<string, unknown>;
+  withChannels: boolean;
+  files?: string[];
+  channels?: number;
+  type: keyof typeof arrayTypes;
+  shape: number[];
+}
+
+interface Result {
+  sources?: Unblend.Signals;
+  channels?: Unblend.TypedArray[];
+}
+
+async function prepare(library: Library, job: Job, server: string): Promise<() => Promise<Result>> {
+  const inputs: ArrayBuffer[] = [];
+  for (let i = 0; i < (job.files?.length ?? job.channels ?? 0); i++) {
+    inputs.push(await (await fetch(`${server}input/${i}`)).arrayBuffer());
+  }
+  const call = Reflect.get(library, job.call ?? '') as (...args: unknown[]) => Promise<Result>;
+  if (job.files) {
+    const files = job.files.map((name, i) => new File(inputs.slice(i, i + 1), name));
+    return () => call(files, job.options);
+  }
+  const signals = { channels: inputs.map((bytes) => new arrayTypes[job.type](bytes)), shape: job.shape };
+  if (job.call !== 'apply') return () => call(signals, job.call === 'encode' ? job.options.format : job.options);
+  const { model } = await library.fit(signals, job.options);
+  return () => call(model, signals);
+}
+
+async function repeat(run: () => Promise<Result>, most: number, seconds: number): Promise<[number[], Result]> {
+  const times: number[] = [];
+  for (let total = 0; ; ) {
+    const start = performance.now();
+    const result = await run();
+    const time = performance.now() - start;
+    total += time;
+    if (times.push(time) === most || total >= seconds * 1000) return [times, result];
+  }
+}
+
+/** Does the jobs of the server in runtime.py until it says to stop. */
+export async function doJobs(importLibrary: () => Promise<Library>, server: string): Promise<void> {
+  const post = (body: BodyInit): Promise<Response> => fetch(server, { method: 'POST', body });
+  const start = performance.now();
+  const library = await importLibrary();
+  await library.separate({ channels: [Float64Array.of(2, 1, 3), Float64Array.of(1, 2, 3)] }, { method: 'pp' });
+  await post(JSON.stringify(performance.now() - start));
+  for (;;) {
+    const job: Job = await (await fetch(`${server}job`)).json();
+    if (job.stop) return;
+    if (!job.call) continue;
+    try {
+      const run = await prepare(library, job, server);
+      await repeat(run, 5, 1);
+      const [times, { sources, channels, ...result }] = await repeat(run, 15, 2);
+      const arrays = job.withChannels ? (sources?.channels ?? channels ?? []) : [];
+      const time = times.sort((a, b) => a - b)[times.length >> 1];
+      await post(JSON.stringify({ time, channels: arrays.length, result: { ...result, mask: undefined } }));
+      for (const array of arrays) await post(new Blob([new Float64Array(array)]));
+    } catch (error) {
+      await post(JSON.stringify({ error: String(error) }));
+    }
+  }
+}

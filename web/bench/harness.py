@@ -1,0 +1,58 @@
+"""What a file in cases/ is made of. Each has a function `cases`, which yields Case objects."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+ROOT = Path(__file__).resolve().parents[2]
+SCRATCH = ROOT / ".cache" / "bench"
+"""A folder for the files that cases write."""
+
+
+def public_data(name: str) -> Path | None:
+    """A file of the public data sets, or None where UNBLEND_DATA does not name them."""
+    folder = os.environ.get("UNBLEND_DATA")
+    return Path(folder) / name if folder else None
+
+
+@dataclass
+class Answer:
+    """What the library returned."""
+
+    channels: np.ndarray
+    """The sources, or the loaded signals: channels by samples. Empty for calls that return none."""
+    result: Any
+    """The rest of the result as JSON: model and report, or a measure's value."""
+
+
+@dataclass
+class Peer:
+    """A native tool doing the same job on the same arrays."""
+
+    name: str
+    run: Callable[[], Any]
+    target: float | None = None
+    """The least wanted ratio of its time to ours: 2 for twice as fast, 0.5 for within twice its time."""
+    accuracy: Callable[[Any], str] | None = None
+    """Scores what run returned."""
+
+
+@dataclass
+class Case:
+    """One call of the library, timed around its `await`."""
+
+    name: str
+    call: str
+    """separate, fit, dependence, independenceTest or load, with `options`; apply, with the model that
+    `options` fit; or encode, with the format in `options['format']`."""
+    peers: list[Peer]
+    data: np.ndarray | None = None
+    """Channels first, then the shape. Its dtype is the typed array's."""
+    files: list[Path] = field(default_factory=list)
+    """For load. The library gets them as File objects that are already in memory."""
+    options: dict[str, Any] = field(default_factory=dict)
+    accuracy: Callable[[Answer], str] | None = None
