@@ -28,10 +28,15 @@ type Matrix [][]float64
 
 // NewMatrix returns a rows × count matrix of zeros.
 func NewMatrix(rows, count int) Matrix {
-	backing := make([]float64, rows*count)
+	stride := count
+	if count > 0 && count%128 == 0 {
+		// Rows a power of two apart would compete for the same lines of the processor's cache.
+		stride += 40
+	}
+	backing := make([]float64, rows*stride)
 	m := make(Matrix, rows)
 	for r := range m {
-		m[r] = backing[r*count : (r+1)*count : (r+1)*count]
+		m[r] = backing[r*stride:][:count:count]
 	}
 	return m
 }

@@ -34,8 +34,8 @@ func expPairs(dst, x [][2]float64) {
 	dst = dst[:len(x)]
 	for i := range x {
 		v := vec.Load(&x[i])
-		v = low.IfElse(v.Less(low), v)
-		v = high.IfElse(v.Greater(high), v)
+		v = vec.Select(v.Less(low), low, v)
+		v = vec.Select(v.Greater(high), high, v)
 		k := v.Mul(log2e).Add(shift)
 		r := v.Sub(k.Sub(shift).Mul(ln2))
 		r2 := r.Mul(r)

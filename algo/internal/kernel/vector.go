@@ -136,5 +136,5 @@ func Range(x []float64) (low, high float64) {
 }
 
 // lesser and greater return best wherever v is NaN.
-func lesser(v, best vec.F64) vec.F64  { return v.IfElse(v.Less(best), best) }
-func greater(v, best vec.F64) vec.F64 { return v.IfElse(v.Greater(best), best) }
+func lesser(v, best vec.F64) vec.F64  { return vec.Select(v.Less(best), v, best) }
+func greater(v, best vec.F64) vec.F64 { return vec.Select(v.Greater(best), v, best) }

@@ -1,14 +1,16 @@
 // Package vec is a vector of two float64 lanes: a SIMD register in WebAssembly, and a plain struct elsewhere.
 //
-// The plain twin lists the methods that kernels may use. Write a.Mul(b).Add(c): MulAdd is not inlined.
-// Min and Max cost several instructions on x86; a comparison and IfElse are cheaper.
+// The plain twin lists the methods that kernels may use. It leaves out MulAdd, IfElse and Masked, which are not
+// inlined through the alias and so cost ten times as much: write a.Mul(b).Add(c), Select and Keep.
+// Min and Max cost several instructions on x86; a comparison and Select are cheaper.
 package vec
 
 import "unsafe"
 
 // Pairs views the even-length prefix of x as vectors in memory.
 func Pairs(x []float64) [][2]float64 {
-	return unsafe.Slice((*[2]float64)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/2)
+	// unsafe.Slice would cost a call in WebAssembly, and push a kernel's other arguments out of registers.
+	return (*(*[][2]float64)(unsafe.Pointer(&x)))[: len(x)/2 : len(x)/2]
 }
 
 // Tile is four vectors in memory. Indexing it by constants needs no bounds check.
@@ -19,8 +21,17 @@ const TileLen = 8
 
 // Tiles views as much of x as fills whole tiles.
 func Tiles(x []float64) []Tile {
-	return unsafe.Slice((*Tile)(unsafe.Pointer(unsafe.SliceData(x))), len(x)/TileLen)
+	return (*(*[]Tile)(unsafe.Pointer(&x)))[: len(x)/TileLen : len(x)/TileLen]
 }
 
 // Total adds the two lanes.
 func Total(v F64) float64 { return v.GetElem(0) + v.GetElem(1) }
+
+// Quad is two vectors in memory, for kernels that read too many rows to keep a Tile's addresses in registers.
+type Quad = [2][2]float64
+
+// Quads views as much of x as fills whole quads.
+func Quads(x []float64) []Quad { return (*(*[]Quad)(unsafe.Pointer(&x)))[: len(x)/4 : len(x)/4] }
+
+// Keep returns x where m holds and zero elsewhere.
+func Keep(m Mask, x F64) F64 { return Bits(m).And(x.ToBits()).BitsToFloat64() }

@@ -72,11 +72,11 @@ func (x F64) Greater(y F64) Mask { return Mask{x.a > y.a, x.b > y.b} }
 // Equal returns x == y.
 func (x F64) Equal(y F64) Mask { return Mask{x.a == y.a, x.b == y.b} }
 
-// IfElse returns x where m holds and y elsewhere.
-func (x F64) IfElse(m Mask, y F64) F64 { return F64{pick(m.a, x.a, y.a), pick(m.b, x.b, y.b)} }
+// Bits returns all ones where m holds and zero elsewhere.
+func Bits(m Mask) U64 { return U64{pick[uint64](m.a, math.MaxUint64, 0), pick[uint64](m.b, math.MaxUint64, 0)} }
 
-// Masked returns x where m holds and zero elsewhere.
-func (x F64) Masked(m Mask) F64 { return F64{pick(m.a, x.a, 0), pick(m.b, x.b, 0)} }
+// Select returns x where m holds and y elsewhere.
+func Select(m Mask, x, y F64) F64 { return F64{pick(m.a, x.a, y.a), pick(m.b, x.b, y.b)} }
 
 // ToBits returns the IEEE 754 bits of x.
 func (x F64) ToBits() U64 { return U64{math.Float64bits(x.a), math.Float64bits(x.b)} }
@@ -102,7 +102,7 @@ func (x U64) ShiftAllLeft(by uint64) U64 { return U64{x.a << by, x.b << by} }
 // ShiftAllRight returns x >> by.
 func (x U64) ShiftAllRight(by uint64) U64 { return U64{x.a >> by, x.b >> by} }
 
-func pick(first bool, a, b float64) float64 {
+func pick[T any](first bool, a, b T) T {
 	if first {
 		return a
 	}

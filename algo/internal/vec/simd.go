@@ -21,3 +21,9 @@ func Splat(x float64) F64 { return archsimd.BroadcastFloat64x2(x) }
 
 // SplatBits puts x in both lanes.
 func SplatBits(x uint64) U64 { return archsimd.BroadcastUint64x2(x) }
+
+// Bits returns all ones where m holds and zero elsewhere.
+func Bits(m Mask) U64 { return m.ToInt64x2().ToBits() }
+
+// Select returns x where m holds and y elsewhere.
+func Select(m Mask, x, y F64) F64 { return x.ToBits().BitSelect(y.ToBits(), Bits(m)).BitsToFloat64() }
