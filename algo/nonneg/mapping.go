@@ -24,9 +24,8 @@ func positiveDirection(x samples.Matrix) ([]float64, error) {
 	inverseLength, margins := make([]float64, count), make([]float64, count)
 	for i, row := range x {
 		mean[i] = kernel.Sum(row) / float64(count)
-		kernel.Product(margins, row, row)
-		kernel.AddScaled(inverseLength, margins, 1)
 	}
+	kernel.WeightedSquares(inverseLength, slices.Repeat([]float64{1}, n), x)
 	for t, squared := range inverseLength {
 		inverseLength[t] = 1 / math.Sqrt(squared)
 	}

@@ -20,8 +20,9 @@ const tieTolerance = 1e-13
 // It is exact when every source has a pure sample, where the others are zero, and it trusts single samples,
 // so noise harms it.
 //
-// It pursues the columns within a working set, and then reads x once to check all n directions together.
-// Samples that project farther join the set. When none does, the result is the one that all of x gives.
+// It pursues the columns within a working set: the samples seen, and the outermost ones. Unless that
+// proves them extreme in all of x, it reads x to check all n directions together, and samples that
+// project farther join the set.
 func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.Dense, error) {
 	whitener, err := subspace.Whitener(n)
 	if err != nil {
@@ -33,15 +34,23 @@ func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Ra
 			row[i] = rng.NormFloat64()
 		}
 	}
-	working := subspace.Seen
+	u, err := positiveDirection(linalg.Mul(whitener, subspace.Seen))
+	if err != nil {
+		return nil, err
+	}
+	outer := findOutermost(x, whitener, u)
+	working := subspace.Seen.Append(outer.samples()...)
 	for range 100 + 4*n {
 		mapped := linalg.Mul(whitener, working)
-		u, err := positiveDirection(mapped)
-		if err != nil {
+		if u, err = positiveDirection(mapped); err != nil {
 			return nil, err
 		}
 		found := pursue(mapped, mapToPlane(mapped, u), random[:n], random[n:])
-		columns := working.Gather(found.places)
+		columns, corners := working.Gather(found.places), mapped.Gather(found.places)
+		unmixing, err := linalg.PseudoInverse(linalg.Dense(corners))
+		if err == nil && outer.confirms(corners, unmixing) && nonnegative(linalg.Mul(unmixing, mapped)) {
+			return subspace.Mixing(columns), nil
+		}
 		var inChannels mat.Dense
 		inChannels.Mul(linalg.Dense(append(found.directions, u)), whitener)
 		farther := fartherSamples(x, linalg.Rows(&inChannels), columns)
@@ -51,6 +60,11 @@ func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Ra
 		working = working.Append(farther...)
 	}
 	return nil, fault.New(fault.NoSolution, "Projection pursuit did not settle on these samples. Use the method 'auto'.")
+}
+
+// nonnegative reports whether amounts that sum to one are all nonnegative, up to rounding.
+func nonnegative(amounts samples.Matrix) bool {
+	return !slices.ContainsFunc(amounts, func(row []float64) bool { return kernel.AppendBelow(nil, row, -1e-9) != nil })
 }
 
 // vertices are the samples that a pursuit chose, and the direction along which each was extreme.
@@ -71,16 +85,11 @@ func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]fl
 		// Vertices already found project to zero only up to rounding, so the sign of the maximum
 		// cannot choose the side, as it does in the paper. The larger absolute projection does.
 		low, high := kernel.Range(projection)
-		extreme := high
-		if -low > high {
-			extreme = low
+		if high >= -low {
+			kernel.Affine(projection, projection, -1, 0)
+			low = -high
 		}
-		var tied []int
-		for t, value := range projection {
-			if math.Abs(value-extreme) <= tieTolerance*math.Abs(extreme) {
-				tied = append(tied, t)
-			}
-		}
+		tied := kernel.AppendBelow(nil, projection, low*(1-tieTolerance))
 		// What is still tied is one point of the plane. Its brightest sample has the least rounding.
 		place := slices.MinFunc(breakTies(mapped, tied, tieBreakers), func(a, b int) int {
 			return int(math.Copysign(1, factors[a]-factors[b]))

@@ -94,3 +94,27 @@ func TestMatrixKernelsMatchGonum(t *testing.T) {
 		check("AddGram", gram, linalg.Dense(x), linalg.Dense(x).T())
 	})
 }
+
+func TestScreeningKernelsMatchPlainLoops(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		rows, count := rapid.IntRange(1, 9).Draw(t, "rows"), rapid.IntRange(1, 70).Draw(t, "count")
+		x, weights := drawMatrix(t, rows, count), drawMatrix(t, 1, rows)[0]
+		x[0][0] = math.NaN()
+		got := make([]float64, count)
+		kernel.WeightedSquares(got, weights, x)
+		var below []int
+		for i := 1; i < count; i++ {
+			column := x.Column(i)
+			floats.Mul(column, column)
+			if !(math.Abs(got[i]-floats.Dot(column, weights)) < 1e-12) {
+				t.Fatalf("WeightedSquares differs at %d", i)
+			}
+			if x[0][i] < -1 {
+				below = append(below, i)
+			}
+		}
+		if places := kernel.AppendBelow(nil, x[0], -1); !slices.Equal(places, below) {
+			t.Fatalf("AppendBelow = %v, want %v", places, below)
+		}
+	})
+}
