@@ -13,8 +13,8 @@ import (
 )
 
 // moduleEnvironment selects the toolchain that has SIMD for WebAssembly. Go fetches it as a module.
-// The Makefile's WASM names the same one.
-var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd", "GOOS=js", "GOARCH=wasm"}
+// The Makefile's WASM names the same one. The two experiments turned off would only add to the download.
+var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc", "GOOS=js", "GOARCH=wasm"}
 
 const modulePath = assetsDir + "/unblend.wasm"
 
@@ -46,12 +46,16 @@ func compileModule() error {
 	if err != nil {
 		return err
 	}
+	if module, err = joinSegments(module); err != nil {
+		return err
+	}
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)
 	_, err = packer.Write(module)
 	return cmp.Or(
 		err,
 		packer.Close(),
+		writeFile(modulePath, module),
 		embed("module", base64.StdEncoding.EncodeToString(packed.Bytes())),
 		writeFile(generatedDir+"/go-runtime.js", append(runtime, "export default globalThis.Go;\n"...)),
 		writeFile(generatedDir+"/go-runtime.d.ts", []byte(runtimeTypes)),

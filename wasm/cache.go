@@ -4,9 +4,9 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"hash/fnv"
 	"strings"
 	"syscall/js"
 	"time"
@@ -17,7 +17,7 @@ import (
 	"unblend/algo/separate"
 )
 
-// The database's format. In version 1, the store "fits" maps a key to {text, time}: text is the SHA-256 of a
+// The database's format. In version 1, the store "fits" maps a key to {text, time}: text is the hash of a
 // Fitted's JSON, a space and that JSON, and time is when it was stored, in milliseconds.
 const (
 	databaseName    = "unblend-cache"
@@ -56,7 +56,12 @@ func cachedFit(in input, options separate.Options, compute func() (separate.Fitt
 	return fitted, err
 }
 
-func hash(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
+// hash is 128-bit FNV-1a. The samples are hashed by the browser's SHA-256; Go's would add much to the download.
+func hash(text string) string {
+	h := fnv.New128a()
+	_, _ = h.Write([]byte(text))
+	return fmt.Sprintf("%x", h.Sum(nil))
+}
 
 func recall(key js.Value) (fitted separate.Fitted, ok bool) {
 	err := withStore(idb.TransactionReadOnly, func(ctx context.Context, store *idb.ObjectStore) error {

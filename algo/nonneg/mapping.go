@@ -11,8 +11,7 @@ import (
 )
 
 // comfortableMargin is the cosine, times √n, above which a direction is not worth improving.
-// Pure samples of whitened, independent sources have about 1/√n with their mean.
-const comfortableMargin = 0.1
+const comfortableMargin = 0.02
 
 // positiveDirection returns a u with u·x > 0 for every nonzero sample of x (n × N, whitened): equation (7).
 //

@@ -11,6 +11,7 @@ function at<T>(list: T[], index: number): T {
 /** The arrays of the running call, and the functions through which wasm/arrays.go reaches them. */
 export class Exchange {
   memory!: WebAssembly.Memory;
+  #buffer = new ArrayBuffer(0);
   #inputs: Input[] = [];
   #outputs: Output[] = [];
 
@@ -21,9 +22,11 @@ export class Exchange {
     return this.#outputs;
   }
 
-  /** Addresses arrive as signed 32-bit integers. Growing the memory replaces its buffer, so no view is kept. */
+  /** Addresses arrive as signed 32-bit integers. */
   #view(address: number, count: number): Float64Array {
-    return new Float64Array(this.memory.buffer, address >>> 0, count);
+    // Growing the memory empties its old buffer.
+    if (this.#buffer.byteLength === 0) this.#buffer = this.memory.buffer;
+    return new Float64Array(this.#buffer, address >>> 0, count);
   }
 
   readonly imports = {
