@@ -38,11 +38,12 @@ func oneSegment(section *bytes.Buffer) ([]byte, error) {
 	var memory []byte
 	for range number(section) {
 		opening, address, closing := section.Next(2), number(section), section.Next(1)
-		if !bytes.Equal(opening, []byte{0, i32Const}) || !bytes.Equal(closing, []byte{end}) || address < len(memory) {
+		if !bytes.Equal(opening, []byte{0, i32Const}) || !bytes.Equal(closing, []byte{end}) {
 			return nil, errors.New("the module's data is not laid out as Go's linker is known to")
 		}
-		memory = append(memory, make([]byte, address-len(memory))...)
-		memory = append(memory, section.Next(number(section))...)
+		piece := section.Next(number(section))
+		memory = append(memory, make([]byte, max(0, address+len(piece)-len(memory)))...)
+		copy(memory[address:], piece)
 	}
 	return append(binary.AppendUvarint([]byte{1, 0, i32Const, 0, end}, uint64(len(memory))), memory...), nil
 }
