@@ -1,0 +1,1 @@
+export const Lab = () => <h1>Lab</h1>;

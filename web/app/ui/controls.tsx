@@ -1,0 +1,147 @@
+import type { ComponentChildren, ComponentProps } from 'preact';
+import { useId } from 'preact/hooks';
+
+type ButtonProps = Omit<ComponentProps<'button'>, 'role'> & { kind?: 'primary' | 'quiet' };
+
+export function Button({ kind, ...rest }: ButtonProps) {
+  return <button type="button" class={`button ${kind ?? ''}`} {...rest} />;
+}
+
+interface Control<T> {
+  label: string;
+  value: T;
+  onChange(value: T): void;
+}
+
+/** Each choice is a value and its name for people. */
+export type Choices<T> = readonly (readonly [T, string])[];
+
+export function Select<T extends string | number>({
+  label,
+  value,
+  choices,
+  onChange,
+}: Control<T> & { choices: Choices<T> }) {
+  const id = useId();
+  return (
+    <div class="field">
+      <label for={id}>{label}</label>
+      <select
+        id={id}
+        value={value}
+        onChange={(event) => onChange(choices[event.currentTarget.selectedIndex]?.[0] ?? value)}
+      >
+        {choices.map(([choice, name]) => (
+          <option key={choice} value={choice}>
+            {name}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+/** A few choices, all in view. */
+export function Segmented<T extends string | number>({
+  label,
+  value,
+  choices,
+  onChange,
+}: Control<T> & { choices: Choices<T> }) {
+  const group = useId();
+  return (
+    <fieldset class="segmented" aria-label={label}>
+      {choices.map(([choice, name]) => (
+        <label key={choice}>
+          <input type="radio" name={group} checked={choice === value} onChange={() => onChange(choice)} />
+          {name}
+        </label>
+      ))}
+    </fieldset>
+  );
+}
+
+interface Bounds {
+  min?: number;
+  max?: number;
+  step?: number | 'any';
+}
+
+/** A number box with no visible label. It reports only numbers within its bounds, and says why it refuses others. */
+export function NumberInput({ label, value, onChange, ...bounds }: Control<number> & Bounds) {
+  return (
+    <input
+      type="number"
+      required
+      aria-label={label}
+      value={value}
+      {...bounds}
+      onChange={({ currentTarget: input }) => input.reportValidity() && onChange(input.valueAsNumber)}
+    />
+  );
+}
+
+export function NumberField(props: Control<number> & Bounds) {
+  return (
+    <div class="field">
+      <span aria-hidden="true">{props.label}</span>
+      <NumberInput {...props} />
+    </div>
+  );
+}
+
+export function Slider({ label, value, onChange, shown, ...bounds }: Control<number> & Bounds & { shown?: string }) {
+  return (
+    <div class="field slider">
+      <span aria-hidden="true">
+        {label} {shown}
+      </span>
+      <input
+        type="range"
+        aria-label={label}
+        aria-valuetext={shown}
+        {...bounds}
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.valueAsNumber)}
+      />
+    </div>
+  );
+}
+
+export function Checkbox({ label, value, onChange }: Control<boolean>) {
+  return (
+    <label class="check">
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function Notice({ tone, children }: { tone?: 'warn' | 'bad'; children: ComponentChildren }) {
+  return (
+    <div class={`notice ${tone ?? ''}`} role={tone === 'bad' ? 'alert' : undefined}>
+      {children}
+    </div>
+  );
+}
+
+/** Long work in progress. Without a fraction, the bar is indeterminate. */
+export function Working({ stage, fraction, onCancel }: { stage: string; fraction?: number; onCancel(): void }) {
+  return (
+    <div class="working">
+      <span role="status">{stage}…</span>
+      {fraction ? <progress key="known" aria-label={stage} value={fraction} /> : <progress aria-label={stage} />}
+      <Button onClick={onCancel}>Cancel</Button>
+    </div>
+  );
+}
+
+/** A box whose content may overflow, and which the keyboard can scroll. */
+export function Scroll({ label, children }: { label: string; children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a scrolling region must take the focus
+    <section class="scroll" aria-label={label} tabIndex={0}>
+      {children}
+    </section>
+  );
+}

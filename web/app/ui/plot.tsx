@@ -1,0 +1,99 @@
+import 'uplot/dist/uPlot.min.css';
+import { useEffect, useRef } from 'preact/hooks';
+import type uPlot from 'uplot';
+import { isDark, seriesColour, token } from './theme.ts';
+
+export interface Line {
+  name: string;
+  /** One a value of x; null leaves a gap. */
+  values: ArrayLike<number | null>;
+  /** The next of the theme's colours by default. */
+  colour?: string;
+  dashed?: boolean;
+  /** Marks each value; with 'only', nothing joins them. */
+  points?: boolean | 'only';
+}
+
+export interface PlotProps {
+  /** Says what the plot shows, to those who cannot see it. */
+  label: string;
+  /** Rising. */
+  x: ArrayLike<number>;
+  lines: Line[];
+  xLabel?: string;
+  yLabel?: string;
+  logX?: boolean;
+  logY?: boolean;
+  height?: number;
+  /** Laid over the options made from the rest. */
+  options?: Partial<uPlot.Options>;
+}
+
+const tick = new Intl.NumberFormat('en', { maximumSignificantDigits: 6, useGrouping: false });
+const tickText = (value: number | null): string =>
+  value === null
+    ? ''
+    : value !== 0 && Math.abs(Math.log10(Math.abs(value)) - 1) > 5
+      ? value.toExponential(0)
+      : tick.format(value);
+
+function axis(label?: string): uPlot.Axis {
+  const font = `12px ${token('font')}`;
+  const grid = { stroke: token('line'), width: 1 };
+  const values = (_: uPlot, ticks: number[]) => ticks.map(tickText);
+  return { label, font, labelFont: font, labelSize: 18, stroke: token('muted'), grid, ticks: { show: false }, values };
+}
+
+function series({ name, colour, dashed, points }: Line, index: number): uPlot.Series {
+  const stroke = colour ?? seriesColour(index);
+  return {
+    label: name,
+    stroke,
+    width: 1.5,
+    dash: dashed ? [5, 4] : undefined,
+    points: { show: !!points, fill: stroke, size: 6 },
+    ...(points === 'only' && { paths: () => null }),
+  };
+}
+
+function optionsFor(
+  { lines, xLabel, yLabel, logX, logY, height = 240, options }: PlotProps,
+  width: number,
+): uPlot.Options {
+  return {
+    width,
+    height,
+    legend: { show: lines.length > 1 && lines.length <= 12, live: false },
+    scales: { x: { time: false, distr: logX ? 3 : 1 }, y: { distr: logY ? 3 : 1 } },
+    axes: [{ ...axis(xLabel), size: 26 }, axis(yLabel)],
+    series: [{}, ...lines.map(series)],
+    ...options,
+  };
+}
+
+/** A line plot as wide as its container. Dragging zooms in, and a double click out. It is drawn anew on each render. */
+export function Plot(props: PlotProps) {
+  const box = useRef<HTMLDivElement>(null);
+  const scheme = isDark.value;
+  useEffect(() => {
+    const element = box.current;
+    if (!element) return;
+    let plot: uPlot | undefined;
+    let gone = false;
+    const resized = new ResizeObserver(() => plot?.setSize({ width: element.clientWidth, height: plot.height }));
+    void import('uplot').then(({ default: UPlot }) => {
+      if (gone) return;
+      const data = [props.x, ...props.lines.map((line) => line.values)] as uPlot.AlignedData;
+      plot = new UPlot(optionsFor(props, element.clientWidth), data, element);
+      resized.observe(element);
+    });
+    return () => {
+      gone = true;
+      resized.disconnect();
+      plot?.destroy();
+    };
+  }, [props, scheme]);
+  return (
+    <div ref={box} class="plot" role="img" aria-label={props.label} style={{ minHeight: `${props.height ?? 240}px` }} />
+  );
+}
