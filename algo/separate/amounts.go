@@ -4,9 +4,13 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
+	"unblend/algo/internal/nnls"
 	"unblend/algo/samples"
 )
 
@@ -16,6 +20,10 @@ type solver struct {
 	used []int
 	// mixing is used channels × sources, and unmixing its weighted left inverse.
 	mixing, unmixing samples.Matrix
+	// shift is added to each source. It is nil unless they sum to one.
+	shift []float64
+	// bounds is nil if the amounts are unconstrained.
+	bounds *nnls.Solver
 }
 
 func newSolver(model Model) (*solver, error) {
@@ -30,6 +38,9 @@ func newSolver(model Model) (*solver, error) {
 			weight = model.Weights[c]
 		}
 		if weight != 0 {
+			if model.Amounts == SumToOne && model.Scales != nil {
+				row = floats.MulTo(make([]float64, len(row)), row, model.Scales)
+			}
 			s.used, s.mixing, weights = append(s.used, c), append(s.mixing, row), append(weights, weight)
 		}
 	}
@@ -43,10 +54,35 @@ func newSolver(model Model) (*solver, error) {
 		return nil, err
 	}
 	s.unmixing = linalg.Rows(inverse)
+	if model.Amounts != Unconstrained {
+		s.constrain(model.Amounts)
+	}
 	for _, row := range s.unmixing {
 		kernel.Product(row, row, weights)
 	}
 	return s, nil
+}
+
+// constrain sets bounds. For sum-to-one it also makes unmixing and shift give the least squares within that plane.
+func (s *solver) constrain(amounts Amounts) {
+	// The covariance of the free amounts' errors, at a scale that cannot overflow.
+	scaled := linalg.Dense(s.unmixing)
+	scaled.Scale(1/mat.Norm(scaled, math.Inf(1)), scaled)
+	covariance := samples.NewMatrix(len(s.unmixing), len(s.unmixing))
+	kernel.AddGram(covariance, linalg.Rows(scaled))
+	if amounts == SumToOne {
+		withTotal, total := make([]float64, len(covariance)), make([]float64, len(s.used))
+		for j, row := range s.unmixing {
+			withTotal[j] = kernel.Sum(covariance[j])
+			kernel.AddScaled(total, row, 1)
+		}
+		s.shift = floats.ScaleTo(make([]float64, len(withTotal)), 1/kernel.Sum(withTotal), withTotal)
+		for j, share := range s.shift {
+			kernel.AddScaled(s.unmixing[j], total, -share)
+			kernel.AddScaled(covariance[j], withTotal, -share)
+		}
+	}
+	s.bounds = nnls.New(covariance)
 }
 
 // solve fills sources from mixed, which is straightened and less the offset.
@@ -61,6 +97,38 @@ func (s *solver) solve(sources, mixed samples.Matrix) {
 			}
 		}
 	}
+	for j, share := range s.shift {
+		kernel.Affine(sources[j], sources[j], 1, share)
+	}
+	if s.bounds != nil {
+		s.bounds.Project(sources)
+	}
 }
 
-func pureAmounts(Model, Data, *rand.Rand) []float64 { return nil }
+// pureAmounts returns Model.Scales: the amounts of the sources that bring the samples' fractions closest to
+// summing to one. It is nil if the model cannot be applied, which Fit goes on to report.
+func pureAmounts(model Model, d Data, rng *rand.Rand) []float64 {
+	model.Amounts = Nonnegative
+	d.Samples, d.Shape, d.Image = samples.Draw(d.Samples, 8192, rng), nil, false
+	_, n := model.Dims()
+	_, count := d.Samples.Dims()
+	amounts := samples.NewMatrix(n, count)
+	if Apply(model, d, amounts, nil) != nil {
+		return nil
+	}
+	amounts = samples.Present(amounts)
+	scales, means := make([]float64, n), mat.NewVecDense(n, nil)
+	for j, row := range amounts {
+		if _, scales[j] = kernel.Range(row); !(scales[j] > 0) {
+			scales[j] = 1
+		}
+		kernel.Affine(row, row, 1/scales[j], 0)
+		means.SetVec(j, kernel.Sum(row)/float64(len(row)))
+	}
+	// Where the samples lie near no plane with positive shares, each source's largest amount counts as pure.
+	var shares mat.VecDense
+	if shares.SolveVec(linalg.Moments(amounts), means) == nil && mat.Min(&shares) > 0 {
+		floats.Div(scales, shares.RawVector().Data)
+	}
+	return scales
+}

@@ -67,32 +67,76 @@ func checkWhite(code fault.Code, white []float64, channels int) error {
 
 // straighten returns the samples of d passed through the curves.
 func (c Curves) straighten(d Data) samples.Reader {
+	var curve func(channel int, values []float64)
 	switch c.Kind {
 	case SRGBCurves:
-		return samples.Map(d.Samples, func(channel int, values []float64) { decodeSRGB(values, c.White[channel]) })
+		curve = func(channel int, values []float64) { decodeSRGB(values, c.White[channel]) }
 	case AbsorbanceCurves:
-		return samples.Map(d.Samples, func(channel int, values []float64) { absorbance(values, c.White[channel]) })
+		curve = func(channel int, values []float64) { absorbance(values, c.White[channel]) }
 	case SplineCurves:
-		return samples.Map(d.Samples, func(channel int, values []float64) { c.Splines[channel].Apply(values) })
+		curve = func(channel int, values []float64) { c.Splines[channel].Apply(values) }
 	default:
 		return d.Samples
 	}
+	if channels, count := d.Samples.Dims(); d.FullScale > 0 && 4*d.FullScale < float64(count) {
+		curve = tabulated(curve, channels, int(d.FullScale)+1)
+	}
+	return samples.Map(d.Samples, curve)
+}
+
+// tabulated returns curve with its values at the integers below levels looked up, not computed.
+func tabulated(curve func(channel int, values []float64), channels, levels int) func(int, []float64) {
+	tables := samples.NewMatrix(channels, levels)
+	for channel, table := range tables {
+		for level := range table {
+			table[level] = float64(level)
+		}
+		curve(channel, table)
+	}
+	return func(channel int, values []float64) {
+		if done := lookUp(values, tables[channel]); done < len(values) {
+			curve(channel, values[done:])
+		}
+	}
+}
+
+// lookUp replaces values by their entries in table. It stops at the first number that has none, and returns its place.
+func lookUp(values, table []float64) int {
+	for t, v := range values {
+		if level := int(v); uint(level) < uint(len(table)) && float64(level) == v {
+			values[t] = table[level]
+		} else if !math.IsNaN(v) {
+			return t
+		}
+	}
+	return len(values)
 }
 
 func decodeSRGB(values []float64, white float64) {
-	for t, v := range values {
-		if v /= white; v > 0.04045 {
-			values[t] = math.Pow((v+0.055)/1.055, 2.4)
-		} else {
-			values[t] = v / 12.92
+	var room [512]float64
+	for run := range slices.Chunk(values, len(room)) {
+		power := room[:len(run)]
+		kernel.Affine(power, run, 1/(1.055*white), 0.055/1.055)
+		kernel.Log(power, power)
+		kernel.Affine(power, power, 2.4, 0)
+		kernel.Exp(power, power)
+		for t, v := range run {
+			if v > 0.04045*white {
+				run[t] = power[t]
+			} else {
+				run[t] = v / (12.92 * white)
+			}
 		}
 	}
 }
 
 func absorbance(values []float64, white float64) {
 	for t, v := range values {
-		values[t] = max(v/white, darkest)
+		if v < darkest*white && !math.IsInf(v, -1) {
+			values[t] = darkest * white
+		}
 	}
+	kernel.Affine(values, values, 1/white, 0)
 	kernel.Log(values, values)
 	kernel.Affine(values, values, -math.Log10E, 0)
 }

@@ -138,3 +138,21 @@ func Range(x []float64) (low, high float64) {
 // lesser and greater return best wherever v is NaN.
 func lesser(v, best vec.F64) vec.F64  { return vec.Select(v.Less(best), v, best) }
 func greater(v, best vec.F64) vec.F64 { return vec.Select(v.Greater(best), v, best) }
+
+// Rotate sets (x, y) to (cos·x − sin·y, sin·x + cos·y).
+func Rotate(x, y []float64, cos, sin float64) {
+	xs := vec.Quads(x)
+	ys := vec.Quads(y)[:len(xs)]
+	c, s := vec.Splat(cos), vec.Splat(sin)
+	for i := range xs {
+		p, q := &xs[i], &ys[i]
+		x0, x1, y0, y1 := vec.Load(&p[0]), vec.Load(&p[1]), vec.Load(&q[0]), vec.Load(&q[1])
+		x0.Mul(c).Sub(y0.Mul(s)).StoreArray(&p[0])
+		x1.Mul(c).Sub(y1.Mul(s)).StoreArray(&p[1])
+		x0.Mul(s).Add(y0.Mul(c)).StoreArray(&q[0])
+		x1.Mul(s).Add(y1.Mul(c)).StoreArray(&q[1])
+	}
+	for i := len(x) &^ 3; i < len(x); i++ {
+		x[i], y[i] = cos*x[i]-sin*y[i], sin*x[i]+cos*y[i]
+	}
+}

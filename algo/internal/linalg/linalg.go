@@ -53,26 +53,6 @@ func Centre(x samples.Matrix) []float64 {
 	return means
 }
 
-// Principal returns the eigenvalues of moments (m × m), largest first and none negative,
-// and the eigenvectors as the rows of an m × m matrix in that order.
-func Principal(moments mat.Symmetric) (powers []float64, axes *mat.Dense, err error) {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(moments, true) {
-		return nil, nil, fault.New(fault.NoSolution, "The channels' covariance could not be decomposed. Check for extreme values.")
-	}
-	var vectors mat.Dense
-	eigen.VectorsTo(&vectors)
-	powers = eigen.Values(nil)
-	slices.Reverse(powers)
-	m := len(powers)
-	axes = mat.NewDense(m, m, nil)
-	for i := range m {
-		powers[i] = max(powers[i], 0)
-		mat.Col(axes.RawRowView(i), m-1-i, &vectors)
-	}
-	return powers, axes, nil
-}
-
 // rankTolerance is the share of the largest eigenvalue that rounding can explain.
 const rankTolerance = 1e-14
 

@@ -1,0 +1,173 @@
+// Package nnls turns least-squares solutions into nonnegative least-squares solutions, for many samples
+// that share one matrix.
+//
+// With the free solution f and the covariance H of its errors, the nonnegative one is s = f + H·λ, where s ≥ 0,
+// λ ≥ 0, and λ is zero wherever s is not. Block principal pivoting (Júdice and Pires) finds the set on
+// which s is zero in a few steps, and samples that meet the same set share its factorisation.
+package nnls
+
+import (
+	"math"
+	"math/bits"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/samples"
+)
+
+// set has a bit for each source, so there are at most 64.
+type set = uint64
+
+// cacheBits sizes the table of factorisations. Up to this many sources, every set has its own place.
+const cacheBits = 10
+
+// Solver is not safe for concurrent use.
+type Solver struct {
+	covariance samples.Matrix
+	cache      []factor
+	// The rest is room for one block and one sample.
+	places             []int
+	negative           []set
+	free, held, prices []float64
+}
+
+// factor is the Cholesky factor of the covariance among the members of a set.
+type factor struct {
+	of      set
+	members []int
+	// lower holds the triangle row by row, with the reciprocals of its diagonal.
+	lower []float64
+}
+
+// New returns a solver for free solutions with this covariance (n × n, at any scale). It may be singular
+// along a constraint, such as a fixed sum, that the free solutions meet and the nonnegative ones must keep.
+func New(covariance samples.Matrix) *Solver {
+	n := len(covariance)
+	return &Solver{
+		covariance: covariance, cache: make([]factor, 1<<min(n, cacheBits)),
+		free: make([]float64, n), held: make([]float64, n), prices: make([]float64, n),
+	}
+}
+
+// Project replaces each free solution in amounts (n × N) by the nonnegative one. NaN stays.
+func (s *Solver) Project(amounts samples.Matrix) {
+	s.negative = append(s.negative[:0], make([]set, len(amounts[0]))...)
+	for j, row := range amounts {
+		s.places = kernel.AppendBelow(s.places[:0], row, 0)
+		for _, t := range s.places {
+			s.negative[t] |= 1 << j
+		}
+	}
+	for t, zeros := range s.negative {
+		if zeros == 0 {
+			continue
+		}
+		size := 0.0
+		for j, row := range amounts {
+			s.free[j] = row[t]
+			size += math.Abs(row[t])
+		}
+		s.pivot(zeros, 1e-13*size)
+		for j, v := range s.held {
+			if v < 0 {
+				v = 0
+			}
+			amounts[j][t] = v
+		}
+	}
+}
+
+// pivot leaves the solution for free in held, starting from a guess at its zeros.
+func (s *Solver) pivot(zeros set, tolerance float64) {
+	fewest, patience := len(s.free)+1, 0
+	for range 100 * len(s.free) {
+		wrong := s.hold(zeros, tolerance)
+		if wrong == 0 {
+			return
+		}
+		// Exchanging every wrong source at once may cycle. Exchanging only the last cannot.
+		if count := bits.OnesCount64(wrong); count < fewest {
+			fewest, patience = count, 3
+		} else if patience--; patience < 0 {
+			wrong = 1 << (bits.Len64(wrong) - 1)
+		}
+		zeros ^= wrong
+	}
+}
+
+// hold solves with the sources in zeros held at zero. It returns those that break a condition for the optimum.
+func (s *Solver) hold(zeros set, tolerance float64) (wrong set) {
+	f := s.factorFor(zeros)
+	held, prices, lower := s.held, s.prices[:len(f.members)], f.lower
+	at := 0
+	for i, j := range f.members {
+		sum := -s.free[j]
+		for _, price := range prices[:i] {
+			sum -= lower[at] * price
+			at++
+		}
+		prices[i] = sum * lower[at]
+		at++
+	}
+	for j, v := range s.free {
+		held[j] = v
+	}
+	for i := len(prices) - 1; i >= 0; i-- {
+		at -= i + 1
+		price := prices[i] * lower[at+i]
+		for k, l := range lower[at : at+i] {
+			prices[k] -= l * price
+		}
+		j := f.members[i]
+		row := s.covariance[j][:len(held)]
+		for k, h := range row {
+			held[k] += h * price
+		}
+		if price*row[j] < -tolerance {
+			wrong |= 1 << j
+		}
+	}
+	for j, v := range held {
+		if zeros>>j&1 == 1 {
+			held[j] = 0
+		} else if v < -tolerance {
+			wrong |= 1 << j
+		}
+	}
+	return wrong
+}
+
+func (s *Solver) factorFor(zeros set) *factor {
+	place := zeros
+	if len(s.free) > cacheBits {
+		place = zeros * 0x9e3779b97f4a7c15 >> (64 - cacheBits)
+	}
+	f := &s.cache[place]
+	if f.of != zeros {
+		f.factorise(zeros, s.covariance)
+	}
+	return f
+}
+
+func (f *factor) factorise(of set, covariance samples.Matrix) {
+	f.of, f.members, f.lower = of, f.members[:0], f.lower[:0]
+	for ; of != 0; of &= of - 1 {
+		f.members = append(f.members, bits.TrailingZeros64(of))
+	}
+	for i, a := range f.members {
+		start, above := len(f.lower), 0
+		for k, b := range f.members[:i+1] {
+			sum := covariance[a][b]
+			other := f.lower[above : above+k]
+			for c, l := range f.lower[start : start+k] {
+				sum -= l * other[c]
+			}
+			above += k + 1
+			if k < i {
+				f.lower = append(f.lower, sum*f.lower[above-1])
+			} else {
+				// Nearly dependent sources can round a pivot to zero or less.
+				f.lower = append(f.lower, 1/math.Sqrt(max(sum, 1e-16*covariance[a][a])))
+			}
+		}
+	}
+}
