@@ -11,7 +11,7 @@ import (
 
 // bundle runs esbuild with the settings that every bundle shares. esbuild prints its own errors.
 func bundle(options api.BuildOptions) (api.BuildResult, error) {
-	options.Bundle = true
+	options.Bundle, options.Metafile = true, true
 	options.Target = api.ES2022
 	options.LogLevel = api.LogLevelWarning
 	options.Format = cmp.Or(options.Format, api.FormatESModule)
@@ -20,7 +20,7 @@ func bundle(options api.BuildOptions) (api.BuildResult, error) {
 	if len(result.Errors) > 0 {
 		return result, errors.New("bundling failed")
 	}
-	return result, nil
+	return result, notePackages(result.Metafile)
 }
 
 // bundleWorkers writes each worker twice: as files to serve, and as one script embedded in the library.

@@ -15,7 +15,7 @@ import (
 func main() {
 	library := []func() error{generateTypes, compileModule, bundleWorkers, bundleLibrary}
 	steps, ok := map[string][]func() error{
-		"[]":        append(library, declareTypes, writeNotices, bundleSite),
+		"[]":        append(library, declareTypes, bundleSite, writeNotices),
 		"[library]": library,
 		"[site]":    {bundleSite},
 		"[scripts]": {bundleScripts},

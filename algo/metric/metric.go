@@ -4,7 +4,9 @@
 package metric
 
 import (
+	"iter"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -37,74 +39,100 @@ func score(truth, estimate samples.Reader, centred bool) (Score, error) {
 			"The truth is %d sources of %d samples, and the estimate %d of %d. Give an estimate of the same length for each source.",
 			n, count, estimates, estimateCount)
 	}
-	both := samples.Present(append(samples.ReadAll(truth), samples.ReadAll(estimate)...))
-	if centred {
-		linalg.Centre(both)
+	both, err := standardised(samples.Join(truth, estimate), n, centred)
+	if err != nil {
+		return Score{}, err
 	}
-	for i, row := range both {
-		if !normalise(row) && i < n {
-			return Score{}, fault.New(fault.BadInput, "True source %d has no signal, so nothing can be scored against it.", i+1)
+	// Each block is summed apart: the rounding of one long sum would hide errors below −290 dB.
+	cosines, lengths := samples.NewMatrix(n, estimates), make([]float64, n+estimates)
+	for block := range both {
+		kernel.AddCross(cosines, block[:n], block[n:])
+		for i, row := range block {
+			lengths[i] += kernel.Dot(row, row)
 		}
 	}
-	order, cosines := pairUnitRows(both[:n], both[n:])
+	order := pairByCosine(cosines, lengths[:n], lengths[n:])
 	// The difference is summed directly: 2 − 2·cosine has no digits left below −160 dB.
 	total := 0.0
-	for i, j := range order {
-		kernel.AddScaled(both[i], both[n+j], -math.Copysign(1, cosines[i]))
-		total += kernel.Dot(both[i], both[i])
+	for block := range both {
+		for i, j := range order {
+			if lengths[n+j] > 0 {
+				kernel.AddScaled(block[i], block[n+j], -math.Copysign(math.Sqrt(lengths[i]/lengths[n+j]), cosines[i][j]))
+			}
+			total += kernel.Dot(block[i], block[i]) / lengths[i]
+		}
 	}
 	return Score{MSSE: 10 * math.Log10(total/float64(n)+1e-40), Order: order}, nil
+}
+
+// standardised yields the samples of x that are present, at a magnitude of about one, and centred if asked.
+// Each of the first n channels must have a signal.
+func standardised(x samples.Reader, n int, centred bool) (iter.Seq[samples.Matrix], error) {
+	channels, _ := x.Dims()
+	lows, highs := slices.Repeat([]float64{math.Inf(1)}, channels), slices.Repeat([]float64{math.Inf(-1)}, channels)
+	sums, present := make([]float64, channels), 0
+	for _, block := range samples.Blocks(x) {
+		block = samples.Present(block)
+		present += len(block[0])
+		for c, row := range block {
+			low, high := kernel.Range(row)
+			lows[c], highs[c], sums[c] = min(lows[c], low), max(highs[c], high), sums[c]+kernel.Sum(row)
+		}
+	}
+	gains, shifts := make([]float64, channels), make([]float64, channels)
+	for c := range gains {
+		peak := max(-lows[c], highs[c])
+		if peak > 0x1p-1000 && (!centred || lows[c] < highs[c]) {
+			gains[c] = math.Ldexp(1, -math.Ilogb(peak))
+		} else if c < n {
+			return nil, fault.New(fault.BadInput, "True source %d has no signal, so nothing can be scored against it.", c+1)
+		}
+		if centred {
+			shifts[c] = -gains[c] * sums[c] / float64(present)
+		}
+	}
+	return func(yield func(samples.Matrix) bool) {
+		for _, block := range samples.Blocks(x) {
+			block = samples.Present(block)
+			for c, row := range block {
+				kernel.Affine(row, row, gains[c], shifts[c])
+			}
+			if !yield(block) {
+				return
+			}
+		}
+	}, nil
 }
 
 // Angles returns the angle in degrees between each column of truth and its partner among the columns
 // of estimate, and the partners. Both are channels × sources, with no fewer columns in estimate.
 func Angles(truth, estimate mat.Matrix) (degrees []float64, order []int) {
-	unitColumns := func(m mat.Matrix) [][]float64 {
-		columns := linalg.Rows(mat.DenseCopyOf(m.T()))
-		for _, column := range columns {
-			normalise(column)
+	squaredLengths := func(m mat.Matrix) (lengths []float64) {
+		for _, column := range linalg.Rows(mat.DenseCopyOf(m.T())) {
+			lengths = append(lengths, kernel.Dot(column, column))
 		}
-		return columns
+		return lengths
 	}
-	order, degrees = pairUnitRows(unitColumns(truth), unitColumns(estimate))
-	for i, cosine := range degrees {
-		degrees[i] = math.Acos(min(math.Abs(cosine), 1)) * 180 / math.Pi
+	var cosines mat.Dense
+	cosines.Mul(truth.T(), estimate)
+	order = pairByCosine(linalg.Rows(&cosines), squaredLengths(truth), squaredLengths(estimate))
+	for i, j := range order {
+		degrees = append(degrees, math.Acos(min(math.Abs(cosines.At(i, j)), 1))*180/math.Pi)
 	}
 	return degrees, order
 }
 
-// normalise scales row to unit length, whatever its magnitude, and reports whether it has a length.
-func normalise(row []float64) bool {
-	low, high := kernel.Range(row)
-	peak := max(-low, high)
-	if !(peak > 0x1p-1022) {
-		return false
-	}
-	kernel.Affine(row, row, math.Ldexp(1, -math.Ilogb(peak)), 0)
-	kernel.Affine(row, row, 1/math.Sqrt(squaredLength(row)), 0)
-	return true
-}
-
-// squaredLength sums by halves: the rounding of a plain sum would hide errors below −290 dB.
-func squaredLength(row []float64) float64 {
-	if half := len(row) / 2; half > 64 {
-		return squaredLength(row[:half]) + squaredLength(row[half:])
-	}
-	return kernel.Dot(row, row)
-}
-
-func pairUnitRows(truth, estimate [][]float64) (order []int, cosines []float64) {
-	all := samples.NewMatrix(len(truth), len(estimate))
-	kernel.AddCross(all, truth, estimate)
-	cost := samples.NewMatrix(all.Dims())
-	for i, row := range all {
-		for j, cosine := range row {
-			cost[i][j] = -math.Abs(cosine)
+// pairByCosine turns products into cosines, in place, given the squared lengths of the rows' and the columns'
+// vectors. It returns the pairing with the greatest sum of absolute cosines.
+func pairByCosine(products samples.Matrix, rows, columns []float64) []int {
+	cost := samples.NewMatrix(products.Dims())
+	for i, row := range products {
+		for j := range row {
+			if row[j] /= math.Sqrt(rows[i]) * math.Sqrt(columns[j]); math.IsNaN(row[j]) {
+				row[j] = 0
+			}
+			cost[i][j] = -math.Abs(row[j])
 		}
 	}
-	order = Pair(cost)
-	for i, j := range order {
-		cosines = append(cosines, all[i][j])
-	}
-	return order, cosines
+	return Pair(cost)
 }

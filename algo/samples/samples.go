@@ -179,3 +179,27 @@ func (m mapped) Read(channel, start int, dst []float64) {
 	m.Reader.Read(channel, start, dst)
 	m.change(channel, dst)
 }
+
+// Join returns the channels of first and then those of second, which has as many samples.
+func Join(first, second Reader) Reader {
+	split, _ := first.Dims()
+	return joined{first, second, split}
+}
+
+type joined struct {
+	first, second Reader
+	split         int
+}
+
+func (j joined) Dims() (channels, count int) {
+	channels, count = j.second.Dims()
+	return j.split + channels, count
+}
+
+func (j joined) Read(channel, start int, dst []float64) {
+	if channel < j.split {
+		j.first.Read(channel, start, dst)
+	} else {
+		j.second.Read(channel-j.split, start, dst)
+	}
+}

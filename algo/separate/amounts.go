@@ -27,7 +27,7 @@ type solver struct {
 }
 
 func newSolver(model Model) (*solver, error) {
-	if err := model.Check(); err != nil {
+	if err := model.checkParts(); err != nil {
 		return nil, err
 	}
 	s := &solver{}
@@ -51,7 +51,7 @@ func newSolver(model Model) (*solver, error) {
 	weighted.Apply(func(c, _ int, v float64) float64 { return v * weights[c] }, weighted)
 	inverse, err := linalg.PseudoInverse(weighted)
 	if err != nil {
-		return nil, err
+		return nil, fault.New(fault.BadModel, "The model's mixing columns are linearly dependent, so its sources cannot be told apart.")
 	}
 	s.unmixing = linalg.Rows(inverse)
 	if model.Amounts != Unconstrained {

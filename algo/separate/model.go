@@ -46,8 +46,14 @@ type Model struct {
 // Dims returns the number of channels and of sources of a model that has passed Check.
 func (m Model) Dims() (channels, sources int) { return len(m.Mixing), len(m.Mixing[0]) }
 
-// Check reports whether the model, which may come from a file, is whole.
-func (m Model) Check() error {
+// Check reports whether the model, which may come from a file, is whole and can be applied.
+func (m Model) Check() (err error) {
+	defer fault.Recover(&err)
+	_, err = newSolver(m)
+	return err
+}
+
+func (m Model) checkParts() error {
 	switch {
 	case m.Version > ModelVersion:
 		return fault.New(fault.BadModel,

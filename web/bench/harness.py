@@ -34,7 +34,8 @@ class Peer:
     """A native tool doing the same job on the same arrays."""
 
     name: str
-    run: Callable[[], Any]
+    run: Callable[[], Any] | None
+    """None stands for copying the input, and as many float32 values, in the same runtime as the library."""
     target: float | None = None
     """The least wanted ratio of its time to ours: 2 for twice as fast, 0.5 for within twice its time."""
     accuracy: Callable[[Any], str] | None = None

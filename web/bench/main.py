@@ -12,6 +12,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,8 +20,8 @@ from harness import SCRATCH, Case
 from runtime import Runtime
 
 # The same rule as in client/jobs.ts.
-WARM_UP_RUNS, WARM_UP_SECONDS = 5, 1
-TIMED_RUNS, TIMED_SECONDS = 15, 2
+WARM_UP_RUNS, WARM_UP_SECONDS = 200, 1
+TIMED_RUNS, TIMED_SECONDS = 31, 1.5
 
 
 def repeat(run: Callable[[], Any], most: int, seconds: float) -> tuple[list[float], Any]:
@@ -42,17 +43,21 @@ def rows(case: Case, runtimes: list[Runtime]) -> Iterator[list[str]]:
     measured = [runtime.measure(case, runtime is runtimes[0] and case.accuracy is not None) for runtime in runtimes]
     ours = case.accuracy(measured[0][1]) if case.accuracy else ""
     for peer in case.peers:
-        repeat(peer.run, WARM_UP_RUNS, WARM_UP_SECONDS)
-        times, result = repeat(peer.run, TIMED_RUNS, TIMED_SECONDS)
-        theirs = statistics.median(times)
-        cells = [f"{figure(ms)} ({figure(theirs / ms)}×)" if ms else "" for ms, _ in measured]
-        first = measured[0][0]
-        met = first is not None and peer.target is not None and theirs / first >= peer.target
+        if peer.run is None:
+            copy = replace(case, call="copy")
+            theirs = [runtime.measure(copy, False)[0] for runtime in runtimes]
+        else:
+            repeat(peer.run, WARM_UP_RUNS, WARM_UP_SECONDS)
+            times, result = repeat(peer.run, TIMED_RUNS, TIMED_SECONDS)
+            theirs = [statistics.median(times)] * len(runtimes)
+        ratios = [other / ms if ms and other else 0 for (ms, _), other in zip(measured, theirs)]
+        cells = [f"{figure(ms)} ({figure(ratio)}×)" if ms else "" for (ms, _), ratio in zip(measured, ratios)]
+        met = peer.target is not None and ratios[0] >= peer.target
         target = "" if peer.target is None else f"{figure(peer.target)}×{'' if met else ' missed'}"
         yield [
             case.name,
             peer.name,
-            figure(theirs),
+            figure(theirs[0] or 0),
             *cells,
             target,
             ours,

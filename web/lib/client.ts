@@ -27,6 +27,9 @@ export function toJson(value: unknown, code: ErrorCode = 'bad-option'): string {
   }
 }
 
+const unknownOption = (name: string): UnblendError =>
+  new UnblendError('bad-option', `There is an unknown option "${name}". Check its spelling.`);
+
 /** Checks that a call's options are an object. */
 export function optionsOf<Options extends object>(options: Options | undefined): Partial<Options> {
   if (options !== undefined && (typeof options !== 'object' || options === null || Array.isArray(options))) {
@@ -39,7 +42,7 @@ export function optionsOf<Options extends object>(options: Options | undefined):
 export function onlyCallOptions(options: CallOptions | undefined): CallOptions {
   const { signal, onProgress, ...rest } = optionsOf(options);
   const [unknown] = Object.keys(rest);
-  if (unknown) throw new UnblendError('bad-option', `There is an unknown option "${unknown}". Check its spelling.`);
+  if (unknown) throw unknownOption(unknown);
   return { signal, onProgress };
 }
 
@@ -81,5 +84,8 @@ export function callWithOptions<Result>(
   options: CallOptions | undefined,
 ): Promise<Reply<Result>> {
   const { signal, onProgress, ...request } = optionsOf(options);
+  // Go's JSON decoder ignores case, and would take these for real options.
+  const capitalised = Object.keys(request).find((name) => /^[A-Z]/.test(name));
+  if (capitalised) throw unknownOption(capitalised);
   return call(operation, toJson(request), inputs, { signal, onProgress });
 }

@@ -39,5 +39,5 @@ export function toInput(x: Signals, { within, cache }: Pick<Input, 'within' | 'c
   return { channels: x.channels, mask: x.mask, within, cache, description };
 }
 
-/** A copy of just the array's own elements. Node's Buffer, whose `slice` shares memory, is a typed array too. */
+/** A copy in a buffer of its own. Node's Buffer, whose `slice` shares memory, is a typed array too. */
 export const copyOf = <T extends TypedArray>(array: T): T => Uint8Array.prototype.slice.call(array) as T;

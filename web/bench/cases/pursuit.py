@@ -22,6 +22,9 @@ def exact_case(n: int, count: int, targets: tuple[float, float]) -> Case:
     def score(estimate: np.ndarray) -> str:
         return f"{msse_db(sources, estimate):.0f} dB"
 
+    def centred_score(estimate: np.ndarray) -> str:
+        return f"{msse_db(sources - sources.mean(axis=1, keepdims=True), estimate):.0f} dB, centred"
+
     def fastica() -> np.ndarray:
         return np.asarray(FastICA(whiten_solver="eigh", random_state=0).fit_transform(mixed.T).T)
 
@@ -30,7 +33,7 @@ def exact_case(n: int, count: int, targets: tuple[float, float]) -> Case:
         "separate",
         [
             Peer("NumPy pursuit", lambda: np.linalg.inv(projection_pursuit(mixed)) @ mixed, targets[0], score),
-            Peer("scikit-learn FastICA", fastica, targets[1], score),
+            Peer("scikit-learn FastICA", fastica, targets[1], centred_score),
         ],
         data=mixed,
         options={"method": "pp"},
@@ -42,10 +45,9 @@ def apply_case() -> Case:
     rng = np.random.default_rng(0)
     mixing = (np.eye(4) * 3 + rng.integers(0, 3, (4, 4))).astype(np.uint16)
     image = np.tensordot(mixing, rng.integers(0, 4, (4, 2048, 2048), dtype=np.uint16) * 1000, 1)
-    output = image.astype(np.float32)
     unmixing = np.linalg.inv(mixing).astype(np.float32)
     peers = [
-        Peer("copying input and output", lambda: (image.copy(), output.copy()), 1 / 3),
+        Peer("copying input and output", None, 1 / 3),
         Peer("NumPy product", lambda: unmixing @ image.reshape(4, -1)),
     ]
     return Case("apply, 4 × 2048² uint16", "apply", peers, data=image, options={"method": "pp"})

@@ -14,7 +14,7 @@ const arrayTypes = {
 /** A Case of harness.py. With no `call`, there is nothing to do yet. */
 interface Job {
   stop?: boolean;
-  call?: 'separate' | 'fit' | 'apply' | 'dependence' | 'independenceTest' | 'load' | 'encode';
+  call?: 'separate' | 'fit' | 'apply' | 'dependence' | 'independenceTest' | 'load' | 'encode' | 'copy';
   options: Record<string, unknown>;
   withChannels: boolean;
   files?: string[];
@@ -39,6 +39,10 @@ async function prepare(library: Library, job: Job, server: string): Promise<() =
     return () => call(files, job.options);
   }
   const signals = { channels: inputs.map((bytes) => new arrayTypes[job.type](bytes)), shape: job.shape };
+  if (job.call === 'copy') {
+    const both = signals.channels.flatMap((channel) => [channel, Float32Array.from(channel)]);
+    return async () => ({ channels: both.map((channel) => channel.slice()) });
+  }
   if (job.call !== 'apply') return () => call(signals, job.call === 'encode' ? job.options.format : job.options);
   const { model } = await library.fit(signals, job.options);
   return () => call(model, signals);
@@ -68,8 +72,8 @@ export async function doJobs(importLibrary: () => Promise<Library>, server: stri
     if (!job.call) continue;
     try {
       const run = await prepare(library, job, server);
-      await repeat(run, 5, 1);
-      const [times, { sources, channels, ...result }] = await repeat(run, 15, 2);
+      await repeat(run, 200, 1);
+      const [times, { sources, channels, ...result }] = await repeat(run, 31, 1.5);
       const arrays = job.withChannels ? (sources?.channels ?? channels ?? []) : [];
       const time = times.sort((a, b) => a - b)[times.length >> 1];
       await post(JSON.stringify({ time, channels: arrays.length, result: { ...result, mask: undefined } }));

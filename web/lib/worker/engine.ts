@@ -26,6 +26,8 @@ let started: Promise<void> | undefined;
 let onExit: ((cause: Error) => void) | undefined;
 
 async function start(): Promise<void> {
+  // Go's runtime logs its fatal errors, and in Node that would go to the program's own output.
+  console.log = console.error;
   const go = new Go();
   const instance = await WebAssembly.instantiate(await host.module(), {
     ...go.importObject,
