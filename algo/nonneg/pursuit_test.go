@@ -1,10 +1,12 @@
 package nonneg
 
 import (
+	"math"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"unblend/algo/fault"
@@ -40,24 +42,41 @@ func TestPositiveDirectionServesEverySample(t *testing.T) {
 	})
 }
 
-// With no pure samples no shortcut holds, and the working set must end where a pursuit of all the samples does.
-func TestWorkingSetLeavesNoFartherSample(t *testing.T) {
-	rng := synth.Rand(3)
-	x := synth.Mix(synth.GaussianMixing(3, 3, rng), synth.Fill(3, 50_000, func() float64 { return 0.2 + rng.Float64() }))
-	var columns [2][]float64
-	for i, seen := range []samples.Matrix{x.Slice(0, 100), x} {
-		subspace, err := subspaceOf(x.Slice(0, 100))
+// With no pure samples the working set must grow until every column is a corner of all the samples' hull.
+func TestColumnsAreCornersOfAllTheSamples(t *testing.T) {
+	for seed := range uint64(10) {
+		rng := synth.Rand(seed)
+		x := synth.Fill(3, 20_000, func() float64 { return 0.2 + rng.Float64() })
+		subspace, err := FindSubspace(x, x.Slice(0, 100), rng)
 		if err != nil {
 			t.Fatal(err)
 		}
-		subspace.Seen = seen
-		mixing, err := ProjectionPursuit(x, subspace, 3, synth.Rand(1))
+		mixing, err := ProjectionPursuit(x, subspace, 3, rng)
 		if err != nil {
 			t.Fatal(err)
 		}
-		columns[i] = slices.Sorted(slices.Values(mixing.RawMatrix().Data))
+		for j := range 3 {
+			if gap := widestGap(x, mat.Col(nil, j, mixing)); gap <= math.Pi {
+				t.Errorf("seed %d: samples surround column %d", seed, j)
+			}
+		}
 	}
-	if !slices.Equal(columns[0], columns[1]) {
-		t.Fatal(columns)
+}
+
+// widestGap is the widest angle about corner, in the plane where three channels sum to one, with no sample in it.
+func widestGap(x samples.Matrix, corner []float64) float64 {
+	var bearings []float64
+	for t := range x[0] {
+		if sample := x.Column(t); !slices.Equal(sample, corner) {
+			floats.Scale(1/floats.Sum(sample), sample)
+			floats.AddScaled(sample, -1/floats.Sum(corner), corner)
+			bearings = append(bearings, math.Atan2(sample[0], sample[1]))
+		}
 	}
+	slices.Sort(bearings)
+	gap := bearings[0] + 2*math.Pi - bearings[len(bearings)-1]
+	for i := 1; i < len(bearings); i++ {
+		gap = max(gap, bearings[i]-bearings[i-1])
+	}
+	return gap
 }

@@ -9,7 +9,7 @@ const small = pureMixture(3, 2000);
 function inFreshNode(program: string, ...flags: string[]): string {
   const prelude = `import * as unblend from 'unblend';
     const noise = (n) => Float64Array.from({ length: n }, Math.random);`;
-  const options = { encoding: 'utf8', stdio: 'pipe', timeout: 100_000 } as const;
+  const options = { encoding: 'utf8', stdio: 'pipe', timeout: 100_000, env: {} } as const;
   return execFileSync(process.execPath, [...flags, '--input-type=module', '-e', prelude + program], options).trim();
 }
 
@@ -86,7 +86,7 @@ test('a thousand calls leave memory flat, and an idle worker lets Node exit', ()
       return process.memoryUsage().rss / 1e6;
     };
     const before = await megabytesAfter(400);
-    console.log(String((await megabytesAfter(1000)) - before));`;
+    console.log((await megabytesAfter(1000)) - before);`;
   // Keeping each call's input or output would add 480 MB.
   expect(Number(inFreshNode(program, '--expose-gc'))).toBeLessThan(60);
 });
