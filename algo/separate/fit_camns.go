@@ -1,3 +1,24 @@
 package separate
 
-var comparedMethods []Method
+import "unblend/algo/nonneg"
+
+// comparedMethods are the two rivals of projection pursuit that make the same assumptions.
+var comparedMethods = []Method{fippiMethod, camnsMethod}
+
+var camnsMethod = Method{
+	Name:     "camns",
+	Label:    "CAMNS-LP",
+	Summary:  "Finds nonnegative sources by linear programs. Exact without noise, if each source is somewhere alone.",
+	Revision: 1,
+	fit:      fitCAMNS,
+}
+
+func fitCAMNS(p *problem) (*solution, error) {
+	subspace, n, err := p.subspace()
+	if err != nil {
+		return nil, err
+	}
+	p.listener.tell("Solving the linear programs", 0)
+	mixing, err := nonneg.CAMNS(p.x, subspace, n, p.rng)
+	return &solution{method: "camns", mixing: mixing, nonnegative: true}, err
+}

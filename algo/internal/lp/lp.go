@@ -25,8 +25,18 @@ type Program struct {
 	edges samples.Matrix
 	// prices are the active constraints' Lagrange multipliers.
 	prices []float64
+	// active holds the d constraints that meet at Point.
+	active []constraint
 	bound  float64
 }
+
+// constraint is normal·z ≤ limit.
+type constraint struct {
+	normal []float64
+	limit  float64
+}
+
+func (c constraint) excess(z []float64) float64 { return kernel.Dot(c.normal, z) - c.limit }
 
 // New returns the program with no constraints but the box.
 func New(objective []float64, bound float64) *Program {
@@ -38,6 +48,7 @@ func New(objective []float64, bound float64) *Program {
 		p.edges[i][i] = math.Copysign(1, c)
 		p.Point[i] = math.Copysign(bound, c)
 		p.prices[i] = max(math.Abs(c), nudge*math.Sqrt(float64(i+2)))
+		p.active = append(p.active, constraint{slices.Clone(p.edges[i]), bound})
 	}
 	return p
 }
@@ -50,36 +61,37 @@ func (p *Program) Solve(normals samples.Matrix, limits []float64) error {
 		kernel.Mul([][]float64{excess}, [][]float64{p.Point}, normals)
 		kernel.AddScaled(excess, limits, -1)
 		_, worst := kernel.Range(excess)
-		var normal []float64
+		var violated constraint
 		if worst > Tolerance {
-			normal = normals.Column(slices.Index(excess, worst))
-		} else if normal, worst = p.outsideBox(); normal == nil {
+			j := slices.Index(excess, worst)
+			violated = constraint{normals.Column(j), limits[j]}
+		} else if violated = p.sideBeyond(); violated.normal == nil {
 			return nil
 		}
-		if !p.pivot(normal, worst) {
-			return fault.New(fault.NoSolution, "The linear program has no feasible point.")
+		if !p.pivot(violated) {
+			return fault.New(fault.NoSolution, "No answer meets every sample's constraint. Use the method 'auto', which allows for noise.")
 		}
 	}
 	return fault.New(fault.NoSolution, "The linear program did not settle, because the samples are too close to degenerate.")
 }
 
-// outsideBox returns a side of the box that Point is beyond and by how much, or nil.
-func (p *Program) outsideBox() (normal []float64, excess float64) {
+// sideBeyond returns a side of the box that Point is beyond. Its normal is nil if there is none.
+func (p *Program) sideBeyond() constraint {
 	for i, z := range p.Point {
 		if math.Abs(z) > p.bound*(1+Tolerance) {
-			normal = make([]float64, len(p.Point))
-			normal[i] = math.Copysign(1, z)
-			return normal, math.Abs(z) - p.bound
+			side := constraint{make([]float64, len(p.Point)), p.bound}
+			side.normal[i] = math.Copysign(1, z)
+			return side
 		}
 	}
-	return nil, 0
+	return constraint{}
 }
 
 // pivot makes a violated constraint active, in place of the one whose price reaches zero first.
-func (p *Program) pivot(normal []float64, excess float64) bool {
+func (p *Program) pivot(violated constraint) bool {
 	shares := make([]float64, len(p.edges))
 	for i, edge := range p.edges {
-		shares[i] = kernel.Dot(edge, normal)
+		shares[i] = kernel.Dot(edge, violated.normal)
 	}
 	low, high := kernel.Range(shares)
 	leaving, price := -1, math.Inf(1)
@@ -99,7 +111,11 @@ func (p *Program) pivot(normal []float64, excess float64) bool {
 			p.prices[i] = max(p.prices[i]-price*share, 0)
 		}
 	}
-	p.prices[leaving] = price
-	kernel.AddScaled(p.Point, edge, -excess)
+	p.prices[leaving], p.active[leaving] = price, violated
+	kernel.AddScaled(p.Point, edge, -violated.excess(p.Point))
+	// Stepping back onto every active constraint keeps rounding from building up in Point.
+	for i, c := range p.active {
+		kernel.AddScaled(p.Point, p.edges[i], -c.excess(p.Point))
+	}
 	return true
 }
