@@ -1,0 +1,55 @@
+package kernel
+
+import "unblend/algo/internal/vec"
+
+// SoftSign sets dst[i] = g(x[i]) = u/√(width² + u²), with u = x[i] − centre. It returns the sums of g's
+// integral and of its slope. It has the shape of tanh at a fraction of the cost.
+func SoftSign(dst, x []float64, centre, width float64) (integral, slope float64) {
+	return withSums(dst, x, func(dst, x [][2]float64) (float64, float64) { return softSignPairs(dst, x, centre, width) })
+}
+
+// Cube is like SoftSign for g(x) = x³, continued along its tangents beyond ±limit.
+func Cube(dst, x []float64, limit float64) (integral, slope float64) {
+	return withSums(dst, x, func(dst, x [][2]float64) (float64, float64) { return cubePairs(dst, x, limit) })
+}
+
+func withSums(dst, x []float64, pairs func(dst, x [][2]float64) (float64, float64)) (first, second float64) {
+	first, second = pairs(vec.Pairs(dst[:len(x)]), vec.Pairs(x))
+	if last := len(x) - 1; len(x)%2 == 1 {
+		tail := [][2]float64{{x[last], x[last]}}
+		a, b := pairs(tail, tail)
+		dst[last], first, second = tail[0][0], first+a/2, second+b/2
+	}
+	return first, second
+}
+
+func softSignPairs(dst, x [][2]float64, centre, width float64) (integral, slope float64) {
+	c, squared, one := vec.Splat(centre), vec.Splat(width*width), vec.Splat(1)
+	var roots, cubes vec.F64
+	dst = dst[:len(x)]
+	for i := range x {
+		u := vec.Load(&x[i]).Sub(c)
+		root := u.Mul(u).Add(squared).Sqrt()
+		inverse := one.Div(root)
+		u.Mul(inverse).StoreArray(&dst[i])
+		roots, cubes = roots.Add(root), cubes.Add(inverse.Mul(inverse).Mul(inverse))
+	}
+	return vec.Total(roots), width * width * vec.Total(cubes)
+}
+
+func cubePairs(dst, x [][2]float64, limit float64) (integral, slope float64) {
+	low, high := vec.Splat(-limit), vec.Splat(limit)
+	three, quarter, half := vec.Splat(3), vec.Splat(0.25), vec.Splat(0.5)
+	var integrals, squares vec.F64
+	dst = dst[:len(x)]
+	for i := range x {
+		v := vec.Load(&x[i])
+		held := lesser(high, greater(low, v))
+		beyond, square := v.Sub(held), held.Mul(held)
+		steep := beyond.Mul(three)
+		square.Mul(held.Add(steep)).StoreArray(&dst[i])
+		integrals = integrals.Add(square.Mul(square.Mul(quarter).Add(beyond.Mul(held.Add(steep.Mul(half))))))
+		squares = squares.Add(square)
+	}
+	return vec.Total(integrals), 3 * vec.Total(squares)
+}
