@@ -63,3 +63,20 @@ func (e extremes) farther(direction int) record {
 	}
 	return e.low[direction]
 }
+
+// findMappedExtremes reads x, and returns the records of the mapped samples along each of directions but the
+// last. That one is u, whose records are those of the samples as they are.
+func findMappedExtremes(x samples.Reader, directions [][]float64) extremes {
+	n := len(directions) - 1
+	found := newExtremes(n + 1)
+	for block, projections := range project(x, directions) {
+		sums := projections[n]
+		found.update(n, sums, block)
+		kernel.Reciprocal(sums, sums)
+		for i, projection := range projections[:n] {
+			kernel.Product(projection, projection, sums)
+			found.update(i, projection, block)
+		}
+	}
+	return found
+}

@@ -139,16 +139,7 @@ func orthogonalTo(basis [][]float64, v []float64) []float64 {
 // directions holds the direction that found each of the n columns and then u, all in the channels' space.
 func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Matrix) [][]float64 {
 	n := len(directions) - 1
-	found := newExtremes(n + 1)
-	for block, projections := range project(x, directions) {
-		sums := projections[n]
-		found.update(n, sums, block)
-		kernel.Reciprocal(sums, sums)
-		for i, projection := range projections[:n] {
-			kernel.Product(projection, projection, sums)
-			found.update(i, projection, block)
-		}
-	}
+	found := findMappedExtremes(x, directions)
 	var candidates [][]float64
 	changed := found.low[n].value < 0
 	for i, direction := range directions[:n] {

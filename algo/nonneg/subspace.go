@@ -41,6 +41,9 @@ func FindSubspace(x samples.Reader, seen samples.Matrix, rng *rand.Rand) (*Subsp
 		}
 		s = wider
 	}
+	if err == nil && s.Rank() == 0 {
+		return nil, fault.New(fault.RankDeficient, "Every sample that has a value in all channels is zero. Check the input and the mask.")
+	}
 	return s, err
 }
 

@@ -86,15 +86,14 @@ func (s *solver) constrain(amounts Amounts) {
 }
 
 // solve fills sources from mixed, which is straightened and less the offset.
-func (s *solver) solve(sources, mixed samples.Matrix) {
+func (s *solver) solve(sources, mixed samples.Matrix) error {
 	kernel.Mul(sources, s.unmixing, mixed)
-	if !kernel.Finite(sources[0]) {
-		for t, v := range sources[0] {
-			if math.IsInf(v, 0) || math.IsNaN(v) {
-				for _, row := range sources {
-					row[t] = math.NaN()
-				}
+	for _, row := range sources {
+		if !kernel.Finite(row) {
+			if err := markMissing(sources, mixed); err != nil {
+				return err
 			}
+			break
 		}
 	}
 	for j, share := range s.shift {
@@ -103,6 +102,25 @@ func (s *solver) solve(sources, mixed samples.Matrix) {
 	if s.bounds != nil {
 		s.bounds.Project(sources)
 	}
+	return nil
+}
+
+// markMissing makes every source NaN where one is not finite. Anything but a missing sample is then an overflow.
+func markMissing(sources, mixed samples.Matrix) error {
+	// Zero times a row is NaN exactly where the row is not finite.
+	marks := samples.NewMatrix(2, len(mixed[0]))
+	zeros := [][]float64{make([]float64, len(mixed))}
+	kernel.Mul(marks[:1], zeros, mixed)
+	kernel.Mul(marks[1:], zeros, sources)
+	for t, mark := range marks[1] {
+		if mark != 0 && marks[0][t] == 0 {
+			return fault.New(fault.BadInput, "The sources are too large for floating point. Scale the channels down.")
+		}
+	}
+	for _, row := range sources {
+		kernel.AddScaled(row, marks[0], 1)
+	}
+	return nil
 }
 
 // pureAmounts returns Model.Scales: the amounts of the sources that bring the samples' fractions closest to

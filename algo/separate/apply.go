@@ -67,7 +67,9 @@ func solveBlocks(model Model, d Data, listener Listener, use func(s *solver, sta
 			}
 		}
 		sources := room.Slice(0, len(mixed[0]))
-		s.solve(sources, mixed)
+		if err := s.solve(sources, mixed); err != nil {
+			return err
+		}
 		use(s, start, mixed, sources)
 	}
 	listener.tell("Separating", 1)
