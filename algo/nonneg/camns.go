@@ -133,18 +133,17 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 		}
 		reach := func(w []float64) float64 { return math.Abs(kernel.Dot(r, w)) }
 		slices.SortFunc(answers, func(a, b []float64) int { return cmp.Compare(reach(b), reach(a)) })
-		// Noise splits a source into close extreme points, none quite orthogonal to r. So after the first round
-		// the second answer counts only if it reaches about as far as the first.
-		if len(found) == n-1 || (found != nil && reach(answers[1]) < reach(answers[0])/2) {
-			answers = answers[:1]
+		first, second := answers[0], answers[1]
+		if !(reach(first) > 1e-9) {
+			return nil, fault.New(fault.NoSolution,
+				"CAMNS-LP found only %d of %d nonnegative sources. Ask for fewer sources, or use the method 'auto'.", len(found), n)
 		}
-		for _, w := range answers {
-			across := orthogonalTo(basis, w)
-			if !(kernel.Dot(across, w) > 1e-9) {
-				return nil, fault.New(fault.NoSolution,
-					"CAMNS-LP found only %d of %d nonnegative sources. Ask for fewer sources, or use the method 'auto'.", len(found), n)
-			}
-			found, basis = append(found, w), append(basis, across)
+		found, basis = append(found, first), append(basis, orthogonalTo(basis, first))
+		// Noise splits a source into close extreme points, none quite orthogonal to r. So the second answer
+		// counts only if it lies well off the span of those found.
+		across := orthogonalTo(basis, second)
+		if len(found) < n && kernel.Dot(across, second) > reach(first)/4 {
+			found, basis = append(found, second), append(basis, across)
 		}
 	}
 	return found, nil
