@@ -3,7 +3,6 @@ package ica
 import (
 	"math/rand/v2"
 
-	"unblend/algo/fault"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
 )
@@ -51,7 +50,7 @@ func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 // fitDraw separates samples that are in memory, none missing. It centres them in place.
 func fitDraw(x samples.Matrix, n int, rng *rand.Rand) (r Result, l likelihood, err error) {
 	r.Drawn = len(x[0])
-	if r.Basis, err = FixedPoint(x, n, rng); err != nil {
+	if r.Basis, err = fixedPoint(x, n, fixedPointSteps, rng); err != nil {
 		return r, l, err
 	}
 	mean := r.Mean
@@ -65,17 +64,14 @@ func fitDraw(x samples.Matrix, n int, rng *rand.Rand) (r Result, l likelihood, e
 	return r, l, err
 }
 
-// FixedPoint is FastICA's first step alone, on samples that are in memory, none missing: white components,
+// fixedPoint is FastICA's first step alone, on samples that are in memory, none missing: white components,
 // as far from Gaussian as they can be. It centres x in place.
-func FixedPoint(x samples.Matrix, n int, rng *rand.Rand) (Basis, error) {
-	if count := len(x[0]); count <= max(n, 2) {
-		return Basis{}, fault.New(fault.TooFewSamples, "%d samples are too few to tell whether sources are independent. Give more samples.", count)
-	}
-	b, err := Whiten(x, n)
+func fixedPoint(x samples.Matrix, n, steps int, rng *rand.Rand) (Basis, error) {
+	b, err := whiten(x, n)
 	if err != nil {
 		return b, err
 	}
-	w, err := rotate(linalg.Mul(b.Unmixing, x), rng)
+	w, err := rotate(linalg.Mul(b.Unmixing, x), steps, rng)
 	if err != nil {
 		return b, err
 	}

@@ -22,13 +22,13 @@ const (
 
 // rotate runs Hyvärinen's symmetric fixed-point iteration on the white z (n × N), from a random start.
 // It returns the orthogonal matrix that makes the rows of z least Gaussian.
-func rotate(z samples.Matrix, rng *rand.Rand) (*mat.Dense, error) {
+func rotate(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense, error) {
 	n, count := z.Dims()
 	next := mat.NewDense(n, n, nil)
 	next.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, next)
 	w, err := orthogonalise(next)
 	room := samples.NewMatrix(n, samples.BlockLen(z))
-	for step := 0; step < fixedPointSteps && err == nil; step++ {
+	for step := 0; step < steps && err == nil; step++ {
 		// w⁺ = E[g(wᵀz)·z] − E[g′(wᵀz)]·w
 		next.Zero()
 		from, to := linalg.Rows(w), linalg.Rows(next)

@@ -2,6 +2,7 @@ package ica
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -19,9 +20,12 @@ type Basis struct {
 	Mean []float64
 }
 
-// Whiten centres x in place, and returns its n leading principal components at unit variance.
+// whiten centres x in place, and returns its n leading principal components at unit variance.
 // For n = 0 it takes all that are more than rounding.
-func Whiten(x samples.Matrix, n int) (Basis, error) {
+func whiten(x samples.Matrix, n int) (Basis, error) {
+	if count := len(x[0]); count <= max(n, 2) {
+		return Basis{}, fault.New(fault.TooFewSamples, "%d samples are too few to tell whether sources are independent. Give more samples.", count)
+	}
 	b := Basis{Mean: linalg.Centre(x)}
 	moments := linalg.Moments(x)
 	scales := make([]float64, len(x))
@@ -55,6 +59,11 @@ func Whiten(x samples.Matrix, n int) (Basis, error) {
 		}
 	}
 	return b, nil
+}
+
+// whitenDraw whitens x by a draw of its samples.
+func whitenDraw(x samples.Reader, n int, rng *rand.Rand) (Basis, error) {
+	return whiten(samples.Draw(x, max(leastDraw, drawPerSource*n), rng), n)
 }
 
 // Components returns the components of x, which is not centred.
