@@ -1,1 +1,138 @@
-export {};
+import { type Remote, transfer } from 'comlink';
+import { addressOf } from './assets.ts';
+import { toJson } from './client.ts';
+import { coded, UnblendError } from './errors.ts';
+import { type Files, handlesOf, readingServices } from './formats/handles.ts';
+import {
+  checkFormat,
+  checkOptions,
+  type OutputFormat,
+  type PlaneOptions,
+  planeRules,
+  type ReadOptions,
+  readRules,
+  sampleRules,
+  type WriteOptions,
+  writeRules,
+} from './formats/options.ts';
+import { type Description, descriptionOf, geometryOf } from './formats/source.ts';
+import type { Model } from './generated/types.ts';
+import { copyOf } from './input.ts';
+import { type CallOptions, Pool, type Services } from './pool.ts';
+import type { Sampled } from './separation.ts';
+import { checkSignals, type Signals } from './signals.ts';
+import type { FilesApi, Opening } from './worker/files.ts';
+
+export type { Dimension, Georeference, InputFormat } from './formats/metadata.ts';
+export type { Files, OutputFormat, PlaneOptions, ReadOptions, WriteOptions };
+
+/** Files that have been opened but not read. It holds nothing that needs closing. */
+export interface Dataset extends Description, Sampled {
+  /** The number of planes: the product of the lengths ahead of y and x. */
+  planes: number;
+  /** Reads all of it, or some of its planes. */
+  read(options?: PlaneOptions & CallOptions): Promise<Signals>;
+}
+
+interface Opened {
+  opening: Opening;
+  services: Services;
+}
+
+const pool = /* @__PURE__ */ new Pool<FilesApi>(
+  async () => addressOf('filesWorker') ?? (await import('./generated/embedded-files.ts')).default,
+);
+const datasets = /* @__PURE__ */ new WeakMap<Dataset, Opened>();
+let openings = 0;
+
+async function prepare(files: Files, options: ReadOptions, { signal }: CallOptions): Promise<Opened> {
+  const handles = await handlesOf(files, signal);
+  const opening = { id: ++openings, files: handles.map(({ name, size }) => ({ name, size })), options };
+  return { opening, services: readingServices(handles) };
+}
+
+/** Reads files into memory, as the channels of one input. It is `open` and a full read. */
+export async function load(files: Files, options?: ReadOptions & CallOptions): Promise<Signals> {
+  const [own, call] = checkOptions(options, readRules);
+  const { opening, services } = await prepare(files, own, call);
+  return pool.run((worker) => worker.load(opening), call, services);
+}
+
+/** Reads only what describes the files, so that they may be larger than memory. */
+export async function open(files: Files, options?: ReadOptions & CallOptions): Promise<Dataset> {
+  const [own, call] = checkOptions(options, readRules);
+  const { opening, services } = await prepare(files, own, call);
+  const description = await pool.run((worker) => worker.describe(opening), call, services);
+  const dataset: Dataset = {
+    ...description,
+    planes: geometryOf(description).planes,
+    async read(options) {
+      const [which, call] = checkOptions(options, planeRules);
+      return pool.run((worker) => worker.read(opening, which), call, services);
+    },
+    async sample(options) {
+      const [{ seed = 0 }, call] = checkOptions(options, sampleRules);
+      return pool.run((worker) => worker.sample(opening, seed), call, services);
+    },
+  };
+  datasets.set(dataset, { opening, services });
+  return dataset;
+}
+
+/**
+ * Writes `x` as a file. Several files come as one of the type 'application/zip'.
+ * The samples are taken piece by piece, so leave them unchanged until it is done.
+ */
+export async function encode(x: Signals, format: OutputFormat, options?: WriteOptions & CallOptions): Promise<Blob> {
+  const [own, call] = checkOptions(options, writeRules);
+  checkFormat(format);
+  checkSignals(x);
+  const arrays = x.mask ? [...x.channels, x.mask] : [...x.channels];
+  const services = {
+    samples(first: number, last: number, start: number, end: number) {
+      const copies = arrays.slice(first, last).map((array) => copyOf(array.subarray(start, end)));
+      return transfer(
+        copies,
+        copies.map(({ buffer }) => buffer as ArrayBuffer),
+      );
+    },
+  };
+  const description = descriptionOf(x);
+  return pool.run((worker) => worker.encode(description, x.mask !== undefined, format, own), call, services);
+}
+
+/**
+ * Applies `model` to `mixed` piece by piece, and writes the sources to `sink` as `encode` would.
+ * The sink is closed on success, and aborted on failure.
+ */
+export async function write(
+  model: Model,
+  mixed: Dataset,
+  format: OutputFormat,
+  sink: WritableStream<Uint8Array>,
+  options?: WriteOptions & CallOptions,
+): Promise<void> {
+  if (typeof sink?.getWriter !== 'function' || sink.locked) {
+    throw new UnblendError('bad-input', 'The sink must be an unlocked WritableStream. In Node, use Writable.toWeb.');
+  }
+  const writer = sink.getWriter();
+  const failed = (cause: unknown): never => {
+    throw coded(cause, 'io-failed', 'The result could not be written');
+  };
+  try {
+    const [own, call] = checkOptions(options, writeRules);
+    checkFormat(format);
+    const opened = datasets.get(mixed);
+    if (!opened) throw new UnblendError('bad-input', 'write takes a Dataset from open. For Signals, use encode.');
+    const json = toJson(model, 'bad-model');
+    const task = (worker: Remote<FilesApi>): Promise<void> => worker.write(opened.opening, json, format, own);
+    await pool.run(task, call, { ...opened.services, write: (chunk: Uint8Array) => writer.write(chunk).catch(failed) });
+    await writer.close().catch(failed);
+  } catch (error) {
+    // A sink that is stuck in a write would hold up the answer.
+    writer.abort(error).catch(() => {});
+    throw error;
+  } finally {
+    writer.releaseLock();
+  }
+}

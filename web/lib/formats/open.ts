@@ -1,0 +1,53 @@
+// From files to one Source: find each file's format, read its header, and join them.
+import { UnblendError } from '../errors.ts';
+import { about, type Bytes } from './bytes.ts';
+import { type Found, identify } from './identify.ts';
+import { join, mirrored, type Part } from './join.ts';
+import type { ReadOptions } from './options.ts';
+import type { Source } from './source.ts';
+import { arrange, isColourPicture, type Stack } from './stack.ts';
+
+const stemOf = ({ file }: Found): string => file.name.replace(/\.[a-z]\w*$/i, '');
+
+/** Natural order, in which 2 comes before 10. It is the same in every language. */
+function sortByName(files: Found[]): Found[] {
+  if (files.some(({ file }) => file.name === '')) return files;
+  const { compare } = new Intl.Collator('en', { numeric: true });
+  return files.toSorted((a, b) => compare(stemOf(a), stemOf(b)));
+}
+
+function partOf(file: Bytes, stack: Stack, candidates: string[]): Promise<Part> {
+  return about(file, async () => {
+    const { description, read } = arrange(stack, candidates);
+    return { name: file.name, description, read: (region) => about(file, () => read(region)) };
+  });
+}
+
+/** The axes that may be a file's channels, best first. Several colour pictures are one channel each. */
+function channelCandidates(stacks: Stack[]): string[] {
+  if (stacks.length === 1) return ['channel', 'colour', 'page'];
+  return stacks.every(isColourPicture) ? [] : ['channel', 'colour'];
+}
+
+export async function openSource(files: Bytes[], options: ReadOptions): Promise<Source> {
+  const unsorted = await identify(files);
+  const found = options.sort === false ? unsorted : sortByName(unsorted);
+  const { mirror = [] } = options;
+  if (mirror.some((place) => place >= found.length)) {
+    throw new UnblendError('bad-option', `The option 'mirror' must hold numbers from 0 to ${found.length - 1}.`);
+  }
+  const context = { ...options, several: found.length > 1 };
+  const stacks = await Promise.all(found.map(({ file, open }) => about(file, () => open(file, context))));
+  const candidates = channelCandidates(stacks);
+  const parts = await Promise.all(found.map(({ file }, i) => partOf(file, stacks[i] as Stack, candidates)));
+  const { description, read } = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));
+  const { names = description.names } = options;
+  if (names && names.length !== description.channelCount) {
+    throw new UnblendError(
+      'bad-option',
+      `The option 'names' has ${names.length} names for ${description.channelCount} channels.`,
+    );
+  }
+  const metadata = { ...description.metadata, files: parts.map(({ name }) => name) };
+  return { description: { ...description, names, metadata }, read };
+}

@@ -1,0 +1,119 @@
+import { optionsOf } from '../client.ts';
+import { UnblendError } from '../errors.ts';
+import type { CallOptions } from '../pool.ts';
+import type { Axis } from '../signals.ts';
+
+/** How to read files, where they do not say or say wrong. */
+export interface ReadOptions {
+  /**
+   * What the file's axes are, in place of `metadata.fileAxes`: `['channel', 'y', 'x']`, or, to split 200 pages,
+   * `['z', { name: 'channel', length: 4 }, 'y', 'x']`. An entry may also set `step` and `unit`.
+   */
+  axes?: (string | (Axis & { length?: number }))[];
+  /** One name a channel, in place of the file's. */
+  names?: string[];
+  /** The array to read from a MATLAB or npz file. By default it is the largest. */
+  variable?: string;
+  /** The image to read from a TIFF file that holds several, from 0. By default it is the largest. */
+  series?: number;
+  /** Whether a table's or a matrix's channels are its columns or its rows. By default, whichever are fewer. */
+  channelsIn?: 'columns' | 'rows';
+  /** Whether a table's first column (or row) is its axis. By default it is if it rises or falls steadily. */
+  axisColumn?: boolean;
+  /** What parts a table's cells. A space stands for any run of blanks. */
+  delimiter?: ',' | ';' | '\t' | '|' | ' ';
+  decimal?: '.' | ',';
+  /** Keep the bands that an ENVI header marks as bad. */
+  keepBadBands?: boolean;
+  /** False keeps several files in the order given. By default they are sorted by name, with 2 before 10. */
+  sort?: boolean;
+  /** The files to mirror left to right, by their places in `metadata.files`, from 0. */
+  mirror?: number[];
+}
+
+export interface WriteOptions {
+  /** For 'png': 'srgb' takes the values as linear light, and stores them as a screen expects. */
+  transfer?: 'linear' | 'srgb';
+  /** For 'wav', in hertz. By default it follows from a time axis in seconds, or else is 44,100. */
+  sampleRate?: number;
+}
+
+export interface PlaneOptions {
+  /** The first plane to read, from 0, counted over all axes ahead of y and x. By default all are read. */
+  plane?: number;
+  /** How many planes to read. Without it, the result is the one plane and has no leading axis. */
+  planes?: number;
+}
+
+export const outputFormats = ['tiff', 'png', 'npy', 'csv', 'envi', 'wav'] as const;
+export type OutputFormat = (typeof outputFormats)[number];
+
+type Rule = [test: (value: unknown) => boolean, wanted: string];
+type Rules<Options> = Record<keyof Options, Rule>;
+
+const isText = (value: unknown): boolean => typeof value === 'string';
+const isIndex = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
+const isCount = (value: unknown): boolean => isIndex(value) && value !== 0;
+
+function isAxis(value: unknown): boolean {
+  const {
+    name,
+    length = 1,
+    step = 1,
+    unit = '',
+  } = (isText(value) ? { name: value } : Object(value)) as Record<string, unknown>;
+  return isText(name) && name !== '' && isCount(length) && Number.isFinite(step) && isText(unit);
+}
+
+const flag: Rule = [(value) => typeof value === 'boolean', 'true or false'];
+const index: Rule = [isIndex, 'a whole number from 0'];
+const count: Rule = [isCount, 'a whole number from 1'];
+const listOf = (test: Rule[0], what: string): Rule => [
+  (value) => Array.isArray(value) && value.every(test),
+  `an array of ${what}`,
+];
+const oneOf = (...choices: string[]): Rule => [
+  (value) => choices.includes(value as string),
+  `one of ${choices.map((choice) => JSON.stringify(choice)).join(', ')}`,
+];
+
+export const readRules: Rules<ReadOptions> = {
+  axes: listOf(isAxis, 'names, or of objects with a name and a length'),
+  names: listOf(isText, 'strings'),
+  variable: [isText, 'a string'],
+  series: index,
+  channelsIn: oneOf('columns', 'rows'),
+  axisColumn: flag,
+  delimiter: oneOf(',', ';', '\t', '|', ' '),
+  decimal: oneOf('.', ','),
+  keepBadBands: flag,
+  sort: flag,
+  mirror: listOf(isIndex, 'whole numbers'),
+};
+export const writeRules: Rules<WriteOptions> = { transfer: oneOf('linear', 'srgb'), sampleRate: count };
+export const planeRules: Rules<PlaneOptions> = { plane: index, planes: count };
+export const sampleRules: Rules<{ seed?: number }> = { seed: index };
+
+/** Checks a call's options, and parts a copy of its own from those that every call takes. */
+export function checkOptions<Options extends object>(
+  options: (Options & CallOptions) | undefined,
+  rules: Rules<Options>,
+): [Options, CallOptions] {
+  const { signal, onProgress, ...own } = optionsOf(options);
+  for (const [name, value] of Object.entries(own)) {
+    if (!Object.hasOwn(rules, name)) {
+      throw new UnblendError('bad-option', `There is an unknown option "${name}". Check its spelling.`);
+    }
+    const [test, wanted] = rules[name as keyof Options];
+    if (value !== undefined && !test(value)) {
+      throw new UnblendError('bad-option', `The option '${name}' must be ${wanted}.`);
+    }
+  }
+  return [JSON.parse(JSON.stringify(own)), { signal, onProgress }];
+}
+
+export function checkFormat(format: OutputFormat): void {
+  if (!outputFormats.includes(format)) {
+    throw new UnblendError('bad-option', `Unblend cannot write "${String(format)}". Use ${outputFormats.join(', ')}.`);
+  }
+}

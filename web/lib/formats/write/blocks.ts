@@ -1,0 +1,149 @@
+// The orders in which writers take a Source's samples, each within a bounded amount of memory.
+import { UnblendError } from '../../errors.ts';
+import { sizeOf, type TypedArray } from '../../signals.ts';
+import type { Chunk } from '../bytes.ts';
+import type { OnFraction } from '../gather.ts';
+import type { WriteOptions } from '../options.ts';
+import { type Block, type Description, geometryOf, oneAhead, type Region, type Source } from '../source.ts';
+
+/** A file in the making. Its chunks are the receiver's. */
+export interface Output {
+  type: string;
+  chunks: AsyncIterable<Chunk>;
+}
+
+/** A writer refuses what it cannot write before it gives a chunk. */
+export type Writer = (source: Source, options: WriteOptions, tell: OnFraction) => Promise<Output>;
+
+/** The values, over all channels, that are held back so that one pass serves several channels. */
+const heldValues = 2 ** 24;
+
+export function cannotWrite(message: string): never {
+  throw new UnblendError('bad-input', message);
+}
+
+/** Regions that cover `planes` planes from `first`, in the order of their samples. */
+export function regionsOf(
+  { description, inputChannels = 1 }: Source,
+  first = 0,
+  planes = geometryOf(description).planes,
+): Region[] {
+  const { height, width } = geometryOf(description);
+  const samples = Math.min(2 ** 22 / Math.max(inputChannels, description.channelCount), 2 ** 20);
+  const rows = Math.min(height, Math.max(1, Math.floor(samples / width)));
+  const batch = rows === height ? Math.max(1, Math.floor(samples / Math.max(height * width, 256))) : 1;
+  const regions: Region[] = [];
+  for (let done = 0; done < planes; done += batch) {
+    for (let top = 0; top < height; top += rows) {
+      regions.push({
+        plane: first + done,
+        planes: Math.min(batch, planes - done),
+        top,
+        rows: Math.min(rows, height - top),
+      });
+    }
+  }
+  return regions;
+}
+
+/** The share of the work from `from` to `to`, as a whole of its own. */
+export const share =
+  (tell: OnFraction, from: number, to: number): OnFraction =>
+  (fraction) =>
+    tell(from + fraction * (to - from));
+
+/** All channels together, in the order of their samples. */
+export async function* blocksOf(source: Source, tell: OnFraction, regions = regionsOf(source)): AsyncGenerator<Block> {
+  let done = 0;
+  for await (const block of oneAhead(regions, source.read)) {
+    yield block;
+    tell(++done / regions.length);
+  }
+}
+
+type Floats = Float32ArrayConstructor | Float64ArrayConstructor;
+
+/** A block's channel in floating point, with NaN where it is missing. It may change the block. */
+export function floatsOf({ channels, mask }: Block, channel: number, Type: Floats): TypedArray {
+  const given = channels[channel] as TypedArray;
+  const values = given instanceof Type ? given : new Type(given);
+  if (mask) for (let t = mask.indexOf(0); t >= 0 && t < mask.length; t++) if (mask[t] === 0) values[t] = Number.NaN;
+  return values;
+}
+
+/** All of the first channel, then all of the next. What does not fit in memory takes further passes. */
+export async function* channelByChannel(
+  source: Source,
+  Type: Floats,
+  tell: OnFraction,
+  regions = regionsOf(source),
+): AsyncGenerator<TypedArray> {
+  const { channelCount } = source.description;
+  const samples =
+    regions.reduce((sum, { planes, rows }) => sum + planes * rows, 0) * geometryOf(source.description).width;
+  const group = 1 + Math.floor(heldValues / samples);
+  for (let first = 0; first < channelCount; first += group) {
+    const last = Math.min(first + group, channelCount);
+    const held = Array.from({ length: last - first - 1 }, (): TypedArray[] => []);
+    for await (const block of blocksOf(source, share(tell, first / channelCount, last / channelCount), regions)) {
+      for (const [i, list] of held.entries()) list.push(floatsOf(block, first + 1 + i, Type));
+      yield floatsOf(block, first, Type);
+    }
+    for (const list of held) yield* list.splice(0);
+  }
+}
+
+/** One sample of each channel, which shows their types. */
+export const glance = async (source: Source): Promise<TypedArray[]> =>
+  (await source.read({ plane: 0, planes: 1, top: 0, rows: 1 })).channels;
+
+/** Whether single precision would lose digits of any of these. */
+export const needsDoubles = (channels: TypedArray[]): boolean =>
+  channels.some((channel) => channel.BYTES_PER_ELEMENT >= 4 && !(channel instanceof Float32Array));
+
+export interface Range {
+  low: number;
+  high: number;
+  /** Whether any sample is missing or not finite. */
+  gaps: boolean;
+}
+
+function widen(range: Range, values: TypedArray): void {
+  let { low, high, gaps } = range;
+  for (let t = 0; t < values.length; t++) {
+    const value = values[t] as number;
+    if (!Number.isFinite(value)) gaps = true;
+    else {
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+  }
+  Object.assign(range, { low, high, gaps });
+}
+
+/** The range of each channel's finite values, or 0 to 0. It takes a pass of its own. */
+export async function rangesOf(source: Source, tell: OnFraction): Promise<Range[]> {
+  const ranges = Array.from({ length: source.description.channelCount }, () => ({
+    low: Infinity,
+    high: -Infinity,
+    gaps: false,
+  }));
+  for await (const block of blocksOf(source, tell)) {
+    const Type = needsDoubles(block.channels) ? Float64Array : Float32Array;
+    for (const [c, range] of ranges.entries()) widen(range, floatsOf(block, c, Type));
+  }
+  return ranges.map((range) => (range.low <= range.high ? range : { ...range, low: 0, high: 0 }));
+}
+
+export const peakOf = ({ low, high }: Range): number => Math.max(-low, high);
+
+export const valueCount = ({ shape, channelCount }: Description): number => sizeOf(shape) * channelCount;
+
+export const namesOf = ({ names, channelCount }: Description): string[] =>
+  names ?? Array.from({ length: channelCount }, (_, c) => `Channel ${c + 1}`);
+
+/** JSON in ASCII, which any text field of a file can hold. */
+export const asciiJson = (value: unknown): string => escapeUnicode(JSON.stringify(value));
+
+export const escapeUnicode = (text: string): string =>
+  text.replace(/[^ -~]/g, (character) => `\\u${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`);

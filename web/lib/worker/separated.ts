@@ -1,0 +1,25 @@
+import type { Source } from '../formats/source.ts';
+import type { Model } from '../generated/types.ts';
+import { toInput } from '../input.ts';
+import { callModule } from './engine.ts';
+
+/** The sources of `mixed` under a model, which is JSON. They are computed as they are read. */
+export async function separated(mixed: Source, model: string): Promise<Source> {
+  const { shape, axes, names, metadata, channelCount } = mixed.description;
+  // Calls of the module must not overlap, and reads may.
+  let queue: Promise<unknown> = Promise.resolve();
+  const read: Source['read'] = async (region) => {
+    const block = await mixed.read(region);
+    const reply = queue.then(() => callModule('apply', model, [toInput({ ...block, names })]));
+    queue = reply.then(
+      () => {},
+      () => {},
+    );
+    return { channels: (await reply).outputs.flat(), mask: block.mask };
+  };
+  // One row shows whether the model suits the data, before anything is written.
+  const { channels } = await read({ plane: 0, planes: 1, top: 0, rows: 1 });
+  const { sources } = JSON.parse(model) as Model;
+  const description = { channelCount: channels.length, shape, axes, names: sources, metadata };
+  return { description, inputChannels: channelCount, read };
+}
