@@ -10,16 +10,21 @@ import (
 const roundingShift = 3 << 51
 
 // Exp sets dst[i] = exp(x[i]) to a relative 1e-13. Arguments are held within ±700. dst may be x.
-func Exp(dst, x []float64) { elementwise(dst, x, expPairs) }
-
-// Log sets dst[i] = ln(x[i]) to 1e-13, for positive normal x. NaN and infinity give NaN. dst may be x.
-func Log(dst, x []float64) { elementwise(dst, x, logPairs) }
-
-func elementwise(dst, x []float64, pairs func(dst, x [][2]float64)) {
-	pairs(vec.Pairs(dst[:len(x)]), vec.Pairs(x))
+func Exp(dst, x []float64) {
+	expPairs(vec.Pairs(dst[:len(x)]), vec.Pairs(x))
 	if last := len(x) - 1; len(x)%2 == 1 {
 		tail := [][2]float64{{x[last], x[last]}}
-		pairs(tail, tail)
+		expPairs(tail, tail)
+		dst[last] = tail[0][0]
+	}
+}
+
+// Log sets dst[i] = ln(x[i]) to 1e-13, for positive normal x. NaN and infinity give NaN. dst may be x.
+func Log(dst, x []float64) {
+	logPairs(vec.Pairs(dst[:len(x)]), vec.Pairs(x))
+	if last := len(x) - 1; len(x)%2 == 1 {
+		tail := [][2]float64{{x[last], x[last]}}
+		logPairs(tail, tail)
 		dst[last] = tail[0][0]
 	}
 }

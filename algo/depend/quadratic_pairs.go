@@ -1,0 +1,157 @@
+package depend
+
+import (
+	"math"
+
+	"unblend/algo/internal/kernel"
+)
+
+// pairQuadratic computes Q̂ for any number of variables. The joint term is summed over pairs of samples,
+// and each marginal one on a line of nodes.
+type pairQuadratic struct {
+	ring
+	x     *standardised
+	lines []line
+	// m holds mₖ(i), and a its means.
+	m [][]float64
+	a []float64
+	// partners is the number of samples from which influence takes the joint term.
+	partners int
+
+	one                          standardised
+	mBacking, atBacking, product []float64
+	atPoints                     [][]float64
+}
+
+// A line is one variable's grid.
+type line struct {
+	gridQuadratic
+	// own is the spline of mₖ.
+	own []float64
+}
+
+// lineStep is the spacing of a line in widths of the kernel. Its errors do not cancel against the joint term's.
+const lineStep = 1. / 12
+
+// prepare takes x, which is in memory, and finds mₖ and aₖ: on the lines, or from all pairs if exact.
+func (q *pairQuadratic) prepare(x *standardised, k Kernel, bandwidth float64, exact bool) {
+	variables := len(x.z)
+	q.set(k, bandwidth, x.z)
+	q.x, q.partners = x, x.count
+	q.lines, q.a = resized(q.lines, variables), resized(q.a, variables)
+	q.mBacking = zeroed(q.mBacking, variables*x.count)
+	q.m = rowsOf(q.m, q.mBacking, variables)
+	for v := range q.lines {
+		l, one := &q.lines[v], q.one.choose(x, v)
+		for step := lineStep; !l.prepare(one, k, bandwidth, step); {
+			step *= 2
+		}
+		l.fill(one)
+		l.own = l.filter(l.own, l.mass, l.taps)
+		if exact {
+			q.rowMeans(q.m[v], q.u[v:v+1])
+		} else {
+			l.read(q.m[v], l.own, one.z, -1)
+		}
+		q.a[v] = mean(q.m[v])
+	}
+}
+
+func mean(x []float64) float64 { return kernel.Sum(x) / float64(len(x)) }
+
+// productBut returns, in dst's memory, the product of the rows, leaving out the row skip.
+func productBut(dst []float64, rows [][]float64, skip int) []float64 {
+	dst = zeroed(dst, len(rows[0]))
+	kernel.Affine(dst, dst, 0, 1)
+	for k, row := range rows {
+		if k != skip {
+			kernel.Product(dst, dst, row)
+		}
+	}
+	return dst
+}
+
+// meansBut returns Πa, leaving out the variable skip.
+func (q *pairQuadratic) meansBut(skip int) float64 {
+	product := 1.0
+	for k, a := range q.a {
+		if k != skip {
+			product *= a
+		}
+	}
+	return product
+}
+
+// marginalTerms returns Πaₖ − 2 mean Πmₖ.
+func (q *pairQuadratic) marginalTerms() float64 {
+	q.product = productBut(q.product, q.m, -1)
+	return q.meansBut(-1) - 2*mean(q.product)
+}
+
+// value returns Q̂ from all pairs.
+func (q *pairQuadratic) value() float64 { return (q.mean() + q.marginalTerms()) / 2 }
+
+const (
+	// offsetBatch is the number of offsets between two looks at the error.
+	offsetBatch = 32
+	// pairBudget is the number of pairs at which a sum stops, however large its error.
+	pairBudget = 1 << 28
+)
+
+// sampled returns Q̂ from as many pairs as bring its standard error within the share tolerance, and that error.
+// The samples must be in random order.
+func (q *pairQuadratic) sampled(tolerance float64) (value, standardError float64) {
+	count, marginal := float64(q.count), q.marginalTerms()
+	// An offset of half a turn has half the pairs.
+	all := (count - 1) / 2
+	var sum, squares float64
+	for from := 1; ; from += offsetBatch {
+		to := min(from+offsetBatch, q.offsets()+1)
+		var means [offsetBatch]float64
+		q.turn(q.u, from, to, func(d, _, _ int, values []float64) { means[d-from] += kernel.Sum(values) / count })
+		sum, squares = sum+kernel.Sum(means[:]), squares+kernel.Dot(means[:], means[:])
+		done := min(float64(to-1), all)
+		offDiagonal := sum / done
+		value = (1/count + (1-1/count)*offDiagonal + marginal) / 2
+		standardError = math.Sqrt(max(squares/done-offDiagonal*offDiagonal, 0)/done*(1-done/all)) / 2
+		// A few offsets of a short ring can all miss the rare pairs that are close.
+		settled := standardError <= tolerance*value && done*count >= 1<<20
+		if settled || done == all || done*count >= pairBudget {
+			return value, standardError
+		}
+	}
+}
+
+// influence is ψ = meanⱼ ΠGₖ + Σₖ (mₖ Π₋ₖa − meanⱼ[Gₖ Π₋ₖm(j)]) − Πmₖ.
+func (q *pairQuadratic) influence(value []float64, slope, z [][]float64) {
+	points := len(z[0])
+	q.atBacking = zeroed(q.atBacking, (len(z)+1)*points)
+	q.atPoints = rowsOf(q.atPoints, q.atBacking, len(z)+1)
+	m := q.atPoints[:len(z)]
+	if value == nil {
+		value = q.atPoints[len(z)]
+	}
+	clear(value)
+	for k := range q.lines {
+		q.lines[k].read(m[k], q.lines[k].own, z[k:k+1], -1)
+	}
+	for k := range q.lines {
+		l := &q.lines[k]
+		clear(slope[k])
+		l.read(slope[k], l.own, z[k:k+1], 0)
+		q.product = productBut(q.product, m, k)
+		kernel.Product(slope[k], slope[k], q.product)
+		kernel.Affine(slope[k], slope[k], -1, 0)
+
+		q.product = productBut(q.product, q.m, k)
+		kernel.Affine(q.product, q.product, -1/float64(q.count), q.meansBut(k)/float64(q.count))
+		l.field = zeroed(l.field, l.nodes())
+		l.spread(l.field, q.x.z[k:k+1], q.product)
+		l.filter(l.field, l.field, l.taps)
+		l.read(value, l.field, z[k:k+1], -1)
+		l.read(slope[k], l.field, z[k:k+1], 0)
+	}
+	q.product = productBut(q.product, m, -1)
+	kernel.AddScaled(value, q.product, -1)
+	q.field(value, slope, z, nil, q.partners)
+}
