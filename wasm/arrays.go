@@ -54,14 +54,8 @@ func (in input) data() separate.Data {
 	if in.Masked {
 		d.Samples = samples.Masked(in, in.mask(false))
 	}
-	return d
-}
-
-// chosen is data, with the samples outside the option 'within' missing too.
-func (in input) chosen() separate.Data {
-	d := in.data()
 	if in.Within {
-		d.Samples = samples.Masked(d.Samples, in.mask(true))
+		d.Within = in.mask(true)
 	}
 	return d
 }

@@ -11,18 +11,19 @@ import (
 )
 
 var separationOperations = operations{
-	"fit":      handle(fit),
-	"separate": handle(fitAndApply),
-	"apply":    withModel(apply),
-	"residual": withModel(residual),
-	"check":    withModel(func(*call, separate.Model) error { return nil }),
-	"score":    handle(score),
-	"forget":   handle(func(*call, struct{}) (struct{}, error) { return struct{}{}, clearCache() }),
+	"fit":       handle(fit),
+	"separate":  handle(fitAndApply),
+	"apply":     withModel(apply),
+	"residual":  withModel(residual),
+	"check":     withModel(func(*call, separate.Model) error { return nil }),
+	"reference": handle(reference),
+	"score":     handle(score),
+	"forget":    handle(func(*call, struct{}) (struct{}, error) { return struct{}{}, clearCache() }),
 }
 
 func fit(c *call, options separate.Options) (separate.Fitted, error) {
 	in := c.inputs[0]
-	compute := func() (separate.Fitted, error) { return separate.Fit(in.chosen(), options, c.tell) }
+	compute := func() (separate.Fitted, error) { return separate.Fit(in.data(), options, c.tell) }
 	if in.Digest == "" {
 		return compute()
 	}
@@ -58,6 +59,10 @@ func apply(c *call, model separate.Model) error {
 
 func residual(c *call, model separate.Model) error {
 	return separate.Residual(model, c.inputs[0].data(), overwritingOutput(1, c.inputs[0].Count), c.tell)
+}
+
+func reference(c *call, options separate.ReferenceOptions) (separate.KnownSource, error) {
+	return separate.Reference(c.inputs[0].data(), options)
 }
 
 type scoreOptions struct {

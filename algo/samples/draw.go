@@ -79,8 +79,8 @@ func drawFrom(r Reader, expected int, dst Matrix, rng *rand.Rand) (taken, presen
 	return taken, present
 }
 
-// glimpseRuns is the number of places at which Glimpse looks.
-const glimpseRuns = 64
+// RunLen is the length of the runs of neighbouring samples that Glimpse takes.
+const RunLen = 32
 
 // Glimpse returns a copy of up to limit samples of r, missing ones included, in short runs spread over it.
 // Unlike Draw it reads no more than it returns, and neighbours in a run are not independent draws.
@@ -89,8 +89,9 @@ func Glimpse(r Reader, limit int, rng *rand.Rand) Matrix {
 	if count <= limit {
 		return ReadAll(r)
 	}
-	runs := min(glimpseRuns, limit)
-	length, stretch := limit/runs, count/runs
+	length := min(RunLen, limit)
+	runs := limit / length
+	stretch := count / runs
 	seen := NewMatrix(channels, runs*length)
 	for run := range runs {
 		start := run*stretch + rng.IntN(stretch-length+1)

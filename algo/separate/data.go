@@ -23,6 +23,8 @@ type Data struct {
 	Names []string
 	// FullScale is the largest value of the samples' integer type, such as 255, and 0 for floating point.
 	FullScale float64
+	// Within has one entry a sample, or is nil. A fit uses only the samples where it is not 0.
+	Within []uint8
 }
 
 // Check reports whether the description fits the samples, and the samples the limits.
@@ -49,6 +51,9 @@ func (d Data) Check() error {
 	if d.Names != nil && len(d.Names) != channels {
 		return fault.New(fault.BadInput, "There are %d names for %d channels. Give one name a channel.", len(d.Names), channels)
 	}
+	if d.Within != nil && len(d.Within) != count {
+		return fault.New(fault.BadInput, "The region has %d entries for %d samples. Give one entry a sample.", len(d.Within), count)
+	}
 	size := 1.0
 	for _, length := range d.Shape {
 		size *= float64(max(length, 0))
@@ -57,6 +62,14 @@ func (d Data) Check() error {
 		return fault.New(fault.BadInput, "The shape %v does not fit channels of %d samples.", d.Shape, count)
 	}
 	return nil
+}
+
+// chosen returns d with the samples outside Within missing.
+func (d Data) chosen() Data {
+	if d.Within != nil {
+		d.Samples, d.Within = samples.Masked(d.Samples, d.Within), nil
+	}
+	return d
 }
 
 // Progress says how far a long call has come.

@@ -84,7 +84,8 @@ func (o Options) Resolve(channels int) (Options, Method, error) {
 		method.accepts("known", len(o.Known) > 0),
 		method.accepts("offset", o.Offset != nil),
 		o.checkSources(channels),
-		o.checkLevels(channels),
+		checkOffset(o.Offset, channels),
+		o.checkWhite(channels),
 	)
 }
 
@@ -119,12 +120,14 @@ func (o Options) checkSources(channels int) error {
 	return nil
 }
 
-func (o Options) checkLevels(channels int) error {
-	if o.Offset != nil {
-		if err := checkPerChannel(fault.BadOption, "The option 'offset'", o.Offset, channels); err != nil {
-			return err
-		}
+func checkOffset(offset []float64, channels int) error {
+	if offset == nil {
+		return nil
 	}
+	return checkPerChannel(fault.BadOption, "The option 'offset'", offset, channels)
+}
+
+func (o Options) checkWhite(channels int) error {
 	switch {
 	case o.White == nil:
 		return nil

@@ -37,13 +37,13 @@ type problem struct {
 }
 
 func prepare(d Data, o Options, listener Listener) (*problem, error) {
-	p := &problem{data: d, options: o, rng: synth.Rand(uint64(o.Seed)), listener: listener}
+	p := &problem{data: d.chosen(), options: o, rng: synth.Rand(uint64(o.Seed)), listener: listener}
 	p.report.Warnings = []Warning{}
 	if channels, _ := d.Samples.Dims(); channels < 2 {
 		return nil, fault.New(fault.BadInput,
 			"There is only one channel, and separation needs at least two. Add the other mixtures as channels.")
 	}
-	glimpse := samples.Glimpse(d.Samples, glimpseLen, p.rng)
+	glimpse := samples.Glimpse(p.data.Samples, glimpseLen, p.rng)
 	p.dropIdleChannels(glimpse)
 	if len(p.kept) < max(o.Sources, 2) {
 		first := p.report.Dropped[0]
@@ -51,8 +51,11 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 			"Only %d of the %d channels carry information, and %d are needed: channel %d %s. Check the input.",
 			len(p.kept), len(glimpse), max(o.Sources, 2), first.Channel+1, first.Reason)
 	}
-	p.curves = transferCurves(d, o, glimpse)
-	p.x = samples.Select(p.curves.straighten(d), p.kept)
+	var err error
+	if p.curves, err = transferCurves(d, o.Transfer, o.White, p.rng); err != nil {
+		return nil, err
+	}
+	p.x = samples.Select(p.curves.straighten(p.data), p.kept)
 	if err := p.look(); err != nil {
 		return nil, err
 	}

@@ -1,25 +1,73 @@
 package separate
 
 import (
+	"math/rand/v2"
 	"slices"
 
+	"unblend/algo/fault"
+	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
 
-// transferCurves returns the curves of a known transfer, with the white point given or estimated from seen.
-func transferCurves(d Data, o Options, seen samples.Matrix) Curves {
-	curves := Curves{Kind: CurveKind(o.Transfer), White: o.White}
-	if o.Transfer == Linear || o.White != nil {
-		return curves
+// transferCurves returns the curves of a known transfer. Where white is nil it is estimated from all of d,
+// because a region to fit on seldom holds blank glass.
+func transferCurves(d Data, transfer Transfer, white []float64, rng *rand.Rand) (Curves, error) {
+	curves := Curves{Kind: CurveKind(transfer), White: white}
+	if transfer == Linear || white != nil {
+		return curves, nil
 	}
+	seen := samples.Glimpse(d.Samples, surveyLen(d.Samples), rng)
+	var err error
+	if transfer == Absorbance {
+		curves.White, err = blankLevels(seen)
+	} else {
+		var level float64
+		level, err = fullWhite(seen, d.FullScale)
+		curves.White = slices.Repeat([]float64{level}, len(seen))
+	}
+	return curves, err
+}
+
+// fullWhite returns the top of the range that a photograph is stored in.
+func fullWhite(seen samples.Matrix, fullScale float64) (float64, error) {
+	if fullScale > 0 {
+		return fullScale, nil
+	}
+	brightest := 0.0
 	for _, row := range seen {
-		white := max(d.FullScale, 1)
-		if o.Transfer == Absorbance {
-			if bright := slices.Sorted(slices.Values(row))[len(row)*995/1000]; bright > 0 {
-				white = bright
-			}
-		}
-		curves.White = append(curves.White, white)
+		brightest = max(brightest, brightLevel(row))
 	}
-	return curves
+	for _, top := range []float64{1, 255, 65535} {
+		// Resampling and sharpening overshoot a little.
+		if brightest <= 1.5*top {
+			return top, nil
+		}
+	}
+	return 0, fault.New(fault.BadInput,
+		"The values reach %g, which is beyond the range of an sRGB picture. Give the option 'white', or use the transfer 'linear'.", brightest)
+}
+
+// blankLevels returns each channel's value where nothing absorbs.
+func blankLevels(seen samples.Matrix) ([]float64, error) {
+	white := make([]float64, len(seen))
+	for c, row := range seen {
+		if white[c] = brightLevel(row); white[c] > 0 {
+			continue
+		}
+		if low, high := kernel.Range(row); low < high {
+			return nil, fault.New(fault.BadInput,
+				"Channel %d has hardly a positive value, so it is not transmitted light. Use the transfer 'linear'.", c+1)
+		}
+		// A dead channel is left out of the fit, and any white serves.
+		white[c] = 1
+	}
+	return white, nil
+}
+
+// brightLevel is the top of a channel's values but for a few stray ones, or 0 if it has none. It reorders row.
+func brightLevel(row []float64) float64 {
+	if row = samples.Present(samples.Matrix{row})[0]; len(row) == 0 {
+		return 0
+	}
+	return samples.Quantile(row, 0.995)
 }

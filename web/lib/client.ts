@@ -1,9 +1,10 @@
 import { transfer } from 'comlink';
 import { addressOf, compiledModule } from './assets.ts';
+import type { CallOptions } from './call-options.ts';
 import { coded, UnblendError } from './errors.ts';
 import type { ErrorCode } from './generated/types.ts';
 import { copyOf, type Input } from './input.ts';
-import { type CallOptions, Pool } from './pool.ts';
+import { Pool } from './pool.ts';
 import type { ComputeApi } from './worker/compute.ts';
 import type { Reply } from './worker/engine.ts';
 

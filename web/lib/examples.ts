@@ -1,5 +1,5 @@
+import type { CallOptions } from './call-options.ts';
 import { call, onlyCallOptions, toJson } from './client.ts';
-import type { CallOptions } from './pool.ts';
 import type { Axis, Signals, TypedArray } from './signals.ts';
 
 /** A drawn mixture that resembles real data, with its truth. */

@@ -1,5 +1,6 @@
 import { type Remote, transfer } from 'comlink';
 import { addressOf } from './assets.ts';
+import type { CallOptions } from './call-options.ts';
 import { toJson } from './client.ts';
 import { coded, UnblendError } from './errors.ts';
 import { type Files, handlesOf, readingServices } from './formats/handles.ts';
@@ -18,7 +19,7 @@ import {
 import { type Description, descriptionOf, geometryOf } from './formats/source.ts';
 import type { Model } from './generated/types.ts';
 import { copyOf } from './input.ts';
-import { type CallOptions, Pool, type Services } from './pool.ts';
+import { Pool, type Services } from './pool.ts';
 import type { Sampled } from './separation.ts';
 import { checkSignals, type Signals } from './signals.ts';
 import type { FilesApi, Opening } from './worker/files.ts';

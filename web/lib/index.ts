@@ -1,4 +1,5 @@
 export { type Addresses, configure } from './assets.ts';
+export type { CallOptions } from './call-options.ts';
 export * from './dependence.ts';
 export { UnblendError } from './errors.ts';
 export * from './examples.ts';
@@ -7,7 +8,5 @@ export type { Metadata } from './formats/metadata.ts';
 export { methods } from './generated/methods.ts';
 export type * from './generated/types.ts';
 export { encodeModel, loadModel } from './model-file.ts';
-export type { CallOptions } from './pool.ts';
-export * from './reference.ts';
 export * from './separation.ts';
 export { type Axis, isImage, type Signals, type TypedArray } from './signals.ts';

@@ -1,17 +1,10 @@
 import { expose, type Remote, wrap } from 'comlink';
 import { platform } from '#platform';
 import { compiledModule } from './assets.ts';
+import { type CallOptions, checkCallOptions } from './call-options.ts';
 import { coded, UnblendError } from './errors.ts';
-import type { Progress } from './generated/types.ts';
 import type { Thread } from './platform.ts';
 import { carryErrorCodes, type Host } from './rpc.ts';
-
-/** Options that every call takes. */
-export interface CallOptions {
-  /** Aborting it rejects the call at once, with the code 'cancelled'. */
-  signal?: AbortSignal;
-  onProgress?: (progress: Progress) => void;
-}
 
 /** Functions on the calling thread that a job's worker may call through `host.service`. */
 export type Services = Record<string, (...args: never[]) => unknown>;
@@ -47,7 +40,7 @@ export class Pool<Api> {
   }
 
   async run<T>(task: (worker: Remote<Api>) => Promise<T>, options: CallOptions, services: Services = {}): Promise<T> {
-    const { signal, onProgress } = checked(options);
+    const { signal, onProgress } = checkCallOptions(options);
     const finished = new AbortController();
     try {
       return await new Promise<T>((resolve, reject) => {
@@ -133,14 +126,4 @@ export class Pool<Api> {
     slot.thread?.end();
     this.#dispatch();
   }
-}
-
-function checked({ signal, onProgress }: CallOptions): CallOptions {
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
-    throw new UnblendError('bad-option', "The option 'signal' must be an AbortSignal.");
-  }
-  if (onProgress !== undefined && typeof onProgress !== 'function') {
-    throw new UnblendError('bad-option', "The option 'onProgress' must be a function.");
-  }
-  return { signal, onProgress };
 }

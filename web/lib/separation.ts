@@ -1,7 +1,7 @@
+import type { CallOptions } from './call-options.ts';
 import { call, callWithOptions, onlyCallOptions, optionsOf, toJson } from './client.ts';
-import type { Fitted, Model, ModelOptions, Score } from './generated/types.ts';
+import type { Fitted, KnownSource, Model, ModelOptions, ReferenceOptions, Score } from './generated/types.ts';
 import { toInput } from './input.ts';
-import type { CallOptions } from './pool.ts';
 import { laidOutLike, type Signals } from './signals.ts';
 import type { Reply } from './worker/engine.ts';
 
@@ -53,6 +53,19 @@ export function apply(model: Model, mixed: Signals, options?: CallOptions): Prom
 /** One channel: for each sample, the root mean square of what the model leaves unexplained. */
 export function residual(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
   return applying('residual', model, mixed, options);
+}
+
+/** Measures one source's mixing column, for the option `known`, from a single-dye control, a spectrum or a region. */
+export async function reference(
+  control: Signals,
+  options?: ReferenceOptions &
+    CallOptions & {
+      /** Not 0 where the source is alone. Without it, all of `control` must hold only that source. */
+      within?: Uint8Array;
+    },
+): Promise<KnownSource> {
+  const { within, ...rest } = optionsOf(options);
+  return (await callWithOptions<KnownSource>('reference', [toInput(control, { within })], rest)).result;
 }
 
 /** Compares estimated sources with true ones, whatever their order, sign and scale. */

@@ -1,6 +1,6 @@
+import type { CallOptions } from '../call-options.ts';
 import { optionsOf } from '../client.ts';
 import { UnblendError } from '../errors.ts';
-import type { CallOptions } from '../pool.ts';
 import type { Axis } from '../signals.ts';
 
 /** How to read files, where they do not say or say wrong. */
