@@ -8,4 +8,4 @@ var autoMethod = Method{
 	fit:      fitPursuit,
 }
 
-var defaultMethods = []Method{autoMethod}
+var defaultMethods = []Method{autoMethod, coneMethod}
