@@ -55,12 +55,9 @@ func subspaceOf(seen samples.Matrix) (*Subspace, error) {
 		if power := moments.At(c, c); power > 0 {
 			s.gains[c] = 1 / math.Sqrt(power)
 		}
-		for other := range c + 1 {
-			moments.SetSym(c, other, moments.At(c, other)*s.gains[c]*s.gains[other])
-		}
 	}
 	var err error
-	s.Powers, s.axes, err = linalg.Principal(moments)
+	s.Powers, s.axes, err = linalg.Principal(linalg.Scaled(moments, s.gains))
 	return s, err
 }
 

@@ -88,6 +88,9 @@ func (p *problem) finish(s *solution) Fitted {
 	order := arrangeSources(model.Mixing, s.nonnegative)
 	report := p.report
 	report.Method, report.Converged = model.Method, !s.unconverged
+	if report.Count != nil {
+		report.Count.Suggested = n
+	}
 	if s.unconverged {
 		report.warn("not-converged", "The fit stopped before it had settled, so the sources may still be mixed.")
 	}

@@ -1,11 +1,62 @@
 package separate
 
+import (
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/nonneg"
+)
+
 var autoMethod = Method{
 	Name:     "auto",
 	Label:    "Automatic",
 	Summary:  "Chooses a method from the geometry of the samples.",
+	Options:  []string{"known", "offset"},
 	Revision: 1,
-	fit:      fitPursuit,
+	fit:      fitAuto,
 }
 
-var defaultMethods = []Method{autoMethod, coneMethod}
+func fitAuto(p *problem) (*solution, error) {
+	if len(p.options.Known) > 0 || p.options.Offset != nil {
+		p.report.Reason = "Known sources or an offset were given, so the sources are taken to be nonnegative, and their cone was fitted."
+		return fitCone(p)
+	}
+	subspace, n, err := p.subspace()
+	if err != nil {
+		return nil, err
+	}
+	if mixing := p.exactMixing(subspace, n); mixing != nil {
+		p.report.Reason = "The data have no noise, and one pure sample of each source encloses all the others, so the exact method applies."
+		return &solution{method: "pp", mixing: mixing, nonnegative: true}, nil
+	}
+	if n, err = p.sourceCount(); err != nil {
+		return nil, err
+	}
+	inCone, err := nonneg.InHalfSpace(p.survey(), subspace, min(n, max(subspace.Rank(), p.options.Sources)))
+	if err != nil {
+		return nil, err
+	}
+	if inCone {
+		p.report.Reason = "Up to noise the samples lie to one side of zero, as mixtures of nonnegative sources do. " +
+			"No few of them enclose the rest exactly, so their cone was fitted with the noise allowed for."
+		return fitCone(p)
+	}
+	if n, err = p.signalCount(); err != nil {
+		return nil, err
+	}
+	s, reason, err := fitIndependent(p, n)
+	p.report.Reason = "The samples lie on all sides of zero, so the sources take both signs. " + reason
+	return s, err
+}
+
+// exactMixing returns the pure samples that projection pursuit finds, if they are shown to be the true mixing.
+func (p *problem) exactMixing(subspace *nonneg.Subspace, n int) *mat.Dense {
+	if subspace.Rank() != n {
+		return nil
+	}
+	p.listener.tell("Looking for pure samples", 0)
+	mixing, err := nonneg.ProjectionPursuit(p.x, subspace, n, p.rng)
+	if err != nil || !nonneg.IsExact(p.x, subspace, mixing) {
+		return nil
+	}
+	return mixing
+}

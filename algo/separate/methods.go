@@ -26,7 +26,7 @@ type Method struct {
 }
 
 // Methods lists every method. The library's types, the page's controls and the conformance tests follow from it.
-var Methods = slices.Concat([]Method{pursuitMethod}, defaultMethods, independentMethods, comparedMethods)
+var Methods = slices.Concat([]Method{autoMethod, coneMethod, pursuitMethod}, independentMethods, comparedMethods)
 
 func methodNamed(name MethodName) (Method, error) {
 	names := make([]MethodName, len(Methods))

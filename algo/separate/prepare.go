@@ -1,12 +1,14 @@
 package separate
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"unblend/algo/fault"
+	"unblend/algo/internal/count"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/nonneg"
 	"unblend/algo/samples"
@@ -34,6 +36,11 @@ type problem struct {
 	listener Listener
 	// report is filled in as the fit goes.
 	report Report
+
+	// These are worked out when first needed.
+	span      *nonneg.Subspace
+	surveyed  samples.Matrix
+	estimated *count.Estimate
 }
 
 func prepare(d Data, o Options, listener Listener) (*problem, error) {
@@ -126,7 +133,7 @@ func (p *problem) channelName(c int) string {
 // look fills seen.
 func (p *problem) look() error {
 	p.seen = samples.Present(samples.Glimpse(p.x, glimpseLen, p.rng))
-	if _, count := p.x.Dims(); count > glimpseLen && len(p.seen[0]) < glimpseLen/2 {
+	if _, all := p.x.Dims(); all > glimpseLen && len(p.seen[0]) < glimpseLen/2 {
 		p.seen = samples.Draw(p.x, glimpseLen, p.rng)
 	}
 	if needed := max(p.options.Sources, 2); len(p.seen[0]) < needed {
@@ -172,10 +179,11 @@ func (p *problem) normalise() {
 }
 
 // subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
-func (p *problem) subspace() (*nonneg.Subspace, int, error) {
-	subspace, err := nonneg.FindSubspace(p.x, p.seen, p.rng)
-	if err != nil || p.options.Sources > 0 {
-		return subspace, p.options.Sources, err
+func (p *problem) subspace() (_ *nonneg.Subspace, n int, err error) {
+	if p.span == nil {
+		if p.span, err = nonneg.FindSubspace(p.x, p.seen, p.rng); err != nil {
+			return nil, 0, err
+		}
 	}
-	return subspace, min(subspace.Rank(), MaxSources), nil
+	return p.span, cmp.Or(p.options.Sources, min(p.span.Rank(), MaxSources)), nil
 }

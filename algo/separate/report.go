@@ -16,7 +16,7 @@ type Report struct {
 	Warnings []Warning `json:"warnings"`
 	// Dropped lists the channels that the fit left out.
 	Dropped []DroppedChannel `json:"dropped,omitempty"`
-	// Count is the evidence on the number of sources.
+	// Count is the evidence on the number of sources. It is there when that number was estimated from noisy data.
 	Count *SourceCount `json:"count,omitempty"`
 	// Sources says how far to trust each source, in the model's order.
 	Sources []SourceTrust `json:"sources,omitempty"`
@@ -42,11 +42,11 @@ type DroppedChannel struct {
 
 // SourceCount is the evidence on how many sources there are.
 type SourceCount struct {
-	// Suggested is the estimate, whatever number was asked for.
+	// Suggested is the estimate.
 	Suggested int `json:"suggested"`
-	// Strengths are the amplitudes of the leading principal components, largest first.
+	// Strengths are the amplitudes of the leading principal components, largest first and relative to the first.
 	Strengths []float64 `json:"strengths"`
-	// Noise is the strength that noise alone would reach.
+	// Noise is the strength that noise alone reaches, or 0 if no noise could be told from the sources.
 	Noise float64 `json:"noise"`
 }
 

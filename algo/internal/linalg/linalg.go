@@ -43,6 +43,17 @@ func Moments(x samples.Matrix) *mat.SymDense {
 	return mat.NewSymDense(len(x), data)
 }
 
+// Scaled returns the moments that channels would have if each were multiplied by its gain.
+func Scaled(moments *mat.SymDense, gains []float64) *mat.SymDense {
+	scaled := mat.NewSymDense(len(gains), nil)
+	for c, gain := range gains {
+		for other := range c + 1 {
+			scaled.SetSym(c, other, moments.At(c, other)*gain*gains[other])
+		}
+	}
+	return scaled
+}
+
 // Centre subtracts from each row of x its mean, and returns the means.
 func Centre(x samples.Matrix) []float64 {
 	means := make([]float64, len(x))

@@ -1,0 +1,120 @@
+package nonneg
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// exactTolerance is the share of a sample's amounts that rounding to float32 can take from one of them.
+const exactTolerance = 1e-5
+
+// IsExact reports whether mixing, whose columns are samples of x, is shown to be the true one: its cone holds
+// every sample, and noise could not have done the same.
+//
+// Noise can in two ways. In a plane, the two extreme samples always hold the rest between them. And counts that
+// cannot be negative all lie within the channels' own axes. There each other face must be a sharp edge.
+func IsExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
+	channels, n := mixing.Dims()
+	unmixing, err := subspace.unmixing(mixing)
+	if err != nil || subspace.Rank() > n {
+		return false
+	}
+	if _, held := samplesOnFaces(subspace.Seen, unmixing); !held {
+		return false
+	}
+	onFaces, held := samplesOnFaces(x, unmixing)
+	touchesZero := slices.Contains(mixing.RawMatrix().Data, 0)
+	if !held || n < channels || (n > 2 && !touchesZero) {
+		return held
+	}
+	shares := linalg.Mul(linalg.Dense(unmixing), subspace.Seen)
+	mapToPlane(shares, slices.Repeat([]float64{1}, n))
+	shares = samples.Present(shares)
+	edges := 0
+	for j := range n {
+		if isChannelFloor(mixing, j) {
+			continue
+		}
+		if onFaces[j] <= n && !risesSharply(shares[j]) {
+			return false
+		}
+		edges++
+	}
+	return edges > 0
+}
+
+// unmixing returns the left inverse of mixing, scaled so that the seen samples' amounts are of like size.
+func (s *Subspace) unmixing(mixing *mat.Dense) ([][]float64, error) {
+	var scaled mat.Dense
+	scaled.Mul(mat.NewDiagDense(len(s.gains), s.gains), mixing)
+	inverse, err := linalg.PseudoInverse(&scaled)
+	if err != nil {
+		return nil, err
+	}
+	rows := linalg.Rows(inverse)
+	for _, row := range rows {
+		kernel.Product(row, row, s.gains)
+	}
+	for j, amounts := range linalg.Mul(inverse, s.Seen) {
+		_, most := kernel.Range(amounts)
+		kernel.Affine(rows[j], rows[j], 1/max(most, 1), 0)
+	}
+	return rows, nil
+}
+
+// samplesOnFaces reports whether no sample of x has a negative amount. For each source it counts, up to a few,
+// the different samples that have none of it.
+func samplesOnFaces(x samples.Reader, unmixing [][]float64) (counts []int, held bool) {
+	n := len(unmixing)
+	// Row j is the amount of source j plus the tolerance, and the last row is the sum of the amounts.
+	directions := samples.NewMatrix(n+1, len(unmixing[0]))
+	for _, row := range unmixing {
+		kernel.AddScaled(directions[n], row, 1)
+	}
+	for j, row := range unmixing {
+		copy(directions[j], row)
+		kernel.AddScaled(directions[j], directions[n], exactTolerance)
+	}
+	sums := make([][]float64, n)
+	var places []int
+	for _, amounts := range project(x, directions) {
+		for j, row := range amounts[:n] {
+			if kernel.AppendBelow(nil, row, 0) != nil {
+				return nil, false
+			}
+			if len(sums[j]) > n {
+				continue
+			}
+			kernel.AddScaled(row, amounts[n], -1.01*exactTolerance)
+			places = kernel.AppendBelow(places[:0], row, 0)
+			for _, t := range places {
+				if len(sums[j]) <= n && !slices.Contains(sums[j], amounts[n][t]) {
+					sums[j] = append(sums[j], amounts[n][t])
+				}
+			}
+		}
+	}
+	for _, different := range sums {
+		counts = append(counts, len(different))
+	}
+	return counts, true
+}
+
+// isChannelFloor reports whether the face without source j is just where one channel is zero.
+func isChannelFloor(mixing *mat.Dense, j int) bool {
+	return slices.ContainsFunc(linalg.Rows(mixing), func(row []float64) bool {
+		return math.Abs(row[j]) > 0 && !slices.ContainsFunc(slices.Concat(row[:j], row[j+1:]), func(v float64) bool { return v != 0 })
+	})
+}
+
+// risesSharply reports whether shares are as common near zero as further on. Beside a face that noise has set,
+// they thin out: the ratio below is 0.1 for a sharp edge and 0.6 for a Gaussian tail.
+func risesSharply(shares []float64) bool {
+	return len(shares) < 50 || samples.Quantile(shares, 0.02) <= 0.25*samples.Quantile(shares, 0.2)
+}
