@@ -51,17 +51,20 @@ func (c *components) findFloor(x samples.Matrix) int {
 			continue
 		}
 		// A few sources, or sources that all leak alike, can be equally strong too.
-		if k > 1 && len(tail) >= 8 {
+		if (k > 1 && len(tail) >= 8) || c.isNearGaussian(x, k) {
 			return k
 		}
-		if excess := c.excessKurtosis(x, k); excess > -0.3 && excess < 1 {
-			return k
-		}
+		return rank
 	}
-	if k := rank - 1; k > 0 && c.powers[k-1] > 100*c.powers[k] && math.Abs(c.excessKurtosis(x, k)) < 0.3 {
+	if k := rank - 1; k > 0 && c.powers[k-1] > 100*c.powers[k] && c.isNearGaussian(x, k) {
 		return k
 	}
 	return rank
+}
+
+func (c *components) isNearGaussian(x samples.Matrix, k int) bool {
+	excess := c.excessKurtosis(x, k)
+	return excess > -0.3 && excess < min(0.3*float64(k), 0.8)
 }
 
 // standardised returns components from ≤ i < to of the centred x, at unit variance.
@@ -75,27 +78,39 @@ func (c *components) standardised(x samples.Matrix, from, to int) samples.Matrix
 
 // excessKurtosis returns Mardia's measure, for each dimension, of the components from k on. It is near 0 for
 // noise, −1.2 for uniform sources and 3 or more for sparse ones. Photon noise grows with the leading components,
-// and that is divided out.
+// and that is divided out where there are several: skewed sources grow with their own sum too.
 func (c *components) excessKurtosis(x samples.Matrix, k int) float64 {
 	tail := c.standardised(x, k, len(c.powers))
 	dimensions, count := float64(len(tail)), float64(len(x[0]))
 	energy := make([]float64, len(x[0]))
 	kernel.WeightedSquares(energy, slices.Repeat([]float64{1 / dimensions}, len(tail)), tail)
 	expected := slices.Repeat([]float64{1}, len(energy))
-	for _, row := range c.standardised(x, 0, k) {
-		kernel.AddScaled(expected, row, kernel.Dot(row, energy)/count)
+	if k > 1 {
+		for _, row := range c.standardised(x, 0, k) {
+			kernel.AddScaled(expected, row, kernel.Dot(row, energy)/count)
+		}
 	}
 	kernel.Product(expected, expected, expected)
 	return dimensions*kernel.Dot(energy, energy)/kernel.Sum(expected) - (dimensions + 2)
 }
 
-// endsInNoise reports whether the components from k on, in which neighbours are unrelated, are weak and not
-// bounded. Otherwise they may be a source that is itself white.
+// endsInNoise reports whether the components from k on, in which neighbours are unrelated, are near to Gaussian
+// or else weak. Otherwise they may be a source that is itself white.
 func (c *components) endsInNoise(x samples.Matrix, k int) bool {
-	return k < len(c.powers) && c.stepsDownAt(k) && c.excessKurtosis(x, k) > -0.5
+	if k == len(c.powers) {
+		return false
+	}
+	excess := c.excessKurtosis(x, k)
+	return excess > -0.5 && (excess < 1 || c.stepsDownAt(k))
 }
 
-func (c *components) stepsDownAt(k int) bool { return c.powers[k-1] > 3*c.powers[k] }
+// stepsDownAt reports whether component k, counted from 0, is much weaker than the one before.
+func (c *components) stepsDownAt(k int) bool {
+	if k == len(c.powers) {
+		return k < len(c.axes)
+	}
+	return c.powers[k-1] > 3*c.powers[k]
+}
 
 // holding returns how many components hold the given share of the variance.
 func (c *components) holding(share float64) int {

@@ -31,8 +31,8 @@ type Estimate struct {
 const (
 	// mostChannels is the number of channels above which neighbouring ones are added together.
 	mostChannels = 256
-	// Beyond manySources, directions above the noise are taken for the variations of fewer materials.
-	// The count is then of those that hold the share explained of the variance.
+	// Where more than manySources directions fade into the noise, and a few hold the share explained of the
+	// variance, the rest are taken for variations within those materials.
 	manySources = 16
 	explained   = 0.995
 )
@@ -68,7 +68,7 @@ func Sources(all samples.Reader, survey samples.Matrix) (Estimate, error) {
 		rare = 1
 	}
 	switch {
-	case varying > manySources && 2*varying < len(found.powers) && !found.stepsDownAt(varying):
+	case varying > manySources && varying > 6*plain.holding(explained) && !found.stepsDownAt(varying):
 		e.Nonnegative = plain.holding(explained) + 1
 	case varying < channels && found.misses(means, slices.Min(lowest), varying):
 		e.Nonnegative = min(varying+rare+1, channels)
