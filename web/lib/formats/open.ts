@@ -38,6 +38,12 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
   }
   const context = { ...options, several: found.length > 1 };
   const stacks = await Promise.all(found.map(({ file, open }) => about(file, () => open(file, context))));
+  if (new Set(stacks.flatMap(({ portion }) => portion ?? [])).size > 1) {
+    throw new UnblendError(
+      'unsupported-format',
+      'The files hold different depths or times of one OME recording, not its channels. Join them with bfconvert.',
+    );
+  }
   const candidates = channelCandidates(stacks);
   const parts = await Promise.all(found.map(({ file }, i) => partOf(file, stacks[i] as Stack, candidates)));
   const { description, read } = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));

@@ -25,6 +25,8 @@ export interface ReadOptions {
   decimal?: '.' | ',';
   /** Keep the bands that an ENVI header marks as bad. */
   keepBadBands?: boolean;
+  /** Read a TIFF's alpha as a channel, where a program has marked a fourth band as alpha. */
+  keepAlpha?: boolean;
   /** False keeps several files in the order given. By default they are sorted by name, with 2 before 10. */
   sort?: boolean;
   /** The files to mirror left to right, by their places in `metadata.files`, from 0. */
@@ -87,6 +89,7 @@ export const readRules: Rules<ReadOptions> = {
   delimiter: oneOf(',', ';', '\t', '|', ' '),
   decimal: oneOf('.', ','),
   keepBadBands: flag,
+  keepAlpha: flag,
   sort: flag,
   mirror: listOf(isIndex, 'whole numbers'),
 };

@@ -44,6 +44,12 @@ export function isTint(table: TypedArray[], fullScale: number): boolean {
   return entries >= 256 && gradual >= 100 && sudden <= 4;
 }
 
+/** A colour table as one table for grey or three for colour, or none if it only tints the stored values. */
+export function picturePalette(table: TypedArray[]): TypedArray[] | undefined {
+  if (isGrey(table)) return table.slice(0, 1);
+  return isTint(table, 255) ? undefined : table;
+}
+
 /** The entries of `table` that `indices` name. */
 export function lookUp<T extends TypedArray>(table: T, indices: TypedArray): T {
   const values = arrayLike(table, indices.length);

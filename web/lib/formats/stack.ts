@@ -21,6 +21,8 @@ export interface Stack {
   channelAxis?: Axis;
   /** The value that marks a missing sample. */
   noData?: number;
+  /** Which depths and times of a recording it holds, where that is spread over files. */
+  portion?: string;
   metadata: Metadata;
   /** New arrays with some rows of each of `layers`, which are counted over all the leading axes. */
   read(layers: number[], top: number, rows: number): Promise<Piece[]>;
@@ -116,6 +118,16 @@ export function readerOf(
     const part = mask?.slice(start, end);
     return wanted.map((layer) => ({ values: (layers[layer] as TypedArray).slice(start, end), mask: part }));
   };
+}
+
+/** A grey or a colour picture that has to be unpacked whole. */
+export function pictureStack(
+  { height, width, unpack }: { height: number; width: number; unpack: Parameters<typeof readerOf>[0] },
+  metadata: Metadata,
+  { axes }: Context,
+): Stack {
+  const layers = metadata.colour ? [{ name: 'colour', length: 3 }] : [];
+  return relabel({ layers, plane: pictureAxes(height, width), metadata, read: readerOf(unpack, width) }, axes);
 }
 
 /** Marks the samples that have the no-data value. A 0 is also an ordinary value, so all channels must have it. */

@@ -16,7 +16,7 @@ import {
 import { deflateRatio } from '../inflate.ts';
 import type { Dimension } from '../metadata.ts';
 import { toNumbers } from '../numbers.ts';
-import { deinterleave, isGrey, isTint, lookUp, maskOfAlpha } from '../pixels.ts';
+import { deinterleave, lookUp, maskOfAlpha, picturePalette } from '../pixels.ts';
 import { crc32, fromSrgb, type PngScale, scaleKeyword } from '../png-common.ts';
 import { type Context, pictureAxes, readerOf, relabel, type Stack } from '../stack.ts';
 import { decodePixels, filteredSize, type PngHeader } from './png-pixels.ts';
@@ -57,12 +57,8 @@ function headerOf(chunks: Chunks): PngHeader & { type: number } {
   return { width, height, bits, type, samples, interlaced: view.getUint8(12) === 1 };
 }
 
-/** The palette as one table for grey or three for colour, or none if it only tints the stored values. */
-function paletteOf(chunks: Chunks): TypedArray[] | undefined {
-  const table = deinterleave(chunks.get('PLTE')?.[0] ?? damaged('it has no palette'), 3);
-  if (isGrey(table)) return table.slice(0, 1);
-  return isTint(table, 255) ? undefined : table;
-}
+const paletteOf = (chunks: Chunks): TypedArray[] | undefined =>
+  picturePalette(deinterleave(chunks.get('PLTE')?.[0] ?? damaged('it has no palette'), 3));
 
 function scaleOf(chunks: Chunks): PngScale | undefined {
   const text = chunks

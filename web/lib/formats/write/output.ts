@@ -4,6 +4,7 @@ import type { Source } from '../source.ts';
 import type { Output, Writer } from './blocks.ts';
 
 const writers: Partial<Record<OutputFormat, () => Promise<Writer>>> = {
+  tiff: async () => (await import('./tiff.ts')).writeTiff,
   png: async () => (await import('./png.ts')).writePng,
 };
 
@@ -13,5 +14,5 @@ export async function outputOf(
   options: WriteOptions,
   tell: OnFraction,
 ): Promise<Output> {
-  return ((await writers[format]?.()) as Writer)(source, options, tell);
+  return (await (writers[format] as () => Promise<Writer>)())(source, options, tell);
 }

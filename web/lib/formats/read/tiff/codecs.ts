@@ -1,0 +1,72 @@
+// TIFF's compressions. The rare ones are loaded when a file needs them.
+import { type Chunk, damaged, unsupported } from '../../bytes.ts';
+import { deflateRatio, inflate } from '../../inflate.ts';
+import { unpackLzw } from './lzw.ts';
+import type { Page } from './page.ts';
+
+export interface Codec {
+  /** The most that its data can grow by. */
+  ratio: number;
+  /** Fills `bytes` with the start of a segment. Uncompressed data have no such function. */
+  unpack?(packed: Chunk, bytes: Chunk, page: Page): void | Promise<void>;
+}
+
+export const compressions = { none: 1, jpeg: 7 };
+
+function unpackBitsRuns(packed: Chunk, bytes: Chunk): void {
+  for (let from = 0, at = 0; at < bytes.length; ) {
+    const header = packed[from++] ?? damaged('its compressed data end early');
+    if (header < 128) {
+      const end = Math.min(at + header + 1, bytes.length);
+      if (from + end - at > packed.length) damaged('its compressed data end early');
+      while (at < end) bytes[at++] = packed[from++] as number;
+    } else if (header > 128) {
+      bytes.fill(packed[from++] ?? damaged('its compressed data end early'), at, at + 257 - header);
+      at += 257 - header;
+    }
+  }
+}
+
+const deflate: Codec = {
+  ratio: deflateRatio,
+  unpack: async (packed, bytes) => bytes.set(await inflate(packed, bytes.length)),
+};
+const zstd: Codec = {
+  ratio: 2 ** 15,
+  unpack: async (packed, bytes) => (await import('./zstd.ts')).unpackZstd(packed, bytes),
+};
+
+const codecs: Record<number, Codec> = {
+  [compressions.none]: { ratio: 1 },
+  5: { ratio: 2560, unpack: unpackLzw },
+  [compressions.jpeg]: {
+    ratio: 2048,
+    unpack: async (packed, bytes, page) => (await import('./jpeg.ts')).unpackJpeg(packed, bytes, page),
+  },
+  8: deflate,
+  32773: { ratio: 64, unpack: unpackBitsRuns },
+  32946: deflate,
+  34926: zstd,
+  50000: zstd,
+  50013: deflate,
+};
+
+const otherCodecs: [name: string, ...codes: number[]][] = [
+  ['CCITT fax', 2, 3, 4],
+  ['old-style JPEG', 6],
+  ['JPEG 2000', 33003, 33004, 33005, 34712],
+  ['JPEG XR', 22610, 34934],
+  ['JPEG XL', 50002, 52546],
+  ['LERC', 34887],
+  ['LZMA', 34925],
+  ['PNG', 34933],
+  ['WebP', 34927, 50001],
+];
+
+export function codecOf(compression: number): Codec {
+  const name = otherCodecs.find((entry) => entry.includes(compression))?.[0] ?? `number ${compression}`;
+  return (
+    codecs[compression] ??
+    unsupported(`its compression is ${name}. Save it with LZW, deflate or none, for instance with Fiji or GDAL`)
+  );
+}

@@ -1,0 +1,164 @@
+// TIFF: chooses one image of the file, and makes a Stack of its pages.
+import type { TypedArray } from '../../../signals.ts';
+import { type Bytes, damaged, refuse } from '../../bytes.ts';
+import type { Dimension } from '../../metadata.ts';
+import { deinterleave, lookUp, maskOfAlpha } from '../../pixels.ts';
+import { concatenate } from '../../source.ts';
+import { type Context, checkChannelCount, type Piece, pictureAxes, relabel, type Stack } from '../../stack.ts';
+import { spacing } from '../../units.ts';
+import { type Colours, coloursOf } from './colours.ts';
+import { refuseDisguised, seriesIn } from './dialects.ts';
+import { type Directory, directoriesOf } from './directory.ts';
+import { bandsOf, georeferenceOf, groundSpacing, noDataOf } from './geo.ts';
+import { type Page, pageOf, pagesAfter } from './page.ts';
+import { RowReader } from './rows.ts';
+import { kindOf, planeCount, type Series } from './series.ts';
+
+/** The most planes of one image. */
+const maxPlanes = 2 ** 20;
+
+async function choose(all: Series[], wanted: number | undefined): Promise<Series> {
+  if (wanted !== undefined) {
+    return all[wanted] ?? refuse('bad-option', `the option 'series' must be from 0 to ${all.length - 1}`);
+  }
+  let [best, most] = [all[0] as Series, 0];
+  for (const series of all) {
+    const first = series.directories[0] as Directory;
+    const size = planeCount(series) * (await first.number('width')) * (await first.number('height'));
+    if (size > most) [best, most] = [series, size];
+  }
+  const note = `The file holds ${all.length} images, and number ${all.indexOf(best)}, counted from 0, is read. The option 'series' chooses.`;
+  return all.length > 1 ? { ...best, notes: [...(best.notes ?? []), note] } : best;
+}
+
+async function pagesOf(series: Series, first: Directory): Promise<Page[]> {
+  const count = planeCount(series);
+  if (count > maxPlanes) refuse('too-large', `it claims ${count} planes, and the limit is ${maxPlanes}`);
+  const pages: Page[] = [];
+  for (const directory of series.directories) pages.push(await pageOf(directory, first));
+  if (new Set(pages.map(kindOf)).size > 1) damaged('the planes of its stack differ in size or type');
+  return pages.length === count ? pages : pagesAfter(pages[0] as Page, count);
+}
+
+/** The page that GDAL adds to say which pixels of a single picture are missing. */
+async function maskPageOf(directories: Directory[], pages: Page[]): Promise<Page | undefined> {
+  if (pages.length > 1) return undefined;
+  for (const directory of directories) {
+    if ((await directory.number('subfileType')) !== 4) continue;
+    const mask = await pageOf(directory, directory);
+    if (mask.width === pages[0]?.width && mask.height === pages[0].height) return mask;
+  }
+  return undefined;
+}
+
+/** The pixel size by the resolution tags. A screen's, which many programs write by default, says nothing. */
+async function resolutionOf(directory: Directory): Promise<Series['plane']> {
+  const micrometres = { 2: 25400, 3: 1e4, 4: 1e3, 5: 1 }[await directory.number('resolutionUnit', 2)] ?? 0;
+  const steps = [await directory.number('yResolution'), await directory.number('xResolution')].map(
+    (density) => micrometres / density,
+  );
+  return steps.every((step) => step < 25400 / 100) ? steps.map((step) => spacing(step, 'µm')) : undefined;
+}
+
+function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, maskPage?: Page): Stack['read'] {
+  const perPage = colours.axis.length;
+  return async (layers, top, rows) => {
+    rowReader.begin();
+    const stored = new Map<string, Promise<TypedArray[]>>();
+    const sampleOf = async (index: number, sample: number): Promise<TypedArray> => {
+      const page = pages[index] as Page;
+      const layer = Math.floor(sample / page.interleaved);
+      const key = `${index} ${layer}`;
+      if (!stored.has(key)) stored.set(key, rowReader.read(page, layer, top, rows));
+      return (await stored.get(key))?.[sample % page.interleaved] as TypedArray;
+    };
+    const pageMask = maskPage && (await rowReader.read(maskPage, 0, top, rows))[0];
+    const pieceOf = async (layer: number): Promise<Piece> => {
+      const [index, entry] = [Math.floor(layer / perPage), layer % perPage];
+      const values = await sampleOf(index, colours.samples[entry] as number);
+      const alpha = colours.alpha ? await sampleOf(index, colours.alpha) : pageMask;
+      const table = colours.palette?.[entry];
+      return { values: table ? lookUp(table, values) : values, mask: alpha && maskOfAlpha(alpha) };
+    };
+    const pieces: Piece[] = [];
+    // Several at a time, so that waiting for the file overlaps with unpacking.
+    for (let i = 0; i < layers.length; i += 16)
+      pieces.push(...(await Promise.all(layers.slice(i, i + 16).map(pieceOf))));
+    return pieces;
+  };
+}
+
+/** A stack whose pages are really the rows of a picture, with the channels along them. */
+function withChannelsLast(stack: Stack): Stack {
+  const [height = 0, width = 0, channels = 0] = [...stack.layers, ...stack.plane].map(({ length }) => length);
+  return {
+    ...stack,
+    layers: [{ name: 'channel', length: channels }],
+    plane: pictureAxes(height, width),
+    async read(layers, top, rows) {
+      const pieces = await stack.read(
+        Array.from({ length: rows }, (_, row) => top + row),
+        0,
+        width,
+      );
+      const [pixels] = concatenate(pieces.map(({ values }) => ({ channels: [values] }))).channels;
+      const all = deinterleave(pixels as TypedArray, channels);
+      return layers.map((layer) => ({ values: all[layer] as TypedArray }));
+    },
+  };
+}
+
+/** Applies the option `axes`, which may also say that the last of three axes is the channels. */
+function arranged(stack: Stack, series: Series, given: Context['axes']): Stack {
+  const names = given?.map((axis) => (typeof axis === 'string' ? axis : axis.name));
+  const last = names ? `${names}` === 'y,x,channel' : series.channelsLast;
+  return last && stack.layers.length === 1 && stack.layers[0]?.length === planeCount(series)
+    ? relabel(withChannelsLast(stack), undefined)
+    : relabel(stack, given);
+}
+
+export async function openTiff(file: Bytes, context: Context): Promise<Stack> {
+  const directories: Directory[] = [];
+  for await (const directory of directoriesOf(file)) {
+    if (directories.push(directory) === 1) await refuseDisguised(directory);
+  }
+  const first = directories[0] ?? damaged('it has no pages');
+  const all = await seriesIn(directories);
+  const series = await choose(all, context.series);
+  const pages = await pagesOf(series, first);
+  const page = pages[0] as Page;
+  const { directory } = page;
+  checkChannelCount(page.samples);
+  const colours = await coloursOf(page, series, context.keepAlpha ?? false);
+  const bands = await bandsOf(directory, colours.axis.length);
+  const georeference = await georeferenceOf(directory);
+  const steps = series.plane ?? (await groundSpacing(directory)) ?? (await resolutionOf(directory));
+  const noData = await noDataOf(directory);
+  const turned =
+    (await directory.number('orientation')) > 1
+      ? ['The pixels are in their stored order: the orientation tag is not applied.']
+      : [];
+  const notes = [series.notes ?? [], colours.notes, bands.notes ?? [], turned].flat();
+  const dialect = georeference ? 'geotiff' : series.dialect;
+  const hasColourAxis = series.axes.some(({ name }) => name === 'colour');
+  const matters = ({ name, length }: Dimension): boolean => length > 1 || (hasColourAxis && name === 'channel');
+  const stack: Stack = {
+    layers: [...series.axes.filter(matters), ...(colours.axis.length > 1 ? [colours.axis] : [])],
+    plane: pictureAxes(page.height, page.width).map((axis, i) => ({ ...steps?.[i], ...axis })),
+    names: series.names ?? bands.names ?? colours.names,
+    channelAxis: series.channelAxis ?? bands.channelAxis,
+    noData,
+    portion: series.portion,
+    metadata: {
+      format: 'tiff',
+      colour: hasColourAxis || (colours.axis.name === 'colour' && colours.axis.length === 3),
+      bits: page.bits,
+      ...(dialect && { dialect }),
+      ...(georeference && { georeference }),
+      ...(all.length > 1 && { seriesCount: all.length }),
+      ...(notes.length > 0 && { notes }),
+    },
+    read: layerReader(new RowReader(file, noData ?? 0), pages, colours, await maskPageOf(directories, pages)),
+  };
+  return arranged(stack, series, context.axes);
+}

@@ -1,0 +1,27 @@
+import { type Chunk, damaged, joinBytes, unsupported } from '../../bytes.ts';
+import { copier } from '../../numbers.ts';
+import { decodeJpeg } from '../jpeg-decoder.ts';
+import { jpegHeaderOf } from '../jpeg-header.ts';
+import { type Page, photometrics } from './page.ts';
+
+/** A segment is a JPEG stream, whose tables may be stored once for the whole page. */
+export function unpackJpeg(packed: Chunk, bytes: Chunk, page: Page): void {
+  const { jpegTables, interleaved, segmentWidth } = page;
+  const stream = jpegTables.length > 4 ? joinBytes([jpegTables.subarray(0, -2), packed.subarray(2)]) : packed;
+  const header = jpegHeaderOf(stream);
+  const yCbCr = page.photometric === photometrics.yCbCr;
+  if (page.bits !== 8 || (yCbCr && interleaved !== 3)) {
+    unsupported('its JPEG compression is of an unusual kind. Save it with LZW, deflate or none');
+  }
+  const pixels = bytes.length / interleaved;
+  if (
+    header.width !== segmentWidth ||
+    header.components.length !== interleaved ||
+    header.width * header.height < pixels
+  ) {
+    damaged('its JPEG data do not fit its header');
+  }
+  for (const [s, layer] of decodeJpeg({ ...header, yCbCr: yCbCr || (header.jfif && header.yCbCr) }).entries()) {
+    copier(bytes, layer, 1, interleaved)(s, 0, pixels);
+  }
+}

@@ -1,0 +1,141 @@
+// Reads rows of a page from its strips or tiles, touching no more of the file than they need.
+import type { TypedArray } from '../../../signals.ts';
+import { type Bytes, type Chunk, joinBytes } from '../../bytes.ts';
+import { arrayFor, copier } from '../../numbers.ts';
+import { oneAhead } from '../../source.ts';
+import { type Page, rowsOfSegment, segmentsAcross, segmentsDown } from './page.ts';
+import { reverseBits, samplesOf } from './samples.ts';
+
+/** The part of a segment that a read needs, and the bytes of the file that hold it. */
+interface Span {
+  segment: number;
+  /** The segment's first row that is wanted, and how many are. */
+  skip: number;
+  rows: number;
+  /** Where that lies in the result. */
+  top: number;
+  left: number;
+  offset: number;
+  length: number;
+}
+
+/** Compressed data are fetched in pieces of about this size, each while the one before is unpacked. */
+const fetchBytes = 2 ** 21;
+
+function spansOf(page: Page, layer: number, top: number, rows: number): Span[] {
+  const { segmentHeight, rowBytes } = page;
+  const across = segmentsAcross(page);
+  const spans: Span[] = [];
+  for (let y = top; y < top + rows; ) {
+    const [down, skip] = [Math.floor(y / segmentHeight), y % segmentHeight];
+    const count = Math.min(segmentHeight - skip, top + rows - y);
+    for (let column = 0; column < across; column++) {
+      const segment = (layer * segmentsDown(page) + down) * across + column;
+      const [offset, length] = [page.offsets[segment] as number, page.lengths[segment] as number];
+      const whole = page.codec.unpack !== undefined || length === 0;
+      const place = whole ? { offset, length } : { offset: offset + skip * rowBytes, length: count * rowBytes };
+      spans.push({ segment, skip, rows: count, top: y - top, left: column * page.segmentWidth, ...place });
+    }
+    y += count;
+  }
+  return spans;
+}
+
+const endOf = ({ offset, length }: Span): number => offset + length;
+
+/** Groups spans that follow one another in the file, with at most `gap` bytes between, into runs of about `most`. */
+function runsOf(spans: Span[], gap: number, most: number): Span[][] {
+  const runs: Span[][] = [];
+  for (const span of spans) {
+    const run = runs.at(-1) ?? [];
+    const between = run[0] && span.offset - run[0].offset < most ? span.offset - endOf(run.at(-1) as Span) : -1;
+    if (between >= 0 && between <= gap) run.push(span);
+    else runs.push([span]);
+  }
+  return runs;
+}
+
+async function fetchRun(file: Bytes, page: Page, run: Span[]): Promise<{ run: Span[]; start: number; bytes: Chunk }> {
+  const start = (run[0] as Span).offset;
+  const bytes = await file.read(start, endOf(run.at(-1) as Span) - start);
+  if (page.reversedBits) reverseBits(bytes);
+  return { run, start, bytes };
+}
+
+/** Reads the pages of one file. */
+export class RowReader {
+  readonly #file: Bytes;
+  readonly #empty: number;
+  /** Compressed segments that a read used in part, by their offsets. The next read is likely to want the rest. */
+  #kept = new Map<number, TypedArray>();
+  #keptBefore = new Map<number, TypedArray>();
+
+  /** `empty` is the value of samples that were never written. */
+  constructor(file: Bytes, empty: number) {
+    this.#file = file;
+    this.#empty = empty;
+  }
+
+  /** Starts a read, which may be of several pages. What the one before does not share with it is dropped. */
+  begin(): void {
+    this.#keptBefore = this.#kept;
+    this.#kept = new Map();
+  }
+
+  /** New arrays for the samples that are stored together with `layer`: all of a pixel's, or that one. */
+  async read(page: Page, layer: number, top: number, rows: number): Promise<TypedArray[]> {
+    const spans = spansOf(page, layer, top, rows);
+    const plain = !page.codec.unpack && page.segmentWidth === page.width && spans.every(({ length }) => length > 0);
+    return plain && page.interleaved === 1 ? this.#readPlain(page, spans) : this.#readSegments(page, spans, rows);
+  }
+
+  /** Uncompressed rows are the result as they come from the file. */
+  async #readPlain(page: Page, spans: Span[]): Promise<TypedArray[]> {
+    const runs = await Promise.all(runsOf(spans, 0, Infinity).map((run) => fetchRun(this.#file, page, run)));
+    const parts = runs.map(({ bytes }) => bytes);
+    return [samplesOf(parts.length === 1 ? (parts[0] as Chunk) : joinBytes(parts), page)];
+  }
+
+  async #readSegments(page: Page, spans: Span[], rows: number): Promise<TypedArray[]> {
+    const layers = Array.from({ length: page.interleaved }, () => arrayFor(page.type, rows * page.width));
+    if (spans.some(({ length }) => length === 0)) for (const layer of layers) layer.fill(this.#empty);
+    const wanted = spans.filter((span) => {
+      const kept = span.length > 0 && this.#keptBefore.get(span.offset);
+      if (kept) this.#use(page, span, kept, layers);
+      return span.length > 0 && !kept;
+    });
+    const fetch = (run: Span[]) => fetchRun(this.#file, page, run);
+    for await (const { run, start, bytes } of oneAhead(runsOf(wanted, 4096, fetchBytes), fetch)) {
+      for (const span of run) {
+        const stored = bytes.subarray(span.offset - start, endOf(span) - start);
+        if (page.codec.unpack) {
+          const unpacked = new Uint8Array(rowsOfSegment(page, span.segment) * page.rowBytes);
+          await page.codec.unpack(stored, unpacked, page);
+          this.#use(page, span, samplesOf(unpacked, page), layers);
+        } else {
+          place(page, { ...span, skip: 0 }, samplesOf(stored, page), layers);
+        }
+      }
+    }
+    return layers;
+  }
+
+  #use(page: Page, span: Span, samples: TypedArray, layers: TypedArray[]): void {
+    if (span.rows < rowsOfSegment(page, span.segment)) this.#kept.set(span.offset, samples);
+    place(page, span, samples, layers);
+  }
+}
+
+/** Copies a span's samples to their place in the result. */
+function place({ width, segmentWidth }: Page, span: Span, samples: TypedArray, layers: TypedArray[]): void {
+  const columns = Math.min(segmentWidth, width - span.left);
+  const step = layers.length;
+  // With many samples a pixel, a few rows at a time stay in the processor's cache.
+  const batch = segmentWidth === width ? Math.ceil(2 ** 15 / (width * step)) : 1;
+  const copies = layers.map((layer) => copier(layer, samples, step));
+  for (let row = 0; row < span.rows; row += batch) {
+    const count = Math.min(batch, span.rows - row) * columns;
+    const [at, start] = [(span.top + row) * width + span.left, (span.skip + row) * segmentWidth * step];
+    for (const [s, copy] of copies.entries()) copy(at, start + s, count);
+  }
+}

@@ -1,0 +1,56 @@
+// A file's pages as images, each a stack along some axes.
+import { type Axis, sizeOf } from '../../../signals.ts';
+import type { Dimension, Metadata } from '../../metadata.ts';
+import { lengthsOf } from '../../stack.ts';
+import type { Directory } from './directory.ts';
+import type { Page } from './page.ts';
+
+/** One image of a file, as one of TIFF's dialects describes it. */
+export interface Series {
+  /** In the order of `axes`. */
+  directories: Directory[];
+  /** What the pages run along, slowest first. With one directory, the other planes follow its samples. */
+  axes: Dimension[];
+  /** The spacing along y and x. */
+  plane?: Omit<Axis, 'name'>[];
+  names?: string[];
+  channelAxis?: Axis;
+  dialect?: Metadata['dialect'];
+  /** Whether the samples of a pixel are measurements, even if the page calls them colours and alpha. */
+  measured?: boolean;
+  /** Whether it is an array of y, x and channels, so that a page is one row of the picture. */
+  channelsLast?: boolean;
+  /** Which depths and times of a larger recording it holds, where that is spread over files. */
+  portion?: string;
+  notes?: string[];
+}
+
+export const planeCount = ({ axes }: Pick<Series, 'axes'>): number => sizeOf(lengthsOf(axes));
+
+export const unexplained = (directories: Directory[]): Series => ({
+  directories,
+  axes: [{ name: 'page', length: directories.length }],
+});
+
+/** What pages must share to be planes of one stack. */
+export const kindOf = ({ width, height, samples, type }: Page): string => `${width} ${height} ${samples} ${type}`;
+
+/** Whether a page is a thumbnail, a lower level of a pyramid or another page's mask. */
+export async function isAuxiliary(directory: Directory): Promise<boolean> {
+  return ((await directory.number('subfileType')) & 5) !== 0 || (await directory.number('oldSubfileType')) === 2;
+}
+
+/** The pages that are not auxiliary, in groups of one size and type. */
+export async function groupsOf(directories: Directory[]): Promise<Directory[][]> {
+  const groups = new Map<string, Directory[]>();
+  for (const directory of directories) {
+    if (await isAuxiliary(directory)) continue;
+    const sizes = [await directory.number('width'), await directory.number('height')];
+    const type = [await directory.number('bits', 1), await directory.number('sampleFormat', 1)];
+    const key = `${sizes} ${await directory.number('samples', 1)} ${type}`;
+    const group = groups.get(key) ?? [];
+    group.push(directory);
+    groups.set(key, group);
+  }
+  return [...groups.values()];
+}
