@@ -25,6 +25,8 @@ export interface PlotProps {
   logX?: boolean;
   logY?: boolean;
   height?: number;
+  /** Leaves the x axis to a plot below. */
+  withoutAxis?: boolean;
   /** Laid over the options made from the rest. */
   options?: Partial<uPlot.Options>;
 }
@@ -57,15 +59,19 @@ function series({ name, colour, dashed, points }: Line, index: number): uPlot.Se
 }
 
 function optionsFor(
-  { lines, xLabel, yLabel, logX, logY, height = 240, options }: PlotProps,
+  { lines, xLabel, yLabel, logX, logY, height = 240, withoutAxis, options }: PlotProps,
   width: number,
 ): uPlot.Options {
   return {
     width,
     height,
+    padding: [8, 16, withoutAxis ? 6 : 0, 0],
     legend: { show: lines.length > 1 && lines.length <= 12, live: false },
     scales: { x: { time: false, distr: logX ? 3 : 1 }, y: { distr: logY ? 3 : 1 } },
-    axes: [{ ...axis(xLabel), size: 26 }, axis(yLabel)],
+    axes: [
+      withoutAxis ? { ...axis(), size: 0, values: () => [] } : { ...axis(xLabel), size: 26 },
+      { ...axis(yLabel), space: 24 },
+    ],
     series: [{}, ...lines.map(series)],
     ...options,
   };

@@ -1,0 +1,94 @@
+import './bench.css';
+import { useEffect } from 'preact/hooks';
+import { isImage } from '../../lib/index.ts';
+import { BatchCard } from '../results/batch.tsx';
+import { Curves } from '../results/curves.tsx';
+import { Geometry } from '../results/geometry.tsx';
+import { Mixing } from '../results/mixing.tsx';
+import { Traces } from '../results/traces.tsx';
+import { PickFiles } from '../ui/actions.tsx';
+import { Button, Notice } from '../ui/controls.tsx';
+import { counted } from '../ui/format.ts';
+import { Viewer } from '../viewer/viewer.tsx';
+import { formatNames, formatsFor, saveSources } from '../work/exports.ts';
+import { isViewable, preview } from '../work/preview.ts';
+import { receive } from '../work/receive.ts';
+import { future, past, redo, undo, type Work, work } from '../work/session.ts';
+import { DataCard } from './data.tsx';
+import { ExportCard } from './export.tsx';
+import { FitCard } from './fit.tsx';
+
+function onShortcut(event: KeyboardEvent): void {
+  const typing = event.target instanceof HTMLInputElement && ['text', 'number'].includes(event.target.type);
+  if (typing || !(event.ctrlKey || event.metaKey) || event.key.toLowerCase() !== 'z') return;
+  event.preventDefault();
+  (event.shiftKey ? redo : undo)();
+}
+
+function Heading({ input, result }: Work) {
+  const [format] = formatsFor(input);
+  const others = input.origin.files.length - 1;
+  return (
+    <header class="row spread">
+      <h1 tabIndex={-1}>
+        {input.origin.name} {others > 0 && <span class="muted">and {counted(others, 'more file')}</span>}
+      </h1>
+      <div class="row">
+        <Button kind="quiet" disabled={past.value.length === 0} onClick={undo}>
+          Undo
+        </Button>
+        <Button kind="quiet" disabled={future.value.length === 0} onClick={redo}>
+          Redo
+        </Button>
+        <PickFiles onPick={receive}>Open</PickFiles>
+        <Button kind="primary" disabled={!result} onClick={() => result && saveSources(input, result.model, format)}>
+          Download {formatNames[format]}
+        </Button>
+      </div>
+    </header>
+  );
+}
+
+function Stage({ now }: { now: Work }) {
+  const shown = preview.value;
+  if (!isViewable(now)) return <Notice>This is too large to show. Its sources can still be downloaded.</Notice>;
+  if (!shown) return <div class="card awaited" />;
+  return isImage(now.input.description) ? <Viewer kind={shown.work.settings.kind} /> : <Traces {...shown} />;
+}
+
+export function Bench() {
+  useEffect(() => {
+    // The control that led here is gone, so the keyboard starts again at the top.
+    document.querySelector('h1')?.focus({ preventScroll: true });
+    addEventListener('keydown', onShortcut);
+    return () => removeEventListener('keydown', onShortcut);
+  }, []);
+  const now = work.value;
+  if (!now) return null;
+  const { input, settings, result } = now;
+  return (
+    <div class="bench">
+      <Heading {...now} />
+      <div class="stage">
+        <Stage now={now} />
+      </div>
+      <div class="side">
+        <DataCard {...now} />
+        <FitCard {...now} />
+        {result && <ExportCard input={input} kind={settings.kind} result={result} />}
+      </div>
+      <div class="findings">
+        <BatchCard />
+        {result && (
+          <>
+            <div class="columns">
+              <Mixing input={input} kind={settings.kind} result={result} />
+              <Geometry input={input} kind={settings.kind} result={result} />
+            </div>
+            <Curves input={input} model={result.model} />
+          </>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,159 @@
+// How the files are read, where they do not say or say wrong.
+import type { Dimension, ReadOptions } from '../../lib/index.ts';
+import { Checkbox, type Choices, NumberField, Select } from '../ui/controls.tsx';
+import { listed } from '../ui/format.ts';
+import type { Input, Origin } from '../work/input.ts';
+import type { KindName } from '../work/kinds.ts';
+import { start } from '../work/session.ts';
+
+export const reread = (origin: Origin, changes: ReadOptions, kind?: KindName): Promise<void> =>
+  start({ ...origin, read: { ...origin.read, ...changes } }, kind);
+
+const roles: Record<string, string> = {
+  channel: 'Channels',
+  z: 'Depth (z)',
+  time: 'Time',
+  y: 'Height (y)',
+  x: 'Width (x)',
+};
+const inPlane = (name: string): boolean => name === 'x' || name === 'y';
+
+function Axes({ origin, axes, movable }: { origin: Origin; axes: Dimension[]; movable: boolean }) {
+  const set = (next: Dimension[]) =>
+    reread(origin, { axes: next.map(({ name, length, step, unit }) => ({ name, length, step, unit })) });
+  /** The axis that had the role takes this one's. */
+  function assign(axis: Dimension, role: string) {
+    const roleOf = (each: Dimension) => (each === axis ? role : each.name === role ? axis.name : undefined);
+    void set(axes.map((each) => (roleOf(each) ? { name: roleOf(each) ?? '', length: each.length } : each)));
+  }
+  const [first, ...plane] = axes;
+  const pages = first && plane.length === 2 && !movable ? first.length : 0;
+  const divisors = Array.from({ length: Math.min(pages - 1, 64) }, (_, i) => i + 1).filter(
+    (n) => n > 1 && pages % n === 0,
+  );
+  const split = (n: number) => set([{ name: 'z', length: pages / n }, { name: 'channel', length: n }, ...plane]);
+  return (
+    <div class="pairs">
+      {axes.map((axis, i) => {
+        const choices = Object.entries({ [axis.name]: axis.name, ...roles }).filter(
+          ([role]) => movable || !inPlane(role),
+        );
+        const label = `Axis ${i + 1}, of ${axis.length}`;
+        return (
+          (movable || !inPlane(axis.name)) && (
+            <Select key={i} label={label} value={axis.name} choices={choices} onChange={(role) => assign(axis, role)} />
+          )
+        );
+      })}
+      {divisors.length > 0 && (
+        <Select
+          label="Channels take turns"
+          value={0}
+          choices={[[0, 'No'], ...divisors.map((n) => [n, `In groups of ${n}`] as const)]}
+          onChange={split}
+        />
+      )}
+    </div>
+  );
+}
+
+const delimiters: Choices<string> = [
+  ['', 'Automatic'],
+  [',', 'Commas'],
+  [';', 'Semicolons'],
+  ['\t', 'Tabs'],
+  [' ', 'Spaces'],
+  ['|', 'Bars'],
+];
+const decimals: Choices<string> = [
+  ['', 'Automatic'],
+  ['.', 'Point'],
+  [',', 'Comma'],
+];
+const directions: Choices<string> = [
+  ['', 'Automatic'],
+  ['columns', 'Columns'],
+  ['rows', 'Rows'],
+];
+
+function Question({
+  origin,
+  option,
+  ...rest
+}: {
+  origin: Origin;
+  option: 'delimiter' | 'decimal' | 'channelsIn';
+  label: string;
+  choices: Choices<string>;
+}) {
+  return (
+    <Select
+      {...rest}
+      value={origin.read[option] ?? ''}
+      onChange={(value) => reread(origin, { [option]: value || undefined })}
+    />
+  );
+}
+
+export function TableQuestions({ origin }: { origin: Origin }) {
+  return (
+    <div class="pairs">
+      <Question origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
+      <Question origin={origin} option="delimiter" label="Cells are parted by" choices={delimiters} />
+      <Question origin={origin} option="decimal" label="Decimal sign" choices={decimals} />
+    </div>
+  );
+}
+
+export function Reading({ input }: { input: Input }) {
+  const { origin, description, channelNames } = input;
+  const { format, fileAxes = [], table, variables = [], variable = '', seriesCount } = description.metadata ?? {};
+  const array = format === 'npy' || format === 'mat';
+  const arrays = variables.map(({ name, shape }) => [name, `${name} (${shape.join(' × ')})`] as const);
+  return (
+    <>
+      <p class="muted">
+        The channels are{' '}
+        {channelNames.length > 12 ? `${channelNames[0]} to ${channelNames.at(-1)}` : listed(channelNames)}.
+      </p>
+      {arrays.length > 1 && (
+        <Select
+          label="Variable"
+          value={variable}
+          choices={arrays}
+          onChange={(name) => reread(origin, { variable: name, axes: undefined })}
+        />
+      )}
+      {seriesCount && (
+        <NumberField
+          label={`Image, of ${seriesCount}`}
+          value={(origin.read.series ?? Number.NaN) + 1}
+          min={1}
+          max={seriesCount}
+          onChange={(n) => reread(origin, { series: n - 1, axes: undefined })}
+        />
+      )}
+      {fileAxes.length > 2 && <Axes origin={origin} axes={fileAxes} movable={array} />}
+      {array && fileAxes.length === 2 && (
+        <Question origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
+      )}
+      {table && (
+        <>
+          <TableQuestions origin={origin} />
+          <Checkbox
+            label={`The first ${table.channelsIn === 'rows' ? 'row' : 'column'} is the axis`}
+            value={table.axisColumn}
+            onChange={(axisColumn) => reread(origin, { axisColumn })}
+          />
+        </>
+      )}
+      {format === 'envi' && (
+        <Checkbox
+          label="Keep the bad bands"
+          value={origin.read.keepBadBands ?? false}
+          onChange={(keepBadBands) => reread(origin, { keepBadBands })}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,20 @@
+import { useEffect, useRef } from 'preact/hooks';
+import { isDark, token } from '../ui/theme.ts';
+import type { Point } from '../viewer/viewport.ts';
+
+const side = 640;
+
+/** A square of dots, whose places are shares of its sides. */
+export function Dots({ dots, label }: { dots: Point[]; label: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const scheme = isDark.value;
+  useEffect(() => {
+    const context = canvas.current?.getContext('2d');
+    if (!context) return;
+    context.clearRect(0, 0, side, side);
+    context.fillStyle = token('text');
+    context.globalAlpha = Math.min(0.6, Math.max(0.16, 700 / dots.length));
+    for (const { x, y } of dots) context.fillRect(x * side - 1.5, y * side - 1.5, 3, 3);
+  }, [dots, scheme]);
+  return <canvas ref={canvas} width={side} height={side} role="img" aria-label={label} />;
+}

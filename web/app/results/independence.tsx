@@ -1,0 +1,64 @@
+// Scatter plots before and after, and the test of whether the sources are independent.
+import { useSignal } from '@preact/signals';
+import { useMemo } from 'preact/hooks';
+import type { Signals } from '../../lib/index.ts';
+import { Select } from '../ui/controls.tsx';
+import { levelsOf } from '../ui/levels.ts';
+import { sourceNames } from '../work/columns.ts';
+import { preview } from '../work/preview.ts';
+import type { Outcome } from '../work/session.ts';
+import { Dots } from './dots.tsx';
+
+function Scatter({ side, x, names, pair }: { side: string; x: Signals; names: string[]; pair: number[] }) {
+  const [across = 0, up = 1] = pair;
+  const dots = useMemo(() => {
+    const [xs = [], ys = []] = [across, up].map((c) => {
+      const values = x.channels[c] ?? [];
+      const [low, high] = levelsOf(values);
+      return Array.from(values, (value) => 0.06 + (0.88 * (value - low)) / (high - low));
+    });
+    return xs.map((x, t) => ({ x, y: 1 - (ys[t] ?? 0) }));
+  }, [x, across, up]);
+  const caption = `${side}: ${names[up]} against ${names[across]}`;
+  return (
+    <figure>
+      <div class="square">
+        <Dots dots={dots} label={caption} />
+      </div>
+      <figcaption class="muted">{caption}</figcaption>
+    </figure>
+  );
+}
+
+/** The pairs of the first eight sources can be plotted. */
+const mostPairs = 28;
+
+export function Independence({ input, result: { model } }: Outcome) {
+  const chosen = useSignal(0);
+  const names = sourceNames(model);
+  const pairs = names.flatMap((_, up) => names.slice(0, up).map((_, across) => [across, up])).slice(0, mostPairs);
+  const pair = pairs[chosen.value] ?? [0, 1];
+  const separated = preview.value?.separated;
+  return (
+    <section class="card stack" aria-label="Independence">
+      <div>
+        <h2>Independence</h2>
+        <p class="muted">Independent sources fill a square or a cross that lies along the axes.</p>
+      </div>
+      <div class="scatters">
+        <Scatter side="Before" x={input.glimpse} names={input.channelNames} pair={pair} />
+        {separated && <Scatter side="After" x={separated.glimpse} names={names} pair={pair} />}
+      </div>
+      <div class="pairs">
+        {pairs.length > 1 && (
+          <Select
+            label="Pair"
+            value={chosen.value}
+            choices={pairs.map((each, i) => [i, each.map((j) => j + 1).join(' and ')])}
+            onChange={(i) => (chosen.value = i)}
+          />
+        )}
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,174 @@
+// Spectra and signals, before and after. All plots zoom together.
+import { type Signal, useSignal } from '@preact/signals';
+import type uPlot from 'uplot';
+import type { Signals, TypedArray } from '../../lib/index.ts';
+import { ZoomButtons } from '../ui/actions.tsx';
+import { Slider } from '../ui/controls.tsx';
+import { axisTitle } from '../ui/format.ts';
+import { type Line, Plot } from '../ui/plot.tsx';
+import { seriesColour, token } from '../ui/theme.ts';
+import { hueAt } from '../viewer/hues.ts';
+import { clamp } from '../viewer/viewport.ts';
+import { sourceNames } from '../work/columns.ts';
+import { positionOf, sampleCount, sampleRate } from '../work/layout.ts';
+import type { Preview } from '../work/preview.ts';
+import { isAudible, Listen, standInRate } from './listen.tsx';
+
+/** The samples in view. */
+interface Stretch {
+  start: number;
+  length: number;
+}
+
+const [mostRuns, mostLookedAt, mostRows, mostLines] = [700, 400, 10, 40];
+
+/** The first sample of each run that is drawn as one stroke. */
+function runsOf({ start, length }: Stretch): number[] {
+  const count = length <= 2 * mostRuns ? length : 2 * mostRuns;
+  return Array.from({ length: count }, (_, i) => start + Math.floor((i * length) / count));
+}
+
+/** The values in view or, where they are too many, the least and the greatest of each pair of runs. */
+function outline(
+  values: TypedArray,
+  mask: Uint8Array | undefined,
+  runs: number[],
+  stretch: Stretch,
+): (number | null)[] {
+  const valueAt = (t: number) => (mask?.[t] === 0 ? Number.NaN : (values[t] as number));
+  function extreme(i: number): number {
+    const [from = 0, to = stretch.start + stretch.length] = [runs[i - (i % 2)], runs[i - (i % 2) + 2]];
+    const sign = i % 2 ? 1 : -1;
+    let most = Number.NEGATIVE_INFINITY;
+    for (let t = from, stride = Math.ceil((to - from) / mostLookedAt); t < to; t += stride)
+      if (sign * valueAt(t) > most) most = sign * valueAt(t);
+    return sign * most;
+  }
+  return runs
+    .map((t, i) => (runs.length === stretch.length ? valueAt(t) : extreme(i)))
+    .map((value) => (Number.isFinite(value) ? value : null));
+}
+
+interface SideProps {
+  side: 'Before' | 'After';
+  x: Signals;
+  names: string[];
+  stretch: Signal<Stretch>;
+  overlaid: boolean;
+}
+
+function Side({ side, x, names, stretch, overlaid }: SideProps) {
+  const axis = x.axes?.length === 1 ? x.axes[0] : undefined;
+  const runs = runsOf(stretch.value);
+  const at = runs.map((t) => positionOf(axis, t));
+  // The plot needs its places to rise.
+  const inOrder = <T,>(list: T[]) => ((at[0] ?? 0) > (at.at(-1) ?? 0) ? list.toReversed() : list);
+  const shown = x.channels.slice(0, overlaid ? mostLines : mostRows);
+  const lines = shown.map(
+    (values, c): Line => ({
+      name: names[c] ?? '',
+      values: inOrder(outline(values, x.mask, runs, stretch.value)),
+      colour: side === 'After' ? seriesColour(hueAt(c).series) : token('series-7'),
+    }),
+  );
+  function zoomTo(plot: uPlot) {
+    const ends = [plot.select.left, plot.select.left + plot.select.width].map(
+      (left) => inOrder(runs)[plot.posToIdx(left)] ?? 0,
+    );
+    const length = Math.max(...ends) - Math.min(...ends) + 1;
+    if (length >= 8) stretch.value = { start: Math.min(...ends), length };
+  }
+  const linked: Partial<uPlot.Options> = {
+    cursor: { y: false, drag: { setScale: false } },
+    hooks: { setSelect: [zoomTo] },
+  };
+  const xLabel = axis ? axisTitle(axis) : 'Sample';
+  const row = (line: Line, c: number) => {
+    const last = c === lines.length - 1;
+    return (
+      <div key={c} class="trace">
+        <div class="row spread">
+          <span class="muted">{line.name}</span>
+          <Listen name={line.name} values={shown[c] as TypedArray} rate={sampleRate(x)} />
+        </div>
+        <Plot
+          label={`${side}: ${line.name}`}
+          x={inOrder(at)}
+          lines={[line]}
+          xLabel={xLabel}
+          height={last ? 120 : 76}
+          withoutAxis={!last}
+          options={linked}
+        />
+      </div>
+    );
+  };
+  return (
+    <section aria-label={side}>
+      <h2>
+        {side}{' '}
+        {shown.length < names.length && (
+          <span class="muted">
+            the first {shown.length} of {names.length}
+          </span>
+        )}
+      </h2>
+      {overlaid ? (
+        <Plot
+          label={`The spectra ${side.toLowerCase()}`}
+          x={inOrder(at)}
+          lines={lines}
+          xLabel={xLabel}
+          height={230}
+          options={{ ...linked, legend: { show: side === 'After', live: false } }}
+        />
+      ) : (
+        lines.map(row)
+      )}
+    </section>
+  );
+}
+
+export function Traces({ work, plane, separated }: Preview) {
+  const count = sampleCount(plane);
+  const stretch = useSignal({ start: 0, length: count });
+  const { start, length } = stretch.value;
+  const overlaid = work.settings.kind === 'spectra';
+  function zoom(factor: number) {
+    const next = clamp(Math.round(length / factor), Math.min(8, count), count);
+    stretch.value = { start: clamp(Math.round(start + (length - next) / 2), 0, count - next), length: next };
+  }
+  return (
+    <section class="card stack" aria-label="Viewer">
+      <div class={overlaid ? 'stack' : 'columns'}>
+        <Side side="Before" x={plane} names={work.input.channelNames} stretch={stretch} overlaid={overlaid} />
+        {separated && (
+          <Side
+            side="After"
+            x={separated.sources}
+            names={sourceNames(separated.model)}
+            stretch={stretch}
+            overlaid={overlaid}
+          />
+        )}
+      </div>
+      <div class="row spread adjustments">
+        {length < count ? (
+          <Slider
+            label="Position"
+            min={0}
+            max={count - length}
+            value={start}
+            onChange={(start) => (stretch.value = { start, length })}
+          />
+        ) : (
+          <p class="muted">
+            Drag across a plot to zoom.
+            {!overlaid && !isAudible(sampleRate(plane)) && ` These play at ${standInRate} samples a second.`}
+          </p>
+        )}
+        <ZoomButtons onZoom={zoom} onFit={() => zoom(0)} />
+      </div>
+    </section>
+  );
+}

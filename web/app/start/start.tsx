@@ -1,0 +1,54 @@
+import './start.css';
+import { BatchCard } from '../results/batch.tsx';
+import { PickFiles } from '../ui/actions.tsx';
+import { receive } from '../work/receive.ts';
+import { start } from '../work/session.ts';
+import { type Sample, samples } from './samples.ts';
+import { Recents, SavedModels } from './shelves.tsx';
+
+function SampleButton({ name, title, about, kind }: Sample) {
+  const open = () => start({ id: name, name: title, example: name, files: [], read: {} }, kind);
+  return (
+    <button type="button" class="sample" onClick={open}>
+      <span class="thumbnail" style={{ '--place': samples.findIndex((each) => each.name === name) }} />
+      <b>{title}</b> <span class="muted">{about}</span>
+    </button>
+  );
+}
+
+export function Start() {
+  return (
+    <div class="start">
+      <header>
+        <h1>Separate what got mixed</h1>
+        <p>
+          Unblend finds the sources in mixed images, spectra and signals. It works in your browser, and nothing is
+          uploaded.
+        </p>
+      </header>
+      <section class="drop" aria-label="Your files">
+        <PickFiles kind="primary" onPick={receive}>
+          Choose files
+        </PickFiles>
+        <p>or drop or paste them anywhere</p>
+        <p class="muted">
+          One file with several channels, or one file for each. TIFF, OME, LSM, PNG, JPEG, ENVI, MATLAB, npy, CSV or
+          WAV.
+        </p>
+      </section>
+      <BatchCard />
+      <section class="stack" aria-label="Samples">
+        <h2>Or try a drawn sample</h2>
+        <div class="samples">
+          {samples.map((sample) => (
+            <SampleButton key={sample.name} {...sample} />
+          ))}
+        </div>
+      </section>
+      <div class="columns">
+        <Recents />
+        <SavedModels />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import { useSignal } from '@preact/signals';
+import type { ComponentChildren } from 'preact';
+import { useRef } from 'preact/hooks';
+import { Button } from './controls.tsx';
+
+interface PickProps {
+  kind?: 'primary' | 'quiet';
+  children: string;
+  onPick(files: File[]): void;
+}
+
+export function PickFiles({ kind, children, onPick }: PickProps) {
+  const input = useRef<HTMLInputElement>(null);
+  function picked({ currentTarget }: { currentTarget: HTMLInputElement }) {
+    const files = [...(currentTarget.files ?? [])];
+    // Otherwise the same files could not be picked again.
+    currentTarget.value = '';
+    if (files.length > 0) onPick(files);
+  }
+  return (
+    <>
+      <Button kind={kind} onClick={() => input.current?.click()}>
+        {children}
+      </Button>
+      <input ref={input} type="file" multiple hidden onChange={picked} />
+    </>
+  );
+}
+
+/** Text to take elsewhere. It is in view, so it can be selected where the browser refuses the clipboard. */
+export function Copyable({ text, action, code }: { text: string; action: string; code?: boolean }) {
+  const outcome = useSignal({ text: '', message: '' });
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(text);
+      outcome.value = { text, message: 'Copied' };
+    } catch {
+      outcome.value = { text, message: 'The browser refused. Select the text and copy it.' };
+    }
+  }
+  return (
+    <div class="copyable stack">
+      <p>{code ? <code>{text}</code> : text}</p>
+      <div class="row">
+        <Button onClick={copy}>{action}</Button>
+        <span class="muted" role="status">
+          {outcome.value.text === text && outcome.value.message}
+        </span>
+      </div>
+    </div>
+  );
+}
+
+export function ZoomButtons({ onZoom, onFit }: { onZoom(factor: number): void; onFit(): void }) {
+  return (
+    <div class="joined">
+      <Button aria-label="Zoom out" onClick={() => onZoom(1 / 2)}>
+        −
+      </Button>
+      <Button aria-label="Zoom in" onClick={() => onZoom(2)}>
+        +
+      </Button>
+      <Button onClick={onFit}>Fit</Button>
+    </div>
+  );
+}
+
+/** Depth that is built only once it is asked for. */
+export function Disclosure({
+  title,
+  open: atFirst = false,
+  children,
+}: {
+  title: string;
+  open?: boolean;
+  children: ComponentChildren;
+}) {
+  const open = useSignal(atFirst);
+  return (
+    <details class="disclosure" open={open.value} onToggle={(event) => (open.value = event.currentTarget.open)}>
+      <summary>{title}</summary>
+      {open.value && <div class="stack">{children}</div>}
+    </details>
+  );
+}

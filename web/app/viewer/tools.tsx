@@ -1,0 +1,114 @@
+import { ZoomButtons } from '../ui/actions.tsx';
+import { Button, Checkbox, Notice, Slider } from '../ui/controls.tsx';
+import { capitalised } from '../ui/format.ts';
+import { fewChannels } from '../work/columns.ts';
+import { kinds } from '../work/kinds.ts';
+import { addKnownFromRegion } from '../work/knowledge.ts';
+import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
+import { planeIndex, refit, work } from '../work/session.ts';
+import { band, contrast, equalContrast, gain } from './look.ts';
+import { withMark } from './marks.ts';
+import { marked, tool, viewport, whole, zoom } from './viewport.ts';
+
+function ToolButton({ name, children }: { name: 'mark' | 'white'; children: string }) {
+  function toggle() {
+    tool.value = tool.value === name ? 'move' : name;
+    marked.value = undefined;
+  }
+  return (
+    <Button aria-pressed={tool.value === name} onClick={toggle}>
+      {children}
+    </Button>
+  );
+}
+
+export function ToolBar() {
+  return (
+    <div class="row">
+      {work.value?.settings.transfer === 'absorbance' && <ToolButton name="white">Pick white</ToolButton>}
+      <ToolButton name="mark">Mark a region</ToolButton>
+      <ZoomButtons onZoom={zoom} onFit={() => (viewport.value = whole)} />
+    </div>
+  );
+}
+
+/** Says what the chosen tool does, and offers what can be done with a marked region. */
+export function ToolHelp() {
+  if (tool.value === 'move' || !work.value) return null;
+  const { kind } = work.value.settings;
+  if (tool.value === 'white')
+    return <Notice>Click on blank {kind === 'stain' ? 'glass' : 'background'} in the picture.</Notice>;
+  return (
+    <Notice>
+      <div class="row">
+        <span>Drag across a picture, or press Enter in it and then Shift with the arrows.</span>
+        <Button disabled={!marked.value} onClick={() => withMark(addKnownFromRegion)}>
+          This is one pure {kinds[kind].source}
+        </Button>
+        <Button disabled={!marked.value} onClick={() => withMark((region) => refit({ region }))}>
+          Fit only here
+        </Button>
+      </div>
+    </Notice>
+  );
+}
+
+function PlaneSliders() {
+  const axes = work.value ? stackAxes(work.value.input.description) : [];
+  return axes.map(({ name, length }, i) => {
+    const stride = product(axes.slice(i + 1).map((axis) => axis.length));
+    const at = Math.floor(planeIndex.value / stride) % length;
+    const onChange = (to: number) => (planeIndex.value += (to - at) * stride);
+    const label = name === 'z' ? 'Plane' : capitalised(name);
+    return (
+      length > 1 && (
+        <Slider
+          key={i}
+          label={label}
+          shown={`${at + 1} of ${length}`}
+          min={0}
+          max={length - 1}
+          value={at}
+          onChange={onChange}
+        />
+      )
+    );
+  });
+}
+
+export function Adjustments() {
+  if (!work.value) return null;
+  const { input, settings } = work.value;
+  const names = input.channelNames;
+  return (
+    <div class="adjustments">
+      <PlaneSliders />
+      {names.length > fewChannels && (
+        <Slider
+          label="Channel"
+          shown={names[band.value]}
+          min={0}
+          max={names.length - 1}
+          value={band.value}
+          onChange={(c) => (band.value = c)}
+        />
+      )}
+      <Slider
+        label="Contrast"
+        shown={`× ${gain.value.toFixed(1)}`}
+        min={-2}
+        max={4}
+        step={0.1}
+        value={contrast.value}
+        onChange={(value) => (contrast.value = value)}
+      />
+      {settings.kind === 'fluorescence' && !hasColourAxis(input.description) && (
+        <Checkbox
+          label="Equal contrast"
+          value={equalContrast.value}
+          onChange={(value) => (equalContrast.value = value)}
+        />
+      )}
+    </div>
+  );
+}

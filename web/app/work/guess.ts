@@ -1,0 +1,64 @@
+// A first guess at what kind of data an input is. The user sees it, and can change it.
+import { isImage, type TypedArray } from '../../lib/index.ts';
+import { levelsOf } from '../ui/levels.ts';
+import { fewChannels } from './columns.ts';
+import type { Input } from './input.ts';
+import type { KindName } from './kinds.ts';
+import { hasColourAxis, isColourPicture, planeSize, sampleCount } from './layout.ts';
+
+const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+const median = (values: TypedArray): number => levelsOf(values, 0.4999)[0];
+
+/** Where the typical sample lies between the darkest and the brightest, from 0 to 1. */
+function brightness({ glimpse }: Input): number {
+  return mean(
+    glimpse.channels.map((values) => {
+      const [low, high] = levelsOf(values);
+      return (median(values) - low) / (high - low);
+    }),
+  );
+}
+
+function signalKind({ description, glimpse }: Input): KindName {
+  const axis = description.axes?.at(-1)?.name ?? '';
+  if (/^(t|time)\b/i.test(axis)) return 'signals';
+  const swings = glimpse.channels.map((values) => levelsOf(values)).some(([low, high]) => low < -0.1 * high);
+  return /wave|shift|m\/z|ppm|nm|cm/i.test(axis) || !swings ? 'spectra' : 'signals';
+}
+
+export function guessKind(input: Input): KindName {
+  const { description, channelNames, origin } = input;
+  if (!isImage(description)) return signalKind(input);
+  const { format = '', dialect = '' } = description.metadata ?? {};
+  const bright = brightness(input);
+  const twoBrightSides = channelNames.length === 2 && origin.files.length === 2 && bright > 0.68;
+  if (twoBrightSides && (input.sample.channels[0]?.BYTES_PER_ELEMENT === 1 || wantsMirroring(input))) return 'page';
+  if (hasColourAxis(description)) return 'photo';
+  if (isColourPicture(description)) return bright > 0.25 ? 'stain' : 'fluorescence';
+  if (['jpeg', 'webp', 'avif'].includes(format)) return 'photo';
+  if (format === 'envi' || dialect === 'geotiff') return 'spectral';
+  if (format === 'tiff' && (bright < 0.25 || (origin.files.length === 1 && dialect))) {
+    return channelNames.length > 64 ? 'spectral' : 'fluorescence';
+  }
+  if (channelNames.length > fewChannels) return 'spectral';
+  return bright < 0.12 ? 'fluorescence' : 'pictures';
+}
+
+/** Whether two pictures have more detail in common once the second is mirrored, as two sides of a page do. */
+export function wantsMirroring({ sample, description }: Input): boolean {
+  const [front = [], back = []] = sample.channels as ArrayLike<number>[];
+  const { width } = planeSize(description);
+  if (planeSize(sample).width !== width) return false;
+  // Differences between rows leave out the paper's shading, and are the same in a mirror.
+  const gap = 3 * width;
+  const detail = (values: ArrayLike<number>, t: number) => (values[t + gap] ?? 0) - (values[t] ?? 0) || 0;
+  const stride = 2 * Math.floor(sampleCount(sample) / 4e5) + 1;
+  let [straight, mirrored, energy] = [0, 0, 0];
+  for (let t = 0; t + gap < front.length; t += stride) {
+    straight += detail(front, t) * detail(back, t);
+    mirrored += detail(front, t) * detail(back, t + width - 1 - 2 * (t % width));
+    energy += detail(front, t) ** 2;
+  }
+  return mirrored > straight + 0.02 * energy;
+}

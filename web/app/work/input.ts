@@ -1,0 +1,75 @@
+// One input, be it a drawn sample, files that fit in memory, or files that do not.
+import { type Dataset, type ExampleName, example, open, type ReadOptions, type Signals } from '../../lib/index.ts';
+import type { Call } from './jobs.ts';
+import { channelNames, glimpseOf, planeCount, planeOf, product, sampleCount } from './layout.ts';
+
+/** Where an input comes from. It can be stored, and opened again. */
+export interface Origin {
+  /** The same for the same files. */
+  id: string;
+  name: string;
+  example?: ExampleName;
+  files: File[];
+  read: ReadOptions;
+}
+
+export interface Input {
+  origin: Origin;
+  description: Omit<Signals, 'channels' | 'mask'>;
+  channelNames: string[];
+  /** The channels that were mirrored on reading. */
+  mirrored: number[];
+  /** The number of values, over all channels. */
+  size: number;
+  /** What models are fitted on: all of the input, unless it is large. */
+  sample: Signals;
+  glimpse: Signals;
+  dataset?: Dataset;
+  /** One plane of a stack, or else everything. */
+  plane(index: number, call: Call): Promise<Signals>;
+  all(call: Call): Promise<Signals>;
+}
+
+export const inNaturalOrder = (files: File[]): File[] =>
+  files.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+
+export function originOf(given: File[], read: ReadOptions = {}): Origin {
+  const files = inNaturalOrder(given);
+  const id = JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]));
+  return { id, name: files[0]?.name ?? '', files, read };
+}
+
+async function samplesOf({ example: name, files, read }: Origin, call: Call): Promise<[Signals, Dataset?]> {
+  if (name) return [(await example(name, call)).mixed];
+  const dataset = await open(files, { ...read, ...call });
+  return [await dataset.sample(call), dataset];
+}
+
+export async function openInput(origin: Origin, call: Call): Promise<Input> {
+  const [sample, dataset] = await samplesOf(origin, call);
+  const { shape = [], axes, names, channelAxis, metadata } = dataset ?? sample;
+  const description = { shape, axes, names, channelAxis, metadata };
+  const unread = sampleCount(sample) < product(shape) ? dataset : undefined;
+  const all = async (call: Call) => unread?.read(call) ?? sample;
+  let last: { index: number; plane: Signals } | undefined;
+
+  async function readPlane(index: number, call: Call): Promise<Signals> {
+    if (planeCount(description) === 1) return planeOf(await all(call), 0);
+    return unread?.read({ plane: index, ...call }) ?? planeOf(sample, index);
+  }
+  return {
+    origin,
+    description,
+    channelNames: channelNames(description, sample.channels.length),
+    mirrored: origin.read.mirror ?? [],
+    size: product(shape) * sample.channels.length,
+    sample,
+    glimpse: glimpseOf(sample),
+    dataset,
+    all,
+    async plane(index, call) {
+      if (last?.index !== index) last = { index, plane: await readPlane(index, call) };
+      return last.plane;
+    },
+  };
+}

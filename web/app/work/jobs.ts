@@ -1,0 +1,45 @@
+import { signal } from '@preact/signals';
+import type { CallOptions, Progress } from '../../lib/index.ts';
+
+/** Long work that the user can watch and cancel. */
+export interface Job {
+  id: number;
+  progress: Progress;
+  cancel(): void;
+}
+
+export type Call = Required<CallOptions>;
+
+export const jobs = signal<Job[]>([]);
+
+/** The last thing that went wrong, until it is dismissed or the user starts other work. */
+export const failure = signal<string>();
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+let lastId = 0;
+
+type Task<T> = (call: Call) => Promise<T>;
+
+/** Shows `task` as a job, and its error if it fails. It resolves to undefined if it fails or is cancelled. */
+export async function watch<T>(stage: string, task: Task<T>, control = new AbortController()): Promise<T | undefined> {
+  const id = ++lastId;
+  jobs.value = [...jobs.peek(), { id, progress: { stage, fraction: 0 }, cancel: () => control.abort() }];
+  function onProgress(progress: Progress) {
+    jobs.value = jobs.value.map((job) => (job.id === id ? { ...job, progress } : job));
+  }
+  try {
+    return await task({ signal: control.signal, onProgress });
+  } catch (error) {
+    const dismissedPicker = error instanceof DOMException && error.name === 'AbortError';
+    if (!control.signal.aborted && !dismissedPicker) failure.value = messageOf(error);
+  } finally {
+    jobs.value = jobs.value.filter((job) => job.id !== id);
+  }
+}
+
+/** As `watch`, for work that the user has just asked for. */
+export function runJob<T>(stage: string, task: Task<T>, control?: AbortController): Promise<T | undefined> {
+  failure.value = undefined;
+  return watch(stage, task, control);
+}

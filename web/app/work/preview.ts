@@ -1,0 +1,82 @@
+// The plane in view, and its sources. It follows the work, and skips what has been overtaken.
+import { effect, signal, untracked } from '@preact/signals';
+import { apply, type Model, residual, type Signals } from '../../lib/index.ts';
+import { type Call, watch } from './jobs.ts';
+import { emptyLike, planeCount, sampleCount } from './layout.ts';
+import { planeIndex, type Work, work } from './session.ts';
+
+export interface Separated {
+  model: Model;
+  sources: Signals;
+  /** There is none where the model has as many sources as channels. */
+  residual?: Signals;
+  /** The sources of the input's glimpse. */
+  glimpse: Signals;
+}
+
+export interface Preview {
+  work: Work;
+  plane: Signals;
+  separated?: Separated;
+}
+
+export const preview = signal<Preview>();
+
+/** The most values in a plane that is shown. */
+const viewLimit = 2 ** 28;
+
+export const isViewable = ({ input }: Work): boolean => input.size / planeCount(input.description) <= viewLimit;
+
+/** A call copies its input at once, and copying this many values does not hold up the page. */
+const pieceValues = 2 ** 21;
+
+/** Runs `apply` or `residual` a piece at a time. */
+export async function inPieces(operation: typeof apply, model: Model, x: Signals, call: Call): Promise<Signals> {
+  const [count, length] = [sampleCount(x), Math.ceil(pieceValues / x.channels.length)];
+  const whole: Signals = { ...x, channels: [], channelAxis: undefined };
+  for (let start = 0; start < count; start += length) {
+    const channels = x.channels.map((values) => values.subarray(start, start + length));
+    const mask = x.mask?.subarray(start, start + length);
+    const piece = await operation(model, { channels, mask, names: x.names }, { signal: call.signal });
+    whole.names = piece.names;
+    for (const [j, values] of piece.channels.entries()) {
+      whole.channels[j] ??= emptyLike(values, count);
+      whole.channels[j].set(values, start);
+    }
+    call.onProgress({ stage: 'Separating', fraction: start / count });
+  }
+  return whole;
+}
+
+export const hasResidual = ({ mixing }: Model): boolean => mixing.length > (mixing[0]?.length ?? 0);
+
+async function separate(model: Model, { input }: Work, plane: Signals, call: Call): Promise<Separated> {
+  return {
+    model,
+    glimpse: await apply(model, input.glimpse, { signal: call.signal }),
+    sources: await inPieces(apply, model, plane, call),
+    residual: hasResidual(model) ? await inPieces(residual, model, plane, call) : undefined,
+  };
+}
+
+async function render(shown: Work, index: number, call: Call): Promise<void> {
+  const plane = await shown.input.plane(index, call);
+  let separated: Separated | undefined;
+  try {
+    separated = shown.result && (await separate(shown.result.model, shown, plane, call));
+  } finally {
+    if (shown.input === work.value?.input) preview.value = { work: shown, plane, separated };
+  }
+}
+
+let queue: Promise<void> = Promise.resolve();
+
+effect(() => {
+  const [shown, index] = [work.value, planeIndex.value];
+  if (shown?.input !== untracked(() => preview.value?.work.input)) preview.value = undefined;
+  if (!shown || !isViewable(shown)) return;
+  queue = queue.then(async () => {
+    if (shown === work.value && index === planeIndex.value)
+      await watch('Separating', (call) => render(shown, index, call));
+  });
+});
