@@ -14,6 +14,16 @@ type gridInformation struct {
 	lines [maxGridVariables]gridEntropy
 }
 
+// fit lays a fine grid, or a coarser one where that is too slow, and reports whether it is small enough to use.
+func (e *gridInformation) fit(x *standardised, bandwidth float64) bool {
+	for step := fineDensityStep; step < coarseDensityStep; step *= 1.25 {
+		if e.prepare(x, bandwidth, step) && e.nodes() <= maxNodes/8 {
+			return true
+		}
+	}
+	return e.prepare(x, bandwidth, coarseDensityStep)
+}
+
 // value returns Î of x, for which the grid was prepared. It sets slope, unless that is nil, to N times the gradient.
 func (e *gridInformation) value(x *standardised, slope [][]float64) float64 {
 	e.fill(x)

@@ -66,6 +66,15 @@ func (k Kernel) at(gaps []float64) []float64 {
 	return values
 }
 
+// sampled returns the kernel at the multiples of step, out to radius of them on each side.
+func (k Kernel) sampled(step float64, radius int) taps {
+	gaps := make([]float64, 2*radius+1)
+	for i := range gaps {
+		gaps[i] = float64(i-radius) * step
+	}
+	return k.at(gaps)
+}
+
 // logSlope replaces each gap by 𝒦′/𝒦 there.
 func (k Kernel) logSlope(gaps []float64) {
 	if k == Cauchy {
@@ -98,11 +107,7 @@ func (s *splineTaps) of(k Kernel, step float64, sides, cells int) taps {
 	if s.kernel == k && s.step == step && s.taps.radius() >= radius {
 		return s.taps
 	}
-	gaps := make([]float64, 2*(radius+splineSettling)+1)
-	for i := range gaps {
-		gaps[i] = float64(i-len(gaps)/2) * step
-	}
-	values := k.at(gaps)
+	values := k.sampled(step, radius+splineSettling)
 	for range sides {
 		undoSpline(values)
 	}

@@ -13,6 +13,8 @@ type ring struct {
 	count     int
 	// u is z/h. Its rows go on past the end with their own beginning, so that no run of pairs has to wrap.
 	u [][]float64
+	// onProgress, unless nil, hears what share of each turn is done.
+	onProgress func(fraction float64)
 
 	backing, extended, points []float64
 	pointRows                 [][]float64
@@ -51,6 +53,9 @@ func (r *ring) turn(u [][]float64, from, to int, yield func(d, i, j int, values 
 				r.kernel.between(values, u, i, u, j)
 				yield(d, i, j, values)
 			}
+		}
+		if r.onProgress != nil {
+			r.onProgress(float64(min(i+pairRun, r.count)) / float64(r.count))
 		}
 	}
 }

@@ -21,6 +21,7 @@ type gridQuadratic struct {
 	grid
 	spline splineTaps
 	taps   taps
+	step   float64
 	// field is GD, and once centred the influence.
 	field   []float64
 	centred bool
@@ -38,13 +39,26 @@ func (q *gridQuadratic) prepare(x *standardised, k Kernel, bandwidth, step float
 	for v := range q.axes {
 		cells = max(cells, len(q.axes[v].node))
 	}
-	q.taps = q.spline.of(k, spacing/bandwidth, 2, cells)
+	q.taps, q.step = q.spline.of(k, spacing/bandwidth, 2, cells), step
 	return true
 }
 
-// work is about the cost of value, in multiplications.
-func (q *gridQuadratic) work(x *standardised) float64 {
-	return q.filterWork(q.taps) + float64(x.count)*float64(int(4)<<(2*len(q.axes)))
+// fit is prepare with the finest step, from finest on, whose filter is within budget, or else with the coarsest.
+func (q *gridQuadratic) fit(x *standardised, k Kernel, bandwidth, finest, budget float64) bool {
+	for step := finest; step < coarseStep; step *= 1.25 {
+		if q.prepare(x, k, bandwidth, step) && q.filterWork(q.taps) <= budget {
+			return true
+		}
+	}
+	return q.prepare(x, k, bandwidth, coarseStep)
+}
+
+// spreadWork is about the cost of spreading one sample over a grid, in multiplications.
+func spreadWork(variables int) float64 { return float64(int(4) << (2 * variables)) }
+
+// work is about the cost of value for count samples, in multiplications.
+func (q *gridQuadratic) work(count int) float64 {
+	return q.filterWork(q.taps) + float64(count)*spreadWork(len(q.axes))
 }
 
 func (q *gridQuadratic) value(x *standardised) float64 {

@@ -15,8 +15,8 @@ type pairQuadratic struct {
 	// m holds mₖ(i), and a its means.
 	m [][]float64
 	a []float64
-	// partners is the number of samples from which influence takes the joint term.
-	partners int
+	// partnerBudget, unless 0, is about the most pairs from which influence takes the joint term.
+	partnerBudget int
 
 	one                          standardised
 	mBacking, atBacking, product []float64
@@ -37,7 +37,7 @@ const lineStep = 1. / 12
 func (q *pairQuadratic) prepare(x *standardised, k Kernel, bandwidth float64, exact bool) {
 	variables := len(x.z)
 	q.set(k, bandwidth, x.z)
-	q.x, q.partners = x, x.count
+	q.x = x
 	q.lines, q.a = resized(q.lines, variables), resized(q.a, variables)
 	q.mBacking = zeroed(q.mBacking, variables*x.count)
 	q.m = rowsOf(q.m, q.mBacking, variables)
@@ -96,6 +96,9 @@ const (
 	offsetBatch = 32
 	// pairBudget is the number of pairs at which a sum stops, however large its error.
 	pairBudget = 1 << 28
+	// pairProbes is the number of samples, and partnerBudget the number of pairs, from which the variance of ψ is estimated.
+	pairProbes    = 1 << 11
+	partnerBudget = 1 << 21
 )
 
 // sampled returns Q̂ from as many pairs as bring its standard error within the share tolerance, and that error.
@@ -153,5 +156,9 @@ func (q *pairQuadratic) influence(value []float64, slope, z [][]float64) {
 	}
 	q.product = productBut(q.product, m, -1)
 	kernel.AddScaled(value, q.product, -1)
-	q.field(value, slope, z, nil, q.partners)
+	partners := q.count
+	if q.partnerBudget > 0 {
+		partners = min(partners, max(1, q.partnerBudget/points))
+	}
+	q.field(value, slope, z, nil, partners)
 }
