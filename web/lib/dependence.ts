@@ -1,8 +1,8 @@
+import type { CallOptions } from './call-options.ts';
 import { callWithOptions } from './client.ts';
 import { UnblendError } from './errors.ts';
 import type { Dependence, DependenceOptions, IndependenceOptions, IndependenceVerdict } from './generated/types.ts';
 import { toInput } from './input.ts';
-import type { CallOptions } from './pool.ts';
 import type { Signals } from './signals.ts';
 
 async function measuring<Result>(operation: string, x: Signals, options?: CallOptions): Promise<Result> {
