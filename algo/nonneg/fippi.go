@@ -54,7 +54,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 		var inChannels mat.Dense
 		inChannels.Mul(linalg.Dense(slices.Concat(targets.directions, skewers[tried:], [][]float64{u})), whitener)
 		tried = len(skewers)
-		for _, sample := range mappedExtremes(x, linalg.Rows(&inChannels)) {
+		for _, sample := range extremeSamples(x, linalg.Rows(&inChannels)) {
 			if isNew(sample) {
 				working = working.Append(sample)
 			}
@@ -85,20 +85,11 @@ func generateTargets(mapped samples.Matrix) vertices {
 	return found
 }
 
-// mappedExtremes reads x and returns the samples that, once mapped, are extreme along each direction but
+// extremeSamples reads x and returns the samples that, once mapped, are extreme along each direction but
 // the last, which is u. If any sample lies behind u, the one farthest behind is among them.
-func mappedExtremes(x samples.Reader, directions [][]float64) [][]float64 {
+func extremeSamples(x samples.Reader, directions [][]float64) [][]float64 {
 	k := len(directions) - 1
-	found := newExtremes(k + 1)
-	for block, projections := range project(x, directions) {
-		sums := projections[k]
-		found.update(k, sums, block)
-		kernel.Reciprocal(sums, sums)
-		for i, projection := range projections[:k] {
-			kernel.Product(projection, projection, sums)
-			found.update(i, projection, block)
-		}
-	}
+	found := findMappedExtremes(x, directions)
 	var columns [][]float64
 	for _, r := range slices.Concat(found.low[:k], found.high[:k]) {
 		columns = append(columns, r.sample)
