@@ -2,6 +2,7 @@ package nonneg
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -14,15 +15,39 @@ import (
 // exactTolerance is the share of a sample's amounts that rounding to float32 can take from one of them.
 const exactTolerance = 1e-5
 
-// IsExact reports whether mixing, whose columns are samples of x, is shown to be the true one: its cone holds
+// ExactMixing returns the result of projection pursuit if that is shown to be the true mixing, and otherwise nil.
+func ExactMixing(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) *mat.Dense {
+	if subspace.Rank() != n || len(subspace.Seen[0]) <= n {
+		return nil
+	}
+	mixing, err := pursueUntil(x, subspace, n, rng, func(corners samples.Matrix) bool { return countDirections(corners) > n })
+	if err != nil || !isExact(x, subspace, mixing) {
+		return nil
+	}
+	return mixing
+}
+
+// countDirections returns how many of the columns point different ways.
+func countDirections(columns samples.Matrix) int {
+	var different [][]float64
+	for t := range columns[0] {
+		unit := linalg.OrthogonalTo(nil, columns.Column(t))
+		if !slices.ContainsFunc(different, func(other []float64) bool { return kernel.Dot(unit, other) > 1-exactTolerance }) {
+			different = append(different, unit)
+		}
+	}
+	return len(different)
+}
+
+// isExact reports whether mixing, whose columns are samples of x, is shown to be the true one: its cone holds
 // every sample, and noise could not have done the same.
 //
 // Noise can in two ways. In a plane, the two extreme samples always hold the rest between them. And counts that
 // cannot be negative all lie within the channels' own axes. There each other face must be a sharp edge.
-func IsExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
+func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	channels, n := mixing.Dims()
 	unmixing, err := subspace.unmixing(mixing)
-	if err != nil || subspace.Rank() > n {
+	if err != nil {
 		return false
 	}
 	if _, held := samplesOnFaces(subspace.Seen, unmixing); !held {
@@ -51,9 +76,7 @@ func IsExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 
 // unmixing returns the left inverse of mixing, scaled so that the seen samples' amounts are of like size.
 func (s *Subspace) unmixing(mixing *mat.Dense) ([][]float64, error) {
-	var scaled mat.Dense
-	scaled.Mul(mat.NewDiagDense(len(s.gains), s.gains), mixing)
-	inverse, err := linalg.PseudoInverse(&scaled)
+	inverse, err := linalg.PseudoInverse(linalg.ScaleRows(mat.DenseCopyOf(mixing), s.gains))
 	if err != nil {
 		return nil, err
 	}

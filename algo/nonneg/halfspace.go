@@ -21,7 +21,7 @@ func InHalfSpace(x samples.Matrix, subspace *Subspace, n int) (bool, error) {
 	}
 	// The subspace was found from fewer samples, so these are whitened again.
 	y := linalg.Mul(whitener, x)
-	again, err := subspaceOf(y)
+	again, err := subspaceOf(y, n)
 	if err != nil {
 		return false, err
 	}

@@ -24,6 +24,11 @@ const tieTolerance = 1e-13
 // proves them extreme in all of x, it reads x to check all n directions together, and samples that
 // project farther join the set.
 func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.Dense, error) {
+	return pursueUntil(x, subspace, n, rng, func(samples.Matrix) bool { return false })
+}
+
+// pursueUntil gives up as soon as hopeless says so of some whitened corners of the samples' hull.
+func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, hopeless func(corners samples.Matrix) bool) (*mat.Dense, error) {
 	whitener, err := subspace.Whitener(n)
 	if err != nil {
 		return nil, err
@@ -53,7 +58,10 @@ func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Ra
 		}
 		var inChannels mat.Dense
 		inChannels.Mul(linalg.Dense(append(found.directions, u)), whitener)
-		farther := fartherSamples(x, linalg.Rows(&inChannels), columns)
+		farther, hull := fartherSamples(x, linalg.Rows(&inChannels), columns)
+		if len(hull) > 0 && hopeless(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...))) {
+			break
+		}
 		if len(farther) == 0 {
 			return subspace.Mixing(columns), nil
 		}
@@ -80,6 +88,7 @@ func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]fl
 	var basis [][]float64
 	projection := make([]float64, len(mapped[0]))
 	for _, start := range starts {
+		// Equations (38) to (40), on the mapped columns.
 		direction := orthogonalTo(basis, start)
 		kernel.Mul([][]float64{projection}, [][]float64{direction}, mapped)
 		// Vertices already found project to zero only up to rounding, so the sign of the maximum
@@ -121,29 +130,23 @@ func breakTies(mapped samples.Matrix, tied []int, directions [][]float64) []int 
 	return tied
 }
 
-// orthogonalTo returns the unit vector along the part of v that is orthogonal to the orthonormal basis:
-// equations (38) to (40), on the mapped columns.
-func orthogonalTo(basis [][]float64, v []float64) []float64 {
-	v = slices.Clone(v)
-	// Gram–Schmidt needs a second round to be orthogonal to rounding.
-	for range 2 {
-		for _, b := range basis {
-			kernel.AddScaled(v, b, -kernel.Dot(v, b))
-		}
-	}
-	kernel.Affine(v, v, 1/math.Sqrt(kernel.Dot(v, v)), 0)
-	return v
-}
+var orthogonalTo = linalg.OrthogonalTo
 
 // fartherSamples reads x and returns samples that would change the pursuit, or none if it stands.
+// It also returns samples that are certain to be corners of the mapped samples' hull.
 // directions holds the direction that found each of the n columns and then u, all in the channels' space.
-func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Matrix) [][]float64 {
+func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Matrix) (candidates, hull [][]float64) {
 	n := len(directions) - 1
 	found := findMappedExtremes(x, directions)
-	var candidates [][]float64
 	changed := found.low[n].value < 0
 	for i, direction := range directions[:n] {
 		candidates = append(candidates, found.low[i].sample, found.high[i].sample)
+		for _, end := range []record{found.low[i], found.high[i]} {
+			// At zero, a whole face is tied. And the mapping means nothing while a sample lies behind u.
+			if math.Abs(end.value) > 1e-3*math.Abs(found.farther(i).value) && found.low[n].value >= 0 {
+				hull = append(hull, end.sample)
+			}
+		}
 		column := columns.Column(i)
 		height := kernel.Dot(directions[n], column)
 		reach := math.Abs(kernel.Dot(direction, column) / height)
@@ -152,9 +155,9 @@ func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Ma
 		changed = changed || math.Abs(found.farther(i).value) > reach*(1+2*tieTolerance)+4*rounding
 	}
 	if !changed {
-		return nil
+		return nil, hull
 	}
-	return append(candidates, found.low[n].sample)
+	return append(candidates, found.low[n].sample), hull
 }
 
 func absoluteDot(x, y []float64) float64 {

@@ -47,7 +47,7 @@ func TestColumnsAreCornersOfAllTheSamples(t *testing.T) {
 	for seed := range uint64(10) {
 		rng := synth.Rand(seed)
 		x := synth.Fill(3, 20_000, func() float64 { return 0.2 + rng.Float64() })
-		subspace, err := FindSubspace(x, x.Slice(0, 100), rng)
+		subspace, err := FindSubspace(x, x.Slice(0, 100), len(x), rng)
 		if err != nil {
 			t.Fatal(err)
 		}

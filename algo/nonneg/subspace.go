@@ -16,7 +16,7 @@ import (
 type Subspace struct {
 	// Seen holds the samples that it was found from (channels × few). They span all the others.
 	Seen samples.Matrix
-	// Powers are the eigenvalues of Seen's second moments, largest first, with the channels at equal power.
+	// Powers are the leading eigenvalues of Seen's second moments, largest first, with the channels at equal power.
 	Powers []float64
 
 	axes  *mat.Dense
@@ -24,18 +24,20 @@ type Subspace struct {
 }
 
 // FindSubspace starts from a few samples of x, none missing, and adds any that lie outside their span,
-// so that a source that is present in a single sample still counts.
-func FindSubspace(x samples.Reader, seen samples.Matrix, rng *rand.Rand) (*Subspace, error) {
-	s, err := subspaceOf(seen)
-	for err == nil && s.Rank() < len(seen) {
+// so that a source that is present in a single sample still counts. It may stop beyond wanted dimensions.
+func FindSubspace(x samples.Reader, seen samples.Matrix, wanted int, rng *rand.Rand) (*Subspace, error) {
+	s, err := subspaceOf(seen, wanted)
+	_, count := x.Dims()
+	for err == nil && s.Rank() < min(len(seen), wanted) && len(seen[0]) < count {
 		// One random direction off the span meets every other direction off it.
 		across := make([]float64, len(seen))
-		for _, axis := range linalg.Rows(s.axes)[s.Rank():] {
-			kernel.AddScaled(across, axis, rng.NormFloat64())
+		for c := range across {
+			across[c] = rng.NormFloat64()
 		}
+		across = linalg.OrthogonalTo(linalg.Rows(s.axes)[:s.Rank()], across)
 		kernel.Product(across, across, s.gains)
 		var wider *Subspace
-		wider, err = subspaceOf(s.Seen.Append(farthestAlong(x, across)))
+		wider, err = subspaceOf(s.Seen.Append(farthestAlong(x, across)), wanted)
 		if err != nil || wider.Rank() <= s.Rank() {
 			break
 		}
@@ -47,17 +49,16 @@ func FindSubspace(x samples.Reader, seen samples.Matrix, rng *rand.Rand) (*Subsp
 	return s, err
 }
 
-func subspaceOf(seen samples.Matrix) (*Subspace, error) {
-	moments := linalg.Moments(seen)
+func subspaceOf(seen samples.Matrix, wanted int) (*Subspace, error) {
 	s := &Subspace{Seen: seen, gains: make([]float64, len(seen))}
-	for c := range s.gains {
+	for c, row := range seen {
 		s.gains[c] = 1
-		if power := moments.At(c, c); power > 0 {
+		if power := kernel.Dot(row, row) / float64(len(row)); power > 0 {
 			s.gains[c] = 1 / math.Sqrt(power)
 		}
 	}
 	var err error
-	s.Powers, s.axes, err = linalg.Principal(linalg.Scaled(moments, s.gains))
+	s.Powers, s.axes, err = linalg.Leading(seen, s.gains, wanted)
 	return s, err
 }
 
@@ -97,7 +98,7 @@ func (s *Subspace) Mixing(columns samples.Matrix) *mat.Dense {
 	}
 	leading := s.axes.Slice(0, n, 0, channels)
 	var reduced mat.Dense
-	reduced.Product(leading, mat.NewDiagDense(channels, s.gains), mixing)
+	reduced.Mul(leading, linalg.ScaleRows(mixing, s.gains))
 	mixing.Mul(leading.T(), &reduced)
 	mixing.Apply(func(c, _ int, v float64) float64 { return v / s.gains[c] }, mixing)
 	return mixing

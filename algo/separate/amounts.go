@@ -47,9 +47,7 @@ func newSolver(model Model) (*solver, error) {
 	if _, n := model.Dims(); len(s.used) < n {
 		return nil, fault.New(fault.BadModel, "The model gives a weight to %d channels, too few for its %d sources.", len(s.used), n)
 	}
-	weighted := linalg.Dense(s.mixing)
-	weighted.Apply(func(c, _ int, v float64) float64 { return v * weights[c] }, weighted)
-	inverse, err := linalg.PseudoInverse(weighted)
+	inverse, err := linalg.PseudoInverse(linalg.ScaleRows(linalg.Dense(s.mixing), weights))
 	if err != nil {
 		return nil, fault.New(fault.BadModel, "The model's mixing columns are linearly dependent, so its sources cannot be told apart.")
 	}

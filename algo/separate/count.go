@@ -8,7 +8,7 @@ import (
 // surveyLen is how many samples of r are enough to judge its levels, geometry and number of sources.
 func surveyLen(r samples.Reader) int {
 	channels, _ := r.Dims()
-	return min(max(1<<22/channels, 1024), 1<<15)
+	return min(max(1<<21/channels, 1024), 1<<15)
 }
 
 // survey returns runs of neighbouring samples from all over x, none missing. The caller must not change them.

@@ -1,10 +1,6 @@
 package separate
 
-import (
-	"gonum.org/v1/gonum/mat"
-
-	"unblend/algo/nonneg"
-)
+import "unblend/algo/nonneg"
 
 var autoMethod = Method{
 	Name:     "auto",
@@ -24,7 +20,8 @@ func fitAuto(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if mixing := p.exactMixing(subspace, n); mixing != nil {
+	p.listener.tell("Looking for pure samples", 0)
+	if mixing := nonneg.ExactMixing(p.x, subspace, n, p.rng); mixing != nil {
 		p.report.Reason = "The data have no noise, and one pure sample of each source encloses all the others, so the exact method applies."
 		return &solution{method: "pp", mixing: mixing, nonnegative: true}, nil
 	}
@@ -46,17 +43,4 @@ func fitAuto(p *problem) (*solution, error) {
 	s, reason, err := fitIndependent(p, n)
 	p.report.Reason = "The samples lie on all sides of zero, so the sources take both signs. " + reason
 	return s, err
-}
-
-// exactMixing returns the pure samples that projection pursuit finds, if they are shown to be the true mixing.
-func (p *problem) exactMixing(subspace *nonneg.Subspace, n int) *mat.Dense {
-	if subspace.Rank() != n {
-		return nil
-	}
-	p.listener.tell("Looking for pure samples", 0)
-	mixing, err := nonneg.ProjectionPursuit(p.x, subspace, n, p.rng)
-	if err != nil || !nonneg.IsExact(p.x, subspace, mixing) {
-		return nil
-	}
-	return mixing
 }

@@ -181,7 +181,7 @@ func (p *problem) normalise() {
 // subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
 func (p *problem) subspace() (_ *nonneg.Subspace, n int, err error) {
 	if p.span == nil {
-		if p.span, err = nonneg.FindSubspace(p.x, p.seen, p.rng); err != nil {
+		if p.span, err = nonneg.FindSubspace(p.x, p.seen, cmp.Or(p.options.Sources, MaxSources), p.rng); err != nil {
 			return nil, 0, err
 		}
 	}

@@ -2,6 +2,7 @@
 package linalg
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -79,22 +80,33 @@ func Rank(powers []float64) int {
 // PseudoInverse returns the left inverse (n × m) of a (m × n, m ≥ n), or an error if its columns are dependent.
 func PseudoInverse(a mat.Matrix) (*mat.Dense, error) {
 	m, n := a.Dims()
-	inverse := mat.NewDense(n, m, nil)
-	var err error
-	if m == n {
-		err = inverse.Inverse(a)
-	} else {
-		// The least-norm solution of aᵀ·y = I is the transpose of the left inverse.
-		var transposed mat.Dense
-		if err = transposed.Solve(a.T(), Identity(n)); err == nil {
-			inverse.Copy(transposed.T())
+	square := mat.DenseCopyOf(a)
+	var basis samples.Matrix
+	if m > n {
+		// This is a = Qᵀ·R with only the n rows of Q that matter. gonum's QR would form all m.
+		columns := Rows(mat.DenseCopyOf(a.T()))
+		for _, column := range columns {
+			basis = append(basis, OrthogonalTo(basis, column))
 		}
+		square = mat.NewDense(n, n, nil)
+		kernel.AddCross(Rows(square), basis, columns)
 	}
-	if err != nil {
+	if slices.ContainsFunc(square.RawMatrix().Data, math.IsNaN) || square.Inverse(square) != nil {
 		return nil, fault.New(fault.RankDeficient,
 			"The mixing columns are linearly dependent, so the sources cannot be told apart. Use fewer sources.")
 	}
-	return inverse, nil
+	if m > n {
+		return Dense(Mul(square, basis)), nil
+	}
+	return square, nil
+}
+
+// ScaleRows multiplies each row of m by its factor, and returns m.
+func ScaleRows(m *mat.Dense, factors []float64) *mat.Dense {
+	for r, row := range Rows(m) {
+		kernel.Affine(row, row, factors[r], 0)
+	}
+	return m
 }
 
 // Identity returns the n × n identity matrix.

@@ -4,6 +4,7 @@ import (
 	"math"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
@@ -66,4 +67,25 @@ func TestPseudoInverseUndoesTheMixing(t *testing.T) {
 			t.Fatal("not the Moore–Penrose inverse")
 		}
 	})
+}
+
+func TestLeadingMatchesPrincipal(t *testing.T) {
+	for _, noise := range []float64{0, 0.01} {
+		rng := synth.Rand(2)
+		x := synth.Mix(synth.GaussianMixing(150, 4, rng), synth.Fill(4, 300, rng.Float64))
+		gains := synth.Fill(1, 150, func() float64 { return 0.5 + rng.Float64() })[0]
+		for c, row := range synth.Fill(150, 300, rng.NormFloat64) {
+			floats.AddScaled(x[c], noise, row)
+		}
+		want, wantAxes, _ := linalg.Principal(linalg.Scaled(linalg.Moments(x), gains))
+		got, axes, err := linalg.Leading(x, gains, 4)
+		if err != nil || len(got) >= 150 || (linalg.Rank(got) == 4) != (noise == 0) {
+			t.Fatalf("%d components of rank %d (%v)", len(got), linalg.Rank(got), err)
+		}
+		for i := range 4 {
+			if cosine := floats.Dot(axes.RawRowView(i), wantAxes.RawRowView(i)); math.Abs(got[i]/want[i]-1) > 1e-9 || math.Abs(cosine) < 1-1e-9 {
+				t.Errorf("noise %g, component %d: power %g for %g, cosine %g", noise, i, got[i], want[i], cosine)
+			}
+		}
+	}
 }
