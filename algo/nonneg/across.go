@@ -8,7 +8,7 @@ import (
 // AcrossMapping returns the whitened samples of x (n × N, none missing) as seen along u, before and after
 // projection pursuit maps them to a plane. Both are (n − 1) × N.
 func AcrossMapping(x samples.Matrix) (before, after samples.Matrix, err error) {
-	subspace, err := subspaceOf(x)
+	subspace, err := subspaceOf(x, len(x))
 	if err != nil {
 		return nil, nil, err
 	}

@@ -100,7 +100,7 @@ func (p *polytope) constrain(columns [][]float64) bool {
 
 // direction returns a sample of the channels, whitened and at unit length.
 func (p *polytope) direction(column []float64) []float64 {
-	return orthogonalTo(nil, times(linalg.Rows(p.whitener), column))
+	return linalg.OrthogonalTo(nil, times(linalg.Rows(p.whitener), column))
 }
 
 // times returns rows·v.
@@ -126,7 +126,7 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 		for i := range r {
 			r[i] = rng.NormFloat64()
 		}
-		r = orthogonalTo(basis, r)
+		r = linalg.OrthogonalTo(basis, r)
 		answers, err := p.optima(x, r)
 		if err != nil {
 			return nil, err
@@ -138,10 +138,10 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 			return nil, fault.New(fault.NoSolution,
 				"CAMNS-LP found only %d of %d nonnegative sources. Ask for fewer sources, or use the method 'auto'.", len(found), n)
 		}
-		found, basis = append(found, first), append(basis, orthogonalTo(basis, first))
+		found, basis = append(found, first), append(basis, linalg.OrthogonalTo(basis, first))
 		// Noise splits a source into close extreme points, none quite orthogonal to r. So the second answer
 		// counts only if it lies well off the span of those found.
-		across := orthogonalTo(basis, second)
+		across := linalg.OrthogonalTo(basis, second)
 		if len(found) < n && kernel.Dot(across, second) > reach(first)/4 {
 			found, basis = append(found, second), append(basis, across)
 		}

@@ -34,7 +34,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	var skewers [][]float64
 	tried := 0
 	isNew := func(sample []float64) bool {
-		skewer := orthogonalTo(nil, times(linalg.Rows(whitener), sample))
+		skewer := linalg.OrthogonalTo(nil, times(linalg.Rows(whitener), sample))
 		if slices.ContainsFunc(skewers, func(old []float64) bool { return floats.EqualApprox(old, skewer, 1e-12) }) {
 			return false
 		}
@@ -75,7 +75,7 @@ func generateTargets(mapped samples.Matrix) vertices {
 		kernel.WeightedSquares(values, ones, mapped)
 		_, longest := kernel.Range(values)
 		place := slices.Index(values, longest)
-		direction := orthogonalTo(found.directions, mapped.Column(place))
+		direction := linalg.OrthogonalTo(found.directions, mapped.Column(place))
 		found.places, found.directions = append(found.places, place), append(found.directions, direction)
 		kernel.Mul([][]float64{values}, [][]float64{direction}, mapped)
 		for i, row := range mapped {

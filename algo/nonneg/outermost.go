@@ -58,7 +58,7 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outerm
 
 // completeBasis returns an orthonormal basis whose first vector is along v: a Householder reflection.
 func completeBasis(v []float64) samples.Matrix {
-	unit := orthogonalTo(nil, v)
+	unit := linalg.OrthogonalTo(nil, v)
 	normal := slices.Clone(unit)
 	normal[0] += math.Copysign(1, unit[0])
 	basis := samples.NewMatrix(len(v), len(v))

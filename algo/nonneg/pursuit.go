@@ -89,7 +89,7 @@ func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]fl
 	projection := make([]float64, len(mapped[0]))
 	for _, start := range starts {
 		// Equations (38) to (40), on the mapped columns.
-		direction := orthogonalTo(basis, start)
+		direction := linalg.OrthogonalTo(basis, start)
 		kernel.Mul([][]float64{projection}, [][]float64{direction}, mapped)
 		// Vertices already found project to zero only up to rounding, so the sign of the maximum
 		// cannot choose the side, as it does in the paper. The larger absolute projection does.
@@ -104,7 +104,7 @@ func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]fl
 			return int(math.Copysign(1, factors[a]-factors[b]))
 		})
 		found.places, found.directions = append(found.places, place), append(found.directions, direction)
-		basis = append(basis, orthogonalTo(basis, mapped.Column(place)))
+		basis = append(basis, linalg.OrthogonalTo(basis, mapped.Column(place)))
 	}
 	return found
 }
@@ -129,8 +129,6 @@ func breakTies(mapped samples.Matrix, tied []int, directions [][]float64) []int 
 	}
 	return tied
 }
-
-var orthogonalTo = linalg.OrthogonalTo
 
 // fartherSamples reads x and returns samples that would change the pursuit, or none if it stands.
 // It also returns samples that are certain to be corners of the mapped samples' hull.
