@@ -25,6 +25,9 @@ const readers: [RegExp, () => Promise<Reader>][] = [
   [/^GIF8[79]a/, drawn('gif')],
   [/^RIFF.{4}WEBP/s, drawn('webp')],
   [/^.{4}ftypavi[fs]/s, drawn('avif')],
+  [/^(RIF[FX]|RF64|BW64).{4}WAVE/s, async () => (await import('./read/wav.ts')).openWav],
+  [/^\x93NUMPY/, async () => (await import('./read/npy.ts')).openNpy],
+  [/^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, async () => (await import('./read/mat.ts')).openMat],
 ];
 
 const headOf = async (file: Bytes): Promise<string> => signatureOf(await readHead(file, 132), 0, 132);
@@ -34,9 +37,33 @@ async function readerOf(file: Bytes): Promise<Reader> {
   const reason = foreignReason(head, file.name);
   if (reason) unsupported(reason);
   const known = readers.find(([signature]) => signature.test(head));
-  return known ? known[1]() : unsupported('its format is not one that Unblend reads');
+  return known ? known[1]() : (await import('./read/table.ts')).openTable;
 }
 
-export function identify(files: Bytes[]): Promise<Found[]> {
-  return Promise.all(files.map(async (file) => ({ file, open: await about(file, () => readerOf(file)) })));
+/** A zip stands for the files in it, unless they are the arrays of an npz file. */
+async function contentsOf(file: Bytes): Promise<(Bytes | Found)[]> {
+  if (!/^PK(\cC\cD|\cE\cF)/.test(await headOf(file))) return [file];
+  const entries = await (await import('./unzip.ts')).unzip(file);
+  if (/\.zip$/i.test(file.name) || !entries.every(({ name }) => name.endsWith('.npy'))) return entries;
+  return [{ file, open: async (_, context) => (await import('./read/npz.ts')).openNpz(entries, context) }];
+}
+
+/** The ENVI header of each file that has one. Its data have no signature, and may start with any bytes. */
+async function headersOf(files: Bytes[]): Promise<Map<Bytes, Bytes>> {
+  const heads = await Promise.all(files.map((file) => about(file, () => headOf(file))));
+  const headers = files.filter((_, i) => /^(\xef\xbb\xbf)?\s*ENVI[ \t]*[\r\n]/.test(heads[i] as string));
+  return headers.length > 0 ? (await import('./read/envi-header.ts')).pairHeaders(headers, files) : new Map();
+}
+
+export async function identify(given: Bytes[]): Promise<Found[]> {
+  const contents = (await Promise.all(given.map((file) => about(file, () => contentsOf(file))))).flat();
+  const headers = await headersOf(contents.filter((each) => 'read' in each));
+  const found = async (file: Bytes | Found): Promise<Found> => {
+    if ('open' in file) return file;
+    const header = headers.get(file);
+    if (!header) return { file, open: await about(file, () => readerOf(file)) };
+    return { file, open: async (_, context) => (await import('./read/envi.ts')).openEnvi(header, file, context) };
+  };
+  const paired = new Set<Bytes | Found>(headers.values());
+  return Promise.all(contents.filter((each) => !paired.has(each)).map(found));
 }

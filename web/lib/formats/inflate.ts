@@ -3,10 +3,14 @@ import { type Chunk, damaged } from './bytes.ts';
 /** No deflate stream grows by more than this. */
 export const deflateRatio = 1032;
 
-/** The first `length` bytes of a zlib stream, or all if it has fewer. */
-export async function inflateUpTo(packed: Chunk, length: number): Promise<Chunk> {
+/** The first `length` bytes of a zlib or gzip stream, or all if it has fewer. */
+export async function inflateUpTo(
+  packed: Chunk,
+  length: number,
+  format: 'deflate' | 'gzip' = 'deflate',
+): Promise<Chunk> {
   const bytes = new Uint8Array(Math.min(length, packed.length * deflateRatio));
-  const { readable, writable } = new DecompressionStream('deflate');
+  const { readable, writable } = new DecompressionStream(format);
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
   // The stream unpacks all that it is given, so short pieces keep a false header from costing memory.
   const feed = async (): Promise<void> => {

@@ -7,6 +7,7 @@ import { quote } from './table-cells.ts';
 import type { Sheet } from './table-sheet.ts';
 import {
   axisNamed,
+  dimensionOf,
   goesOneWay,
   isCounter,
   isEven,
@@ -14,7 +15,6 @@ import {
   isNearlyEven,
   namesAnAxis,
   numbersInNames,
-  dimensionOf,
 } from './table-trends.ts';
 
 /** Where the samples lie, and the columns that are no channels for saying so. */

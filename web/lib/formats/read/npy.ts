@@ -1,0 +1,82 @@
+// NumPy's npy, versions 1 to 3.
+import { sizeOf } from '../../signals.ts';
+import { type Bytes, damaged, readHead, signatureOf, textOf, unsupported, viewOf } from '../bytes.ts';
+import type { Dimension } from '../metadata.ts';
+import { isNumberType, type NumberType, widthOf } from '../numbers.ts';
+import { readOwnAxes } from '../own-axes.ts';
+import type { Context, Stack } from '../stack.ts';
+import { type StoredArray, stackOfArray } from './array.ts';
+import { numbersIn } from './strided.ts';
+
+export interface NpyHeader {
+  /** Such as '<f4'. It is empty for records. */
+  dtype: string;
+  shape: number[];
+  firstFastest: boolean;
+  /** Where the values start. */
+  start: number;
+}
+
+const magic = '\x93NUMPY';
+
+/** Reads the header, which is a Python dictionary, out of the first bytes of an npy file. */
+export function npyHeaderOf(head: Uint8Array): NpyHeader {
+  if (signatureOf(head, 0, 6) !== magic) damaged('an array in it has no npy signature');
+  const version = viewOf(head).getUint8(6);
+  if (version < 1 || version > 3) unsupported(`it is version ${version} of npy. Save it again with numpy.save`);
+  const [from, length] = version === 1 ? [10, viewOf(head).getUint16(8, true)] : [12, viewOf(head).getUint32(8, true)];
+  const text = textOf(head.subarray(from, from + length));
+  const [, dtype = '', records] = /['"]descr['"]\s*:\s*(?:['"]([^'"]+)['"]|(\[))/.exec(text) ?? [];
+  const order = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(text)?.[1];
+  const lengths = /['"]shape['"]\s*:\s*\(((?:\s*\d+L?\s*,){0,64}(?:\s*\d+L?)?)\s*\)/.exec(text)?.[1];
+  if (records)
+    return { dtype, shape: (lengths?.match(/\d+/g) ?? []).map(Number), firstFastest: false, start: from + length };
+  if (!dtype || !order || lengths === undefined || !/}[\s\0]*$/.test(text))
+    damaged('its header is not that of an npy file');
+  return {
+    dtype,
+    shape: (lengths.match(/\d+/g) ?? []).map(Number),
+    firstFastest: order === 'True',
+    start: from + length,
+  };
+}
+
+export const npyHeadBytes = 4096;
+
+/** Whether an array holds numbers of any kind, rather than text, dates or Python objects. */
+export const holdsNumbers = ({ dtype }: NpyHeader): boolean => /^([<>|=]?[biufc]\d+)?$/.test(dtype);
+
+function typeOf({ dtype }: NpyHeader): NumberType {
+  const type = dtype.replace(/^[<>|=]/, '').replace('b1', 'u1');
+  if (isNumberType(type) && widthOf(type) !== 3) return type;
+  if (type.startsWith('c')) unsupported('its numbers are complex. Save their real parts or their magnitudes');
+  unsupported(
+    `its array holds ${dtype ? `the type "${dtype}"` : 'records'}. Save a plain array of float64 or smaller numbers`,
+  );
+}
+
+/** The axes in the second array that Unblend appends where the shape alone would mislead. */
+async function appendedAxes(
+  file: Bytes,
+  end: number,
+  [channels = 0, ...rest]: number[],
+): Promise<Dimension[] | undefined> {
+  if (end === file.size) return undefined;
+  const tail = await file.read(end, Math.min(file.size - end, 2 ** 20));
+  if (signatureOf(tail, 0, 6) !== magic) return undefined;
+  const json = textOf(tail.subarray(npyHeaderOf(tail).start));
+  const axes = json.startsWith('{"version":') ? readOwnAxes(json, sizeOf(rest)) : undefined;
+  return axes && [{ name: 'channel', length: channels }, ...axes];
+}
+
+export async function npyArrayOf(file: Bytes): Promise<StoredArray> {
+  const header = npyHeaderOf(await readHead(file, npyHeadBytes));
+  const { dtype, shape, firstFastest, start } = header;
+  const type = typeOf(header);
+  const read = numbersIn(file, start, sizeOf(shape), type, !dtype.startsWith('>'));
+  const axes = await appendedAxes(file, start + sizeOf(shape) * widthOf(type), shape);
+  return { format: 'npy', shape, firstFastest, bits: 8 * widthOf(type), read, axes };
+}
+
+export const openNpy = async (file: Bytes, context: Context): Promise<Stack> =>
+  stackOfArray(await npyArrayOf(file), context);

@@ -1,0 +1,91 @@
+// CSV: one row a sample, with its position ahead of its channels, and NaN for what is missing.
+import type { Axis, TypedArray } from '../../signals.ts';
+import { type Chunk, utf8 } from '../bytes.ts';
+import { isMonotone, isNearlyEven } from '../read/table-trends.ts';
+import { type Block, type Description, geometryOf, type Source } from '../source.ts';
+import { stridesOf } from '../stack.ts';
+import { blocksOf, namesOf, type Writer } from './blocks.ts';
+
+/** The values that are spelt out at once. */
+const pieceValues = 2 ** 15;
+
+const powers = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** The number with the fewest digits that gives `value` again in single precision: 0.1, not 0.10000000149. */
+function shortened(value: number): number {
+  const first = 5 - Math.floor(Math.log10(Math.abs(value)));
+  for (let decimals = Math.max(first, 0); decimals < powers.length; decimals++) {
+    const power = powers[decimals] as number;
+    const rounded = Math.round(value * power) / power;
+    if (Math.fround(rounded) === value) return rounded;
+  }
+  return value;
+}
+
+/** A name as a cell. The apostrophe keeps a spreadsheet from running it as a formula. */
+function cellOf(name: string): string {
+  const text = /^\s*[-=+@'＝＋－＠]|^[\t\r]/.test(name) ? `'${name}` : name;
+  return /[",;|\t\r\n]|^[#%!/`]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}
+
+/** Whether the first channel might pass for the axis, or its name for a number, if no axis came before it. */
+async function couldMislead(source: Source, name: string): Promise<boolean> {
+  const rows = Math.min(geometryOf(source.description).height, 1024);
+  const first = (await source.read({ plane: 0, planes: 1, top: 0, rows })).channels[0] as TypedArray;
+  const present = first.filter((value) => !Number.isNaN(value));
+  return (
+    !/^\p{L}/u.test(name) || (source.description.channelCount > 1 && (isMonotone(present) || isNearlyEven(present)))
+  );
+}
+
+type Coordinate = (sample: number) => number;
+
+function coordinatesOf({ axes, shape }: Description): Coordinate[] {
+  const strides = stridesOf(shape);
+  return axes.map(({ values, step = 1 }, i) => {
+    const [stride, length] = [strides[i] as number, shape[i] as number];
+    const position = (index: number): number =>
+      values?.[index] ?? (step === 1 ? index : Number((index * step).toPrecision(14)));
+    return (sample) => position(Math.floor(sample / stride) % length);
+  });
+}
+
+/** Rows `from` up to `to` of a block that starts at sample `offset`. */
+function rowsOf({ channels, mask }: Block, from: number, to: number, offset: number, coordinates: Coordinate[]): Chunk {
+  const single = channels.map((channel) => channel instanceof Float32Array);
+  let text = '';
+  for (let t = from; t < to; t++) {
+    for (const coordinate of coordinates) text += `${coordinate(offset + t)},`;
+    for (let c = 0; c < channels.length; c++) {
+      const value = mask?.[t] === 0 ? Number.NaN : ((channels[c] as TypedArray)[t] as number);
+      text += `${single[c] ? shortened(value) : value}${c + 1 < channels.length ? ',' : '\n'}`;
+    }
+  }
+  return utf8(text);
+}
+
+const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);
+
+export const writeCsv: Writer = async (source, _, tell) => {
+  const { description } = source;
+  const { axes, channelAxis, channelCount } = description;
+  const positions = channelAxis?.values?.map((value) => `${value} ${channelAxis.unit ?? ''}`.trim());
+  const names = description.names ?? positions ?? namesOf(description);
+  const placed =
+    axes.length > 1 || axes.some(({ values, step }) => values ?? step) || (await couldMislead(source, names[0] ?? ''));
+  const coordinates = placed ? coordinatesOf(description) : [];
+  const header = [...(placed ? axes.map(titleOf) : []), ...names].map(cellOf).join(',');
+  const rows = Math.ceil(pieceValues / channelCount);
+  async function* chunks(): AsyncGenerator<Chunk> {
+    // Without the byte-order mark, Excel takes UTF-8 for a local code page.
+    yield utf8(`${/[^\0-~]/.test(header) ? '\ufeff' : ''}${header}\n`);
+    let offset = 0;
+    for await (const block of blocksOf(source, tell)) {
+      const length = block.channels[0]?.length ?? 0;
+      for (let from = 0; from < length; from += rows)
+        yield rowsOf(block, from, Math.min(from + rows, length), offset, coordinates);
+      offset += length;
+    }
+  }
+  return { type: 'text/csv', chunks: chunks() };
+};

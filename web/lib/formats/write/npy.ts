@@ -1,0 +1,41 @@
+// npy: one array of floating-point numbers, with the channels first and NaN for what is missing.
+import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes.ts';
+import { ownAxesOf } from '../own-axes.ts';
+import { guessAxes } from '../read/array-axes.ts';
+import type { Description } from '../source.ts';
+import { asciiJson, channelByChannel, glance, needsDoubles, type Writer } from './blocks.ts';
+
+function header(dtype: string, shape: number[]): Chunk {
+  const fields = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;
+  // The values start on a multiple of 64 bytes.
+  const length = Math.ceil((fields.length + 11) / 64) * 64 - 10;
+  return joinBytes([
+    Uint8Array.of(0x93, ...utf8('NUMPY'), 1, 0, length & 255, length >> 8),
+    utf8(`${fields.padEnd(length - 1)}\n`),
+  ]);
+}
+
+/**
+ * A second array that names the axes, for a shape from which they would be guessed wrongly.
+ * NumPy reads the first array of a file, and leaves any that follow.
+ */
+function appendix(description: Description): Chunk[] {
+  const guessed = guessAxes([description.channelCount, ...description.shape], { format: 'npy', several: false });
+  const meant = ['channel', ...description.axes.map(({ name }) => name)];
+  const role = (name = ''): string => (/^(channel|colour|x|y)$/.test(name) ? name : '');
+  if (guessed.every(({ name }, i) => role(name) === role(meant[i]))) return [];
+  const json = utf8(asciiJson(ownAxesOf(description)));
+  return [header(`|S${json.length}`, []), json];
+}
+
+export const writeNpy: Writer = async (source, _, tell) => {
+  const { description } = source;
+  const doubles = needsDoubles(await glance(source));
+  async function* chunks(): AsyncGenerator<Chunk> {
+    yield header(doubles ? '<f8' : '<f4', [description.channelCount, ...description.shape]);
+    for await (const values of channelByChannel(source, doubles ? Float64Array : Float32Array, tell))
+      yield bytesOf(values);
+    yield* appendix(description);
+  }
+  return { type: 'application/x-npy', chunks: chunks() };
+};
