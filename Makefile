@@ -30,7 +30,7 @@ test-web: build scripts
 	npx playwright test
 
 lint: build $(GOLANGCI)
-	$(TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/...
+	$(TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/... ./web/bench/native
 	$(WASM) $(GOLANGCI) run ./wasm/... ./algo/internal/vec/...
 	npx biome ci --error-on-warnings
 	npx tsc

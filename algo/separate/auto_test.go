@@ -97,6 +97,10 @@ func TestAutoChoosesByGeometry(t *testing.T) {
 		{"sparse sources of both signs", "fastica", mixedBy(signed, 30, func(n int, rng *rand.Rand) samples.Matrix {
 			return changed(seldom(n, rng), func(v float64) float64 { return v * rng.NormFloat64() })
 		})},
+		{"independent signals on a large offset", "fastica", func(n int, rng *rand.Rand) (samples.Matrix, samples.Matrix) {
+			sources := synth.Fill(n, 6000, func() float64 { return rng.ExpFloat64() - rng.ExpFloat64() })
+			return sources, changed(synth.Mix(leaky(n, rng), sources), func(v float64) float64 { return 2048 + 50*v })
+		}},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			for seed := range uint64(6) {
@@ -114,5 +118,16 @@ func TestAutoChoosesByGeometry(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAutoCountsTheExamples(t *testing.T) {
+	for _, name := range []string{"cells", "scene", "spectra", "pictures", "sounds"} {
+		example, _ := synth.DrawExample(name)
+		data := separate.Data{Samples: example.Mixed, Shape: example.Shape, Image: len(example.Shape) > 1}
+		fitted, err := separate.Fit(data, separate.Options{}, nil)
+		if err != nil || len(fitted.Model.Sources) != len(example.Sources) {
+			t.Errorf("%s: %d sources, want %d (%v): %+v", name, len(fitted.Model.Sources), len(example.Sources), err, fitted.Report.Count)
+		}
 	}
 }

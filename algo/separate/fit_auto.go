@@ -1,6 +1,16 @@
 package separate
 
-import "unblend/algo/nonneg"
+import (
+	"math"
+	"slices"
+
+	"unblend/algo/depend"
+	"unblend/algo/ica"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/nonneg"
+	"unblend/algo/samples"
+)
 
 var autoMethod = Method{
 	Name:     "auto",
@@ -21,7 +31,8 @@ func fitAuto(p *problem) (*solution, error) {
 		return nil, err
 	}
 	p.listener.tell("Looking for pure samples", 0)
-	if mixing := nonneg.ExactMixing(p.x, subspace, n, p.rng); mixing != nil {
+	// Two square waves on a baseline have edges as sharp as a cone's.
+	if mixing := nonneg.ExactMixing(p.x, subspace, n, p.rng); mixing != nil && (n != 2 || !p.ridesOnBaseline(n)) {
 		p.report.Reason = "The data have no noise, and one pure sample of each source encloses all the others, so the exact method applies."
 		return &solution{method: "pp", mixing: mixing, nonnegative: true}, nil
 	}
@@ -32,15 +43,42 @@ func fitAuto(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if inCone {
-		p.report.Reason = "Up to noise the samples lie to one side of zero, as mixtures of nonnegative sources do. " +
-			"No few of them enclose the rest exactly, so their cone was fitted with the noise allowed for."
-		return fitCone(p)
-	}
 	if n, err = p.signalCount(); err != nil {
 		return nil, err
 	}
+	geometry := "The samples lie on all sides of zero, so the sources take both signs. "
+	if inCone {
+		if !p.ridesOnBaseline(n) {
+			p.report.Reason = "Up to noise the samples lie to one side of zero, as mixtures of nonnegative sources do. " +
+				"No few of them enclose the rest exactly, so their cone was fitted with the noise allowed for."
+			return fitCone(p)
+		}
+		geometry = "The samples swing about a baseline and do not rise from zero, so the sources take both signs about it. "
+	}
 	s, reason, err := fitIndependent(p, n)
-	p.report.Reason = "The samples lie on all sides of zero, so the sources take both signs. " + reason
+	p.report.Reason = geometry + reason
 	return s, err
+}
+
+// mostOnBaseline is the most sources that ridesOnBaseline tries. More are the fading components of a spectrum.
+const mostOnBaseline = 16
+
+// ridesOnBaseline reports whether a series is in a half-space only through a constant level, such as a converter's
+// midpoint: its n sources are independent, and one swings evenly about a level that keeps it from resting on zero.
+func (p *problem) ridesOnBaseline(n int) bool {
+	if p.data.Image || n < 2 || n > mostOnBaseline {
+		return false
+	}
+	x := samples.Draw(p.survey(), 4096, p.rng)
+	found, err := ica.FastICA(x, n, p.rng)
+	if err != nil || found.Gaussians(1) > 0 {
+		return false
+	}
+	sources := linalg.Mul(found.Unmixing, x)
+	return slices.ContainsFunc(sources, func(row []float64) bool {
+		low, high := samples.Quantile(row, 0.05), samples.Quantile(row, 0.95)
+		mean := kernel.Sum(row) / float64(len(row))
+		even := math.Abs(mean-(low+high)/2) < 0.05*(high-low)
+		return even && min(math.Abs(low), math.Abs(high)) > 0.2*(high-low)
+	}) && !depend.Strongest(sources).Dependent()
 }
