@@ -21,12 +21,12 @@ import {
 export interface Positions {
   dimensions: Dimension[];
   used: number[];
-  /** The samples that have no position, by a NaN in this column. */
+  /** The samples that have no position, by what is not finite in this column. */
   gaps?: Float64Array;
 }
 
 const withoutGaps = (column: Float64Array): Float64Array =>
-  column.includes(Number.NaN) ? column.filter((value) => !Number.isNaN(value)) : column;
+  [Number.NaN, Infinity, -Infinity].some((gap) => column.includes(gap)) ? column.filter(Number.isFinite) : column;
 
 /** The dimensions of the full grid that these columns run through, with the last the fastest. */
 function gridOf(sheet: Sheet, order: number[]): Dimension[] | undefined {
@@ -69,8 +69,8 @@ function firstIsAxis({ columns: [first, second], header, labels }: Sheet): boole
 function axisPlace(sheet: Sheet, axisColumn: boolean | undefined): number | undefined {
   const { columns, header = [] } = sheet;
   if (axisColumn === false || columns.length < 2) return undefined;
-  if (axisColumn) return 0;
   const named = header.findIndex((cell) => namesAnAxis(cell));
+  if (axisColumn) return Math.max(named, 0);
   if (named < 0) return firstIsAxis(sheet) ? 0 : undefined;
   const values = withoutGaps(columns[named] as Float64Array);
   if (values.length === 1 || goesOneWay(values)) return named;
@@ -109,7 +109,7 @@ export function findAxis(sheet: Sheet, axisColumn: boolean | undefined): Positio
   if (place === undefined) return undefined;
   const column = sheet.columns[place] as Float64Array;
   const values = withoutGaps(column);
-  const companions = axisColumn ? [] : companionsOf(sheet, place);
+  const companions = companionsOf(sheet, place);
   if (companions.length > 0) sheet.notes.push('Columns that only repeat the axis or number the rows are left out.');
   return {
     dimensions: [dimensionOf(axisNamed(sheet.header?.[place] ?? ''), values)],

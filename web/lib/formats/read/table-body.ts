@@ -146,7 +146,9 @@ function isSpoilt(grid: Grid, row: number, body: Body): boolean {
   }
   if (numbers === 0 || lengthOf(grid, row) < body.width) return false;
   const cells = cellsOf(grid, row);
-  const figure = above && !underHeader ? /^\W*\d+[.,]\d/ : /(^|[\s(<>~])[-\p{Nd}]*\p{Nd}/u;
+  // A header of numbers may start with a name such as "1/cm", and a setting's name may end with a digit.
+  const strict = numbers > 1 ? /^\W*\d+[.,]\d|(^|\s)[-.,．\p{Nd}]+$/u : /^\W*\d+[.,]\d/;
+  const figure = above && !underHeader ? strict : /(^|[\s(<>~])-?\p{Nd}/u;
   return words.length < body.numeric.length / 2 + 1 && words.some((c) => figure.test(cells[c] ?? ''));
 }
 

@@ -81,6 +81,7 @@ function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit
 
 export function findDialect(text: string, options: ReadOptions): Dialect {
   const starts = drawLines(text);
-  const { delimiter = findDelimiter(text, starts, options.decimal), decimal } = options;
+  const declared = delimiters.find((each) => text.startsWith(`sep=${each}`));
+  const { delimiter = declared ?? findDelimiter(text, starts, options.decimal), decimal } = options;
   return { delimiter, ...(decimal ? { decimal, grouped: true } : findDecimal(text, [...new Set(starts)], delimiter)) };
 }

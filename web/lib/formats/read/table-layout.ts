@@ -26,11 +26,11 @@ export function channelsOf(sheet: Sheet): NonNullable<ReadOptions['channelsIn']>
   const { columns, header, labels } = sheet;
   if (columns.length <= heightOf(sheet)) return 'columns';
   if (!header) return 'rows';
-  if (labels) return namesAnAxis(labels.name) || namesAnAxis(header[0]) ? 'columns' : 'rows';
   const series = numbersInNames(header.slice(Math.min(8, header.length >> 1)));
-  if (!series || /^(channel|source) $/i.test(series.prefix)) return 'columns';
-  if (namesAnAxis(header[0]) && heightOf(sheet) > 1 && series.prefix) return 'columns';
-  return columns.length > 16 || !series.prefix ? 'rows' : 'columns';
+  if (series?.prefix === '' && columns.length > 3) return 'rows';
+  if (namesAnAxis(labels?.name) || namesAnAxis(header[0])) return 'columns';
+  const numbered = series && columns.length > 16 && !/^(channel|source) $/i.test(series.prefix);
+  return labels || numbered ? 'rows' : 'columns';
 }
 
 /** Moves the columns that come ahead of a header's positions, such as a sample's number, out of the data. */
@@ -43,7 +43,8 @@ export function withoutLeading(sheet: Sheet, count: number): Sheet {
   return { columns: columns.slice(count), header: header.slice(count), labels: labels ?? numbered, notes };
 }
 
-export function transposed(given: Sheet): Sheet {
+/** With `keepPositions`, a header of positions becomes the first column. */
+export function transposed(given: Sheet, keepPositions: boolean): Sheet {
   const positions = positionsIn(given.header);
   const corner = given.header && (given.header[0] === '' || numbersInNames(given.header.slice(1)));
   const leading = positions?.from ?? (corner && !numbersInNames(given.header ?? []) ? 1 : 0);
@@ -58,7 +59,7 @@ export function transposed(given: Sheet): Sheet {
     return column;
   });
   const header = sheet.labels?.entries();
-  if (!positions) return { columns, header, notes: sheet.notes };
+  if (!positions || !keepPositions) return { columns, header, notes: sheet.notes };
   const name = namesAnAxis(sheet.labels?.name) ? (sheet.labels?.name as string) : 'position';
   const axisName = positions.unit ? `${name} (${positions.unit})` : name;
   return {
@@ -75,10 +76,12 @@ function startsWithPositions(sheet: Sheet): boolean {
   if (heightOf(sheet) < 8 || columns.length < 2) return false;
   const [top, next] = [rowOf(sheet, 0), rowOf(sheet, 1)];
   const hasFractions = (column: Float64Array): boolean => !column.subarray(1, 50).every(Number.isInteger);
-  if (isCounter(top) && (top.length >= 5 ? !isEven(next, 0.02) : !isMonotone(first) && columns.every(hasFractions)))
-    return true;
+  // A short row such as 0, 1 may well be the first sample of a curve.
+  const continued = top.length === 2 ? isMonotone(first) : isEven(first.subarray(0, 4), 0.5);
+  const apart = top.length >= 5 ? !isEven(next, 0.02) : !continued && columns.slice(1).every(hasFractions);
+  if (isCounter(top) && apart) return true;
   // The cell over an axis may hold anything.
-  const from = isMonotone(first.subarray(1)) && !isNearlyEven(first.subarray(0, 4)) ? 1 : 0;
+  const from = isMonotone(first.subarray(1)) && !continued ? 1 : 0;
   const positions = top.slice(from);
   if (positions.length < 3 || !isMonotone(positions)) return false;
   if (positions.length >= 6 && isEven(positions, 0.25) && !isEven(next.slice(from), 0.5)) return true;

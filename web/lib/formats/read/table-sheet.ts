@@ -96,7 +96,8 @@ function checkCommas(grid: Grid, body: Body): void {
   const cells = rows.map((row) => cellsOf(grid, row, 16));
   const whole = cells.every((row) => row.every((cell) => /^-?\d*$/.test(cell)));
   const padded = cells.some(([cell = '']) => /^0\d/.test(cell));
-  const halved = whole && body.first > 0 && body.width > 2 && lengthOf(grid, body.first - 1) * 2 === body.width;
+  const names = body.first > 0 ? cellsOf(grid, body.first - 1).filter(Boolean).length : 0;
+  const halved = whole && names > 1 && names * 2 === body.width;
   const cut = cells.findIndex((row) =>
     row.some((cell, c) => /^0\d+(\.|$)/.test(cell) && /^-?\d+$/.test(row[c - 1] ?? '')),
   );

@@ -20,7 +20,7 @@ const impostors: [RegExp, string][] = [
   [/^# Created by Octave/, "it is in Octave's text format. Save it with save('-v7', …)"],
   [/^\s*[<{[]\s*[?!"[{]|^\s*<(html|svg)/i, 'it is XML, HTML or JSON. Export its numbers as CSV'],
   [/^P[1-7]\s+(#|\d+\s+\d+\s+\d)/, 'it is a Netpbm picture. Convert it to PNG or TIFF'],
-  [/^%(PDF|%MatrixMarket)/, 'it is a PDF or Matrix Market file. Export its numbers as CSV'],
+  [/^%%MatrixMarket/, 'it is a Matrix Market file. Export its numbers as CSV'],
 ];
 
 async function tableText(file: Bytes): Promise<string> {
@@ -45,7 +45,7 @@ async function tableText(file: Bytes): Promise<string> {
 function channelsIn({ columns, header, notes }: Sheet, { used, gaps }: Positions): Sheet {
   const isChannel = (_: unknown, c: number): boolean => !used.includes(c);
   const placed = (column: Float64Array): Float64Array =>
-    gaps ? column.filter((_, t) => !Number.isNaN(gaps[t])) : column;
+    gaps ? column.filter((_, t) => Number.isFinite(gaps[t])) : column;
   if (gaps) notes.push('Samples that have no position on the axis are left out.');
   return { columns: columns.filter(isChannel).map(placed), header: header?.filter(isChannel), notes };
 }
@@ -86,9 +86,9 @@ function asPicture(sheet: Sheet): [Sheet, Positions] {
 }
 
 function arranged(given: Sheet, way: 'columns' | 'rows', { axisColumn }: Context): [Sheet, Positions] {
-  const turned = way === 'rows' ? transposed(given) : given;
+  const turned = way === 'rows' ? transposed(given, axisColumn !== false) : given;
   const sheet = axisColumn === false ? turned : withNumericHeader(turned);
-  const found = (axisColumn === undefined && findPicture(sheet)) || findAxis(sheet, axisColumn);
+  const found = (axisColumn !== false && findPicture(sheet)) || findAxis(sheet, axisColumn);
   const positions = found ?? { dimensions: [{ name: 'sample', length: heightOf(sheet) }], used: [] };
   if (sheet.labels) sheet.notes.push('The column of text ahead of the numbers is left out.');
   const channels = channelsIn(sheet, positions);
