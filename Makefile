@@ -44,7 +44,7 @@ accuracy: build scripts
 	node .cache/scripts/accuracy.js
 
 reproduce: build scripts
-	node .cache/scripts/reproduce.js $(RUNS)
+	node .cache/scripts/reproduce.js $(RUNS) $(ONLY)
 
 studies:
 	UNBLEND_STUDY=1 go test -count=1 -timeout=2h -v -run 'Study$(ONLY)' ./algo/...

@@ -1,0 +1,198 @@
+import { isImage, type MethodName, methods, type Signals } from '../../lib/index.ts';
+import { figure3, type Mixture, mix, shown, type Trial, trial } from '../../lib/lab.ts';
+import { Button, Checkbox, NumberInput } from '../ui/controls.tsx';
+import { Picture } from '../ui/picture.tsx';
+import { Plot } from '../ui/plot.tsx';
+import { linked, rowsToText, textToRows } from './address.ts';
+import { Frame, type Rows, type ViewProps } from './frame.tsx';
+import { ownFiles, SourceChoice, type SourceName, sourcesNamed } from './sources.tsx';
+import { Table } from './table.tsx';
+import { useWork } from './work.ts';
+
+const unchanged = { correlation: 0, purity: 0, snr: 0, distortion: 0, seed: 0 };
+
+/** `mixing` is empty for a random matrix, and `methods` are joined by dots. */
+type Own = typeof unchanged & { sources: SourceName; mixing: string; methods: string };
+
+interface Comparison {
+  mixture: Mixture;
+  /** One a method. One that is still running has neither scores nor a refusal. */
+  trials: Trial[];
+}
+
+const labelOf = (method: string): string => methods.find(({ name }) => name === method)?.label ?? method;
+
+const chosenMethods = (own: Own): MethodName[] => own.methods.split('.').filter(Boolean) as MethodName[];
+
+async function compare(own: Own, signal: AbortSignal, show: (result: () => Comparison, fraction: number) => void) {
+  const { sources: name, mixing, methods: _, ...changes } = own;
+  const recipe = { ...changes, mixing: mixing ? textToRows(mixing) : undefined };
+  const sources = await sourcesNamed(name, signal);
+  const mixture = await mix(recipe, sources, { signal });
+  const trials: Trial[] = chosenMethods(own).map((method) => ({ method }));
+  const soFar = (): Comparison => ({ mixture, trials: [...trials] });
+  let done = 0;
+  show(soFar, 0);
+  await Promise.all(
+    trials.map(async ({ method }, i) => {
+      trials[i] = await trial({ ...recipe, method, show: true }, sources, { signal });
+      show(soFar, ++done / trials.length);
+    }),
+  );
+  return soFar();
+}
+
+function Channels({ heading, noun, signals }: { heading: string; noun: string; signals: Signals }) {
+  const [height = 1, width = 1] = signals.shape ?? [];
+  return (
+    <div class="lab-channels">
+      <h3>{heading}</h3>
+      <div>
+        {signals.channels.map((values, i) => {
+          const name = `${noun} ${i + 1}`;
+          if (isImage(signals))
+            return <Picture key={name} values={values} width={width} height={height} caption={name} />;
+          const x = Float64Array.from(values, (_, t) => t);
+          const bare = { axes: [{ show: false }, { show: false }] };
+          return (
+            <Plot
+              key={name}
+              label={`${heading}: ${name}`}
+              x={x}
+              lines={[{ name, values }]}
+              height={80}
+              options={bare}
+            />
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+const headings = ['Method', 'M-SSE (dB)', 'Centred (dB)', 'Crosstalk (dB)', 'Time (s)'];
+
+const figuresOf = ({ scores }: Trial) => [scores?.msse, scores?.centred, scores?.crosstalk, scores?.seconds];
+
+function Scores({ trials }: { trials: Trial[] }) {
+  return (
+    <Table label="Scores" headings={headings}>
+      {trials.map((each) => (
+        <tr key={each.method}>
+          <th scope="row">{labelOf(each.method)}</th>
+          {each.scores ? (
+            figuresOf(each).map((value = 0, i) => (
+              <td key={headings[i + 1]} class="lab-value">
+                {shown(value, i < 3 ? 1 : 3)}
+              </td>
+            ))
+          ) : (
+            <td colSpan={4} class="text">
+              {each.refusal ? `No answer. ${each.refusal}` : '…'}
+            </td>
+          )}
+        </tr>
+      ))}
+    </Table>
+  );
+}
+
+function Matrix({ rows, onChange, onDraw }: { rows: number[][]; onChange(rows: number[][]): void; onDraw(): void }) {
+  const rounded = rows.map((row) => row.map((entry) => Number(entry.toPrecision(3))));
+  return (
+    <fieldset class="lab-group">
+      <legend>Mixing matrix: a row for each mixture</legend>
+      <div class="lab-matrix" style={{ gridTemplateColumns: `repeat(${rows.length}, minmax(0, 84px))` }}>
+        {rounded.flatMap((row, i) =>
+          row.map((entry, j) => {
+            const label = `Source ${j + 1} in mixture ${i + 1}`;
+            const set = (value: number): void => onChange(rounded.with(i, row.with(j, value)));
+            return <NumberInput key={label} label={label} value={entry} step="any" onChange={set} />;
+          }),
+        )}
+      </div>
+      <Button onClick={onDraw}>Draw another</Button>
+    </fieldset>
+  );
+}
+
+function MethodChoice({ chosen, onChange }: { chosen: MethodName[]; onChange(chosen: MethodName[]): void }) {
+  return (
+    <fieldset class="lab-group">
+      <legend>Methods</legend>
+      <div class="lab-methods">
+        {methods.map(({ name, label }) => {
+          const set = (wanted: boolean): void =>
+            onChange(wanted ? [...chosen, name] : chosen.filter((other) => other !== name));
+          return <Checkbox key={name} label={label} value={chosen.includes(name)} onChange={set} />;
+        })}
+      </div>
+    </fieldset>
+  );
+}
+
+function Comparing({ title, defaults, ...props }: ViewProps & { title: string; defaults: Own }) {
+  const settings = linked(defaults);
+  const { values, change } = settings;
+  const work = useWork<Comparison>((signal, show) => compare(values, signal, show), [settings.link, ownFiles.value]);
+  const { mixture, trials = [] } = work.result ?? {};
+  const rows = (): Rows => [
+    [...headings, 'No answer'],
+    ...trials.map((each) => [labelOf(each.method), ...figuresOf(each), each.refusal]),
+  ];
+  const choice = <SourceChoice value={values.sources} onChange={(sources) => change({ sources, mixing: '' })} />;
+  const groups = (
+    <div class="columns">
+      <Matrix
+        rows={values.mixing ? textToRows(values.mixing) : (mixture?.mixing ?? [])}
+        onChange={(matrix) => change({ mixing: rowsToText(matrix) })}
+        onDraw={() => change({ mixing: '', seed: values.seed + 1 })}
+      />
+      <MethodChoice chosen={chosenMethods(values)} onChange={(chosen) => change({ methods: chosen.join('.') })} />
+    </div>
+  );
+  return (
+    <Frame {...props} title={title} settings={settings} before={choice} after={groups} work={work} rows={rows}>
+      {trials.length > 0 && <Scores trials={trials} />}
+      {mixture && (
+        <>
+          <Channels
+            heading={`Sources, with a mean correlation of ${shown(mixture.correlation, 2)}`}
+            noun="Source"
+            signals={mixture.truth}
+          />
+          <Channels heading="Mixtures" noun="Mixture" signals={mixture.mixed} />
+        </>
+      )}
+      {trials.map(
+        ({ method, found, scores }) =>
+          found &&
+          scores && (
+            <Channels
+              key={method}
+              heading={`${labelOf(method)}, ${shown(scores.msse, 1)} dB`}
+              noun="Estimate"
+              signals={found}
+            />
+          ),
+      )}
+    </Frame>
+  );
+}
+
+export const Mixer = (props: ViewProps) => (
+  <Comparing
+    {...props}
+    title="Mixer"
+    defaults={{ sources: 'pictures', mixing: '', methods: 'pp.fastica.auto', ...unchanged }}
+  />
+);
+
+const faces: Own = {
+  sources: figure3.sample,
+  mixing: rowsToText(figure3.mixing),
+  methods: figure3.methods.join('.'),
+  ...unchanged,
+};
+
+export const Faces = (props: ViewProps) => <Comparing {...props} title={figure3.title} defaults={faces} />;

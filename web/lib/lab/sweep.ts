@@ -1,0 +1,126 @@
+import { platform } from '#platform';
+import type { CallOptions } from '../call-options.ts';
+import type { Signals } from '../signals.ts';
+import type { Sample } from './mixtures.ts';
+import type { Settings } from './settings.ts';
+
+/** One entry of a table, or one point of a curve. */
+export interface Cell {
+  /** Over the runs that gave an answer. It is absent until one has. */
+  value?: number;
+  answered: number;
+  /** The runs in which the method gave no answer. */
+  unanswered: number;
+  /** What the paper prints. */
+  paper?: number;
+}
+
+export interface Series {
+  name: string;
+  /** Decimal places worth showing. Without it, three significant digits are. */
+  decimals?: number;
+  /** One for each x. */
+  cells: Cell[];
+}
+
+/** A table with one row for each x, which is also a chart if they are numbers. */
+export interface Panel {
+  title: string;
+  xLabel: string;
+  yLabel?: string;
+  logX?: boolean;
+  logY?: boolean;
+  x: (number | string)[];
+  series: Series[];
+}
+
+/** How a series is read from the results of runs. */
+export interface Reading<Result, Rival = undefined> extends Omit<Series, 'cells'> {
+  /** Whose runs it reads. */
+  of?: Rival;
+  /** Undefined means no answer. */
+  read(result: Result): number | undefined;
+  /** Times are medians, because a worker's first runs are slow. Everything else is a mean. */
+  median?: boolean;
+  paper?: readonly number[];
+}
+
+/** Runs of one computation at each x, and the panels that are read from them. */
+export interface Sweep<X extends number | string, Result, Rival> extends Pick<Panel, 'xLabel' | 'logX'> {
+  x: readonly X[];
+  /** What to call an x, if not itself. */
+  name?(x: X): string;
+  /** It is run for each rival, a method or a kernel, that some series reads. */
+  run(at: { x: X; rival?: Rival; seed: number }, options: CallOptions): Promise<Result>;
+  panels: (Pick<Panel, 'title' | 'yLabel' | 'logY'> & { series: Reading<Result, Rival>[] })[];
+}
+
+/** A sweep in progress. */
+export interface Tally {
+  /** For each x and rival, makes one run and keeps its result. */
+  steps: ((seed: number, options: CallOptions) => Promise<void>)[];
+  panels(): Panel[];
+}
+
+export interface Experiment<Own extends Partial<Settings> = Partial<Settings>> {
+  title: string;
+  /** The pictures that it uses unless others are given. */
+  sample?: Sample;
+  defaults: Own & Pick<Settings, 'runs' | 'seed'>;
+  plan(settings: Own, pictures?: Signals): Tally[];
+}
+
+/** Lets `plan` see the type of `defaults`. */
+export const experiment = <Own extends Partial<Settings>>(definition: Experiment<Own>): Experiment => definition;
+
+/** The values are sorted first, so that the order in which runs finish changes no digit. */
+function summarise<Result>({ read, median }: Reading<Result, unknown>, results: Result[]): Cell {
+  const values = results.flatMap((result) => read(result) ?? []).sort((a, b) => a - b);
+  const counted = median ? values.slice((values.length - 1) >> 1, (values.length >> 1) + 1) : values;
+  const value = counted.length ? counted.reduce((sum, each) => sum + each) / counted.length : undefined;
+  return { value, answered: values.length, unanswered: results.length - values.length };
+}
+
+export function tally<X extends number | string, Result, Rival = undefined>(sweep: Sweep<X, Result, Rival>): Tally {
+  const rivals = new Set(sweep.panels.flatMap(({ series }) => series.map(({ of }) => of)));
+  const points = sweep.x.flatMap((x) => [...rivals].map((rival) => ({ x, rival, results: [] as Result[] })));
+  const seriesOf = (reading: Reading<Result, Rival>): Series => ({
+    name: reading.name,
+    decimals: reading.decimals,
+    cells: points
+      .filter(({ rival }) => rival === reading.of)
+      .map(({ results }, i) => ({ ...summarise(reading, results), paper: reading.paper?.[i] })),
+  });
+  const axis = { xLabel: sweep.xLabel, logX: sweep.logX, x: sweep.x.map((x) => sweep.name?.(x) ?? x) };
+  return {
+    steps: points.map(({ x, rival, results }) => async (seed, options) => {
+      results.push(await sweep.run({ x, rival, seed }, options));
+    }),
+    panels: () => sweep.panels.map((panel) => ({ ...panel, ...axis, series: panel.series.map(seriesOf) })),
+  };
+}
+
+/** Does the jobs in order, one a core at a time, so that the first are not held up. A failure stops the rest. */
+export async function inParallel(
+  jobs: ((options: CallOptions) => Promise<void>)[],
+  signal: AbortSignal | undefined,
+  onDone?: (fraction: number) => void,
+): Promise<void> {
+  const queue = jobs.values();
+  let done = 0;
+  let failed = false;
+  const lane = async (): Promise<void> => {
+    for (const job of queue) {
+      await job({ signal });
+      if (failed) return;
+      done++;
+      onDone?.(done / jobs.length);
+    }
+  };
+  try {
+    await Promise.all(Array.from({ length: platform.cores() || 1 }, lane));
+  } catch (cause) {
+    failed = true;
+    throw cause;
+  }
+}
