@@ -26,7 +26,7 @@ function summary({ description, channelNames }: Input): string {
   return [
     channels,
     ...stack,
-    `${width} × ${height} pixels${step && unit ? ` of ${shortNumber(step)} ${unit}` : ''}`,
+    `${width} × ${height} pixels${step && unit ? ` of\u00a0${shortNumber(step)}\u00a0${unit}` : ''}`,
   ].join(' · ');
 }
 

@@ -19,10 +19,27 @@ import { hasResidual } from '../work/preview.ts';
 import type { Outcome } from '../work/session.ts';
 import { methodsParagraph } from './paragraph.ts';
 
+type Choice = [format: string, save: () => void];
+
+function Exports({ what, choices }: { what: string; choices: Choice[] }) {
+  return (
+    <div class="row spread">
+      {what}
+      <div class="joined">
+        {choices.map(([format, save]) => (
+          <Button key={format} aria-label={`${what}, as ${format}`} onClick={save}>
+            {format}
+          </Button>
+        ))}
+      </div>
+    </div>
+  );
+}
+
 export function ExportCard(outcome: Outcome) {
   const { input, kind, result } = outcome;
   const { model } = result;
-  const formats = formatsFor(input);
+  const inFormats = (save: typeof saveSources) => formatsFor(input).map((format): Choice => [formatNames[format], () => save(input, model, format)]);
   async function applyToMore(files: File[]) {
     const saved = await forReuse(input, model);
     if (saved) await runBatch(saved, files);
@@ -30,30 +47,16 @@ export function ExportCard(outcome: Outcome) {
   return (
     <section class="card stack" aria-label="Export">
       <h2>Export</h2>
+      <Exports what="Sources" choices={inFormats(saveSources)} />
+      {hasResidual(model) && !isLarge(input) && <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />}
+      <Exports what={kind === 'spectral' ? 'Spectra' : 'Matrix'} choices={[['CSV', () => saveMatrix(input, model)]]} />
+      {isImage(input.description) && <Exports what="Pictures as shown" choices={[['PNG', () => savePictures(fileName(input, 'pictures', 'zip'))]]} />}
       <div class="row spread">
-        Sources
+        Model
         <div class="joined">
-          {formats.map((format) => (
-            <Button
-              key={format}
-              aria-label={`Sources as ${formatNames[format]}`}
-              onClick={() => saveSources(input, model, format)}
-            >
-              {formatNames[format]}
-            </Button>
-          ))}
+          <Button aria-label="Save the model" onClick={() => keepModel(input, model)}>Save</Button>
+          <PickFiles onPick={applyToMore}>Apply to more files</PickFiles>
         </div>
-      </div>
-      <div class="pairs">
-        <Button onClick={() => saveMatrix(input, model)}>{kind === 'spectral' ? 'Spectra' : 'Matrix'} as CSV</Button>
-        {isImage(input.description) && (
-          <Button onClick={() => savePictures(fileName(input, 'pictures', 'zip'))}>Pictures as shown</Button>
-        )}
-        {hasResidual(model) && !isLarge(input) && (
-          <Button onClick={() => saveResidual(input, model, formats[0])}>Residual</Button>
-        )}
-        <Button onClick={() => keepModel(input, model)}>Save the model</Button>
-        <PickFiles onPick={applyToMore}>Apply to more files</PickFiles>
       </div>
       {storageRefused.value ? (
         <p class="muted">This browser’s storage is full or denied, so download what you want to keep.</p>

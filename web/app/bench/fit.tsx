@@ -162,7 +162,7 @@ export function FitCard({ input, result, settings: fitted }: Work) {
           onChange={(n) => refit({ sources: n || undefined })}
         />
         {takesControls && (
-          <PickFiles onPick={addControls}>{kind === 'spectral' ? 'Add known spectra' : 'Add a control'}</PickFiles>
+          <PickFiles onPick={addControls}>{kind === 'spectral' ? 'Add spectra' : 'Add a control'}</PickFiles>
         )}
       </div>
       <Knowledge {...settings} />

@@ -59,6 +59,7 @@ function channelLevels({ work, separated }: Preview, c: number): Levels {
   const { kind, transfer } = work.settings;
   if (transfer !== 'linear' || hasColourAxis(work.input.description)) return cameraLevels(glimpse);
   const [low, high] = levelsIn(glimpse, c);
+  if (kind === 'spectral') return [Math.min(low, 0), high];
   const offset = separated?.model.curves.kind === 'linear' ? separated.model.offset[c] : undefined;
   return [kind === 'fluorescence' && offset !== undefined && offset < high ? offset : low, high];
 }

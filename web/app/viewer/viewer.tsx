@@ -10,35 +10,34 @@ import { Readout } from './readout.tsx';
 import { Adjustments, ToolBar, ToolHelp } from './tools.tsx';
 import { resetViewport } from './viewport.ts';
 
-/** So many panes across that the rows are even, and few pictures are large. */
-const across = (count: number): number => (count <= 6 ? Math.max(count, 2) : Math.min(Math.ceil(count / 2), 5));
-
-function Gallery({
-  side,
-  shown,
-  surface,
-  columns,
-}: {
-  side: string;
-  shown: Panel[];
+interface Sides {
+  before: Panel[];
+  after: Panel[];
   surface: Surface;
-  columns: number;
-}) {
+}
+
+/** Any others can be chosen in the comparison. */
+const mostPanes = 22;
+
+/** Equal numbers of panes stand in two rows, each above its like. A lone mixture shares its row with the sources. */
+function Gallery({ before, after, surface }: Sides) {
+  const total = before.length + Math.min(after.length, mostPanes);
+  const inRows = before.length > 2 || before.length >= after.length;
+  const widest = inRows ? Math.max(before.length, after.length) : Math.ceil(total / 2);
+  const across = widest <= 6 ? Math.max(widest, 2) : Math.min(Math.ceil(widest / 2), 5);
   return (
-    <section
-      class="gallery"
-      aria-label={side}
-      style={{ '--across': columns, '--shape': surface.width / surface.height }}
-    >
-      <h2>{side}</h2>
-      {shown.map((panel, i) => (
-        <Pane key={i} panel={panel} surface={surface} side={side} />
+    <div class="gallery" style={{ '--across': across, '--shape': surface.width / surface.height }}>
+      {before.map((panel, i) => (
+        <Pane key={`before ${i}`} panel={panel} surface={surface} side="Before" />
       ))}
-    </section>
+      {after.slice(0, mostPanes).map((panel, i) => (
+        <Pane key={`after ${i}`} panel={panel} surface={surface} side="After" opensRow={inRows && i === 0} />
+      ))}
+    </div>
   );
 }
 
-function Comparison({ before, after, surface }: { before: Panel[]; after: Panel[]; surface: Surface }) {
+function Comparison({ before, after, surface }: Sides) {
   const [left, right] = [useSignal(0), useSignal(0)];
   const [shownBefore, shownAfter] = [before[left.value] ?? before[0], after[right.value] ?? after[0]];
   const choices = (list: Panel[]) => list.map(({ name }, i) => [i, name] as const);
@@ -79,7 +78,6 @@ export function Viewer({ kind }: { kind: KindName }) {
   if (!panels.value) return null;
   const { before, after, surface } = panels.value;
   const mode = chosen.value ?? (kind === 'fluorescence' ? 'compare' : 'all');
-  const columns = across(Math.max(before.length, after.length));
   return (
     <section class="card stack" aria-label="Viewer">
       <div class="row spread">
@@ -90,10 +88,7 @@ export function Viewer({ kind }: { kind: KindName }) {
       {mode === 'compare' && after.length > 0 ? (
         <Comparison before={before} after={after} surface={surface} />
       ) : (
-        <>
-          <Gallery side="Before" shown={before} surface={surface} columns={columns} />
-          {after.length > 0 && <Gallery side="After" shown={after} surface={surface} columns={columns} />}
-        </>
+        <Gallery before={before} after={after} surface={surface} />
       )}
       <Adjustments />
       <Readout />
