@@ -9,6 +9,7 @@ import { Traces } from '../results/traces.tsx';
 import { PickFiles } from '../ui/actions.tsx';
 import { Button, Notice } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
+import { savePictures } from '../viewer/snapshots.ts';
 import { Viewer } from '../viewer/viewer.tsx';
 import { formatNames, formatsFor, saveSources } from '../work/exports.ts';
 import { isViewable, preview } from '../work/preview.ts';
@@ -25,8 +26,11 @@ function onShortcut(event: KeyboardEvent): void {
   (event.shiftKey ? redo : undo)();
 }
 
-function Heading({ input, result }: Work) {
+function Heading({ input, settings, result }: Work) {
   const [format] = formatsFor(input);
+  // The sources of a page are amounts of ink, and what its reader wants is the cleaned page.
+  const asShown = settings.kind === 'page';
+  const save = () => (asShown ? savePictures(input) : result && saveSources(input, result.model, format));
   const others = input.origin.files.length - 1;
   return (
     <header class="row spread">
@@ -41,8 +45,8 @@ function Heading({ input, result }: Work) {
           Redo
         </Button>
         <PickFiles onPick={receive}>Open</PickFiles>
-        <Button kind="primary" disabled={!result} onClick={() => result && saveSources(input, result.model, format)}>
-          Download {formatNames[format]}
+        <Button kind="primary" disabled={!result} onClick={save}>
+          Download {asShown ? 'pictures' : formatNames[format]}
         </Button>
       </div>
     </header>

@@ -5,7 +5,6 @@ import { Button } from '../ui/controls.tsx';
 import { savePictures } from '../viewer/snapshots.ts';
 import { runBatch } from '../work/batch.ts';
 import {
-  fileName,
   formatNames,
   formatsFor,
   forReuse,
@@ -50,7 +49,7 @@ export function ExportCard(outcome: Outcome) {
       <Exports what="Sources" choices={inFormats(saveSources)} />
       {hasResidual(model) && !isLarge(input) && <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />}
       <Exports what={kind === 'spectral' ? 'Spectra' : 'Matrix'} choices={[['CSV', () => saveMatrix(input, model)]]} />
-      {isImage(input.description) && <Exports what="Pictures as shown" choices={[['PNG', () => savePictures(fileName(input, 'pictures', 'zip'))]]} />}
+      {isImage(input.description) && <Exports what="Pictures as shown" choices={[['PNG', () => savePictures(input)]]} />}
       <div class="row spread">
         Model
         <div class="joined">

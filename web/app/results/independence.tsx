@@ -1,11 +1,12 @@
 // Scatter plots before and after, and the test of whether the sources are independent.
 import { useSignal } from '@preact/signals';
 import { useMemo } from 'preact/hooks';
-import type { Signals } from '../../lib/index.ts';
-import { Select } from '../ui/controls.tsx';
+import { apply, independenceTest, type IndependenceVerdict as Verdict, type Model, type Signals } from '../../lib/index.ts';
+import { Button, Notice, Select } from '../ui/controls.tsx';
 import { levelsOf } from '../ui/levels.ts';
 import { sourceNames } from '../work/columns.ts';
-import { preview } from '../work/preview.ts';
+import { runJob } from '../work/jobs.ts';
+import { inPieces, preview } from '../work/preview.ts';
 import type { Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
 
@@ -30,15 +31,45 @@ function Scatter({ side, x, names, pair }: { side: string; x: Signals; names: st
   );
 }
 
+
+
+const level = 0.05;
+const pText = ({ pValue }: Verdict): string => (pValue < 0.001 ? 'p < 0.001' : `p = ${pValue.toFixed(3)}`);
+
+function Verdicts({ before, after }: { before: Verdict; after: Verdict }) {
+  return (
+    <Notice tone={after.pValue < level ? 'warn' : undefined}>
+      <p>
+        <b>{after.pValue < level ? 'The sources are still dependent' : 'No dependence is found among the sources'}</b> (
+        {pText(after)}). {before.pValue < level ? 'The channels were dependent' : 'None was found among the channels'} (
+        {pText(before)}).
+      </p>
+      {after.warnings.map(({ code, message }) => (
+        <p key={code}>{message}</p>
+      ))}
+    </Notice>
+  );
+}
+
 /** The pairs of the first eight sources can be plotted. */
 const mostPairs = 28;
 
 export function Independence({ input, result: { model } }: Outcome) {
   const chosen = useSignal(0);
+  const tested = useSignal<{ model: Model; before: Verdict; after: Verdict }>();
   const names = sourceNames(model);
   const pairs = names.flatMap((_, up) => names.slice(0, up).map((_, across) => [across, up])).slice(0, mostPairs);
   const pair = pairs[chosen.value] ?? [0, 1];
   const separated = preview.value?.separated;
+  const test = () =>
+    runJob('Testing', async (call) => {
+      const sources = await inPieces(apply, model, input.sample, call);
+      tested.value = {
+        model,
+        before: await independenceTest(input.sample, call),
+        after: await independenceTest(sources, call),
+      };
+    });
   return (
     <section class="card stack" aria-label="Independence">
       <div>
@@ -58,7 +89,9 @@ export function Independence({ input, result: { model } }: Outcome) {
             onChange={(i) => (chosen.value = i)}
           />
         )}
+        <Button onClick={test}>Test for independence</Button>
       </div>
+      <div role="status">{tested.value?.model === model && <Verdicts {...tested.value} />}</div>
     </section>
   );
 }

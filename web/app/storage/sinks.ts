@@ -39,10 +39,17 @@ async function scratchFile(): Promise<[FileSystemFileHandle, FileSystemWritableF
   return [handle, await handle.createWritable()];
 }
 
-/** Collects output on disk or, where the browser denies that, in memory. */
+const isQuotaError = (error: unknown): boolean =>
+  error instanceof Error && (error.name === 'QuotaExceededError' || isQuotaError(error.cause));
+
+/** Collects output on disk or, where that is denied or full, in blobs. */
 export async function collect(produce: Producer): Promise<Blob> {
   const [handle, sink] = await scratchFile().catch(() => []);
-  if (handle && sink) return produce(sink).then(() => handle.getFile());
+  try {
+    if (handle && sink) return await produce(sink).then(() => handle.getFile());
+  } catch (error) {
+    if (!isQuotaError(error)) throw error;
+  }
   const parts: Blob[] = [];
   await produce(new WritableStream({ write: (chunk) => void parts.push(new Blob([chunk as BlobPart])) }));
   return new Blob(parts);

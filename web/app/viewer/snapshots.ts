@@ -3,6 +3,8 @@ import { collect } from '../storage/sinks.ts';
 import { writeZip } from '../ui/archive.ts';
 import { download } from '../ui/download.ts';
 import { pause } from '../ui/pause.ts';
+import { fileName } from '../work/exports.ts';
+import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import { gain, panels } from './look.ts';
 import { type Panel, paint, type Surface } from './paint.ts';
@@ -24,7 +26,7 @@ async function pictureOf(panel: Panel, surface: Surface, signal: AbortSignal): P
   return context.canvas.convertToBlob();
 }
 
-export async function savePictures(name: string): Promise<void> {
+export async function savePictures(input: Input): Promise<void> {
   if (!panels.value) return;
   const { before, after, surface } = panels.value;
   const shown = [
@@ -37,6 +39,6 @@ export async function savePictures(name: string): Promise<void> {
       files.push(new File([await pictureOf(panel, surface, signal)], `${side} ${panel.name}.png`));
       onProgress({ stage: 'Drawing', fraction: files.length / shown.length });
     }
-    download(name, await collect((sink) => writeZip(files, sink, signal)));
+    download(fileName(input, 'pictures', 'zip'), await collect((sink) => writeZip(files, sink, signal)));
   });
 }
