@@ -38,7 +38,8 @@ function Exports({ what, choices }: { what: string; choices: Choice[] }) {
 export function ExportCard(outcome: Outcome) {
   const { input, kind, result } = outcome;
   const { model } = result;
-  const inFormats = (save: typeof saveSources) => formatsFor(input).map((format): Choice => [formatNames[format], () => save(input, model, format)]);
+  const inFormats = (save: typeof saveSources) =>
+    formatsFor(input).map((format): Choice => [formatNames[format], () => save(input, model, format)]);
   async function applyToMore(files: File[]) {
     const saved = await forReuse(input, model);
     if (saved) await runBatch(saved, files);
@@ -47,13 +48,19 @@ export function ExportCard(outcome: Outcome) {
     <section class="card stack" aria-label="Export">
       <h2>Export</h2>
       <Exports what="Sources" choices={inFormats(saveSources)} />
-      {hasResidual(model) && !isLarge(input) && <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />}
+      {hasResidual(model) && !isLarge(input) && (
+        <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />
+      )}
       <Exports what={kind === 'spectral' ? 'Spectra' : 'Matrix'} choices={[['CSV', () => saveMatrix(input, model)]]} />
-      {isImage(input.description) && <Exports what="Pictures as shown" choices={[['PNG', () => savePictures(input)]]} />}
+      {isImage(input.description) && (
+        <Exports what="Pictures as shown" choices={[['PNG', () => savePictures(input)]]} />
+      )}
       <div class="row spread">
         Model
         <div class="joined">
-          <Button aria-label="Save the model" onClick={() => keepModel(input, model)}>Save</Button>
+          <Button aria-label="Save the model" onClick={() => keepModel(input, model)}>
+            Save
+          </Button>
           <PickFiles onPick={applyToMore}>Apply to more files</PickFiles>
         </div>
       </div>

@@ -1,7 +1,13 @@
 // Scatter plots before and after, and the test of whether the sources are independent.
 import { useSignal } from '@preact/signals';
 import { useMemo } from 'preact/hooks';
-import { apply, independenceTest, type IndependenceVerdict as Verdict, type Model, type Signals } from '../../lib/index.ts';
+import {
+  apply,
+  independenceTest,
+  type Model,
+  type Signals,
+  type IndependenceVerdict as Verdict,
+} from '../../lib/index.ts';
 import { Button, Notice, Select } from '../ui/controls.tsx';
 import { levelsOf } from '../ui/levels.ts';
 import { sourceNames } from '../work/columns.ts';
@@ -30,8 +36,6 @@ function Scatter({ side, x, names, pair }: { side: string; x: Signals; names: st
     </figure>
   );
 }
-
-
 
 const level = 0.05;
 const pText = ({ pValue }: Verdict): string => (pValue < 0.001 ? 'p < 0.001' : `p = ${pValue.toFixed(3)}`);

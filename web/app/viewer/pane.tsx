@@ -94,14 +94,25 @@ function Frame({ label, surface, flipped = false, children }: FrameProps) {
   );
 }
 
-export function Pane({ panel, surface, side, opensRow }: { panel: Panel; surface: Surface; side: string; opensRow?: boolean }) {
+export function Pane({
+  panel,
+  surface,
+  side,
+  opensRow,
+}: {
+  panel: Panel;
+  surface: Surface;
+  side: string;
+  opensRow?: boolean;
+}) {
   return (
     <figure class={opensRow ? 'opens-row' : undefined}>
       <Frame label={`${side}: ${panel.name}`} surface={surface} flipped={panel.flipped}>
         <Painting panel={panel} surface={surface} />
       </Frame>
       <figcaption>
-        <span class="muted">{side}</span> {panel.swatch && <span class="swatch" style={{ background: panel.swatch }} />} {panel.name}
+        <span class="muted">{side}</span> {panel.swatch && <span class="swatch" style={{ background: panel.swatch }} />}{' '}
+        {panel.name}
       </figcaption>
     </figure>
   );

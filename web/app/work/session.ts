@@ -95,7 +95,9 @@ export async function fitWith(input: Input, settings: Settings, call: Call): Pro
   pending.value = settings;
   try {
     if (input.channelNames.length === 1) {
-      throw new Error('There is only one channel, and separating takes several. Under “Axes and files”, add the other files or say which axis holds the channels.');
+      throw new Error(
+        'There is only one channel, and separating takes several. Under “Axes and files”, add the other files or say which axis holds the channels.',
+      );
     }
     const mixed = region ? await input.plane(region.plane, call) : input.sample;
     const { model: unnamed, report } = await fit(mixed, {

@@ -14,7 +14,8 @@ for (const { samples, ...look } of looks) {
       for (const sample of samples) {
         await openSample(page, sample);
         await page.locator('.square canvas').first().waitFor();
-        for (const summary of await page.locator('summary').all()) await summary.evaluate((element) => element.parentElement.setAttribute('open', ''));
+        for (const summary of await page.locator('summary').all())
+          await summary.evaluate((element) => element.parentElement.setAttribute('open', ''));
         await button(page, 'Save the model').click();
         await expectAccessible(page);
         await page.goBack();

@@ -6,7 +6,19 @@ import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { example } from 'unblend';
 import { serveFolder } from '../support/server.ts';
-import { button, downloaded, drop, encoded, expect, openSample, pick, readTiff, settled, test, worstMatch } from './support.ts';
+import {
+  button,
+  downloaded,
+  drop,
+  encoded,
+  expect,
+  openSample,
+  pick,
+  readTiff,
+  settled,
+  test,
+  worstMatch,
+} from './support.ts';
 
 const keptOffline = (page: Page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 
@@ -22,11 +34,16 @@ test.describe('without the service worker, which fetches the rest afterwards', (
   test.use({ serviceWorkers: 'block' });
   test('the first result needs at most 1.5 MB, gzipped', async ({ page, context, site }) => {
     const names = new Set<string>();
-    context.on('request', (request) => request.url().startsWith(site) && names.add(request.url().slice(site.length) || 'index.html'));
+    context.on(
+      'request',
+      (request) => request.url().startsWith(site) && names.add(request.url().slice(site.length) || 'index.html'),
+    );
     await page.goto(site);
     await openSample(page, 'Cells');
     await page.locator('.square canvas').waitFor();
-    const files = await Promise.all([...names].filter((name) => !name.endsWith('.webp')).map((name) => readFile(join('dist/site', name))));
+    const files = await Promise.all(
+      [...names].filter((name) => !name.endsWith('.webp')).map((name) => readFile(join('dist/site', name))),
+    );
     const bytes = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
     console.log(`The first result takes ${bytes} bytes, gzipped.`);
     expect([...names].join()).toContain('.wasm');
@@ -41,7 +58,9 @@ test('the policy names no other origin, and the site can be installed', async ({
   expect(policy).toContain("default-src 'none'");
   expect([...allowed].sort()).toEqual(["'none'", "'self'", "'wasm-unsafe-eval'", 'blob:']);
   await keptOffline(page);
-  const { installabilityErrors } = await (await page.context().newCDPSession(page)).send('Page.getInstallabilityErrors');
+  const { installabilityErrors } = await (await page.context().newCDPSession(page)).send(
+    'Page.getInstallabilityErrors',
+  );
   expect(installabilityErrors.filter(({ errorId }) => errorId !== 'in-incognito')).toEqual([]);
 });
 
@@ -56,7 +75,10 @@ test('after one visit, the page works with its server gone', async ({ page }) =>
   await expect(page.getByRole('heading', { name: 'Lab', exact: true })).toBeVisible();
 });
 
-test('an update waits to be asked for, and a tab that stays keeps its own files', async ({ page, context }, testInfo) => {
+test('an update waits to be asked for, and a tab that stays keeps its own files', async ({
+  page,
+  context,
+}, testInfo) => {
   const folder = testInfo.outputPath('site');
   await cp('dist/site', folder, { recursive: true });
   const served = await serveFolder(folder);
@@ -69,8 +91,14 @@ test('an update waits to be asked for, and a tab that stays keeps its own files'
   // The next release has another title and library folder, and the old folder leaves the server.
   const library = (await readdir(folder)).find((name) => name.startsWith('lib-'));
   const main = (await readdir(folder)).find((name) => /^main-.*js$/.test(name));
-  const next = (text: string) => text.replaceAll(library, 'lib-next').replaceAll(main, 'main-next.js').replace('<title>Unblend', '<title>Next').replace(/id:"\w{10}"/, 'id:"next"');
-  for (const name of ['service-worker.js', 'index.html', main]) await writeFile(join(folder, name), next(await readFile(join(folder, name), 'utf8')));
+  const next = (text: string) =>
+    text
+      .replaceAll(library, 'lib-next')
+      .replaceAll(main, 'main-next.js')
+      .replace('<title>Unblend', '<title>Next')
+      .replace(/id:"\w{10}"/, 'id:"next"');
+  for (const name of ['service-worker.js', 'index.html', main])
+    await writeFile(join(folder, name), next(await readFile(join(folder, name), 'utf8')));
   for (const name of [library, main]) await rename(join(folder, name), join(folder, next(name)));
 
   await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
@@ -88,6 +116,8 @@ test('an update waits to be asked for, and a tab that stays keeps its own files'
 test('the single file works when it is opened from the disk', async ({ page }) => {
   await page.goto(pathToFileURL('dist/unblend.html').href);
   await expectToSeparateAFile(page);
-  await pick(button(page, 'Apply to more files'), [await encoded('more.tif', (await example('pictures')).mixed, 'tiff')]);
+  await pick(button(page, 'Apply to more files'), [
+    await encoded('more.tif', (await example('pictures')).mixed, 'tiff'),
+  ]);
   await expect(page.getByText('1 of 1 file separated.')).toBeVisible();
 });

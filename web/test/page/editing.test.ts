@@ -1,17 +1,37 @@
 // Changing a result, undoing that, and what happens when something fails.
 import { decode } from 'fast-png';
 import { example } from 'unblend';
-import { button, card, downloaded, drop, encoded, expect, openSample, rowsOf, settled, test, unzipped, upload } from './support.ts';
+import {
+  button,
+  card,
+  downloaded,
+  drop,
+  encoded,
+  expect,
+  openSample,
+  rowsOf,
+  settled,
+  test,
+  unzipped,
+  upload,
+} from './support.ts';
 
 test.beforeEach(({ page, site }) => page.goto(site));
 
 test('a dragged corner edits its column and the pictures, and is undone in one step', async ({ page }) => {
   await openSample(page, 'Mixed pictures');
   const entry = page.getByLabel('Source 1 in Picture 2');
-  const picture = () => page.getByRole('application', { name: 'After: Source 2' }).locator('canvas').evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
+  const picture = () =>
+    page
+      .getByRole('application', { name: 'After: Source 2' })
+      .locator('canvas')
+      .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
   await expect(entry).toHaveValue('0.5');
   await page.getByRole('button', { name: /Corner of Source 1/ }).hover();
-  const [fitted, corner] = [await picture(), await page.getByRole('button', { name: /Corner of Source 2/ }).boundingBox()];
+  const [fitted, corner] = [
+    await picture(),
+    await page.getByRole('button', { name: /Corner of Source 2/ }).boundingBox(),
+  ];
   const start = await page.getByRole('button', { name: /Corner of Source 1/ }).boundingBox();
   await page.mouse.down();
   await page.mouse.move((start.x + corner.x) / 2 + 14, (start.y + corner.y) / 2 + 14, { steps: 5 });
@@ -28,7 +48,8 @@ test('a dragged corner edits its column and the pictures, and is undone in one s
 
 test('the keyboard alone opens a sample, marks a region, edits the matrix and downloads', async ({ page }) => {
   async function tabTo(name: RegExp): Promise<void> {
-    const focused = () => page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent.slice(0, 40));
+    const focused = () =>
+      page.evaluate(() => document.activeElement.ariaLabel ?? document.activeElement.textContent.slice(0, 40));
     for (let presses = 0; !name.test(await focused()); presses++) {
       expect(presses, `${name} cannot be reached`).toBeLessThan(90);
       await page.keyboard.press('Tab');
@@ -99,7 +120,9 @@ test('a bad file or a model of other data says what is wrong, and keeps the work
 test('pages that the file does not explain are made into channels and planes', async ({ page }) => {
   const { mixed } = await example('pictures');
   const planes = [...mixed.channels, ...mixed.channels].map((values) => [...values]);
-  await drop(page, [await encoded('pages.tif', { channels: [Float32Array.from(planes.flat())], shape: [6, ...mixed.shape] }, 'tiff')]);
+  await drop(page, [
+    await encoded('pages.tif', { channels: [Float32Array.from(planes.flat())], shape: [6, ...mixed.shape] }, 'tiff'),
+  ]);
   await expect(page.getByRole('alert')).toContainText('one channel');
   await page.getByLabel('Channels take turns').selectOption('3');
   await expect(card(page, 'Data')).toContainText('3 channels · 2 planes');

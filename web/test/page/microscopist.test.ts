@@ -1,6 +1,22 @@
 import { example } from 'unblend';
 import { mix } from '../support/mixtures.ts';
-import { button, card, columnsOf, correlation, downloaded, drop, encoded, expect, pick, readTiff, rowsOf, settled, test, unzipped, upload } from './support.ts';
+import {
+  button,
+  card,
+  columnsOf,
+  correlation,
+  downloaded,
+  drop,
+  encoded,
+  expect,
+  pick,
+  readTiff,
+  rowsOf,
+  settled,
+  test,
+  unzipped,
+  upload,
+} from './support.ts';
 
 test('a microscopist corrects a z-stack, and then 40 more files', async ({ page, site }) => {
   const { mixed, sources, mixing } = await example('cells');
@@ -29,7 +45,9 @@ test('a microscopist corrects a z-stack, and then 40 more files', async ({ page,
     await page.getByRole('slider', { name: 'Plane' }).press('Home');
     await page.getByRole('application', { name: 'Composite before, and Composite after' }).press('0');
     const middle = (height / 2) * width + width / 2;
-    await expect(page.locator('.readout')).toContainText(mixed.names.map((name, c) => `${name} ${mixed.channels[c][middle]}`).join(' · '));
+    await expect(page.locator('.readout')).toContainText(
+      mixed.names.map((name, c) => `${name} ${mixed.channels[c][middle]}`).join(' · '),
+    );
   });
 
   const leak = async (dye: number, channel: number) =>
@@ -61,15 +79,27 @@ test('a microscopist corrects a z-stack, and then 40 more files', async ({ page,
   });
 
   await test.step('applies the saved model to 40 files, of which one is cut off and one has other dyes', async () => {
-    const files = await Promise.all(Array.from({ length: 40 }, (_, i) => encoded(`field ${i + 1}.tif`, recording(strip(i), 32), 'tiff')));
+    const files = await Promise.all(
+      Array.from({ length: 40 }, (_, i) => encoded(`field ${i + 1}.tif`, recording(strip(i), 32), 'tiff')),
+    );
     files[6] = upload('field 7.tif', files[6].buffer.subarray(0, 5000));
-    files[8] = await encoded('field 9.tif', recording(strip(8), 32, mixing.map((row, c) => row.map((_, j) => Number(c === j)))), 'tiff');
+    files[8] = await encoded(
+      'field 9.tif',
+      recording(
+        strip(8),
+        32,
+        mixing.map((row, c) => row.map((_, j) => Number(c === j))),
+      ),
+      'tiff',
+    );
     await page.getByRole('link', { name: 'Unblend' }).click();
     await page.reload();
     await pick(button(card(page, 'Saved models'), 'Apply to files'), files);
     await expect(card(page, 'More files')).toContainText('39 of 40 files separated, 1 not.', { timeout: 60_000 });
     const [table, ...outputs] = unzipped(await downloaded(button(page, 'Download all')));
-    const verdicts = rowsOf(table).slice(1).map((row) => row.slice(4).join());
+    const verdicts = rowsOf(table)
+      .slice(1)
+      .map((row) => row.slice(4).join());
     expect(verdicts[6]).toContain('field 7.tif');
     expect(verdicts[8]).toContain('below zero');
     expect(verdicts.filter((verdict) => verdict === 'Good')).toHaveLength(38);

@@ -20,7 +20,9 @@ const sets: [folder: string, files: RegExp, kind: string, summary: string][] = [
 
 for (const [folder, files, kind, summary] of sets) {
   test(`${folder} opens as ${kind}`, async ({ page, site }) => {
-    const paths = readdirSync(publicData(folder)).filter((name) => files.test(name)).map((name) => publicData(folder, name));
+    const paths = readdirSync(publicData(folder))
+      .filter((name) => files.test(name))
+      .map((name) => publicData(folder, name));
     await page.goto(site);
     await pick(button(page, 'Choose files'), paths);
     await settled(page);

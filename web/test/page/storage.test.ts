@@ -1,12 +1,28 @@
 // What outlasts a reload, and what happens where the browser will keep nothing.
 import { example } from 'unblend';
-import { button, card, downloaded, drop, encoded, expect, openSample, pick, settled, test, unzipped, upload } from './support.ts';
+import {
+  button,
+  card,
+  downloaded,
+  drop,
+  encoded,
+  expect,
+  openSample,
+  pick,
+  settled,
+  test,
+  unzipped,
+  upload,
+} from './support.ts';
 
 const pictures = async (name = 'mixed.tif') => encoded(name, (await example('pictures')).mixed, 'tiff');
 
 const home = (page) => page.getByRole('link', { name: 'Unblend' }).click();
 
-test('a reload brings back the edited result, and the same input is answered from the cache', async ({ page, site }) => {
+test('a reload brings back the edited result, and the same input is answered from the cache', async ({
+  page,
+  site,
+}) => {
   await page.goto(site);
   await drop(page, [await pictures()]);
   await settled(page);
@@ -75,7 +91,10 @@ for (const [state, refuse] of Object.entries(refusals)) {
     await drop(page, [await pictures()]);
     await settled(page);
     await expect(card(page, 'Export')).toContainText('storage is full or denied');
-    expect(JSON.parse((await downloaded(button(page, 'Save the model'))).buffer.toString()).mixing[1][0]).toBeCloseTo(0.5, 4);
+    expect(JSON.parse((await downloaded(button(page, 'Save the model'))).buffer.toString()).mixing[1][0]).toBeCloseTo(
+      0.5,
+      4,
+    );
     await pick(button(page, 'Apply to more files'), [await pictures('more.tif')]);
     await expect(card(page, 'More files')).toContainText('1 of 1 file separated.');
     const [, output] = unzipped(await downloaded(button(page, 'Download all')));

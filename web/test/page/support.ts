@@ -16,8 +16,14 @@ export const test = base.extend<{ faults: string[] }>({
     async ({ context }, use) => {
       const faults: string[] = [];
       context.on('weberror', (error) => faults.push(String(error.error())));
-      context.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
-      context.on('request', (request) => /^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()) && faults.push(request.url()));
+      context.on(
+        'console',
+        (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()),
+      );
+      context.on(
+        'request',
+        (request) => /^https?:\/\/(?!127\.0\.0\.1:)/.test(request.url()) && faults.push(request.url()),
+      );
       await use(faults);
       expect(faults).toEqual([]);
     },
@@ -31,7 +37,11 @@ export interface Upload {
   buffer: Buffer;
 }
 
-export const upload = (name: string, content: Uint8Array | string): Upload => ({ name, mimeType: '', buffer: Buffer.from(content) });
+export const upload = (name: string, content: Uint8Array | string): Upload => ({
+  name,
+  mimeType: '',
+  buffer: Buffer.from(content),
+});
 
 export const fromDisk = async (path: string): Promise<Upload> => upload(basename(path), await readFile(path));
 
@@ -41,11 +51,13 @@ export async function encoded(name: string, x: Signals, format: OutputFormat): P
 
 export const card = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true });
 
-export const button = (within: Page | Locator, name: string): Locator => within.getByRole('button', { name, exact: true });
+export const button = (within: Page | Locator, name: string): Locator =>
+  within.getByRole('button', { name, exact: true });
 
 /** Waits until there is a result, and nothing more is being computed. */
 export async function settled(page: Page): Promise<void> {
-  const idle = 'main:has([aria-label=Export]):has([aria-label=Viewer]):not(:has([aria-busy=true])) ~ .messages:not(:has(.working))';
+  const idle =
+    'main:has([aria-label=Export]):has([aria-label=Viewer]):not(:has([aria-busy=true])) ~ .messages:not(:has(.working))';
   await expect(page.locator(idle).or(page.getByRole('alert')).first()).toBeAttached({ timeout: 90_000 });
   expect(await page.getByRole('alert').allTextContents()).toEqual([]);
 }
@@ -80,9 +92,15 @@ export async function downloaded(trigger: Locator): Promise<Upload> {
   return upload(download.suggestedFilename(), await readFile(await download.path()));
 }
 
-export const unzipped = ({ buffer }: Upload): Upload[] => Object.entries(unzipSync(buffer)).map(([name, bytes]) => upload(name, bytes));
+export const unzipped = ({ buffer }: Upload): Upload[] =>
+  Object.entries(unzipSync(buffer)).map(([name, bytes]) => upload(name, bytes));
 
-export const rowsOf = ({ buffer }: Upload): string[][] => buffer.toString().trim().split(/\r?\n/).map((line) => line.split(','));
+export const rowsOf = ({ buffer }: Upload): string[][] =>
+  buffer
+    .toString()
+    .trim()
+    .split(/\r?\n/)
+    .map((line) => line.split(','));
 
 /** The numbers of a table, column by column, without its header and its first column. */
 export function columnsOf(table: Upload): number[][] {
@@ -102,7 +120,8 @@ export async function readTiff({ buffer }: Upload, count: number) {
   return { channels, float: pages.every((values) => values instanceof Float32Array) };
 }
 
-const mean = (values: ArrayLike<number>): number => Array.from(values).reduce((sum, value) => sum + value, 0) / values.length;
+const mean = (values: ArrayLike<number>): number =>
+  Array.from(values).reduce((sum, value) => sum + value, 0) / values.length;
 
 export function cosine(a: ArrayLike<number>, b: ArrayLike<number>, [meanA, meanB] = [0, 0]): number {
   expect(a.length).toBe(b.length);
@@ -114,14 +133,17 @@ export function cosine(a: ArrayLike<number>, b: ArrayLike<number>, [meanA, meanB
   return both / Math.sqrt(first * second);
 }
 
-export const degreesBetween = (a: number[], b: number[]): number => (Math.acos(Math.min(cosine(a, b), 1)) * 180) / Math.PI;
+export const degreesBetween = (a: number[], b: number[]): number =>
+  (Math.acos(Math.min(cosine(a, b), 1)) * 180) / Math.PI;
 
 export const correlation = (a: ArrayLike<number>, b: ArrayLike<number>): number => cosine(a, b, [mean(a), mean(b)]);
 
 /** The correlation of the true source that is matched worst by its best estimate. */
 export function worstMatch(truth: ArrayLike<number>[], estimates: ArrayLike<number>[]): number {
   expect(estimates).toHaveLength(truth.length);
-  return Math.min(...truth.map((source) => Math.max(...estimates.map((estimate) => Math.abs(correlation(source, estimate))))));
+  return Math.min(
+    ...truth.map((source) => Math.max(...estimates.map((estimate) => Math.abs(correlation(source, estimate))))),
+  );
 }
 
 export async function expectAccessible(page: Page): Promise<void> {

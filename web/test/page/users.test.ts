@@ -3,12 +3,34 @@ import { decode, encode as encodePng } from 'fast-png';
 import { example, type TypedArray } from 'unblend';
 import { hasPublicData, publicData } from '../support/data.ts';
 import { mix, random } from '../support/mixtures.ts';
-import { button, card, columnsOf, correlation, degreesBetween, downloaded, drop, encoded, expect, fromDisk, openSample, pick, rowsOf, settled, test, type Upload, unzipped, upload, worstMatch } from './support.ts';
+import {
+  button,
+  card,
+  columnsOf,
+  correlation,
+  degreesBetween,
+  downloaded,
+  drop,
+  encoded,
+  expect,
+  fromDisk,
+  openSample,
+  pick,
+  rowsOf,
+  settled,
+  test,
+  type Upload,
+  unzipped,
+  upload,
+  worstMatch,
+} from './support.ts';
 
 /** A PNG file of one or three rows of values. */
 function png(name: string, rows: TypedArray[], width: number, depth: 8 | 16 = 8): Upload {
   const length = rows.length * rows[0].length;
-  const data = (depth === 8 ? new Uint8Array(length) : new Uint16Array(length)).map((_, i) => Math.round(rows[i % rows.length][Math.floor(i / rows.length)]));
+  const data = (depth === 8 ? new Uint8Array(length) : new Uint16Array(length)).map((_, i) =>
+    Math.round(rows[i % rows.length][Math.floor(i / rows.length)]),
+  );
   return upload(name, encodePng({ width, height: rows[0].length / width, channels: rows.length, depth, data }));
 }
 
@@ -19,17 +41,28 @@ function pixels({ buffer }: Upload, colours = 1): Float64Array {
   return Float64Array.from({ length: colours * size }, (_, i) => data[(i % size) * channels + Math.floor(i / size)]);
 }
 
-const picturesIn = (archive: Upload, name = /\.png$/): Upload[] => unzipped(archive).filter((file) => name.test(file.name));
+const picturesIn = (archive: Upload, name = /\.png$/): Upload[] =>
+  unzipped(archive).filter((file) => name.test(file.name));
 
 const transposed = (matrix: number[][]): number[][] => matrix[0].map((_, j) => matrix.map((row) => row[j]));
 
 test.beforeEach(({ page, site }) => page.goto(site));
 
 test('three mixed 16-bit pictures come back as their sources, to their rounding', async ({ page }) => {
-  const prints = (name: string) => Promise.all([1, 2, 3].map((i) => fromDisk(publicData('fingerprints', `${name}-${i}.png`))));
+  const prints = (name: string) =>
+    Promise.all([1, 2, 3].map((i) => fromDisk(publicData('fingerprints', `${name}-${i}.png`))));
   async function drawn(): Promise<Upload[][]> {
-    const sources = (await example('pictures')).sources.channels.map((source) => source.map((value) => Math.round(255 * Math.min(value, 1))));
-    const mixed = mix([[6, 3, 1], [2, 5, 3], [3, 1, 6]], sources);
+    const sources = (await example('pictures')).sources.channels.map((source) =>
+      source.map((value) => Math.round(255 * Math.min(value, 1))),
+    );
+    const mixed = mix(
+      [
+        [6, 3, 1],
+        [2, 5, 3],
+        [3, 1, 6],
+      ],
+      sources,
+    );
     return [mixed, sources].map((rows) => rows.map((row, i) => png(`picture-${i}.png`, [row], 480, 16)));
   }
   const [mixed, sources] = hasPublicData ? [await prints('mixed-16bit'), await prints('source')] : await drawn();
@@ -90,7 +123,11 @@ test('an analyst weighs the number of materials in an ENVI cube, and exports spe
   await expect(page.getByRole('application', { name: 'After: Residual' })).toBeVisible();
 
   const spectra = await downloaded(button(page, 'Spectra, as CSV'));
-  expect(rowsOf(spectra).map(([first]) => first).slice(0, 3)).toEqual(['Wavelength (nm)', '400', '410']);
+  expect(
+    rowsOf(spectra)
+      .map(([first]) => first)
+      .slice(0, 3),
+  ).toEqual(['Wavelength (nm)', '400', '410']);
   for (const truth of transposed(mixing)) {
     expect(Math.min(...columnsOf(spectra).map((column) => degreesBetween(column, truth)))).toBeLessThan(5);
   }
@@ -113,13 +150,19 @@ test('an analyst gets the pure spectra from a table of mixtures', async ({ page 
 
 test('two shots through glass give both layers in colour', async ({ page }) => {
   const { mixed, sources } = await example('glass');
-  const primaries = (shot: TypedArray) => [0, 1, 2].map((i) => shot.subarray((i * shot.length) / 3, ((i + 1) * shot.length) / 3));
-  await drop(page, mixed.channels.map((shot, i) => png(`shot ${i + 1}.png`, primaries(shot), 480)));
+  const primaries = (shot: TypedArray) =>
+    [0, 1, 2].map((i) => shot.subarray((i * shot.length) / 3, ((i + 1) * shot.length) / 3));
+  await drop(
+    page,
+    mixed.channels.map((shot, i) => png(`shot ${i + 1}.png`, primaries(shot), 480)),
+  );
   await settled(page);
   await expect(page.getByRole('radio', { name: 'Photographs' })).toBeChecked();
   const light = (stored: number) => (stored < 0.04045 ? stored / 12.92 : ((stored + 0.055) / 1.055) ** 2.4);
   const layers = picturesIn(await downloaded(button(page, 'Download PNG')));
-  const found = layers.map((file) => pixels(file, 3).map((value) => light(value / (2 ** decode(file.buffer).depth - 1))));
+  const found = layers.map((file) =>
+    pixels(file, 3).map((value) => light(value / (2 ** decode(file.buffer).depth - 1))),
+  );
   expect(worstMatch(sources.channels, found)).toBeGreaterThan(0.99);
 });
 
@@ -127,11 +170,16 @@ test('two sides of a page are mirrored onto each other, and come back the right 
   const side = 240;
   const inks = [1, 2].map((seed) => {
     const marks = Array.from({ length: 40 * 40 }, random(seed));
-    return Float64Array.from({ length: side * side }, (_, t) => Number(marks[Math.floor(t / side / 6) * 40 + Math.floor((t % side) / 6)] < 0.15));
+    return Float64Array.from({ length: side * side }, (_, t) =>
+      Number(marks[Math.floor(t / side / 6) * 40 + Math.floor((t % side) / 6)] < 0.15),
+    );
   });
   const behind = (ink: Float64Array, t: number) => ink[t + side - 1 - 2 * (t % side)];
   const scans = inks.map((ink, i) => ink.map((own, t) => 235 * 10 ** -(0.8 * own + 0.25 * behind(inks[1 - i], t))));
-  await drop(page, scans.map((scan, i) => png(`side ${i + 1}.png`, [scan], side)));
+  await drop(
+    page,
+    scans.map((scan, i) => png(`side ${i + 1}.png`, [scan], side)),
+  );
   await settled(page);
   await expect(page.getByRole('radio', { name: 'Two sides of a page' })).toBeChecked();
   await expect(page.getByLabel('Mirror side 2.png')).toBeChecked();
@@ -144,7 +192,14 @@ test('two sides of a page are mirrored onto each other, and come back the right 
 
 test('someone with recordings listens to the sources, and downloads them', async ({ page }) => {
   const { mixed, sources } = await example('sounds');
-  await drop(page, await Promise.all(mixed.channels.map((sound, i) => encoded(`microphone ${i + 1}.wav`, { channels: [sound], axes: mixed.axes }, 'wav'))));
+  await drop(
+    page,
+    await Promise.all(
+      mixed.channels.map((sound, i) =>
+        encoded(`microphone ${i + 1}.wav`, { channels: [sound], axes: mixed.axes }, 'wav'),
+      ),
+    ),
+  );
   await settled(page);
   await expect(card(page, 'Data')).toContainText('3 channels · 64,000 samples · 16000 Hz');
   await page.evaluate(() => {
@@ -162,10 +217,27 @@ test('someone with recordings listens to the sources, and downloads them', async
 test('someone with a table of signals tests the sources for independence', async ({ page }) => {
   const sources = [3, 4].map((seed) => Float64Array.from({ length: 4000 }, random(seed)).map((value) => value - 0.5));
   const time = sources[0].map((_, t) => t / 100);
-  await drop(page, [table('leads.csv', ['time (s)', 'left', 'right'], [time, ...mix([[1, 0.6], [0.4, 1]], sources)])]);
+  await drop(page, [
+    table(
+      'leads.csv',
+      ['time (s)', 'left', 'right'],
+      [
+        time,
+        ...mix(
+          [
+            [1, 0.6],
+            [0.4, 1],
+          ],
+          sources,
+        ),
+      ],
+    ),
+  ]);
   await settled(page);
   await button(page, 'Test for independence').click();
-  await expect(card(page, 'Independence')).toContainText(/No dependence is found.*The channels were dependent \(p < 0.001\)/);
+  await expect(card(page, 'Independence')).toContainText(
+    /No dependence is found.*The channels were dependent \(p < 0.001\)/,
+  );
   expect(worstMatch(sources, columnsOf(await downloaded(button(page, 'Download CSV'))))).toBeGreaterThan(0.995);
 });
 
