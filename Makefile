@@ -7,7 +7,7 @@ GOLANGCI := .cache/bin/golangci-lint
 PEERS := .cache/peers
 RUNS ?= 100
 
-.PHONY: build serve test test-go test-wasm test-web lint bench scripts accuracy studies reproduce
+.PHONY: build serve test test-go test-wasm test-web lint bench large scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -39,6 +39,10 @@ lint: build $(GOLANGCI)
 bench: build scripts $(PEERS)
 	sh web/test/support/install-browser.sh
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/bin/python web/bench/main.py $(ONLY)
+
+large: build scripts
+	sh web/test/support/install-browser.sh
+	node .cache/scripts/large.js $(PLANES)
 
 accuracy: build scripts
 	node .cache/scripts/accuracy.js

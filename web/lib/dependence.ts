@@ -18,6 +18,9 @@ export function dependence(x: Signals, options?: DependenceOptions & CallOptions
 }
 
 /** Tests whether the channels of `x` are mutually independent. It allows for alike neighbours in images and series. */
-export function independenceTest(x: Signals, options?: IndependenceOptions & CallOptions): Promise<IndependenceVerdict> {
+export function independenceTest(
+  x: Signals,
+  options?: IndependenceOptions & CallOptions,
+): Promise<IndependenceVerdict> {
   return measuring('independenceTest', x, options);
 }

@@ -16,7 +16,8 @@ import {
   type WriteOptions,
   writeRules,
 } from './formats/options.ts';
-import { type Description, descriptionOf, geometryOf } from './formats/source.ts';
+import { type Plan, readPlan } from './formats/plan.ts';
+import { type Block, type Description, descriptionOf, geometryOf, type Region } from './formats/source.ts';
 import type { Model } from './generated/types.ts';
 import { copyOf } from './input.ts';
 import { Pool, type Services } from './pool.ts';
@@ -56,7 +57,20 @@ async function prepare(files: Files, options: ReadOptions, { signal }: CallOptio
 export async function load(files: Files, options?: ReadOptions & CallOptions): Promise<Signals> {
   const [own, call] = checkOptions(options, readRules);
   const { opening, services } = await prepare(files, own, call);
-  return pool.run((worker) => worker.load(opening), call, services);
+  const loaded = await pool.run<Signals | Plan>((worker) => worker.load(opening), call, services);
+  if ('channels' in loaded) return loaded;
+  const read = (region: Region): Promise<Block> =>
+    pool.run((worker) => worker.readRegion(opening, region), call, services);
+  const tell = (fraction: number): void => {
+    try {
+      call.onProgress?.({ stage: 'Reading', fraction });
+    } catch (cause) {
+      throw coded(cause, 'cancelled', 'The call was cancelled, because onProgress threw');
+    }
+  };
+  return readPlan(loaded, read, tell).catch((cause) => {
+    throw coded(cause, 'too-large', 'The input does not fit in memory. Use open, fit and write');
+  });
 }
 
 /** Reads only what describes the files, so that they may be larger than memory. */

@@ -32,7 +32,7 @@ function maskNaN({ channels, mask }: Block): Uint8Array | undefined {
   return mask?.includes(0) ? mask : undefined;
 }
 
-function signalsOf({ channelCount: _, ...description }: Description, block: Block): Signals {
+export function signalsOf({ channelCount: _, ...description }: Description, block: Block): Signals {
   const entries = Object.entries({ ...description, mask: maskNaN(block) });
   return { channels: block.channels, ...Object.fromEntries(entries.filter(([, value]) => value !== undefined)) };
 }

@@ -1,4 +1,4 @@
-import { type Chunk, damaged } from './bytes.ts';
+import type { Chunk } from './bytes.ts';
 
 /** No deflate stream grows by more than this. */
 export const deflateRatio = 1032;
@@ -27,10 +27,4 @@ export async function inflateUpTo(
   }
   reader.cancel().catch(() => {});
   return bytes;
-}
-
-/** The `length` bytes of a zlib stream. */
-export async function inflate(packed: Chunk, length: number): Promise<Chunk> {
-  const bytes = await inflateUpTo(packed, length);
-  return bytes.length === length ? bytes : damaged('its compressed data end early');
 }

@@ -132,6 +132,7 @@ export function join(given: Part[]): Source {
       channelAxis: channelAxis && values.length === channelCount ? { ...channelAxis, values } : undefined,
       metadata: notes.length > 0 ? { ...metadata, notes } : metadata,
     },
+    bandRows: parts.every((part) => part.bandRows) ? Math.max(...parts.map((part) => part.bandRows ?? 0)) : undefined,
     read: async (region) => sideBySide(await Promise.all(parts.map((part) => part.read(region)))),
   };
 }

@@ -44,6 +44,8 @@ const converters: Partial<Record<NumberType, (view: DataView, at: number) => num
   f2: (view, at) => halfToNumber(view.getUint16(at, true)),
 };
 
+export const isConverted = (type: NumberType): boolean => type in converters;
+
 /** Reverses each run of `width` bytes, in place. */
 export function swapBytes(bytes: Uint8Array, width: number): void {
   const view = viewOf(bytes);

@@ -4,6 +4,7 @@ import { about, type Bytes } from './bytes.ts';
 import { type Found, identify } from './identify.ts';
 import { join, mirrored, type Part } from './join.ts';
 import type { ReadOptions } from './options.ts';
+import { joinPlanes } from './planes.ts';
 import type { Source } from './source.ts';
 import { arrange, isColourPicture, type Stack } from './stack.ts';
 
@@ -18,8 +19,8 @@ function sortByName(files: Found[]): Found[] {
 
 function partOf(file: Bytes, stack: Stack, candidates: string[]): Promise<Part> {
   return about(file, async () => {
-    const { description, read } = arrange(stack, candidates);
-    return { name: file.name, description, read: (region) => about(file, () => read(region)) };
+    const source = arrange(stack, candidates);
+    return { ...source, name: file.name, read: (region) => about(file, () => source.read(region)) };
   });
 }
 
@@ -32,12 +33,14 @@ function channelCandidates(stacks: Stack[]): string[] {
 export async function openSource(files: Bytes[], options: ReadOptions): Promise<Source> {
   const unsorted = await identify(files);
   const found = options.sort === false ? unsorted : sortByName(unsorted);
-  const { mirror = [] } = options;
-  if (mirror.some((place) => place >= found.length)) {
-    throw new UnblendError('bad-option', `The option 'mirror' must hold numbers from 0 to ${found.length - 1}.`);
-  }
   const context = { ...options, several: found.length > 1 };
-  const stacks = await Promise.all(found.map(({ file, open }) => about(file, () => open(file, context))));
+  const opening = found.map(async ({ file, open }) => ({ file, stack: await about(file, () => open(file, context)) }));
+  const opened = joinPlanes(await Promise.all(opening));
+  const stacks = opened.map(({ stack }) => stack);
+  const { mirror = [] } = options;
+  if (mirror.some((place) => place >= opened.length)) {
+    throw new UnblendError('bad-option', `The option 'mirror' must hold numbers from 0 to ${opened.length - 1}.`);
+  }
   if (new Set(stacks.flatMap(({ portion }) => portion ?? [])).size > 1) {
     throw new UnblendError(
       'unsupported-format',
@@ -45,8 +48,8 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
     );
   }
   const candidates = channelCandidates(stacks);
-  const parts = await Promise.all(found.map(({ file }, i) => partOf(file, stacks[i] as Stack, candidates)));
-  const { description, read } = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));
+  const parts = await Promise.all(opened.map(({ file, stack }) => partOf(file, stack, candidates)));
+  const { description, bandRows, read } = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));
   const { names = description.names } = options;
   if (names && names.length !== description.channelCount) {
     throw new UnblendError(
@@ -55,5 +58,5 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
     );
   }
   const metadata = { ...description.metadata, files: parts.map(({ name }) => name) };
-  return { description: { ...description, names, metadata }, read };
+  return { description: { ...description, names, metadata }, bandRows, read };
 }

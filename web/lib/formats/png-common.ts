@@ -1,5 +1,5 @@
 // What reading and writing PNG share.
-import type { Dimension } from './metadata.ts';
+import type { Place } from './planes.ts';
 
 export const scaleKeyword = 'Unblend';
 
@@ -11,8 +11,7 @@ export interface PngScale {
   /** 'srgb' if the stored numbers have to be made linear first. */
   transfer: 'linear' | 'srgb';
   name?: string;
-  /** The axes of the stack that the picture is a plane of. */
-  stack?: Dimension[];
+  place?: Place;
 }
 
 /** The sRGB curve and its inverse, from 0 to 1. */

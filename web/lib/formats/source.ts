@@ -25,6 +25,8 @@ export interface Source {
   description: Description;
   /** The channels that a read goes through, where they are more than it gives. */
   inputChannels?: number;
+  /** Where unpacking is slow and can be shared between workers: the rows that are unpacked together. */
+  bandRows?: number;
   read(region: Region): Promise<Block>;
 }
 
@@ -34,6 +36,23 @@ export function geometryOf(description: Description): { planes: number; height: 
   const width = isImage(description) ? (lengths.pop() ?? 1) : 1;
   const height = lengths.pop() ?? 1;
   return { planes: sizeOf(lengths), height, width };
+}
+
+/** Regions of at most `most` rows in all that cover `planes` planes from `first`, in the order of their samples. */
+export function regionsCovering(first: number, planes: number, height: number, most: number): Region[] {
+  const batch = Math.max(1, Math.floor(most / height));
+  const regions: Region[] = [];
+  for (let done = 0; done < planes; done += batch) {
+    for (let top = 0; top < height; top += most) {
+      regions.push({
+        plane: first + done,
+        planes: Math.min(batch, planes - done),
+        top,
+        rows: Math.min(most, height - top),
+      });
+    }
+  }
+  return regions;
 }
 
 /** The description of a Signals, with its defaults filled in. */

@@ -3,6 +3,7 @@ import { type Axis, sizeOf, type TypedArray } from '../signals.ts';
 import { refuse } from './bytes.ts';
 import type { Dimension, Metadata } from './metadata.ts';
 import type { ReadOptions } from './options.ts';
+import type { Place } from './planes.ts';
 import { type Block, concatenate, isFloat, type Source, sideBySide } from './source.ts';
 
 /** Rows of one layer. */
@@ -23,6 +24,8 @@ export interface Stack {
   noData?: number;
   /** Which depths and times of a recording it holds, where that is spread over files. */
   portion?: string;
+  place?: Place;
+  bandRows?: Source['bandRows'];
   metadata: Metadata;
   /** New arrays with some rows of each of `layers`, which are counted over all the leading axes. */
   read(layers: number[], top: number, rows: number): Promise<Piece[]>;
@@ -174,6 +177,7 @@ export function arrange(stack: Stack, candidates: string[]): Source {
       channelAxis: stack.channelAxis?.values?.length === channelCount ? stack.channelAxis : undefined,
       metadata: stack.metadata,
     },
+    bandRows: stack.bandRows,
     async read({ plane, planes, top, rows }) {
       const starts = Array.from({ length: planes }, (_, p) => offsetOf(plane + p, along));
       const pieces = await stack.read(

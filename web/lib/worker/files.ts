@@ -3,7 +3,8 @@ import { type Bytes, buffered, type Chunk } from '../formats/bytes.ts';
 import { drawSample, type OnFraction, readPlanes } from '../formats/gather.ts';
 import { openSource } from '../formats/open.ts';
 import type { OutputFormat, PlaneOptions, ReadOptions, WriteOptions } from '../formats/options.ts';
-import { concatenate, type Description, geometryOf, type Source } from '../formats/source.ts';
+import { type Plan, planOf } from '../formats/plan.ts';
+import { concatenate, type Description, geometryOf, type Region, type Source } from '../formats/source.ts';
 import { outputOf } from '../formats/write/output.ts';
 import type { Signals, TypedArray } from '../signals.ts';
 import { host, serve } from './host.ts';
@@ -80,7 +81,13 @@ function callersSignals(description: Description, masked: boolean): Source {
 }
 
 const api = {
-  load: async (opening: Opening) => given(await readPlanes(await openAnew(opening), {}, teller('Reading'))),
+  /** The whole input, or a plan for several workers to read it by `readRegion`. */
+  async load(opening: Opening): Promise<Signals | Plan> {
+    const source = await openAnew(opening);
+    return planOf(source) ?? given(await readPlanes(source, {}, teller('Reading')));
+  },
+
+  readRegion: (opening: Opening, region: Region) => using(opening, async (source) => given(await source.read(region))),
 
   describe: (opening: Opening) => using(opening, async ({ description }) => description),
 

@@ -4,7 +4,15 @@ import { sizeOf, type TypedArray } from '../../signals.ts';
 import type { Chunk } from '../bytes.ts';
 import type { OnFraction } from '../gather.ts';
 import type { WriteOptions } from '../options.ts';
-import { type Block, type Description, geometryOf, oneAhead, type Region, type Source } from '../source.ts';
+import {
+  type Block,
+  type Description,
+  geometryOf,
+  oneAhead,
+  type Region,
+  regionsCovering,
+  type Source,
+} from '../source.ts';
 
 /** A file in the making. Its chunks are the receiver's. */
 export interface Output {
@@ -30,20 +38,9 @@ export function regionsOf(
 ): Region[] {
   const { height, width } = geometryOf(description);
   const samples = Math.min(2 ** 22 / Math.max(inputChannels, description.channelCount), 2 ** 20);
-  const rows = Math.min(height, Math.max(1, Math.floor(samples / width)));
-  const batch = rows === height ? Math.max(1, Math.floor(samples / Math.max(height * width, 256))) : 1;
-  const regions: Region[] = [];
-  for (let done = 0; done < planes; done += batch) {
-    for (let top = 0; top < height; top += rows) {
-      regions.push({
-        plane: first + done,
-        planes: Math.min(batch, planes - done),
-        top,
-        rows: Math.min(rows, height - top),
-      });
-    }
-  }
-  return regions;
+  // Each plane costs something, however small it is.
+  const rows = Math.min(samples / width, height * Math.max(1, samples / 256));
+  return regionsCovering(first, planes, height, Math.max(1, Math.floor(rows)));
 }
 
 /** The share of the work from `from` to `to`, as a whole of its own. */

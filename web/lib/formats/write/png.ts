@@ -115,6 +115,10 @@ async function* pictures(source: Source, ranges: Range[], scales: PngScale[], te
   const { description } = source;
   const { height } = geometryOf(description);
   const groups = planesOfPictures(description);
+  const stack = description.axes
+    .slice(0, -2)
+    .map(({ name, unit, step }, i) => ({ name, unit, step, length: description.shape[i] ?? 1 }))
+    .filter(({ name, length }) => name !== 'colour' || length !== 3);
   for (const [g, group] of groups.entries()) {
     const blocks: Block[] = [];
     for (const plane of group) blocks.push(await source.read({ plane, planes: 1, top: 0, rows: height }));
@@ -123,7 +127,8 @@ async function* pictures(source: Source, ranges: Range[], scales: PngScale[], te
         floatsOf(block, c, needsDoubles(block.channels) ? Float64Array : Float32Array),
       );
       const parts = [numbered(c, scales.length), safeName(name), groups.length > 1 && numbered(g, groups.length)];
-      const bytes = picture(description, layers, ranges[c]?.gaps ?? false, scales[c] as PngScale);
+      const place = groups.length > 1 ? { channel: c, plane: g, stack } : undefined;
+      const bytes = picture(description, layers, ranges[c]?.gaps ?? false, { ...(scales[c] as PngScale), place });
       yield { name: `${parts.filter(Boolean).join('-')}.png`, chunks: [bytes] };
       tell((g + (c + 1) / scales.length) / groups.length);
     }
@@ -135,15 +140,10 @@ export const writePng: Writer = async (source, { transfer = 'linear' }, tell) =>
   if (!isImage(description))
     cannotWrite('PNG holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   const groups = planesOfPictures(description);
-  const stack = description.axes
-    .slice(0, -2)
-    .map(({ name, unit, step }, i) => ({ name, unit, step, length: description.shape[i] ?? 1 }))
-    .filter(({ name, length }) => name !== 'colour' || length !== 3);
   const ranges = await rangesOf(source, share(tell, 0, 0.1));
   const scales = (await glance(source)).map((example, c) => ({
     ...scaleFor(example, ranges[c] as Range, transfer),
     name: description.names?.[c],
-    stack: groups.length > 1 ? stack : undefined,
   }));
   const entries = pictures(source, ranges, scales, share(tell, 0.1, 1));
   const count = groups.length * description.channelCount;

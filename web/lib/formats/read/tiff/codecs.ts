@@ -1,6 +1,7 @@
 // TIFF's compressions. The rare ones are loaded when a file needs them.
 import { type Chunk, damaged, unsupported } from '../../bytes.ts';
-import { deflateRatio, inflate } from '../../inflate.ts';
+import { deflateRatio } from '../../inflate.ts';
+import { unpackZlib } from '../../zlib.ts';
 import { unpackLzw } from './lzw.ts';
 import type { Page } from './page.ts';
 
@@ -27,10 +28,7 @@ function unpackBitsRuns(packed: Chunk, bytes: Chunk): void {
   }
 }
 
-const deflate: Codec = {
-  ratio: deflateRatio,
-  unpack: async (packed, bytes) => bytes.set(await inflate(packed, bytes.length)),
-};
+const deflate: Codec = { ratio: deflateRatio, unpack: unpackZlib };
 const zstd: Codec = {
   ratio: 2 ** 15,
   unpack: async (packed, bytes) => (await import('./zstd.ts')).unpackZstd(packed, bytes),

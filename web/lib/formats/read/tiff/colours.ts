@@ -4,6 +4,7 @@ import type { Dimension } from '../../metadata.ts';
 import { isGrey, isTint } from '../../pixels.ts';
 import { compressions } from './codecs.ts';
 import { type Page, photometrics } from './page.ts';
+import { RowReader } from './rows.ts';
 import type { Series } from './series.ts';
 
 export interface Colours {
@@ -35,12 +36,35 @@ async function paletteOf(
   return isGrey(table) ? table.slice(0, 1) : table;
 }
 
+/** Whether a sample is used as alpha is: rows from the top, middle and bottom are largely opaque or transparent. */
+async function looksLikeAlpha(page: Page, sample: number): Promise<boolean> {
+  const opaque = page.type.startsWith('f') ? 1 : 2 ** page.bits - 1;
+  const reader = new RowReader(page.directory.file, 0);
+  let [extreme, opaques] = [0, 0];
+  for (const top of [0, page.height >> 1, page.height - 1]) {
+    reader.begin();
+    const row = (await reader.read(page, Math.floor(sample / page.interleaved), top, 1))[sample % page.interleaved];
+    for (const value of row ?? []) {
+      if (value === opaque) opaques++;
+      if (value === opaque || value === 0) extreme++;
+    }
+  }
+  return opaques > 0 && 2 * extreme >= 3 * page.width;
+}
+
+/** tifffile and GDAL mark the fourth of four bands as alpha by default, so for their files the values decide. */
+async function alphaOf(page: Page, series: Series): Promise<number | undefined> {
+  const extra = await page.directory.numbers('extraSamples');
+  const marked = extra.findIndex((kind) => kind === 1 || kind === 2);
+  const sample = page.samples - extra.length + marked;
+  if (marked < 0 || sample < 1 || series.measured) return undefined;
+  const doubtful = page.samples === 4 && (series.alphaByDefault || page.directory.count('geoKeys') > 0);
+  return !doubtful || (await looksLikeAlpha(page, sample)) ? sample : undefined;
+}
+
 export async function coloursOf(page: Page, series: Series, keepAlpha: boolean): Promise<Colours> {
   const { directory, photometric } = page;
-  const extra = await directory.numbers('extraSamples');
-  const marked = extra.findIndex((kind) => kind === 1 || kind === 2);
-  const place = page.samples - extra.length + marked;
-  const alpha = marked >= 0 && place > 0 && !keepAlpha && !series.measured ? place : undefined;
+  const alpha = keepAlpha ? undefined : await alphaOf(page, series);
   const samples = [...Array(page.samples).keys()].filter((sample) => sample !== alpha);
   const notes = [];
   if (alpha)

@@ -95,6 +95,7 @@ function withChannelsLast(stack: Stack): Stack {
     ...stack,
     layers: [{ name: 'channel', length: channels }],
     plane: pictureAxes(height, width),
+    bandRows: stack.bandRows && 1,
     async read(layers, top, rows) {
       const pieces = await stack.read(
         Array.from({ length: rows }, (_, row) => top + row),
@@ -149,6 +150,7 @@ export async function openTiff(file: Bytes, context: Context): Promise<Stack> {
     channelAxis: series.channelAxis ?? bands.channelAxis,
     noData,
     portion: series.portion,
+    bandRows: page.codec.unpack && page.segmentHeight,
     metadata: {
       format: 'tiff',
       colour: hasColourAxis || (colours.axis.name === 'colour' && colours.axis.length === 3),

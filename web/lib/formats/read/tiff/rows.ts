@@ -1,7 +1,7 @@
 // Reads rows of a page from its strips or tiles, touching no more of the file than they need.
 import type { TypedArray } from '../../../signals.ts';
-import { type Bytes, type Chunk, joinBytes } from '../../bytes.ts';
-import { arrayFor, copier } from '../../numbers.ts';
+import { type Bytes, bytesOf, type Chunk, joinBytes } from '../../bytes.ts';
+import { arrayFor, copier, isConverted } from '../../numbers.ts';
 import { oneAhead } from '../../source.ts';
 import { type Page, rowsOfSegment, segmentsAcross, segmentsDown } from './page.ts';
 import { reverseBits, samplesOf } from './samples.ts';
@@ -20,7 +20,7 @@ interface Span {
 }
 
 /** Compressed data are fetched in pieces of about this size, each while the one before is unpacked. */
-const fetchBytes = 2 ** 21;
+const fetchBytes = 2 ** 23;
 
 function spansOf(page: Page, layer: number, top: number, rows: number): Span[] {
   const { segmentHeight, rowBytes } = page;
@@ -108,16 +108,24 @@ export class RowReader {
     for await (const { run, start, bytes } of oneAhead(runsOf(wanted, 4096, fetchBytes), fetch)) {
       for (const span of run) {
         const stored = bytes.subarray(span.offset - start, endOf(span) - start);
-        if (page.codec.unpack) {
-          const unpacked = new Uint8Array(rowsOfSegment(page, span.segment) * page.rowBytes);
-          await page.codec.unpack(stored, unpacked, page);
-          this.#use(page, span, samplesOf(unpacked, page), layers);
-        } else {
-          place(page, { ...span, skip: 0 }, samplesOf(stored, page), layers);
-        }
+        if (page.codec.unpack) await this.#unpack(page, span, stored, layers);
+        else place(page, { ...span, skip: 0 }, samplesOf(stored, page), layers);
       }
     }
     return layers;
+  }
+
+  async #unpack(page: Page, span: Span, packed: Chunk, layers: TypedArray[]): Promise<void> {
+    const rows = rowsOfSegment(page, span.segment);
+    const first = layers[0] as TypedArray;
+    const asStored = page.bits === 8 * first.BYTES_PER_ELEMENT && !isConverted(page.type);
+    const inPlace = asStored && layers.length === 1 && span.rows === rows && page.segmentWidth === page.width;
+    const bytes = inPlace
+      ? bytesOf(first.subarray(span.top * page.width, (span.top + rows) * page.width))
+      : new Uint8Array(rows * page.rowBytes);
+    await page.codec.unpack?.(packed, bytes, page);
+    const samples = samplesOf(bytes, page);
+    if (!inPlace) this.#use(page, span, samples, layers);
   }
 
   #use(page: Page, span: Span, samples: TypedArray, layers: TypedArray[]): void {

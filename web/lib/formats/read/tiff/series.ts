@@ -18,6 +18,8 @@ export interface Series {
   dialect?: Metadata['dialect'];
   /** Whether the samples of a pixel are measurements, even if the page calls them colours and alpha. */
   measured?: boolean;
+  /** Whether its writer marks a fourth sample as alpha without being asked to. */
+  alphaByDefault?: boolean;
   /** Whether it is an array of y, x and channels, so that a page is one row of the picture. */
   channelsLast?: boolean;
   /** Which depths and times of a larger recording it holds, where that is spread over files. */

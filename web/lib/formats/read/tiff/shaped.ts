@@ -76,10 +76,14 @@ async function seriesOf(directories: Directory[], shaped: Shaped): Promise<Serie
   if (count > directories.length && !shaped.truncated) {
     damaged(`its description counts ${count} planes, and it holds ${directories.length}`);
   }
-  // Unless it is told otherwise, tifffile marks any four planes as red, green, blue and alpha.
-  const fourPlanes = samples === 4 && !letters && (await first.number('planar')) === 2;
-  const measured = fourPlanes || /[CE]/.test(letters.slice(leading));
-  return { directories, ...named(axes, samples > 1), measured, channelsLast: samples === 1 && hasChannelsLast(shaped) };
+  const ordinaryPicture = (await first.number('bits')) === 8 && (await first.number('planar')) !== 2;
+  return {
+    directories,
+    ...named(axes, samples > 1),
+    measured: /[CE]/.test(letters.slice(leading)),
+    alphaByDefault: !letters && !ordinaryPicture,
+    channelsLast: samples === 1 && hasChannelsLast(shaped),
+  };
 }
 
 /** The arrays among pages of one size, or none if tifffile did not write them, or wrote each page by itself. */

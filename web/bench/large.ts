@@ -1,0 +1,91 @@
+// Usage: large.js [PLANES ...]. Fits, separates and writes a 2048 × 2048 × 4 channel 16-bit stack from disk to disk,
+// in Node and in Chromium, and prints the time and the peak memory. It reads /proc, so it needs Linux.
+import { execFileSync } from 'node:child_process';
+import { createWriteStream, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Writable } from 'node:stream';
+import { pathToFileURL } from 'node:url';
+import { chromium } from '@playwright/test';
+import * as unblend from 'unblend';
+import { launchOptions } from '../test/support/browser.ts';
+import { serveFolder } from '../test/support/server.ts';
+import { type Outcome, separateStack, writeStack } from './client/stack.ts';
+
+const limitMegabytes = 600;
+const folder = resolve('.cache/large');
+const [input, output] = [`${folder}/mixed.tif`, `${folder}/sources.tif`];
+
+interface Measured extends Outcome {
+  megabytes: number;
+  detail: string;
+}
+
+async function inThisProcess(): Promise<Measured> {
+  const sink = Writable.toWeb(createWriteStream(output)) as WritableStream<Uint8Array>;
+  const outcome = await separateStack(unblend, pathToFileURL(input), sink, async () => pathToFileURL(output));
+  return { ...outcome, megabytes: (process.resourceUsage().maxRSS * 1024) / 1e6, detail: 'the whole process' };
+}
+
+const inNode = async (): Promise<Measured> =>
+  JSON.parse(execFileSync(process.execPath, [process.argv[1] as string, 'child'], { encoding: 'utf8' }));
+
+function megabytesOf(pid: number, file: string, field: string): number {
+  const text = readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  return (Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(text)?.[1]) * 1024) / 1e6;
+}
+
+async function inChromium(): Promise<Measured> {
+  const served = await serveFolder('dist/lib');
+  // A profile on disk, since a private window keeps the origin's files in memory.
+  const context = await chromium.launchPersistentContext(`${folder}/profile`, launchOptions);
+  try {
+    const page = await context.newPage();
+    await page.goto(`${served.url}blank.html`);
+    await page.setContent('<input type="file">');
+    await page.setInputFiles('input', input);
+    const session = await context.browser()?.newBrowserCDPSession();
+    const processes = (await session?.send('SystemInfo.getProcessInfo'))?.processInfo ?? [];
+    const peaks = (): number[] => processes.map(({ id }) => megabytesOf(id, 'status', 'VmHWM'));
+    const before = peaks();
+    const outcome: Outcome = await page.evaluate(`(async () => {
+      const handle = await (await navigator.storage.getDirectory()).getFileHandle('sources.tif', { create: true });
+      const [file] = document.querySelector('input').files;
+      return (${separateStack})(await import('./index.js'), file, await handle.createWritable(), () => handle.getFile());
+    })()`);
+    const after = peaks();
+    const tab = Math.max(...after.filter((_, i) => processes[i]?.type === 'renderer'));
+    const others = after.reduce((sum, peak, i) => sum + (peak === tab ? 0 : peak - (before[i] ?? 0)), 0);
+    const detail = `the tab ${tab.toFixed(0)}, growth of the other processes ${others.toFixed(0)}`;
+    return { ...outcome, megabytes: tab + others, detail };
+  } finally {
+    await context.close();
+    await served.close();
+  }
+}
+
+async function compare(planeCounts: number[]): Promise<void> {
+  console.log(
+    '| Planes | Runtime | Fit, s | Write, s | Peak memory, MB | M-SSE of the last plane, dB |\n|---|---|---|---|---|---|',
+  );
+  for (const planes of planeCounts) {
+    mkdirSync(folder, { recursive: true });
+    const truth = writeStack(input, planes);
+    for (const [name, run] of Object.entries({ Node: inNode, Chromium: inChromium })) {
+      const { fitSeconds, writeSeconds, megabytes, detail, lastRows } = await run();
+      const { msse } = await unblend.score(truth, { channels: lastRows.map((rows) => Float32Array.from(rows)) });
+      const cells = [
+        fitSeconds.toFixed(1),
+        writeSeconds.toFixed(1),
+        `${megabytes.toFixed(0)} (${detail})`,
+        msse.toFixed(0),
+      ];
+      console.log(`| ${planes} | ${name} | ${cells.join(' | ')} |`);
+      if (megabytes >= limitMegabytes || msse > -20) process.exitCode = 1;
+    }
+    rmSync(folder, { recursive: true });
+  }
+}
+
+const given = process.argv.slice(2);
+if (given[0] === 'child') console.log(JSON.stringify(await inThisProcess()));
+else await compare(given.length > 0 ? given.map(Number) : [10, 50]);
