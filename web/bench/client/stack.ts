@@ -1,5 +1,6 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import type * as Unblend from 'unblend';
+import { bytesOf } from '../../lib/formats/bytes.ts';
 import { directoryBytes, type Field } from '../../lib/formats/write/tiff-directory.ts';
 import { random } from '../../test/support/mixtures.ts';
 
@@ -42,7 +43,8 @@ export function writeStack(path: string, planes: number): Unblend.Signals {
     new Uint16Array(length).map((_, t) => row.reduce((sum, weight, j) => sum + weight * (sources[j]?.[t] ?? 0), 0)),
   );
   for (let plane = 1; plane <= planes; plane++) {
-    for (const channel of channels) appendFileSync(path, channel.subarray(plane * shift, plane * shift + size * size));
+    for (const channel of channels)
+      appendFileSync(path, bytesOf(channel.subarray(plane * shift, plane * shift + size * size)));
   }
   return { channels: sources.map((source) => source.slice(-16384)) };
 }
