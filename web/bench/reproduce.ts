@@ -3,7 +3,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { load, type Signals } from 'unblend';
+import { type Descent, load, type Signals } from 'unblend';
 import {
   type Cell,
   descend,
@@ -18,10 +18,11 @@ import {
   sample,
   shown,
   trial,
-  verdictOf,
+  type Place,
 } from 'unblend/lab';
 
-const [runs = '100', ...only] = process.argv.slice(2);
+const runs = Number(process.argv[2]);
+const only = process.argv.slice(3);
 
 function printTable(title: string, headings: string[], rows: (string | number)[][]): void {
   const lines = [headings, headings.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`);
@@ -51,7 +52,7 @@ function entry({ value, paper, answered, unanswered }: Cell, decimals?: number):
 
 async function printExperiment(name: ExperimentName): Promise<void> {
   const { sample: kind } = experiments[name];
-  const panels = await runExperiment(name, { runs: Number(runs), pictures: kind && (await picturesFor(kind)) });
+  const panels = await runExperiment(name, { runs, pictures: kind && (await picturesFor(kind)) });
   for (const { title, xLabel, x, series } of panels) {
     const rows = x.map((at, i) => [at, ...series.map(({ cells, decimals }) => entry(cells[i] as Cell, decimals))]);
     printTable(`${title}, over ${runs} runs`, [xLabel, ...series.map((each) => each.name)], rows);
@@ -77,15 +78,25 @@ async function printFaces(): Promise<void> {
   printTable("With the paper's matrix", ['Method', 'M-SSE (dB)'], rows);
 }
 
+const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
+
+/** An end counts as right if its centred M-SSE is below this. */
+const separated = -20;
+
 async function printLandscape(name: LandscapeName): Promise<void> {
   const { starts, solutions, defaults } = landscapes[name];
-  const descents = await Promise.all(starts.map((start) => descend(name, start)));
-  const rows = descents.map((descent) => {
-    const { path, pValue, msse } = descent;
-    return [point(path[0]), point(path.at(-1)), shown(pValue), verdictOf(descent), shown(msse, 1)];
-  });
-  const headings = ['Start', 'End', 'p-value', 'The test says', 'Centred M-SSE (dB)'];
-  printTable(`The truth is at ${solutions(defaults).map(point).join(' and ')}`, headings, rows);
+  const passed = (some: Descent[]): string => `${some.filter((each) => each.independent).length} of ${some.length}`;
+  const rowFrom = async (start: Place): Promise<string[]> => {
+    const descents = await Promise.all(Array.from({ length: runs }, (_, seed) => descend(name, start, { seed })));
+    const end = [0, 1].map((axis) => median(descents.map(({ path }) => path.at(-1)?.[axis] ?? Number.NaN)));
+    const right = descents.filter(({ msse }) => msse < separated);
+    return [point(start), point(end), passed(right), passed(descents.filter((each) => !right.includes(each)))];
+  };
+  printTable(
+    `Descents, over ${runs} runs. The truth is at ${solutions(defaults).map(point).join(' and ')}.`,
+    ['Start', 'Median end', 'Right ends that pass the test', 'Wrong ends that pass the test'],
+    await Promise.all(starts.map(rowFrom)),
+  );
 }
 
 type Part = [name: string, title: string, print: () => Promise<void>];
@@ -101,9 +112,8 @@ const parts: Part[] = [
 ];
 
 const names = parts.map(([name]) => name);
-const unknown = only.find((name) => !names.includes(name));
-if (unknown) {
-  console.error(`There is no experiment "${unknown}". Use any of ${names.join(', ')}.`);
+if (!Number.isInteger(runs) || runs < 1 || only.some((name) => !names.includes(name))) {
+  console.error(`Usage: make reproduce RUNS=<a whole number from 1> ONLY='<any of ${names.join(' ')}>'`);
   process.exit(2);
 }
 for (const [name, title, print] of parts) {

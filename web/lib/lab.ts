@@ -3,4 +3,4 @@ export * from './lab/landscapes.ts';
 export { figure1, figure3, type Mixture, mix, type Sample, sample, type Trial, trial } from './lab/mixtures.ts';
 export type { Settings } from './lab/settings.ts';
 export type { Cell, Panel, Series } from './lab/sweep.ts';
-export { shown, verdictOf } from './lab/wording.ts';
+export { shown } from './lab/shown.ts';

@@ -38,8 +38,9 @@ const verdicts = (rows: Row[]) => rows.flatMap(({ verdict }) => verdict ?? []);
 
 /** Every view, with settings that keep it short, and what its saved table must show. */
 const views: Record<string, (rows: Row[]) => void> = {
-  'mixer?purity=1&methods=pp.fastica': (rows) => {
+  'mixer?correlation=0.7&methods=pp.fastica': (rows) => {
     expect(column(rows, 'M-SSE (dB)', { Method: 'Projection pursuit' })[0]).toBeLessThan(-250);
+    expect(column(rows, 'M-SSE (dB)', { Method: 'FastICA' })[0]).toBeGreaterThan(-10);
   },
   'figure-1': (rows) => {
     const across = (point: string) => column(rows, 'x', { mapping: 'after', point }).sort();
@@ -154,7 +155,7 @@ test('the mixer takes your own pictures and your own matrix, and saves a picture
     const data = Uint8Array.from({ length: width * 40 }, (_, t) => shade(t));
     return { name, mimeType: 'image/png', buffer: Buffer.from(encode({ width, height: 40, channels: 1, data })) };
   };
-  await page.goto(`${site}#lab/mixer?methods=pp`);
+  await page.goto(`${site}#lab/mixer?methods=pp&purity=0`);
   await page.getByLabel('Sources', { exact: true }).selectOption('own');
   await expect(page.getByRole('alert')).toContainText('Choose from 2 to 8 picture files');
   await page

@@ -62,7 +62,7 @@ test("Figure 2's minima are where the rotation is undone, in the mean over sampl
 test('a survey has a gap where the system is singular', async () => {
   const { across, up, heights } = await survey('landscape-2', 3, { criterion: 'reduced' });
   expect(heights.map((row) => row.map(Number.isNaN))).toEqual(up.map((b) => across.map((a) => a * b === 1)));
-  expect(heights.flat()).toContain(Number.NaN);
+  expect(heights.flat()).toContainEqual(Number.NaN);
 });
 
 test('bad settings are refused by name, and an experiment can be cancelled', async () => {
@@ -94,7 +94,7 @@ test('make reproduce prints each kind of experiment', () => {
   expect(printed.match(/^## /gm)).toHaveLength(4);
   expect(printed).toContain('On drawn prints');
   expect(printed).toMatch(/\| PP \| −(29|30|31)\d\.\d \(paper −295\.9\)/);
-  expect(printed).toMatch(/Global minimum.*Local minimum.*Local minimum/s);
+  expect(printed).toMatch(/\| 1 of 1 \| 0 of 0 \|\n.* 0 of 0 \| 0 of 1 \|\n/);
 });
 
 test('make reproduce uses the public pictures where they are', () => {

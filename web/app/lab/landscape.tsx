@@ -9,7 +9,6 @@ import {
   type Survey,
   shown,
   survey,
-  verdictOf,
 } from '../../lib/lab.ts';
 import { Button, Notice, NumberField } from '../ui/controls.tsx';
 import { linked, rowsToText, textToRows } from './address.ts';
@@ -26,6 +25,10 @@ const fine = 72;
 const mostDescents = 9;
 
 const endOf = ({ path }: Descent): Place => path.at(-1) ?? [0, 0];
+
+/** What the independence test makes of a descent's end. */
+const verdictOf = ({ independent, atEdge }: Descent): string =>
+  independent ? 'Global minimum' : atEdge ? 'Stopped at the edge' : 'Local minimum';
 
 function drawDescents(pen: Pen, descents: Descent[]): void {
   for (const { path } of descents) {
@@ -108,7 +111,7 @@ export function Landscape(props: ViewProps) {
     starts: rowsToText(figure.starts),
   });
   const { scale, starts: startsText, ...chosen } = settings.values;
-  const starts = textToRows(startsText) as Place[];
+  const starts = textToRows(startsText).slice(-mostDescents) as Place[];
   const scene = JSON.stringify(chosen);
   const work = useWork<Survey>(
     async (signal, show) => {

@@ -102,7 +102,7 @@ function Matrix({ rows, onChange, onDraw }: { rows: number[][]; onChange(rows: n
   return (
     <fieldset class="lab-group">
       <legend>Mixing matrix: a row for each mixture</legend>
-      <div class="lab-matrix" style={{ gridTemplateColumns: `repeat(${rows.length}, minmax(0, 84px))` }}>
+      <div class="lab-matrix" style={{ gridTemplateColumns: `repeat(${rows.length}, minmax(0, 96px))` }}>
         {rounded.flatMap((row, i) =>
           row.map((entry, j) => {
             const label = `Source ${j + 1} in mixture ${i + 1}`;
@@ -140,7 +140,9 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
     [...headings, 'No answer'],
     ...trials.map((each) => [labelOf(each.method), ...figuresOf(each), each.refusal]),
   ];
-  const choice = <SourceChoice value={values.sources} onChange={(sources) => change({ sources, mixing: '' })} />;
+  // Sounds take both signs, so they have no purity.
+  const choose = (sources: SourceName): void => change({ sources, mixing: '', ...(sources === 'sounds' && { purity: 0 }) });
+  const choice = <SourceChoice value={values.sources} onChange={choose} />;
   const groups = (
     <div class="columns">
       <Matrix
@@ -154,6 +156,7 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
   return (
     <Frame {...props} title={title} settings={settings} before={choice} after={groups} work={work} rows={rows}>
       {trials.length > 0 && <Scores trials={trials} />}
+      <div class="lab-panel">
       {mixture && (
         <>
           <Channels
@@ -176,6 +179,7 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
             />
           ),
       )}
+      </div>
     </Frame>
   );
 }
@@ -184,7 +188,7 @@ export const Mixer = (props: ViewProps) => (
   <Comparing
     {...props}
     title="Mixer"
-    defaults={{ sources: 'pictures', mixing: '', methods: 'pp.fastica.auto', ...unchanged }}
+    defaults={{ sources: 'pictures', mixing: '', methods: 'pp.fastica.auto', ...unchanged, purity: 1 }}
   />
 );
 

@@ -29,9 +29,10 @@ const pursuit: View[] = [
     id: 'figure-1',
     name: 'Figure 1: the mapping',
     View: Geometry,
-    notice: `Before the mapping, the three mixing columns hide among the samples. Dividing each sample by its projection
-      on u makes the sources sum to one, and the columns become the corners of a triangle, where a projection finds
-      them. Lower the purity or add noise, and the triangle misses the rings.`,
+    notice: `Seen along u, the samples fill a hexagon, and nothing tells the three mixing columns from its other
+    corners. Dividing each sample by its projection on u makes the sources sum to one, so that the columns become
+    the corners of a triangle, where a projection finds them. Lower the purity or add noise, and the triangle
+    misses the rings.`,
   },
   experiment(
     'table-1',
@@ -64,23 +65,23 @@ const pursuit: View[] = [
     id: 'figure-3',
     name: 'Figure 3: faces',
     View: Faces,
-    notice: `These faces are mixed by the paper's matrix. No pixel shows one face alone, so no method is exact: look for
-      ghosts of the other hairlines and collars. Set the purest sample to “One is pure”, and four pixels make three of
-      the methods exact.`,
+    notice: `These drawn faces are mixed by the paper's matrix. No pixel shows one face alone, so no method is exact:
+    look for ghosts of the other hairlines and brooches. Set the purest sample to “One is pure”, and four pixels
+    make three of the methods exact.`,
   },
   experiment(
     'table-3',
     'Table III: faces',
-    `Without pure pixels, the error is set by how nearly pure the purest ones are, so it depends on the pictures and
-    hardly on the matrix. These faces are drawn, and the paper's −30 dB belongs to its own. Set the purity to see the
-    error follow it.`,
+    `Without pure pixels, the error of PP and ATGP-FIPPI is set by how nearly pure the purest ones are, so the
+    paper's −30 dB belongs to its own faces; these are drawn. CAMNS-LP needs only pixels where one face is dark,
+    and WPSDICA only independent fine detail, so both do better. Set the purity to see which errors follow it.`,
   ),
   experiment(
     'figure-4',
     'Figure 4: noise',
-    `The paper's three methods trust single samples, and “Automatic” fits many. The paper's SNR is 10·log₁₀ of a ratio
-    of norms, so its 20 dB is the usual 40 dB. Crosstalk scores the matrix without the noise, and runs with no answer
-    are counted apart, outside the means.`,
+    `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many. The paper's
+    SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk scores the matrix without the
+    noise, and runs with no answer are counted apart, outside the means.`,
   ),
 ];
 
@@ -109,16 +110,16 @@ const dependence: View[] = [
   landscape(
     'landscape-3',
     'Figure 3: nonlinear',
-    `One channel is now bent, and the separating system undoes it with x + λx|x| before it rotates by θ. Some descents
-    end in local minima, and the independence test tells them from the global one without knowing the sources. Click
-    anywhere to start another.`,
+    `One channel is now bent, and the separating system undoes it with x + λx|x| before it rotates back by θ.
+    Below λ = 0 that curve folds, and descents there end in local minima, which the independence test tells from
+    the global one without knowing the sources. Click anywhere to start another.`,
   ),
   landscape(
     'landscape-4',
     'Figure 4: close up',
-    `This is Figure 3 around its global minimum, with a narrow kernel and a logarithmic scale. The minimum is sharper
-    and closer to the truth, but the ground about it is rougher. Use fewer samples or a narrower kernel, and click to
-    see descents caught in the ripples.`,
+    `This is Figure 3 around its global minimum, with a narrow kernel and a logarithmic scale. A narrow kernel
+    sees single samples, so the ground is rougher and the valley shallower. Set the bandwidth to 0.2, and
+    descents are caught in ripples that the test often cannot tell from the truth.`,
   ),
 ];
 

@@ -1,5 +1,3 @@
-import type { Descent } from '../generated/types.ts';
-
 /** A number for reading, with a true minus sign. Without `decimals` it has three significant digits. */
 export function shown(value: number, decimals?: number): string {
   const digits =
@@ -12,7 +10,3 @@ export function shown(value: number, decimals?: number): string {
     .replace('E', 'e')
     .replaceAll('-', '−');
 }
-
-/** What the independence test makes of a descent's end. */
-export const verdictOf = ({ independent, atEdge }: Descent): string =>
-  independent ? 'Global minimum' : atEdge ? 'Stopped at the edge' : 'Local minimum';
