@@ -13,12 +13,12 @@ import {
   figure3,
   type LandscapeName,
   landscapes,
+  type Place,
   runExperiment,
   type Sample,
   sample,
   shown,
   trial,
-  type Place,
 } from 'unblend/lab';
 
 const runs = Number(process.argv[2]);

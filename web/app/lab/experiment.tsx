@@ -42,10 +42,12 @@ function Entries({ title, xLabel, x, series }: Panel) {
 
 function Chart({ title, x, series, ...axes }: Panel) {
   const drawable = (value?: number): number | null => (value === undefined || (axes.logY && value <= 0) ? null : value);
-  const line = ({ name, cells }: Series): Line => ({
+  // Methods often agree to the last digit, and a dashed line leaves the one beneath it in view.
+  const line = ({ name, cells }: Series, i: number): Line => ({
     name,
     values: cells.map(({ value }) => drawable(value)),
     points: true,
+    dashed: i >= series.length / 2,
   });
   return <Plot label={`Chart: ${title}`} x={x.map(Number)} lines={series.map(line)} height={280} {...axes} />;
 }

@@ -53,7 +53,7 @@ function Descents({ descents, axes }: { descents: Descent[]; axes: string[] }) {
         <tr key={i}>
           <th scope="row">{i + 1}</th>
           <td class="lab-value">{place(endOf(descent))}</td>
-          <td>{descent.pValue < 0.001 ? '< 0.001' : shown(descent.pValue, 3)}</td>
+          <td>{descent.pValue < 0.001 ? '<0.001' : shown(descent.pValue, 3)}</td>
           <td>{verdictOf(descent)}</td>
           <td>{shown(descent.msse, 1)}</td>
         </tr>

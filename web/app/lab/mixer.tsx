@@ -141,7 +141,8 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
     ...trials.map((each) => [labelOf(each.method), ...figuresOf(each), each.refusal]),
   ];
   // Sounds take both signs, so they have no purity.
-  const choose = (sources: SourceName): void => change({ sources, mixing: '', ...(sources === 'sounds' && { purity: 0 }) });
+  const choose = (sources: SourceName): void =>
+    change({ sources, mixing: '', ...(sources === 'sounds' && { purity: 0 }) });
   const choice = <SourceChoice value={values.sources} onChange={choose} />;
   const groups = (
     <div class="columns">
@@ -157,28 +158,28 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
     <Frame {...props} title={title} settings={settings} before={choice} after={groups} work={work} rows={rows}>
       {trials.length > 0 && <Scores trials={trials} />}
       <div class="lab-panel">
-      {mixture && (
-        <>
-          <Channels
-            heading={`Sources, with a mean correlation of ${shown(mixture.correlation, 2)}`}
-            noun="Source"
-            signals={mixture.truth}
-          />
-          <Channels heading="Mixtures" noun="Mixture" signals={mixture.mixed} />
-        </>
-      )}
-      {trials.map(
-        ({ method, found, scores }) =>
-          found &&
-          scores && (
+        {mixture && (
+          <>
             <Channels
-              key={method}
-              heading={`${labelOf(method)}, ${shown(scores.msse, 1)} dB`}
-              noun="Estimate"
-              signals={found}
+              heading={`Sources, with a mean correlation of ${shown(mixture.correlation, 2)}`}
+              noun="Source"
+              signals={mixture.truth}
             />
-          ),
-      )}
+            <Channels heading="Mixtures" noun="Mixture" signals={mixture.mixed} />
+          </>
+        )}
+        {trials.map(
+          ({ method, found, scores }) =>
+            found &&
+            scores && (
+              <Channels
+                key={method}
+                heading={`${labelOf(method)}, ${shown(scores.msse, 1)} dB`}
+                noun="Estimate"
+                signals={found}
+              />
+            ),
+        )}
       </div>
     </Frame>
   );

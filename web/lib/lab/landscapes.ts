@@ -66,7 +66,11 @@ const closeUp: LandscapeFigure = {
   title: 'Figure 4: near the global minimum, at a narrow bandwidth',
   defaults: { ...curved.defaults, bandwidth: 0.5, samples: 1000 },
   map: { curved: true, low: [7.5, 1], high: [37.5, 5] },
-  starts: [[15, 4], [10, 1.5], [35, 4.5]],
+  starts: [
+    [15, 4],
+    [10, 1.5],
+    [35, 4.5],
+  ],
 };
 
 export const landscapes = { 'landscape-2': linear, 'landscape-3': curved, 'landscape-4': closeUp };
