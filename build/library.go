@@ -15,7 +15,9 @@ func bundle(options api.BuildOptions) (api.BuildResult, error) {
 	options.Target = api.ES2022
 	options.LogLevel = api.LogLevelWarning
 	options.Format = cmp.Or(options.Format, api.FormatESModule)
-	options.MinifyWhitespace, options.MinifyIdentifiers, options.MinifySyntax = true, true, true
+	options.MinifyIdentifiers, options.MinifySyntax = true, true
+	// The package's own modules keep their @__PURE__ comments, by which a user's bundler drops what is not used.
+	options.MinifyWhitespace = options.Outdir != libraryDir && options.Platform != api.PlatformNode
 	result := api.Build(options)
 	if len(result.Errors) > 0 {
 		return result, errors.New("bundling failed")

@@ -46,7 +46,7 @@ func compileModule() error {
 	if err != nil {
 		return err
 	}
-	if module, err = joinSegments(module); err != nil {
+	if module, err = shrinkData(module); err != nil {
 		return err
 	}
 	var packed bytes.Buffer

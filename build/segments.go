@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// The parts of WebAssembly's binary format that joinSegments reads.
+// The parts of WebAssembly's binary format that shrinkData reads.
 const (
 	headerLen   = 8
 	dataSection = 11
@@ -15,9 +15,10 @@ const (
 	end         = 0x0b
 )
 
-// joinSegments rewrites a module's data as one segment. Go's linker cuts the data at every short run of zeros,
-// and the addresses of those tens of thousands of pieces compress far worse than the zeros do.
-func joinSegments(module []byte) ([]byte, error) {
+// shrinkData rewrites a module's data as one segment, without source positions. Go's linker cuts the data at
+// every short run of zeros, and the addresses of those tens of thousands of pieces compress far worse
+// than the zeros do.
+func shrinkData(module []byte) ([]byte, error) {
 	out, rest := slices.Clone(module[:headerLen]), bytes.NewBuffer(module[headerLen:])
 	for rest.Len() > 0 {
 		id := rest.Next(1)[0]
@@ -44,6 +45,9 @@ func oneSegment(section *bytes.Buffer) ([]byte, error) {
 		piece := section.Next(number(section))
 		memory = append(memory, make([]byte, max(0, address+len(piece)-len(memory)))...)
 		copy(memory[address:], piece)
+	}
+	if err := dropPositions(memory); err != nil {
+		return nil, err
 	}
 	return append(binary.AppendUvarint([]byte{1, 0, i32Const, 0, end}, uint64(len(memory))), memory...), nil
 }

@@ -26,13 +26,12 @@ type outermost struct {
 func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outermost {
 	n := len(axis)
 	frame := completeBasis(axis)
-	var inChannels mat.Dense
-	inChannels.Mul(linalg.Dense(frame), whitener)
+	inChannels := linalg.Mul(linalg.Dense(frame), linalg.Rows(whitener))
 	o := outermost{axis: frame[0]}
 	keep := 4*n + 32
 	weights, slack := slices.Repeat([]float64{-1}, n), make([]float64, samples.BlockLen(x))
 	var places []int
-	for block, turned := range project(x, linalg.Rows(&inChannels)) {
+	for block, turned := range project(x, inChannels) {
 		along := turned[0]
 		if places = kernel.AppendBelow(places[:0], along, 0); len(places) > 0 {
 			return outermost{widest: append(o.widest, record{sample: block.Column(places[0])}), spread: math.Inf(1)}

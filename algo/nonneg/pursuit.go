@@ -56,9 +56,8 @@ func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, ho
 		if err == nil && outer.confirms(corners, unmixing) && nonnegative(linalg.Mul(unmixing, mapped)) {
 			return subspace.Mixing(columns), nil
 		}
-		var inChannels mat.Dense
-		inChannels.Mul(linalg.Dense(append(found.directions, u)), whitener)
-		farther, hull := fartherSamples(x, linalg.Rows(&inChannels), columns)
+		inChannels := linalg.Mul(linalg.Dense(append(found.directions, u)), linalg.Rows(whitener))
+		farther, hull := fartherSamples(x, inChannels, columns)
 		if len(hull) > 0 && hopeless(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...))) {
 			break
 		}

@@ -91,15 +91,14 @@ func (s *Subspace) Whitener(n int) (*mat.Dense, error) {
 // Mixing returns samples (channels × n) as a mixing matrix, less their noise outside the n leading components.
 func (s *Subspace) Mixing(columns samples.Matrix) *mat.Dense {
 	mixing := linalg.Dense(columns)
-	channels, n := mixing.Dims()
+	_, n := mixing.Dims()
 	if s.Rank() <= n {
 		// There is no such noise, and projecting would only add rounding.
 		return mixing
 	}
-	leading := s.axes.Slice(0, n, 0, channels)
-	var reduced mat.Dense
-	reduced.Mul(leading, linalg.ScaleRows(mixing, s.gains))
-	mixing.Mul(leading.T(), &reduced)
-	mixing.Apply(func(c, _ int, v float64) float64 { return v / s.gains[c] }, mixing)
-	return mixing
+	leading := linalg.Dense(linalg.Rows(s.axes)[:n])
+	reduced := linalg.Mul(leading, linalg.Rows(linalg.ScaleRows(mixing, s.gains)))
+	sizes := make([]float64, len(s.gains))
+	kernel.Reciprocal(sizes, s.gains)
+	return linalg.ScaleRows(linalg.Dense(linalg.Mul(leading.T(), reduced)), sizes)
 }

@@ -5,7 +5,6 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
@@ -65,7 +64,8 @@ func newSolver(model Model) (*solver, error) {
 func (s *solver) constrain(amounts Amounts) {
 	// The covariance of the free amounts' errors, at a scale that cannot overflow.
 	scaled := linalg.Dense(s.unmixing)
-	scaled.Scale(1/mat.Norm(scaled, math.Inf(1)), scaled)
+	entries := scaled.RawMatrix().Data
+	floats.Scale(1/floats.Norm(entries, math.Inf(1)), entries)
 	covariance := samples.NewMatrix(len(s.unmixing), len(s.unmixing))
 	kernel.AddGram(covariance, linalg.Rows(scaled))
 	if amounts == SumToOne {
@@ -133,18 +133,19 @@ func pureAmounts(model Model, d Data, rng *rand.Rand) []float64 {
 		return nil
 	}
 	amounts = samples.Present(amounts)
-	scales, means := make([]float64, n), mat.NewVecDense(n, nil)
+	scales, means := make([]float64, n), samples.NewMatrix(n, 1)
 	for j, row := range amounts {
 		if _, scales[j] = kernel.Range(row); !(scales[j] > 0) {
 			scales[j] = 1
 		}
 		kernel.Affine(row, row, 1/scales[j], 0)
-		means.SetVec(j, kernel.Sum(row)/float64(len(row)))
+		means[j][0] = kernel.Sum(row) / float64(len(row))
 	}
 	// Where the samples lie near no plane with positive shares, each source's largest amount counts as pure.
-	var shares mat.VecDense
-	if shares.SolveVec(linalg.Moments(amounts), means) == nil && mat.Min(&shares) > 0 {
-		floats.Div(scales, shares.RawVector().Data)
+	if inverse, err := linalg.PseudoInverse(linalg.Moments(amounts)); err == nil {
+		if shares := linalg.Mul(inverse, means).Column(0); floats.Min(shares) > 0 {
+			floats.Div(scales, shares)
+		}
 	}
 	return scales
 }

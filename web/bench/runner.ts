@@ -10,7 +10,7 @@ if (runtime === 'node') {
   const browser = await (runtime === 'firefox'
     ? firefox.launch({ channel: 'moz-firefox', executablePath: findProgram('firefox', 'firefox-esr') })
     : chromium.launch(launchOptions));
-  const page = await browser.newPage();
+  const page = await browser.newPage({ colorScheme: null, reducedMotion: null, forcedColors: null, contrast: null });
   const finished = page.waitForEvent('console', { predicate: (message) => message.text() === 'finished', timeout: 0 });
   await page.goto(server, { waitUntil: 'commit' });
   await finished;
