@@ -8,6 +8,9 @@ export interface CallOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+/** Functions on the calling thread that a job's worker may call through `host.service`. */
+export type Services = Record<string, (...args: never[]) => unknown>;
+
 export function checkCallOptions({ signal, onProgress }: CallOptions): CallOptions {
   if (signal !== undefined && typeof signal?.addEventListener !== 'function') {
     throw new UnblendError('bad-option', "The option 'signal' must be an AbortSignal.");

@@ -1,6 +1,6 @@
 import { type Remote, transfer } from 'comlink';
 import { addressOf } from './assets.ts';
-import type { CallOptions } from './call-options.ts';
+import type { CallOptions, Services } from './call-options.ts';
 import { toJson } from './client.ts';
 import { coded, UnblendError } from './errors.ts';
 import { type Files, handlesOf, readingServices } from './formats/handles.ts';
@@ -20,7 +20,7 @@ import { type Plan, readPlan } from './formats/plan.ts';
 import { type Block, type Description, descriptionOf, geometryOf, type Region } from './formats/source.ts';
 import type { Model } from './generated/types.ts';
 import { copyOf } from './input.ts';
-import { Pool, type Services } from './pool.ts';
+import { Pool } from './pool.ts';
 import type { Sampled } from './separation.ts';
 import { checkSignals, type Signals } from './signals.ts';
 import type { FilesApi, Opening } from './worker/files.ts';

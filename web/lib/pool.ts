@@ -1,13 +1,10 @@
 import { expose, type Remote, wrap } from 'comlink';
 import { platform } from '#platform';
 import { compiledModule } from './assets.ts';
-import { type CallOptions, checkCallOptions } from './call-options.ts';
+import { type CallOptions, checkCallOptions, type Services } from './call-options.ts';
 import { coded, UnblendError } from './errors.ts';
 import type { Thread } from './platform.ts';
 import { carryErrorCodes, type Host } from './rpc.ts';
-
-/** Functions on the calling thread that a job's worker may call through `host.service`. */
-export type Services = Record<string, (...args: never[]) => unknown>;
 
 interface Job<Api> extends CallOptions {
   task(worker: Remote<Api>): Promise<unknown>;

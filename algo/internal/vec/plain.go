@@ -73,7 +73,9 @@ func (x F64) Greater(y F64) Mask { return Mask{x.a > y.a, x.b > y.b} }
 func (x F64) Equal(y F64) Mask { return Mask{x.a == y.a, x.b == y.b} }
 
 // Bits returns all ones where m holds and zero elsewhere.
-func Bits(m Mask) U64 { return U64{pick[uint64](m.a, math.MaxUint64, 0), pick[uint64](m.b, math.MaxUint64, 0)} }
+func Bits(m Mask) U64 {
+	return U64{pick[uint64](m.a, math.MaxUint64, 0), pick[uint64](m.b, math.MaxUint64, 0)}
+}
 
 // Select returns x where m holds and y elsewhere.
 func Select(m Mask, x, y F64) F64 { return F64{pick(m.a, x.a, y.a), pick(m.b, x.b, y.b)} }

@@ -1,8 +1,8 @@
 // The calling thread's side of reading: it holds the files, and hands their bytes to the worker on request.
 import { transfer } from 'comlink';
 import { openOnDisk } from '#disk';
+import type { Services } from '../call-options.ts';
 import { coded, UnblendError } from '../errors.ts';
-import type { Services } from '../pool.ts';
 import { typeOf } from '../signals.ts';
 import type { Bytes } from './bytes.ts';
 
