@@ -7,7 +7,7 @@ GOLANGCI := .cache/bin/golangci-lint
 PEERS := .cache/peers
 RUNS ?= 100
 
-.PHONY: build serve test test-go test-wasm test-web lint bench large scripts accuracy studies reproduce
+.PHONY: build serve pictures test test-go test-wasm test-web lint bench large scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -49,6 +49,10 @@ accuracy: build scripts
 
 reproduce: build scripts
 	node .cache/scripts/reproduce.js $(RUNS) $(ONLY)
+
+# Draws docs/screenshot.png and the first screen's thumbnails from the page itself.
+pictures: build scripts
+	node .cache/scripts/pictures.js
 
 studies:
 	UNBLEND_STUDY=1 go test -count=1 -timeout=2h -v -run 'Study$(ONLY)' ./algo/...

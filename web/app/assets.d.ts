@@ -1,9 +1,4 @@
 declare module '*.css';
 
-declare module '*.webp' {
-  const address: string;
-  export default address;
-}
-
 /** Where the site keeps the library's workers and module. The single file has none. build/site.go sets it. */
 declare const LIBRARY_FOLDER: string | undefined;

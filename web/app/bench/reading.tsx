@@ -147,6 +147,13 @@ export function Reading({ input }: { input: Input }) {
           />
         </>
       )}
+      {format === 'tiff' && (description.metadata?.colour || origin.read.keepAlpha) && (
+        <Checkbox
+          label="Read alpha as a channel"
+          value={origin.read.keepAlpha ?? false}
+          onChange={(keepAlpha) => reread(origin, { keepAlpha })}
+        />
+      )}
       {format === 'envi' && (
         <Checkbox
           label="Keep the bad bands"

@@ -111,7 +111,7 @@ export function Mixing(outcome: Outcome) {
   const many = model.mixing.length > fewChannels;
   const [title, meaning] = wording(kind, many);
   return (
-    <section class="card stack" aria-label={title}>
+    <section class={`card stack ${!many && model.mixing.length > 4 ? 'wide' : ''}`} aria-label={title}>
       <div>
         <h2>{title}</h2>
         <p class="muted">{meaning}</p>

@@ -6,11 +6,11 @@ import { start } from '../work/session.ts';
 import { type Sample, samples } from './samples.ts';
 import { Recents, SavedModels } from './shelves.tsx';
 
-function SampleButton({ name, title, about, kind }: Sample) {
+function SampleButton({ name, title, about, kind, place }: Sample & { place: number }) {
   const open = () => start({ id: name, name: title, example: name, files: [], read: {} }, kind);
   return (
     <button type="button" class="sample" onClick={open}>
-      <span class="thumbnail" style={{ '--place': samples.findIndex((each) => each.name === name) }} />
+      <span class="thumbnail" style={{ '--place': place }} />
       <b>{title}</b> <span class="muted">{about}</span>
     </button>
   );
@@ -40,8 +40,8 @@ export function Start() {
       <section class="stack" aria-label="Samples">
         <h2>Or try a drawn sample</h2>
         <div class="samples">
-          {samples.map((sample) => (
-            <SampleButton key={sample.name} {...sample} />
+          {samples.map((sample, i) => (
+            <SampleButton key={sample.name} {...sample} place={i / (samples.length - 1)} />
           ))}
         </div>
       </section>

@@ -106,7 +106,7 @@ export async function clearRecents(): Promise<void> {
 export async function saveModel(saved: SavedModel): Promise<void> {
   await alter(({ models }) => models.put(saved, saved.id));
   // Asks the browser not to evict the site's storage when the disk runs low.
-  navigator.storage?.persist().catch(() => {});
+  if (!storageRefused.value) void navigator.storage?.persist();
 }
 
 export const deleteModel = (id: string): Promise<void> => alter(({ models }) => models.delete(id));

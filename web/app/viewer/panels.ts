@@ -25,6 +25,13 @@ const nothing = new Float32Array();
 
 const hasComposite = (kind: KindName): boolean => kind === 'fluorescence' || kind === 'spectral';
 
+/** More than a few layers are dimmed, or their sum would be white. */
+function composite(layers: Layer[], tone: Panel['tone']): Panel {
+  const share = Math.min(1, 4 / layers.length);
+  const dimmed = ([red, green, blue]: Colour): Colour => [share * red, share * green, share * blue];
+  return { name: 'Composite', tone, layers: layers.map((layer) => ({ ...layer, colour: dimmed(layer.colour) })) };
+}
+
 const knownLevels = new WeakMap<TypedArray, Levels>();
 
 function levelsIn({ channels }: Signals, c: number): Levels {
@@ -75,7 +82,7 @@ function mixedComposite(preview: Preview): Panel {
       : separated && work.settings.kind === 'fluorescence'
         ? columnsOf(separated.model).flatMap((column, j) => layer(strongestChannel(column), hueAt(j).light))
         : primaries.flatMap((primary, i) => layer(Math.floor(count * (0.45 - 0.18 * i)), primary));
-  return { name: 'Composite', tone: 'plain', layers };
+  return composite(layers, 'plain');
 }
 
 export function panelsBefore(preview: Preview, { band }: Look): Panel[] {
@@ -130,11 +137,8 @@ export function panelsAfter(preview: Preview, look: Look): Panel[] {
     };
   });
   if (hasComposite(kind)) {
-    panels.unshift({
-      name: 'Composite',
-      tone,
-      layers: names.flatMap((_, j) => layers(j, sourceHue(model, kind, j).light)),
-    });
+    const coloured = names.flatMap((_, j) => layers(j, sourceHue(model, kind, j).light));
+    panels.unshift(composite(coloured, tone));
   }
   if (residual) {
     // Absorbance is drawn on the stains' own scale, so that a small residual looks small.

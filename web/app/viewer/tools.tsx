@@ -6,7 +6,7 @@ import { kinds } from '../work/kinds.ts';
 import { addKnownFromRegion } from '../work/knowledge.ts';
 import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
 import { planeIndex, refit, work } from '../work/session.ts';
-import { band, contrast, equalContrast, gain } from './look.ts';
+import { band, chosenBand, contrast, equalContrast, gain } from './look.ts';
 import { withMark } from './marks.ts';
 import { marked, tool, viewport, whole, zoom } from './viewport.ts';
 
@@ -85,12 +85,12 @@ export function Adjustments() {
       <PlaneSliders />
       {names.length > fewChannels && (
         <Slider
-          label="Channel"
+          label="Showing"
           shown={names[band.value]}
           min={0}
           max={names.length - 1}
           value={band.value}
-          onChange={(c) => (band.value = c)}
+          onChange={(c) => (chosenBand.value = c)}
         />
       )}
       <Slider

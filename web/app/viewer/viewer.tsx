@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals';
 import { useLayoutEffect } from 'preact/hooks';
 import { Segmented, Select } from '../ui/controls.tsx';
 import type { KindName } from '../work/kinds.ts';
-import { contrast, panels } from './look.ts';
+import { chosenBand, contrast, panels } from './look.ts';
 import type { Panel, Surface } from './paint.ts';
 import { ComparePane, Pane } from './pane.tsx';
 import { Readout } from './readout.tsx';
@@ -74,6 +74,7 @@ export function Viewer({ kind }: { kind: KindName }) {
   useLayoutEffect(() => {
     resetViewport();
     contrast.value = 0;
+    chosenBand.value = undefined;
   }, []);
   if (!panels.value) return null;
   const { before, after, surface } = panels.value;

@@ -1,7 +1,8 @@
 // One input, be it a drawn sample, files that fit in memory, or files that do not.
 import { type Dataset, type ExampleName, example, open, type ReadOptions, type Signals } from '../../lib/index.ts';
+import { stemOf } from '../ui/format.ts';
 import type { Call } from './jobs.ts';
-import { channelNames, glimpseOf, planeCount, planeOf, product, sampleCount } from './layout.ts';
+import { glimpseOf, planeCount, planeOf, product, sampleCount } from './layout.ts';
 
 /** Where an input comes from. It can be stored, and opened again. */
 export interface Origin {
@@ -37,6 +38,24 @@ export function originOf(given: File[], read: ReadOptions = {}): Origin {
   const files = inNaturalOrder(given);
   const id = JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]));
   return { id, name: files[0]?.name ?? '', files, read };
+}
+
+/** The files' names, without the start that long ones share. */
+function shortNames(files: string[]): string[] {
+  const stems = files.map(stemOf);
+  const starts = [...(stems[0] ?? '').matchAll(/[-_ ]/g)].map(({ index, input }) => input.slice(0, index + 1));
+  const shared = starts.findLast((start) => stems.every((stem) => stem.length > 14 && stem.startsWith(start)));
+  return stems.map((stem) => stem.slice(shared?.length));
+}
+
+/** What the page calls each channel: its own name, its place on the axis, its file, or its number. */
+function channelNames({ names, channelAxis, metadata }: Input['description'], count: number): string[] {
+  const files = count > 1 && metadata?.files?.length === count ? shortNames(metadata.files) : [];
+  return Array.from({ length: count }, (_, c) => {
+    const position = channelAxis?.values?.[c];
+    const place = position === undefined ? undefined : `${+position.toPrecision(5)} ${channelAxis?.unit ?? ''}`.trim();
+    return names?.[c] ?? place ?? (new Set(files).size === count && files[c] ? files[c] : `Channel ${c + 1}`);
+  });
 }
 
 async function samplesOf({ example: name, files, read }: Origin, call: Call): Promise<[Signals, Dataset?]> {

@@ -91,16 +91,6 @@ export function positions(axis: Axis | undefined, length: number): number[] {
 export const positionOf = (axis: Axis | undefined, i: number): number =>
   axis?.values?.[i] ?? (axis?.step ? i * axis.step : i + 1);
 
-export function channelNames({ names, channelAxis }: Pick<Signals, 'names' | 'channelAxis'>, count: number): string[] {
-  return Array.from({ length: count }, (_, c) => {
-    const position = channelAxis?.values?.[c];
-    return (
-      names?.[c] ??
-      (position === undefined ? `Channel ${c + 1}` : `${+position.toPrecision(5)} ${channelAxis?.unit ?? ''}`.trim())
-    );
-  });
-}
-
 /** Samples a second, if the last axis is time in seconds. */
 export function sampleRate({ axes }: Layout): number | undefined {
   const axis = axes?.at(-1);

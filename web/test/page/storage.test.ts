@@ -27,7 +27,7 @@ test('a reload brings back the edited result, and the same input is answered fro
   await drop(page, [await pictures()]);
   await settled(page);
   await expect(card(page, 'Result')).not.toContainText('cache');
-  await page.getByLabel('Source 1 in Picture 2').fill('0.25');
+  await page.getByLabel('Picture 1 in Picture 2').fill('25');
   await page.keyboard.press('Enter');
   const before = await downloaded(button(page, 'Download TIFF'));
   const other = await page.context().newPage();
@@ -40,7 +40,7 @@ test('a reload brings back the edited result, and the same input is answered fro
 
   await page.reload();
   await settled(page);
-  await expect(page.getByLabel('Source 1 in Picture 2')).toHaveValue('0.25');
+  await expect(page.getByLabel('Picture 1 in Picture 2')).toHaveValue('25');
   expect((await downloaded(button(page, 'Download TIFF'))).buffer.equals(before.buffer)).toBe(true);
   await drop(page, [await pictures('again.tif')]);
   await expect(card(page, 'Result')).toContainText('came from this browser’s cache');

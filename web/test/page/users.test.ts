@@ -160,9 +160,7 @@ test('two shots through glass give both layers in colour', async ({ page }) => {
   await expect(page.getByRole('radio', { name: 'Photographs' })).toBeChecked();
   const light = (stored: number) => (stored < 0.04045 ? stored / 12.92 : ((stored + 0.055) / 1.055) ** 2.4);
   const layers = picturesIn(await downloaded(button(page, 'Download PNG')));
-  const found = layers.map((file) =>
-    pixels(file, 3).map((value) => light(value / (2 ** decode(file.buffer).depth - 1))),
-  );
+  const found = layers.map((file) => pixels(file, 3).map((value) => light(value / 65_535)));
   expect(worstMatch(sources.channels, found)).toBeGreaterThan(0.99);
 });
 
