@@ -1,7 +1,7 @@
 package lab
 
 import (
-	"errors"
+	"cmp"
 	"math"
 	"time"
 
@@ -64,7 +64,7 @@ func (m *Mixture) Try(method separate.MethodName) (Outcome, samples.Matrix, erro
 	if isNoisy := &m.clean[0] != &m.Mixed[0]; isNoisy {
 		crosstalk, errCrosstalk = m.crosstalk(fitted.Model)
 	}
-	if err := errors.Join(errPlain, errCentred, errCrosstalk); err != nil {
+	if err := cmp.Or(errPlain, errCentred, errCrosstalk); err != nil {
 		return Outcome{}, nil, err
 	}
 	scores := &Scores{plain.MSSE, centred.MSSE, crosstalk.MSSE, elapsed.Seconds()}
