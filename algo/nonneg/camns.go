@@ -55,9 +55,7 @@ func (s *Subspace) unwhiten(columns *mat.Dense) *mat.Dense {
 	n, _ := columns.Dims()
 	back := mat.NewDense(len(s.gains), n, nil)
 	back.Apply(func(c, i int, _ float64) float64 { return s.axes.At(i, c) * math.Sqrt(s.Powers[i]) / s.gains[c] }, back)
-	var inChannels mat.Dense
-	inChannels.Mul(back, columns)
-	return &inChannels
+	return linalg.Dense(linalg.Mul(back, linalg.Rows(columns)))
 }
 
 // polytope is the set of weights w with w·mean = 1 and w·z ≥ 0 for each whitened sample z of a working set.
@@ -132,8 +130,10 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 			return nil, err
 		}
 		reach := func(w []float64) float64 { return math.Abs(kernel.Dot(r, w)) }
-		slices.SortFunc(answers, func(a, b []float64) int { return cmp.Compare(reach(b), reach(a)) })
 		first, second := answers[0], answers[1]
+		if reach(second) > reach(first) {
+			first, second = second, first
+		}
 		if !(reach(first) > 1e-9) {
 			return nil, fault.New(fault.NoSolution,
 				"CAMNS-LP found only %d of %d nonnegative sources. Ask for fewer sources, or use the method 'auto'.", len(found), n)
@@ -177,11 +177,10 @@ func (p *polytope) optima(x samples.Reader, r []float64) ([][]float64, error) {
 // violators reads x and returns samples in which one of the sources with these weights is negative:
 // the worst of each block, unless it is slight beside those before it.
 func (p *polytope) violators(x samples.Reader, weights [][]float64) [][]float64 {
-	var inChannels mat.Dense
-	inChannels.Mul(linalg.Dense(weights), p.whitener)
+	inChannels := linalg.Mul(linalg.Dense(weights), linalg.Rows(p.whitener))
 	var columns [][]float64
 	worst := make([]float64, len(weights))
-	for block, sources := range project(x, linalg.Rows(&inChannels)) {
+	for block, sources := range project(x, inChannels) {
 		for j, source := range sources {
 			low, _ := kernel.Range(source)
 			if low >= worst[j]/4 {

@@ -51,10 +51,10 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 		for _, place := range targets.places {
 			isNew(working.Column(place))
 		}
-		var inChannels mat.Dense
-		inChannels.Mul(linalg.Dense(slices.Concat(targets.directions, skewers[tried:], [][]float64{u})), whitener)
+		directions := slices.Concat(targets.directions, skewers[tried:], [][]float64{u})
+		inChannels := linalg.Mul(linalg.Dense(directions), linalg.Rows(whitener))
 		tried = len(skewers)
-		for _, sample := range extremeSamples(x, linalg.Rows(&inChannels)) {
+		for _, sample := range extremeSamples(x, inChannels) {
 			if isNew(sample) {
 				working = working.Append(sample)
 			}
