@@ -178,7 +178,9 @@ async function unpacked(
   const unpackWhole = (): Promise<Container> => {
     checkUnpacked(Math.ceil(next / 4));
     // Asking for more than there is runs the stream to its checksum.
-    whole ??= unpack(size, next + 1).then((all) => all.bytes.size > next ? damaged('one of its variables is longer than it says') : all);
+    whole ??= unpack(size, next + 1).then((all) =>
+      all.bytes.size > next ? damaged('one of its variables is longer than it says') : all,
+    );
     return whole;
   };
   return [head, unpackWhole];

@@ -27,8 +27,8 @@ interface Strided {
   stride: number;
 }
 
-/** The numbers that are read at once and then dealt out. Few enough to stay in the processor's cache. */
-const slabValues = 2 ** 19;
+/** The numbers that are read at once, and those that are dealt out to all layers while they are in the cache. */
+const [slabValues, tileValues] = [2 ** 21, 2 ** 15];
 
 /** A stretch of the file, and the layers that have `count` steps of the slow axis in it, from step `first` on. */
 interface Slab {
@@ -67,7 +67,7 @@ async function gather(read: ReadNumbers, starts: number[], down: Strided, across
   const oneRun = across.length === 1 || down.stride === across.length * across.stride;
   const step = across.length === 1 ? down.stride : across.stride;
   const layers: TypedArray[] = [];
-  if (oneRun && step === 1 && size >= 2 ** 16) {
+  if (oneRun && step === 1 && size >= slabValues / 4) {
     for await (const values of oneAhead(starts, (start) => read(start, size))) layers.push(values);
     return layers;
   }
@@ -82,14 +82,15 @@ async function gather(read: ReadNumbers, starts: number[], down: Strided, across
       : [down, across];
   const fetched = async (slab: Slab) => ({ ...slab, values: await read(slab.start, slab.end - slab.start) });
   for await (const { values, members, first, count } of oneAhead(slabsOf(starts, slow, fast), fetched)) {
-    for (const { layer, start } of members) {
+    const copies = members.map(({ layer, start }) => {
       layers[layer] ??= arrayLike(values, size);
-      const copy = copier(layers[layer], values, oneRun ? step : fast.stride, byColumn ? across.length : 1);
-      if (oneRun) copy(first, start, count);
-      else {
-        for (let i = 0; i < count; i++)
-          copy((first + i) * (byColumn ? 1 : fast.length), start + i * slow.stride, fast.length);
-      }
+      return { start, copy: copier(layers[layer], values, oneRun ? step : fast.stride, byColumn ? across.length : 1) };
+    });
+    const tile = oneRun ? Math.max(64, Math.floor(tileValues / step)) : 1;
+    const advance = oneRun || byColumn ? 1 : fast.length;
+    for (let i = 0; i < count; i += tile) {
+      const run = oneRun ? Math.min(tile, count - i) : fast.length;
+      for (const { start, copy } of copies) copy((first + i) * advance, start + i * slow.stride, run);
     }
   }
   return layers;

@@ -25,8 +25,10 @@ export interface Positions {
   gaps?: Float64Array;
 }
 
-const withoutGaps = (column: Float64Array): Float64Array =>
-  [Number.NaN, Infinity, -Infinity].some((gap) => column.includes(gap)) ? column.filter(Number.isFinite) : column;
+function withoutGaps(column: Float64Array): Float64Array {
+  for (let t = 0; t < column.length; t++) if (!Number.isFinite(column[t])) return column.filter(Number.isFinite);
+  return column;
+}
 
 /** The dimensions of the full grid that these columns run through, with the last the fastest. */
 function gridOf(sheet: Sheet, order: number[]): Dimension[] | undefined {

@@ -1,11 +1,17 @@
 // One pass over a table's text, which gives every cell's number without making a string of it.
-import { refuse } from '../bytes.ts';
+import { joinBytes, refuse, textOf, utf8 } from '../bytes.ts';
 import { arrayLike } from '../source.ts';
 import { cellAt, commentAt, type Dialect, Kind, kindOfWord, lineEndAt, numberIn } from './table-cells.ts';
 
-/** The rows of a table that are neither empty nor comments, cell after cell. */
-export interface Grid {
+/** A table's text, which ends with a line end. */
+export interface Content {
   text: string;
+  /** One byte for each character of the text, and the same where that is ASCII. Bytes are twice as quick to scan. */
+  codes: Uint8Array;
+}
+
+/** The rows of a table that are neither empty nor comments, cell after cell. */
+export interface Grid extends Content {
   dialect: Dialect;
   rows: number;
   /** Where each row starts in `text`. */
@@ -19,40 +25,52 @@ export interface Grid {
 
 const maxCells = 2 ** 27;
 
-const [tab, lineEnd, carriageReturn, space, hash, plus, minus, zero, nine, letterE] = [...'\t\n\r #+-09e'].map(
-  (character) => character.charCodeAt(0),
-) as [number, number, number, number, number, number, number, number, number, number];
+/** The characters that the scanner knows. The compiler writes an enum's values into the loops. */
+enum Code {
+  tab = 9,
+  lineEnd = 10,
+  carriageReturn = 13,
+  space = 32,
+  hash = 35,
+  plus = 43,
+  minus = 45,
+  point = 46,
+  zero = 48,
+  nine = 57,
+  letterE = 101,
+}
 
 /** The powers of ten that a double holds exactly. */
 const powers = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
 
-/** Puts the plain number at `start` into `values[cell]`, and returns where it ends, or -1 if there is none. */
-function scanNumber(text: string, start: number, mark: number, values: Float64Array, cell: number): number {
+/** Puts the plain number at `start` into the grid's `cell`, and returns where it ends, or -1 if there is none. */
+function scanNumber({ text, codes, values }: Grid, start: number, mark: number, cell: number): number {
   let at = start;
-  let code = text.charCodeAt(at);
-  const negative = code === minus;
-  if (negative) code = text.charCodeAt(++at);
-  if (code < zero || code > nine) return -1;
+  let code = codes[at] as number;
+  const negative = code === Code.minus;
+  if (negative) code = codes[++at] as number;
+  if (code < Code.zero || code > Code.nine) return -1;
   let digits = 0;
   let exponent = 0;
-  for (; code >= zero && code <= nine; code = text.charCodeAt(++at)) digits = digits * 10 + (code - zero);
+  for (; code >= Code.zero && code <= Code.nine; code = codes[++at] as number)
+    digits = digits * 10 + (code - Code.zero);
   if (code === mark) {
     const point = at;
-    for (code = text.charCodeAt(++at); code >= zero && code <= nine; code = text.charCodeAt(++at)) {
-      digits = digits * 10 + (code - zero);
+    for (code = codes[++at] as number; code >= Code.zero && code <= Code.nine; code = codes[++at] as number) {
+      digits = digits * 10 + (code - Code.zero);
     }
     exponent = point + 1 - at;
   }
-  if ((code | 32) === letterE) {
-    const sign = text.charCodeAt(++at);
-    if (sign === minus || sign === plus) at++;
+  if ((code | 32) === Code.letterE) {
+    const sign = codes[++at];
+    if (sign === Code.minus || sign === Code.plus) at++;
     const first = at;
     let power = 0;
-    for (code = text.charCodeAt(at); code >= zero && code <= nine; code = text.charCodeAt(++at)) {
-      power = power * 10 + (code - zero);
+    for (code = codes[at] as number; code >= Code.zero && code <= Code.nine; code = codes[++at] as number) {
+      power = power * 10 + (code - Code.zero);
     }
     if (at === first) return -1;
-    exponent += sign === minus ? -power : power;
+    exponent += sign === Code.minus ? -power : power;
   }
   // One operation on two exact doubles is rounded correctly. Anything longer is left to the engine.
   if (digits < 2 ** 53 && exponent >= -22 && exponent <= 22) {
@@ -60,7 +78,7 @@ function scanNumber(text: string, start: number, mark: number, values: Float64Ar
     values[cell] = negative ? -size : size;
   } else {
     const spelt = text.slice(start, at);
-    values[cell] = Number(mark === 46 ? spelt : spelt.replace(',', '.'));
+    values[cell] = Number(mark === Code.point ? spelt : spelt.replace(',', '.'));
   }
   return at;
 }
@@ -73,31 +91,35 @@ function grown<T extends Uint8Array | Uint32Array | Float64Array>(array: T, shar
   return longer;
 }
 
+const isBlank = (code: number, delimiter: number): boolean =>
+  code <= Code.space &&
+  (code === Code.space || code === Code.carriageReturn || (code === Code.tab && code !== delimiter));
+
 /** Adds the row at `start` to the grid unless it is empty, and returns where it ends. */
 function scanRow(grid: Grid, start: number): number {
-  const { text, dialect } = grid;
+  const { text, codes, dialect } = grid;
   const spaced = dialect.delimiter === ' ';
   const delimiter = spaced ? -1 : dialect.delimiter.charCodeAt(0);
   const mark = dialect.decimal === dialect.delimiter ? -1 : dialect.decimal.charCodeAt(0);
-  const isBlank = (code: number): boolean =>
-    code === space || code === carriageReturn || (code === tab && code !== delimiter);
+
   let cell = grid.starts[grid.rows] as number;
   let filled = false;
   let at = start;
   for (; ; at++) {
-    while (isBlank(text.charCodeAt(at))) at++;
-    if (spaced && text.charCodeAt(at) === lineEnd) break;
+    while (isBlank(codes[at] as number, delimiter)) at++;
+    if (spaced && codes[at] === Code.lineEnd) break;
     if (cell === grid.values.length) {
       grid.values = grown(grid.values, at / text.length);
       grid.kinds = grown(grid.kinds, at / text.length);
     }
-    const numberEnd = scanNumber(text, at, mark, grid.values, cell);
+    const numberEnd = scanNumber(grid, at, mark, cell);
     let end = Math.max(numberEnd, at);
-    let next = text.charCodeAt(end);
-    while (isBlank(next)) next = text.charCodeAt(++end);
+    let next = codes[end] as number;
+    while (isBlank(next, delimiter)) next = codes[++end] as number;
     let kind: Kind = Kind.number;
-    if (numberEnd >= 0 && (next === delimiter || next === lineEnd)) at = end;
-    else if (numberEnd >= 0 && end > numberEnd && next === hash && text[end + 1] === ' ') at = lineEndAt(text, end);
+    if (numberEnd >= 0 && (next === delimiter || next === Code.lineEnd)) at = end;
+    else if (numberEnd >= 0 && end > numberEnd && next === Code.hash && codes[end + 1] === Code.space)
+      at = lineEndAt(text, end);
     else if (numberEnd >= 0 && end > numberEnd && spaced) at = end - 1;
     else {
       const [word, wordEnd] = cellAt(text, at, dialect.delimiter);
@@ -108,7 +130,7 @@ function scanRow(grid: Grid, start: number): number {
     }
     grid.kinds[cell++] = kind;
     filled ||= kind !== Kind.empty;
-    if (text.charCodeAt(at) === lineEnd) break;
+    if (codes[at] === Code.lineEnd) break;
   }
   if (filled) {
     grid.places[grid.rows] = start;
@@ -117,11 +139,20 @@ function scanRow(grid: Grid, start: number): number {
   return at;
 }
 
-/** `text` ends with a line end. */
-export function scanGrid(text: string, dialect: Dialect): Grid {
+export function contentOf(given: Uint8Array): Content {
+  const bytes = given.at(-1) === Code.lineEnd ? given : joinBytes([given, Uint8Array.of(Code.lineEnd)]);
+  for (let at = bytes.indexOf(Code.carriageReturn); at >= 0; at = bytes.indexOf(Code.carriageReturn, at + 1)) {
+    if (bytes[at + 1] !== Code.lineEnd) bytes[at] = Code.lineEnd;
+  }
+  const text = textOf(bytes);
+  return { text, codes: text.length === bytes.length ? bytes : utf8(text.replace(/[^\0-~]/g, '?')) };
+}
+
+export function scanGrid({ text, codes }: Content, dialect: Dialect): Grid {
   const room = 4096;
   const grid: Grid = {
     text,
+    codes,
     dialect,
     rows: 0,
     places: new Uint32Array(room),
@@ -134,8 +165,8 @@ export function scanGrid(text: string, dialect: Dialect): Grid {
       grid.places = grown(grid.places, at / text.length);
       grid.starts = grown(grid.starts, at / text.length);
     }
-    const first = text.charCodeAt(at);
-    const plain = first === minus || (first >= zero && first <= nine);
+    const first = codes[at] as number;
+    const plain = first === Code.minus || (first >= Code.zero && first <= Code.nine);
     at = !plain && commentAt(text, at) ? lineEndAt(text, at) : scanRow(grid, at);
   }
   return grid;

@@ -6,7 +6,7 @@ import { type Context, checkChannelCount, lengthsOf, overrideAxes, type Stack } 
 import { findAxis, findPicture, type Positions } from './table-axes.ts';
 import { findBody } from './table-body.ts';
 import { findDialect } from './table-dialect.ts';
-import { scanGrid } from './table-grid.ts';
+import { contentOf, scanGrid } from './table-grid.ts';
 import { channelsOf, heightOf, positionsIn, transposed, withNumericHeader, withoutLeading } from './table-layout.ts';
 import { type Sheet, sheetOf } from './table-sheet.ts';
 import { isCounter } from './table-trends.ts';
@@ -23,7 +23,7 @@ const impostors: [RegExp, string][] = [
   [/^%%MatrixMarket/, 'it is a Matrix Market file. Export its numbers as CSV'],
 ];
 
-async function tableText(file: Bytes): Promise<string> {
+async function checkIsTable(file: Bytes): Promise<void> {
   if (file.size === 0) unsupported('it is empty');
   const head = textOf(await readHead(file, 4096));
   // Control characters, other than the blanks, escapes and end marks that text may hold.
@@ -36,9 +36,6 @@ async function tableText(file: Bytes): Promise<string> {
   const impostor = impostors.find(([pattern]) => pattern.test(head));
   if (impostor) unsupported(impostor[1]);
   if (file.size > maxBytes) refuse('too-large', `a table may have ${maxBytes / 1e6} MB at most. Save it as npy`);
-  const text = textOf(await readWhole(file));
-  const lines = text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
-  return lines.endsWith('\n') ? lines : `${lines}\n`;
 }
 
 /** Takes the columns that are no channels, and the samples that have no position, out of a sheet. */
@@ -96,9 +93,10 @@ function arranged(given: Sheet, way: 'columns' | 'rows', { axisColumn }: Context
 }
 
 export async function openTable(file: Bytes, context: Context): Promise<Stack> {
-  const text = await tableText(file);
-  const dialect = findDialect(text, context);
-  const grid = scanGrid(text, dialect);
+  await checkIsTable(file);
+  const content = contentOf(await readWhole(file));
+  const dialect = findDialect(content.text, context);
+  const grid = scanGrid(content, dialect);
   const given = sheetOf(grid, findBody(grid), Boolean(context.delimiter ?? context.decimal));
   const picture = `${context.axes?.map((axis) => (typeof axis === 'string' ? axis : axis.name))}` === 'y,x';
   const way = context.channelsIn ?? (findPicture(given) ? 'columns' : channelsOf(given));

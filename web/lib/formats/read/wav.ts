@@ -104,7 +104,9 @@ function restored(read: ReadNumbers, { scale, missing }: WavComment, channels: n
 
 function typeOf({ coding, width }: Format): NumberType {
   const type = coding === Coding.floating ? `f${width}` : width === 1 ? 'u1' : coding === Coding.whole && `i${width}`;
-  return type && isNumberType(type) ? type : unsupported(`its samples have ${width} bytes. Export it as 16-, 24- or 32-bit WAV`);
+  return type && isNumberType(type)
+    ? type
+    : unsupported(`its samples have ${width} bytes. Export it as 16-, 24- or 32-bit WAV`);
 }
 
 export async function openWav(file: Bytes, context: Context): Promise<Stack> {

@@ -5,22 +5,13 @@ import { isMonotone, isNearlyEven } from '../read/table-trends.ts';
 import { type Block, type Description, geometryOf, type Source } from '../source.ts';
 import { stridesOf } from '../stack.ts';
 import { blocksOf, namesOf, type Writer } from './blocks.ts';
+import { longestNumber, spellNumber } from './decimals.ts';
 
 /** The values that are spelt out at once. */
-const pieceValues = 2 ** 15;
+const pieceValues = 2 ** 16;
 
-const powers = Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
-
-/** The number with the fewest digits that gives `value` again in single precision: 0.1, not 0.10000000149. */
-function shortened(value: number): number {
-  const first = 5 - Math.floor(Math.log10(Math.abs(value)));
-  for (let decimals = Math.max(first, 0); decimals < powers.length; decimals++) {
-    const power = powers[decimals] as number;
-    const rounded = Math.round(value * power) / power;
-    if (Math.fround(rounded) === value) return rounded;
-  }
-  return value;
-}
+const comma = 44;
+const lineEnd = 10;
 
 /** A name as a cell. The apostrophe keeps a spreadsheet from running it as a formula. */
 function cellOf(name: string): string {
@@ -45,7 +36,7 @@ function coordinatesOf({ axes, shape }: Description): Coordinate[] {
   return axes.map(({ values, step = 1 }, i) => {
     const [stride, length] = [strides[i] as number, shape[i] as number];
     const position = (index: number): number =>
-      values?.[index] ?? (step === 1 ? index : Number((index * step).toPrecision(14)));
+      values?.[index] ?? (Number.isInteger(1 / step) ? index / (1 / step) : Number((index * step).toPrecision(14)));
     return (sample) => position(Math.floor(sample / stride) % length);
   });
 }
@@ -53,15 +44,21 @@ function coordinatesOf({ axes, shape }: Description): Coordinate[] {
 /** Rows `from` up to `to` of a block that starts at sample `offset`. */
 function rowsOf({ channels, mask }: Block, from: number, to: number, offset: number, coordinates: Coordinate[]): Chunk {
   const single = channels.map((channel) => channel instanceof Float32Array);
-  let text = '';
+  const bytes = new Uint8Array((to - from) * (coordinates.length + channels.length) * (longestNumber + 1));
+  let at = 0;
   for (let t = from; t < to; t++) {
-    for (const coordinate of coordinates) text += `${coordinate(offset + t)},`;
+    for (const coordinate of coordinates) {
+      at = spellNumber(bytes, at, coordinate(offset + t), false);
+      bytes[at++] = comma;
+    }
     for (let c = 0; c < channels.length; c++) {
       const value = mask?.[t] === 0 ? Number.NaN : ((channels[c] as TypedArray)[t] as number);
-      text += `${single[c] ? shortened(value) : value}${c + 1 < channels.length ? ',' : '\n'}`;
+      at = spellNumber(bytes, at, value, single[c] as boolean);
+      bytes[at++] = comma;
     }
+    bytes[at - 1] = lineEnd;
   }
-  return utf8(text);
+  return bytes.slice(0, at);
 }
 
 const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);
