@@ -61,6 +61,7 @@ export function findPicture(sheet: Sheet): Positions | undefined {
 /** Whether the first column is the axis, when no header says so. */
 function firstIsAxis({ columns: [first, second], header, labels }: Sheet): boolean {
   const values = withoutGaps(first as Float64Array);
+  if (/^(sample|index)$/i.test(header?.[0] ?? '') && isCounter(values)) return true;
   if (!second || values.length < 3 || values.length < second.length / 2) return false;
   if (isNearlyEven(values) && values.length >= 20) return true;
   // A column that is named like the next, or follows labels, has to be evenly spaced as well.

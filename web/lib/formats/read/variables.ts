@@ -23,11 +23,15 @@ async function valuesOf(variables: Variable[], pattern: RegExp, size: number): P
   return found && Array.from(await (await found.open()).read(0, size));
 }
 
-/** How much a channel changes between samples that are `lag` apart. */
+/** How much a channel and its slope differ between samples that are `lag` apart. */
 function roughness(values: ArrayLike<number>, lag: number): number {
-  let sum = 0;
-  for (let t = lag; t < values.length; t++) sum += Math.abs((values[t] as number) - (values[t - lag] as number)) || 0;
-  return sum / (values.length - lag);
+  const change = (t: number): number => (values[t] as number) - (values[t - lag] as number);
+  let [level, slope] = [0, 0];
+  for (let t = lag + 1; t < values.length; t++) {
+    level += Math.abs(change(t)) || 0;
+    slope += Math.abs(change(t) - change(t - 1)) || 0;
+  }
+  return (level * slope) / (values.length - lag) ** 2;
 }
 
 /** The axes of a matrix of bands and pixels, where the file also holds the picture's height and width. */
@@ -44,7 +48,7 @@ async function pictureAxesOf(array: StoredArray, variables: Variable[]): Promise
   const flat = stridedStack(array.read, around([{ name: 'sample', length: height * width }]), array.firstFastest);
   const [band] = await flat.read([bands.length >> 1], 0, Math.min(height * width, 32 * Math.max(height, width)));
   const [byColumns = 0, byRows = 0] = [height, width].map((lag) => roughness(band?.values ?? [], lag));
-  const columnByColumn = array.format === 'mat' ? byRows >= 0.8 * byColumns : byColumns < 0.8 * byRows;
+  const columnByColumn = array.format === 'mat' ? byRows >= 0.7 * byColumns : byColumns < 0.7 * byRows;
   const [y, x] = [
     { name: 'y', length: height },
     { name: 'x', length: width },
