@@ -200,6 +200,9 @@ test('what could be misread is refused, with the line and the way out', async ()
     ['1,05\n2,5\n0,25\n', /commas on line 1/],
     ['a;b\n1,234;5\n987;6\n', /"1,234" on line 2 may have a decimal mark or a thousands separator.*'decimal'/],
     [joined(table.map((row, t) => (t ? row.with(2, `${row[2]} mV` as never) : row))), /line 2 has ".* mV" in column 3/],
+    [`${joined(rows)}\n${joined(rows)}`, /line 42 starts its axis again/],
+    ['value\n3,5\n1,25\n2,5\n', /commas on line 2/],
+    [joined(turned(bare).with(0, channels[0].slice(1))), /line 1 has 39 cells/],
     [clean + clean, /line 42.*parts two blocks/],
     [clean + joined(rows), /"Wavelength \(nm\)" is named like an axis.*'axisColumn'/],
     [joined(rows.map(([at, a, b]) => [at, a, at + 1, b])), /each have an axis of their own/],
@@ -209,7 +212,8 @@ test('what could be misread is refused, with the line and the way out', async ()
   }
   const strangers: [string | Buffer, RegExp][] = [
     ['', /is empty/],
-    ['a,b,c\n', /holds no numbers/],
+    ['a,b,c\n', /holds no plain numbers/],
+    ['a,b\n1%,2%\n3%,4%\n', /line 2 has "1%,2%"/],
     [Buffer.from(`\ufeff${clean}`, 'utf16le'), /UTF-8 CSV \(not UTF-16\)/],
     ['##TITLE=x\n##JCAMP-DX=4.24\n1 2 3\n4 5 6\n', /JCAMP-DX/],
     ['[[1,2,3],\n[4,5,6]]', /JSON/],

@@ -119,7 +119,8 @@ test('a browser plays the WAV, and fetches a reader only when it meets its forma
   const scripts: string[] = [];
   library.context().on('request', (request) => scripts.push(request.url()));
   const played = await library.evaluate(async () => {
-    const { encode, load } = Reflect.get(globalThis, 'unblend');
+    const { configure, encode, load } = Reflect.get(globalThis, 'unblend');
+    configure({ filesWorker: 'assets/files.js' });
     const x = await load(new Blob(['2;-1\n-4;0,5\n1;3\n']));
     const file = await encode(x, 'wav');
     const sound = await new OfflineAudioContext(2, 3, 44_100).decodeAudioData(await file.arrayBuffer());

@@ -1,7 +1,9 @@
 // Finds the block of numbers among a table's rows, and refuses rows that break it.
 import { refuse, unsupported } from '../bytes.ts';
-import { cellsAt, Kind, lineNumberAt, quote } from './table-cells.ts';
+import { Kind, quote } from './table-cells.ts';
 import type { Grid } from './table-grid.ts';
+import { cellsOf, countIn, kindAt, lengthOf, lineOf, someRows, valuesOf } from './table-rows.ts';
+import { isMonotone } from './table-trends.ts';
 
 /** Rows `first` up to `end` of a grid. */
 export interface Body {
@@ -14,32 +16,6 @@ export interface Body {
   textual: number[];
 }
 
-export const lengthOf = ({ starts }: Grid, row: number): number =>
-  (starts[row + 1] as number) - (starts[row] as number);
-
-export const cellsOf = ({ text, places, dialect }: Grid, row: number, most?: number): string[] =>
-  cellsAt(text, places[row] as number, dialect.delimiter, most);
-
-export const lineOf = ({ text, places }: Grid, row: number): number => lineNumberAt(text, places[row] as number);
-
-export const kindAt = (grid: Grid, row: number, column: number): Kind =>
-  column < lengthOf(grid, row) ? (grid.kinds[(grid.starts[row] as number) + column] as Kind) : Kind.empty;
-
-/** The number of a row's cells that are of this kind. */
-export function countIn({ starts, kinds }: Grid, row: number, kind: Kind): number {
-  let count = 0;
-  for (let cell = starts[row] as number, end = starts[row + 1] as number; cell < end; cell++) {
-    if (kinds[cell] === kind) count++;
-  }
-  return count;
-}
-
-/** Some rows, evenly spread from `first` up to `end`. */
-export function someRows(first: number, end: number, most: number): number[] {
-  const count = Math.min(end - first, most);
-  return Array.from({ length: count }, (_, i) => first + Math.floor((i * (end - first)) / count));
-}
-
 /** The length of row that holds the most numbers. */
 function usualWidth(grid: Grid): number {
   const numbers = new Map<number, number>();
@@ -48,7 +24,13 @@ function usualWidth(grid: Grid): number {
     numbers.set(length, (numbers.get(length) ?? 0) + countIn(grid, row, Kind.number));
   }
   const [width = 0, count] = [...numbers].sort((a, b) => b[1] - a[1])[0] ?? [];
-  return count ? width : unsupported('it is in no format that Unblend knows, and as a table it holds no numbers');
+  if (count) return width;
+  const row = grid.rows >> 1;
+  const example =
+    grid.rows > 0
+      ? ` (line ${lineOf(grid, row)} has ${quote(cellsOf(grid, row, 8).join(grid.dialect.delimiter))})`
+      : '';
+  unsupported(`it is in no format that Unblend knows, and as a table it holds no plain numbers${example}`);
 }
 
 function columnsOf(grid: Grid, width: number): Pick<Body, 'width' | 'numeric' | 'textual'> {
@@ -142,7 +124,7 @@ function isSpoilt(grid: Grid, row: number, body: Body): boolean {
   if (words.length === 0) {
     if (!above || underHeader) return numbers > 0 && (!above || lengthOf(grid, row) > 1);
     // Above the body, a line or two may hold its size, and a header may lack the cell over the labels.
-    return numbers > 2 && lengthOf(grid, row) !== body.width - 1;
+    return numbers > 2 && !(lengthOf(grid, row) === body.width - 1 && isMonotone(valuesOf(grid, row)));
   }
   if (numbers === 0 || lengthOf(grid, row) < body.width) return false;
   const cells = cellsOf(grid, row);

@@ -1,8 +1,8 @@
 // Turns a table so that its channels are columns, and parts a header of numbers from the data.
-import { copier } from '../numbers.ts';
+
 import type { ReadOptions } from '../options.ts';
-import { checkChannelCount } from '../stack.ts';
-import type { Sheet } from './table-sheet.ts';
+import { checkChannelCount, maxChannels } from '../stack.ts';
+import type { Page, Sheet } from './table-sheet.ts';
 import { isCounter, isEven, isMonotone, isNearlyEven, namesAnAxis, numbersInNames } from './table-trends.ts';
 
 export const heightOf = ({ columns }: Sheet): number => columns[0]?.length ?? 0;
@@ -22,50 +22,50 @@ export function positionsIn(header: string[] = []): { from: number; values: numb
 }
 
 /** The channels are whichever are fewer, unless a header gives each column a name of its own. */
-export function channelsOf(sheet: Sheet): NonNullable<ReadOptions['channelsIn']> {
-  const { columns, header, labels } = sheet;
-  if (columns.length <= heightOf(sheet)) return 'columns';
+export function channelsOf({ height, width, header, labels }: Page): NonNullable<ReadOptions['channelsIn']> {
+  if (width <= height) return 'columns';
   if (!header) return 'rows';
-  const series = numbersInNames(header.slice(Math.min(8, header.length >> 1)));
-  if (series?.prefix === '' && columns.length > 3) return 'rows';
+  const series = numbersInNames(header.slice(Math.min(8, width >> 1), 64));
+  if (series?.prefix === '' && width > 3) return 'rows';
   if (namesAnAxis(labels?.name) || namesAnAxis(header[0])) return 'columns';
-  const numbered = series && columns.length > 16 && !/^(channel|source) $/i.test(series.prefix);
+  const numbered = series && width > 16 && !/^(channel|source) $/i.test(series.prefix);
   return labels || numbered ? 'rows' : 'columns';
 }
 
-/** Moves the columns that come ahead of a header's positions, such as a sample's number, out of the data. */
-export function withoutLeading(sheet: Sheet, count: number): Sheet {
-  if (count === 0) return sheet;
-  const { columns, header = [], labels, notes } = sheet;
-  if (count > 1 || labels)
-    notes.push(`The first ${count} of the columns of numbers describe the spectra, and are left out.`);
-  const numbered = { name: header[0] ?? '', entries: () => Array.from(columns[0] as Float64Array, String) };
-  return { columns: columns.slice(count), header: header.slice(count), labels: labels ?? numbered, notes };
+/** The number of leading columns that describe the rows, such as a sample's number ahead of its spectrum. */
+function leadingCount(header: string[] = []): number {
+  const positions = positionsIn(header);
+  if (positions?.from && !isCounter(positions.values)) return positions.from;
+  return Number(header.length > 1 && /^((sample[ _]?)?id|Unnamed: 0)$/i.test(header[0] ?? ''));
 }
 
-/** With `keepPositions`, a header of positions becomes the first column. */
-export function transposed(given: Sheet, keepPositions: boolean): Sheet {
-  const positions = positionsIn(given.header);
-  const corner = given.header && (given.header[0] === '' || numbersInNames(given.header.slice(1)));
-  const leading = positions?.from ?? (corner && !numbersInNames(given.header ?? []) ? 1 : 0);
-  const sheet = withoutLeading(given, leading);
-  const [height, width] = [heightOf(sheet), sheet.columns.length];
-  checkChannelCount(height - 1);
-  const all = new Float64Array(height * width);
-  for (const [c, column] of sheet.columns.entries()) all.set(column, c * height);
-  const columns = Array.from({ length: height }, (_, row) => {
-    const column = new Float64Array(width);
-    copier(column, all, height)(0, row, width);
-    return column;
-  });
-  const header = sheet.labels?.entries();
-  if (!positions || !keepPositions) return { columns, header, notes: sheet.notes };
-  const name = namesAnAxis(sheet.labels?.name) ? (sheet.labels?.name as string) : 'position';
-  const axisName = positions.unit ? `${name} (${positions.unit})` : name;
+const leftOut = (count: number): string =>
+  `The first ${count > 1 ? `${count} columns of numbers describe the rows, and are` : 'column of numbers describes the rows, and is'} left out.`;
+
+export function withoutLeading(sheet: Sheet): Sheet {
+  const count = leadingCount(sheet.header);
+  if (count === 0) return sheet;
+  sheet.notes.push(leftOut(count));
+  return { ...sheet, columns: sheet.columns.slice(count), header: sheet.header?.slice(count) };
+}
+
+/** The page's rows as columns. With `keepPositions`, a header of positions becomes the first of them. */
+export function transposed(page: Page, keepPositions: boolean): Sheet {
+  const { header, labels, notes } = page;
+  if (page.height > 2 * maxChannels) checkChannelCount(page.height);
+  const positions = positionsIn(header);
+  const cornered = header && (header[0] === '' || (numbersInNames(header.slice(1)) && !numbersInNames(header)));
+  const leading = positions?.from ?? (leadingCount(header) || Number(Boolean(cornered)));
+  if (leading > (labels ? 0 : 1)) notes.push(leftOut(leading));
+  const rows = page.rows();
+  const columns = rows.map((row) => row.subarray(leading));
+  const names = labels?.entries() ?? (leading === 1 ? rows.map(([number]) => `${number}`) : undefined);
+  if (!positions || !keepPositions) return { columns, header: names, notes };
+  const name = [labels?.name, header?.[0]].find(namesAnAxis) ?? 'position';
   return {
     columns: [Float64Array.from(positions.values), ...columns],
-    header: [axisName, ...(header ?? columns.map(() => ''))],
-    notes: sheet.notes,
+    header: [positions.unit ? `${name} (${positions.unit})` : name, ...(names ?? columns.map(() => ''))],
+    notes,
   };
 }
 

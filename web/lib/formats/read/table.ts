@@ -2,13 +2,13 @@
 import type { Axis } from '../../signals.ts';
 import { type Bytes, readHead, readWhole, refuse, textOf, unsupported } from '../bytes.ts';
 import type { Dimension } from '../metadata.ts';
-import { type Context, checkChannelCount, lengthsOf, overrideAxes, type Stack } from '../stack.ts';
+import { type Context, checkChannelCount, lengthsOf, maxChannels, overrideAxes, type Stack } from '../stack.ts';
 import { findAxis, findPicture, type Positions } from './table-axes.ts';
 import { findBody } from './table-body.ts';
 import { findDialect } from './table-dialect.ts';
 import { contentOf, scanGrid } from './table-grid.ts';
 import { channelsOf, heightOf, positionsIn, transposed, withNumericHeader, withoutLeading } from './table-layout.ts';
-import { type Sheet, sheetOf } from './table-sheet.ts';
+import { type Page, pageOf, type Sheet } from './table-sheet.ts';
 import { isCounter } from './table-trends.ts';
 
 /** A table is read as one string, and engines allow little more than this. */
@@ -54,7 +54,7 @@ function channelAxisOf(header: string[] | undefined): Axis | undefined {
   return { name: unit === 'nm' ? 'wavelength' : 'position', values, ...(unit && { unit }) };
 }
 
-/** Reads the planes of channels that are in memory. Rows that are wanted whole are still copied. */
+/** Reads the planes of channels that are in memory. */
 function readerOfColumns(columns: Float64Array[], plane: Dimension[]): Stack['read'] {
   const [height = 1, width = 1] = lengthsOf(plane);
   const planes = (columns[0]?.length ?? 0) / (height * width);
@@ -66,30 +66,36 @@ function readerOfColumns(columns: Float64Array[], plane: Dimension[]): Stack['re
 }
 
 /** All of a table's numbers as one picture, which is what the option `axes: ['y', 'x']` asks for. */
-function asPicture(sheet: Sheet): [Sheet, Positions] {
-  const [height, width] = [heightOf(sheet), sheet.columns.length];
-  const pixels = Float64Array.from(
-    { length: height * width },
-    (_, t) => sheet.columns[t % width]?.[Math.floor(t / width)] as number,
-  );
+function asPicture({ height, width, rows, notes }: Page): [Sheet, Positions] {
+  const pixels = new Float64Array(height * width);
+  for (const [y, row] of rows().entries()) pixels.set(row, y * width);
   const dimensions = [
     { name: 'y', length: height },
     { name: 'x', length: width },
   ];
   return [
-    { columns: [pixels], notes: sheet.notes },
+    { columns: [pixels], notes },
     { dimensions, used: [] },
   ];
 }
 
-function arranged(given: Sheet, way: 'columns' | 'rows', { axisColumn }: Context): [Sheet, Positions] {
-  const turned = way === 'rows' ? transposed(given, axisColumn !== false) : given;
+function upright(page: Page): Sheet {
+  if (page.width > 2 * maxChannels) checkChannelCount(page.width);
+  return { ...page, columns: page.columns() };
+}
+
+/** A map of spectra has its channels in columns, however few its pixels are. */
+const isMap = (page: Page): boolean =>
+  page.height < page.width && page.width <= maxChannels && findPicture(upright(page)) !== undefined;
+
+function arranged(page: Page, way: 'columns' | 'rows', { axisColumn }: Context): [Sheet, Positions] {
+  const turned = way === 'rows' ? transposed(page, axisColumn !== false) : upright(page);
   const sheet = axisColumn === false ? turned : withNumericHeader(turned);
   const found = (axisColumn !== false && findPicture(sheet)) || findAxis(sheet, axisColumn);
   const positions = found ?? { dimensions: [{ name: 'sample', length: heightOf(sheet) }], used: [] };
   if (sheet.labels) sheet.notes.push('The column of text ahead of the numbers is left out.');
   const channels = channelsIn(sheet, positions);
-  return [withoutLeading(channels, axisColumn === false ? 0 : (positionsIn(channels.header)?.from ?? 0)), positions];
+  return [axisColumn === false ? channels : withoutLeading(channels), positions];
 }
 
 export async function openTable(file: Bytes, context: Context): Promise<Stack> {
@@ -97,10 +103,10 @@ export async function openTable(file: Bytes, context: Context): Promise<Stack> {
   const content = contentOf(await readWhole(file));
   const dialect = findDialect(content.text, context);
   const grid = scanGrid(content, dialect);
-  const given = sheetOf(grid, findBody(grid), Boolean(context.delimiter ?? context.decimal));
+  const page = pageOf(grid, findBody(grid), Boolean(context.delimiter ?? context.decimal));
   const picture = `${context.axes?.map((axis) => (typeof axis === 'string' ? axis : axis.name))}` === 'y,x';
-  const way = context.channelsIn ?? (findPicture(given) ? 'columns' : channelsOf(given));
-  const [{ columns, header, notes }, { dimensions, used }] = picture ? asPicture(given) : arranged(given, way, context);
+  const way = context.channelsIn ?? (isMap(page) ? 'columns' : channelsOf(page));
+  const [{ columns, header, notes }, { dimensions, used }] = picture ? asPicture(page) : arranged(page, way, context);
   if (columns.length === 0)
     unsupported("as a table, it has an axis and no channel. Set the option 'axisColumn' to false");
   checkChannelCount(columns.length);

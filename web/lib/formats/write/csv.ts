@@ -25,7 +25,9 @@ async function couldMislead(source: Source, name: string): Promise<boolean> {
   const first = (await source.read({ plane: 0, planes: 1, top: 0, rows })).channels[0] as TypedArray;
   const present = first.filter((value) => !Number.isNaN(value));
   return (
-    !/^\p{L}/u.test(name) || (source.description.channelCount > 1 && (isMonotone(present) || isNearlyEven(present) || (rows > 2 && present.length < 3)))
+    !/^\p{L}/u.test(name) ||
+    (source.description.channelCount > 1 &&
+      (isMonotone(present) || isNearlyEven(present) || (rows > 2 && present.length < 3)))
   );
 }
 
