@@ -1,6 +1,10 @@
 package kernel
 
-import "unblend/algo/internal/vec"
+import (
+	"math"
+
+	"unblend/algo/internal/vec"
+)
 
 // SoftSign sets dst[i] = g(x[i]) = u/√(width² + u²), with u = x[i] − centre. It returns the sums of g's
 // integral and of its slope. It has the shape of tanh at a fraction of the cost.
@@ -52,4 +56,18 @@ func cubePairs(dst, x [][2]float64, limit float64) (integral, slope float64) {
 		squares = squares.Add(square)
 	}
 	return vec.Total(integrals), 3 * vec.Total(squares)
+}
+
+// InverseHypot sets dst[i] = 1/√(side² + x[i]²). dst may be x.
+func InverseHypot(dst, x []float64, side float64) {
+	squared, one := vec.Splat(side*side), vec.Splat(1)
+	from := vec.Pairs(x)
+	to := vec.Pairs(dst)[:len(from)]
+	for i := range from {
+		v := vec.Load(&from[i])
+		one.Div(v.Mul(v).Add(squared).Sqrt()).StoreArray(&to[i])
+	}
+	if last := len(x) - 1; len(x)%2 == 1 {
+		dst[last] = 1 / math.Sqrt(side*side+x[last]*x[last])
+	}
 }

@@ -1,0 +1,87 @@
+package pnl
+
+import (
+	"slices"
+
+	"unblend/algo/depend"
+)
+
+// Criterion is the measure of dependence that a fit minimises.
+type Criterion string
+
+// The criteria. The empty name means Reduced.
+const (
+	// Reduced is C = ΣH(Yₖ) − ΣH(Zₖ) − log|det B|, equation (1).
+	Reduced Criterion = "reduced"
+	// Information is the mutual information Î, summed over pairs of outputs.
+	Information Criterion = "mutual-information"
+	// Quadratic is the quadratic dependence Q̂, summed over pairs of outputs.
+	Quadratic Criterion = "quadratic"
+)
+
+// measure is a criterion at one bandwidth.
+type measure struct {
+	// ofOutputs returns the part that is a function of Y and of the densities' shapes, and sets its derivatives.
+	ofOutputs func(y, byY, shapes, byShapes [][]float64) float64
+	// weight brings that part to the scale of nats, which the prior and the tolerances are in.
+	weight float64
+	// jacobian says that the log Jacobian of the whole map from X to Y is subtracted.
+	jacobian bool
+	// powers says that every output has a power density.
+	powers bool
+}
+
+// direct returns the measure of a criterion that needs only Y.
+func direct(evaluate func(y, byY [][]float64) float64, weight float64) measure {
+	return measure{weight: weight, ofOutputs: func(y, byY, _, _ [][]float64) float64 { return evaluate(y, byY) }}
+}
+
+// information is Î. Its bias cancels, so it can take a wide kernel, which keeps its grid small.
+func information() measure {
+	return direct((&depend.Information{Bandwidth: 0.4, Pairwise: true}).Evaluate, 1)
+}
+
+// quadratic is Q̂ with the Gaussian kernel. Near independence it is about a hundredth of the mutual information.
+func quadratic() measure {
+	return direct((&depend.Quadratic{Bandwidth: 0.5, Pairwise: true}).Evaluate, 100)
+}
+
+// reduced returns the reduced criterion, with the densities that suit the outputs of s.
+//
+// It takes H(Zₖ) as H(Xₖ) + E log gₖ′, which is exact. A kernel estimate of it would reward curves for
+// crowding samples closer together than the kernel can see.
+func (l *landscape) reduced(s separator, bandwidth float64) measure {
+	l.outputs(s)
+	densities, optimism := make([]density, len(l.y)), 0.0
+	for k, row := range l.y {
+		var lower float64
+		densities[k], lower = chooseDensity(l.room, row, s.shapes[k], bandwidth)
+		optimism += lower
+	}
+	return l.reducedWith(densities, optimism)
+}
+
+// underPowers returns the reduced criterion with a power density for every output of s.
+func (l *landscape) underPowers(s separator) measure {
+	l.outputs(s)
+	densities := make([]density, len(l.y))
+	for k, row := range l.y {
+		densities[k] = powerFor(l.room, row, fine)
+	}
+	return l.reducedWith(densities, 0)
+}
+
+// reducedWith returns the reduced criterion under the given densities, plus optimism.
+func (l *landscape) reducedWith(densities []density, optimism float64) measure {
+	powers := !slices.ContainsFunc(densities, func(d density) bool {
+		_, power := d.(powerDensity)
+		return !power
+	})
+	return measure{weight: 1, jacobian: true, powers: powers, ofOutputs: func(y, byY, shapes, byShapes [][]float64) float64 {
+		sum := optimism
+		for k, d := range densities {
+			sum += d.entropy(l.room, y[k], byY[k], shapes[k], byShapes[k])
+		}
+		return sum
+	}}
+}

@@ -1,0 +1,95 @@
+package pnl
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"unblend/algo/ica"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// Curves can always improve a criterion a little. This file decides when the data call for them.
+
+const (
+
+	// Curves must leave at most leftShare of the linear separation's dependence, or waryShare in a wary fit.
+	leftShare, waryShare = 0.5, 0.25
+	// curvePrice is what a curve must gain, in nats over all the samples. Chance gives it about 5.
+	curvePrice = 12
+	// purest is the share of a channel's variance beyond which one source leaves its curve open.
+	purest = 0.97
+	// slightBend is the distance from a line, in standard deviations, within which a curve may be one.
+	slightBend = 0.12
+)
+
+// promising reports whether one short descent on a few samples removes much of the linear separation's dependence.
+func (f *fitter) promising() bool {
+	x := samples.Draw(f.x, searchDraw, f.rng)
+	l, _ := f.landscapes(x)
+	s, err := l.start(len(tails)-1, f.linear, f.rng)
+	if err != nil {
+		return false
+	}
+	l.descend(l.reduced(s, broad), s, searchSteps/2, 5*searchSlack)
+	return leftoverOf(outputs(x, l.curves(s), s.matrix)).within(leftShare, leftoverOf(linalg.Mul(f.linear, x)))
+}
+
+// calledFor reports whether the curves of s, which minimises m, are real. linear is the dependence left without them.
+func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
+	l, left, share := f.all, f.leftover(s), waryShare
+	if linear.plain() && !f.settings.Wary {
+		share = leftShare
+	}
+	if linear.pValue < beyondDoubt && left.within(share, linear) && beyondNeighbours(linalg.Mul(f.linear, f.x)) {
+		return true
+	}
+	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
+	// unless a curve was free to give them one.
+	line := l.straight(f.linear)
+	if f.settings.Wary || !m.powers || left.plain() || !l.mixed(s) || !l.mixed(line) {
+		return false
+	}
+	return f.repays(l.descend(l.reduced(line, fine), line, finalSteps, finalSlack).Value-l.value(m, s), len(l.y))
+}
+
+// repays reports whether a gain, in nats a sample, is more than chance would give so many curves.
+func (f *fitter) repays(gain float64, curves int) bool {
+	return gain*f.all.count/ica.Redundancy(f.x) > curvePrice*float64(curves)
+}
+
+// mixed reports whether every straightened channel holds more than one source.
+func (l *landscape) mixed(s separator) bool {
+	l.standardise(s)
+	mixing, err := linalg.PseudoInverse(s.matrix)
+	return err == nil && !slices.ContainsFunc(linalg.Rows(mixing), func(row []float64) bool {
+		return math.Pow(floats.Norm(row, math.Inf(1))/floats.Norm(row, 2), 2) > purest
+	})
+}
+
+// straighten returns s with those of its curves made straight that do as well so.
+func (f *fitter) straighten(s separator, m measure) separator {
+	l, other, count := f.all, s.clone(), 0
+	l.standardise(other)
+	line := l.straight(other.matrix)
+	bent := samples.ReadAll(l.z)
+	linalg.Centre(bent)
+	l.standardise(line)
+	linalg.Centre(l.z)
+	for k, z := range bent {
+		if along := kernel.Dot(z, l.z[k]) / l.count; 1-along*along < slightBend*slightBend {
+			other.coefficients[k], other.straight[k] = line.coefficients[k], true
+			count++
+		}
+	}
+	if count == 0 || count == len(bent) {
+		return s
+	}
+	if f.repays(l.descend(m, other, finalSteps, finalSlack).Value-l.value(m, s), count) {
+		return s
+	}
+	return other
+}

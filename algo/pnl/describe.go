@@ -1,0 +1,102 @@
+package pnl
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/internal/descent"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// spanningChannels returns, in order, one channel for each source: those whose rows of mixing are the most unlike.
+func spanningChannels(x samples.Matrix, mixing *mat.Dense) (chosen []int) {
+	rows, room := linalg.Rows(mat.DenseCopyOf(mixing)), make([]float64, len(x[0]))
+	for c, row := range rows {
+		// In its channel's standard deviations, the row of a noisy channel is short.
+		floats.Scale(1/(standardise(room, x[c])+math.SmallestNonzeroFloat64), row)
+	}
+	lengths := make([]float64, len(rows))
+	for range rows[0] {
+		for c, row := range rows {
+			if lengths[c] = kernel.Dot(row, row); slices.Contains(chosen, c) || !(lengths[c] < math.Inf(1)) {
+				lengths[c] = -1
+			}
+		}
+		longest := floats.MaxIdx(lengths)
+		chosen = append(chosen, longest)
+		taken := slices.Clone(rows[longest])
+		for _, row := range rows {
+			kernel.AddScaled(row, taken, -kernel.Dot(row, taken)/lengths[longest])
+		}
+	}
+	slices.Sort(chosen)
+	return chosen
+}
+
+// describe sets the curves, mixing and mean of r, for every channel of x. s separates the chosen ones.
+func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int) error {
+	curves := f.all.curves(s)
+	y := f.outputs(s)
+	linalg.Centre(y)
+	inverse, err := linalg.PseudoInverse(linalg.Moments(y))
+	if err != nil {
+		return err
+	}
+	// duals gives the coefficients of a regression on y, as means of products.
+	duals := linalg.Mul(inverse, y)
+	z := samples.NewMatrix(x.Dims())
+	for c, row := range x {
+		var curve Curve
+		if k := slices.Index(chosen, c); k >= 0 {
+			curve = curves[k]
+		} else {
+			curve = f.follow(row, y, duals)
+		}
+		r.Curves = append(r.Curves, curve.inOwnUnits())
+		copy(z[c], row)
+		r.Curves[c].Apply(z[c])
+	}
+	r.Mixing = mat.NewDense(len(x), len(y), nil)
+	r.Mean = linalg.Centre(z)
+	kernel.AddCross(linalg.Rows(r.Mixing), z, duals)
+	r.Mixing.Scale(1/float64(len(y[0])), r.Mixing)
+	return nil
+}
+
+// follow returns the curve that brings a further channel nearest to a linear mixture of the centred outputs y.
+func (f *fitter) follow(x []float64, y, duals samples.Matrix) Curve {
+	x, sorted := untie(x, f.rng)
+	if !(sorted[0] < sorted[len(x)-1]) {
+		return Identity()
+	}
+	c, count := newChannel(newFamily(sorted), x), float64(len(x))
+	room, shares := samples.NewMatrix(2, len(x)), samples.NewMatrix(1, len(y))
+	z, residual := room[0], room[1]
+	// The misfit is the residual's entropy less the log slope, as in the reduced criterion.
+	misfit := func(coefficients, gradient []float64) float64 {
+		logSlope := c.straighten(z, coefficients)
+		deviation := standardise(z, z)
+		clear(shares[0])
+		kernel.AddCross(shares, room[:1], duals)
+		kernel.Mul(room[1:], shares, y)
+		kernel.Affine(residual, residual, -1/count, 0)
+		kernel.AddScaled(residual, z, 1)
+		unexplained := kernel.Dot(residual, residual)/count + exactFit
+		kernel.AddScaled(residual, z, exactFit)
+		kernel.Affine(residual, residual, 1/(unexplained*count*deviation), 0)
+		c.pullBack(gradient, residual, -1)
+		return math.Log(unexplained)/2 + math.Log(deviation) - logSlope + roughness(coefficients, gradient, 1/count)
+	}
+	coefficients := make([]float64, terms)
+	c.shapeTails(coefficients, 0)
+	descent.Minimise(misfit, coefficients, descent.Settings{Steps: finalSteps, Tolerance: 1e-4, Reach: 0.2})
+	return c.curve(coefficients)
+}
+
+// exactFit is the share of a further channel's variance below which a closer fit is worth nothing.
+const exactFit = 1e-4

@@ -1,0 +1,148 @@
+package pnl
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/fault"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// Settings choose how to fit.
+type Settings struct {
+	Criterion Criterion
+	// Wary asks for curves only where the linear separation is plainly dependent, and they remove most of that.
+	// Where it is not so, the fit costs little.
+	Wary bool
+	// Progress, if not nil, hears what share of the work is done.
+	Progress func(done float64)
+}
+
+// Result is a separation: Curves[c](x[c]) = Mean[c] + Σₖ Mixing[c][k]·sources[k], for sources of mean zero.
+type Result struct {
+	// Curves has one curve a channel. It is nil if the linear separation stands, and so are Mixing and Mean.
+	Curves []Curve
+	Mixing *mat.Dense
+	Mean   []float64
+	// Dependent says that the test finds the linear separation plainly dependent, whether or not curves remove that.
+	Dependent bool
+	// Starts is the number of starts that were tried.
+	Starts int
+	// Converged is false if the last descent stopped at its cap on steps.
+	Converged bool
+}
+
+// LeastSamples is the fewest samples from which the curves of n sources can be learnt.
+func LeastSamples(n int) int { return 100 * n }
+
+// MostSamples is the most samples that are worth giving to a fit of n sources.
+func MostSamples(n int) int { return max(1<<17/n, 1<<14) }
+
+// Fit separates x, which has no missing sample and at least as many channels as sources. linear is the mixing matrix
+// (channels × sources, at least two) that linear ICA found. Fit returns curves only if the data call for them.
+func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand) (r Result, err error) {
+	_, n := linear.Dims()
+	if count := len(x[0]); count < LeastSamples(n) {
+		return r, fault.New(fault.TooFewSamples,
+			"%d samples are too few to learn the curves of %d sources. Give at least %d, or use the method 'fastica'.", count, n, LeastSamples(n))
+	}
+	chosen := spanningChannels(x, linear)
+	f := fitter{settings: settings, rng: rng}
+	square := mat.NewDense(n, n, nil)
+	for k, c := range chosen {
+		f.x = append(f.x, x[c])
+		square.SetRow(k, linear.RawRowView(c))
+	}
+	if f.linear, err = linalg.PseudoInverse(square); err != nil {
+		return r, err
+	}
+	s, bent := f.run(&r)
+	if !bent {
+		r.Converged = true
+		return r, nil
+	}
+	return r, f.describe(&r, s, x, chosen)
+}
+
+// fitter is the state of a fit with as many channels as sources.
+type fitter struct {
+	x        samples.Matrix
+	linear   *mat.Dense
+	settings Settings
+	rng      *rand.Rand
+	// all has every sample, and few those that the starts are tried on.
+	all, few *landscape
+}
+
+// run returns the best separator, and whether its curves are called for.
+func (f *fitter) run(r *Result) (s separator, bent bool) {
+	linear := leftoverOf(linalg.Mul(f.linear, f.x))
+	if r.Dependent = linear.plain(); f.settings.Wary && (!r.Dependent || !f.promising()) {
+		return s, false
+	}
+	f.all, f.few = f.landscapes(f.x)
+	ends := search(f.few, f.linear, f.rng, func(done float64) { f.tell(0.6 * done) })
+	f.tell(0.6)
+	for _, e := range ends {
+		r.Starts += e.reached
+	}
+	s, m, converged := f.refine(ends[0].separator)
+	if other, ok := f.rescue(s, ends[1:]); ok {
+		s, m = other, f.all.reduced(other, fine)
+	}
+	if !f.calledFor(s, m, linear) {
+		return s, false
+	}
+	f.tell(0.8)
+	s, r.Converged = f.straighten(s, m), converged
+	switch f.settings.Criterion {
+	case Information:
+		r.Converged = f.all.descend(information(), s, finalSteps, finalSlack).Converged
+	case Quadratic:
+		r.Converged = f.all.descend(quadratic(), s, finalSteps, finalSlack).Converged
+	}
+	return s, true
+}
+
+func (f *fitter) tell(done float64) {
+	if f.settings.Progress != nil {
+		f.settings.Progress(done)
+	}
+}
+
+// landscapes lays curves over x, and returns the landscapes of all its samples and of a few.
+func (f *fitter) landscapes(x samples.Matrix) (all, few *landscape) {
+	x = slices.Clone(withoutRest(x))
+	families := make([]*family, len(x))
+	for c, row := range x {
+		var sorted []float64
+		x[c], sorted = untie(row, f.rng)
+		families[c] = newFamily(sorted)
+	}
+	return newLandscape(families, x), newLandscape(families, samples.Draw(x, searchDraw+searchDrawEach*len(x), f.rng))
+}
+
+// curves returns the curves of s.
+func (l *landscape) curves(s separator) []Curve {
+	curves := make([]Curve, len(l.channels))
+	for k, c := range l.channels {
+		curves[k] = c.curve(s.coefficients[k])
+	}
+	return curves
+}
+
+// outputs returns what s makes of the samples as they were given, ties and all.
+func outputs(x samples.Matrix, curves []Curve, matrix *mat.Dense) samples.Matrix {
+	z := samples.ReadAll(x)
+	for k, curve := range curves {
+		curve.Apply(z[k])
+	}
+	return linalg.Mul(matrix, z)
+}
+
+func (f *fitter) outputs(s separator) samples.Matrix { return outputs(f.x, f.all.curves(s), s.matrix) }
+
+func (f *fitter) leftover(s separator) leftover { return leftoverOf(f.outputs(s)) }
