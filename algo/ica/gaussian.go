@@ -4,12 +4,23 @@ import (
 	"math"
 
 	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
 )
 
 // clearExcess is an excess that Gaussian sources do not show, however alike their neighbouring samples are.
 // Laplace's law has about 0.7, and the uniform 2.
 const clearExcess = 0.3
+
+// Gaussians counts the separated sources y that chance could have made of Gaussian ones.
+func Gaussians(y samples.Matrix) int {
+	y = samples.ReadAll(y)
+	linalg.Centre(y)
+	for _, row := range y {
+		kernel.Affine(row, row, math.Sqrt(float64(len(row))/kernel.Dot(row, row)), 0)
+	}
+	return likelihoodOf(y).gaussians(y)
+}
 
 // gaussians counts the rows of y, which l was fitted to, that chance could have made of Gaussian sources.
 func (l likelihood) gaussians(y samples.Matrix) (count int) {

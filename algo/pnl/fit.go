@@ -27,8 +27,6 @@ type Result struct {
 	Curves []Curve
 	Mixing *mat.Dense
 	Mean   []float64
-	// Dependent says that the test finds the linear separation plainly dependent, whether or not curves remove that.
-	Dependent bool
 	// Starts is the number of starts that were tried.
 	Starts int
 	// Converged is false if the last descent stopped at its cap on steps.
@@ -80,7 +78,7 @@ type fitter struct {
 // run returns the best separator, and whether its curves are called for.
 func (f *fitter) run(r *Result) (s separator, bent bool) {
 	linear := leftoverOf(linalg.Mul(f.linear, f.x))
-	if r.Dependent = linear.plain(); f.settings.Wary && (!r.Dependent || !f.promising()) {
+	if f.settings.Wary && (!linear.plain() || !f.promising()) {
 		return s, false
 	}
 	f.all, f.few = f.landscapes(f.x)

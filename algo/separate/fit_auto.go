@@ -71,7 +71,7 @@ func (p *problem) ridesOnBaseline(n int) bool {
 	}
 	x := samples.Draw(p.survey(), 4096, p.rng)
 	found, err := ica.FastICA(x, n, p.rng)
-	if err != nil || found.Gaussians(1) > 0 {
+	if err != nil || found.Gaussians > 0 {
 		return false
 	}
 	sources := linalg.Mul(found.Unmixing, x)

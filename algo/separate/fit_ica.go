@@ -11,36 +11,40 @@ var independentMethods = []Method{
 		Name:     "fastica",
 		Label:    "FastICA",
 		Summary:  "For linear mixtures of independent sources of any sign, such as voices or heartbeats.",
-		Revision: 1,
+		Revision: 2,
 		fit:      fitFastICA,
 	},
+	pnlMethod,
 	{
 		Name:     "wpsdica",
 		Label:    "Sub-band ICA (WPSDICA)",
 		Summary:  "For sources that are alike overall but independent in some band of frequencies, such as in their fine detail.",
-		Revision: 1,
+		Revision: 2,
 		fit:      fitWPSDICA,
 	},
 	{
 		Name:     "tf",
 		Label:    "Time-frequency clustering (TF)",
 		Summary:  "For sounds such as speech, in which each source is alone at some times and frequencies.",
-		Revision: 1,
+		Revision: 2,
 		fit:      fitTF,
 	},
 }
 
 func fitFastICA(p *problem) (*solution, error) {
-	n, err := p.independentSources()
+	n, err := p.signalCount()
 	if err != nil {
 		return nil, err
 	}
-	s, _, err := fitIndependent(p, n)
-	return s, err
+	found, err := p.linearICA(n)
+	if err != nil {
+		return nil, err
+	}
+	return p.independentSolution("fastica", found), nil
 }
 
 func fitWPSDICA(p *problem) (*solution, error) {
-	n, err := p.independentSources()
+	n, err := p.signalCount()
 	if err != nil {
 		return nil, err
 	}
@@ -50,11 +54,12 @@ func fitWPSDICA(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.doubtGaussians(found.Gaussians, n)
 	return linearSolution("wpsdica", found.Basis, found.Converged), nil
 }
 
 func fitTF(p *problem) (*solution, error) {
-	n, err := p.independentSources()
+	n, err := p.signalCount()
 	if err != nil {
 		return nil, err
 	}
@@ -63,19 +68,25 @@ func fitTF(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, n = basis.Mixing.Dims(); found < n {
+	if found < n {
 		p.report.warn("never-alone", "Only %d of the %d sources are ever alone in time and frequency, so all of them may still be mixed. "+
 			"Use the method 'fastica', or ask for fewer sources.", found, n)
 	}
 	return linearSolution("tf", basis, true), nil
 }
 
-// independentSources returns the number of sources to look for, or 0 for as many as the data have dimensions.
-func (p *problem) independentSources() (n int, err error) {
-	if n = p.options.Sources; n == 0 && len(p.kept) > MaxSources {
-		_, n, err = p.subspace()
-	}
-	return n, err
+func (p *problem) linearICA(n int) (ica.Result, error) {
+	p.listener.tell("Looking for independent sources", 0)
+	return ica.FastICA(p.x, n, p.rng)
+}
+
+// independentSolution returns what ICA found, and reports how far the data bear out its assumptions.
+func (p *problem) independentSolution(method MethodName, found ica.Result) *solution {
+	_, n := found.Mixing.Dims()
+	p.doubtGaussians(found.Gaussians, n)
+	p.judgeIndependence(found.Components(p.seen),
+		"If the sensors bend or saturate, use the method 'pnl'. If the sources share slow trends, use 'wpsdica'.")
+	return linearSolution(method, found.Basis, found.Converged)
 }
 
 // plane returns the size of the data's images, or 1 and the length of a series.
@@ -89,17 +100,6 @@ func (p *problem) plane() (height, width int) {
 
 func linearSolution(method MethodName, b ica.Basis, converged bool) *solution {
 	return &solution{method: method, mixing: b.Mixing, offset: offsetOutside(b), unconverged: !converged}
-}
-
-// fitIndependent is the branch of 'auto' for n independent sources, or for n = 0 as many as the data have
-// dimensions. It gives its reason for the method that it chose.
-func fitIndependent(p *problem, n int) (s *solution, reason string, err error) {
-	p.listener.tell("Looking for independent sources", 0)
-	found, err := ica.FastICA(p.x, n, p.rng)
-	if err != nil {
-		return nil, "", err
-	}
-	return linearSolution("fastica", found.Basis, found.Converged), "The sources are taken to be independent and linearly mixed.", nil
 }
 
 // offsetOutside returns the part of the channels' mean that no mean of the sources can explain. The rest stays
