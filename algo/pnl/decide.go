@@ -26,34 +26,43 @@ const (
 	slightBend = 0.12
 )
 
-// promising reports whether one short descent on a few samples removes much of the linear separation's dependence.
+// promising reports whether a short descent on a few samples removes much of the linear separation's dependence.
 func (f *fitter) promising() bool {
 	x := samples.Draw(f.x, searchDraw, f.rng)
 	l, _ := f.landscapes(x)
-	s, err := l.start(len(tails)-1, f.linear, f.rng)
-	if err != nil {
-		return false
+	linear := leftoverOf(linalg.Mul(f.linear, x))
+	starts := []int{gaussianStart}
+	if len(x) == 2 {
+		// One start often misses with two sources, and more cost little.
+		starts = []int{0, 1, 2}
 	}
-	l.descend(l.reduced(s, broad), s, searchSteps/2, 5*searchSlack)
-	return leftoverOf(outputs(x, l.curves(s), s.matrix)).within(leftShare, leftoverOf(linalg.Mul(f.linear, x)))
+	return slices.ContainsFunc(starts, func(index int) bool {
+		s, err := l.start(index, f.linear, f.rng)
+		if err != nil {
+			return false
+		}
+		l.descend(l.reduced(s, broad), s, searchSteps/2, 4*searchSlack)
+		return leftoverOf(outputs(x, l.curves(s), s.matrix)).within(leftShare, linear)
+	})
 }
 
 // calledFor reports whether the curves of s, which minimises m, are real. linear is the dependence left without them.
 func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
-	l, left, share := f.all, f.leftover(s), waryShare
+	left, share := f.leftover(s), waryShare
 	if linear.plain() && !f.settings.Wary {
 		share = leftShare
 	}
-	if linear.pValue < beyondDoubt && left.within(share, linear) && beyondNeighbours(linalg.Mul(f.linear, f.x)) {
-		return true
+	if linear.pValue < beyondDoubt && left.within(share, linear) {
+		// Outputs that have been made Gaussian are independent at any rotation, which proves nothing.
+		return beyondNeighbours(linalg.Mul(f.linear, f.x)) && (!f.settings.Wary || ica.Gaussians(f.outputs(s)) < 2)
 	}
 	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
 	// unless a curve was free to give them one.
-	line := l.straight(f.linear)
+	l, line := f.all, f.all.straight(f.linear)
 	if f.settings.Wary || !m.powers || left.plain() || !l.mixed(s) || !l.mixed(line) {
 		return false
 	}
-	return f.repays(l.descend(l.reduced(line, fine), line, finalSteps, finalSlack).Value-l.value(m, s), len(l.y))
+	return f.repays(l.descend(l.reduced(line, fine), line, searchSteps, searchSlack).Value-l.value(m, s), len(l.y))
 }
 
 // repays reports whether a gain, in nats a sample, is more than chance would give so many curves.

@@ -77,7 +77,11 @@ type fitter struct {
 
 // run returns the best separator, and whether its curves are called for.
 func (f *fitter) run(r *Result) (s separator, bent bool) {
-	linear := leftoverOf(linalg.Mul(f.linear, f.x))
+	y := linalg.Mul(f.linear, f.x)
+	if burstAlone(y) {
+		return s, false
+	}
+	linear := leftoverBeyondNoise(y)
 	if f.settings.Wary && (!linear.plain() || !f.promising()) {
 		return s, false
 	}

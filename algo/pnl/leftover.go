@@ -36,7 +36,7 @@ func (l leftover) plain() bool { return !(l.observed < 3*l.chance) && l.rejected
 
 // within reports whether the dependence beyond chance is less than the given share of other's.
 func (l leftover) within(share float64, other leftover) bool {
-	return l.observed-l.chance < share*(other.observed-other.chance)
+	return l.observed/l.chance-1 < share*(other.observed/other.chance-1)
 }
 
 // beyondNeighbours reports whether y is dependent once alike neighbours are allowed for. It spoils y.

@@ -31,6 +31,9 @@ const (
 // Each is the coefficient of the squared normal score in a curve's log slope.
 var tails = [...]float64{0.06, -0.25, 0}
 
+// gaussianStart is the place of the Gaussian among the tails.
+const gaussianStart = 2
+
 // end is a minimum that the search has found.
 type end struct {
 	separator
