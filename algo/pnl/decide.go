@@ -53,8 +53,7 @@ func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 		share = leftShare
 	}
 	if linear.pValue < beyondDoubt && left.within(share, linear) {
-		// Outputs that have been made Gaussian are independent at any rotation, which proves nothing.
-		return beyondNeighbours(linalg.Mul(f.linear, f.x)) && (!f.settings.Wary || ica.Gaussians(f.outputs(s)) < 2)
+		return beyondNeighbours(linalg.Mul(f.linear, f.x))
 	}
 	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
 	// unless a curve was free to give them one.
