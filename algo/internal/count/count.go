@@ -70,7 +70,7 @@ func Sources(all samples.Reader, survey samples.Matrix) (Estimate, error) {
 	switch {
 	case varying > manySources && varying > 6*plain.holding(explained) && !found.stepsDownAt(varying):
 		e.Nonnegative = plain.holding(explained) + 1
-	case varying < channels && found.misses(means, slices.Min(lowest), varying):
+	case 0 < varying && varying < channels && found.misses(means, slices.Min(lowest), varying):
 		e.Nonnegative = min(varying+rare+1, channels)
 	default:
 		e.Nonnegative = varying + rare
