@@ -7,7 +7,7 @@ GOLANGCI := .cache/bin/golangci-lint
 PEERS := .cache/peers
 RUNS ?= 100
 
-.PHONY: build serve pictures test test-go test-wasm test-web lint bench large scripts accuracy studies reproduce
+.PHONY: build serve pictures responsiveness test test-go test-wasm test-web lint bench large scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -49,6 +49,9 @@ accuracy: build scripts
 
 reproduce: build scripts
 	node .cache/scripts/reproduce.js $(RUNS) $(ONLY)
+
+responsiveness: build scripts
+	node .cache/scripts/responsiveness.js
 
 # Draws docs/screenshot.png and the first screen's thumbnails from the page itself.
 pictures: build scripts

@@ -1,5 +1,12 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './web/test/support/browser.ts';
+import { findProgram, launchOptions } from './web/test/support/browser.ts';
+
+// Playwright drives a Firefox that it has not built itself through WebDriver BiDi.
+const firefox = process.env.UNBLEND_FIREFOX && {
+  browserName: 'firefox' as const,
+  channel: 'moz-firefox',
+  launchOptions: { executablePath: findProgram(process.env.UNBLEND_FIREFOX) ?? process.env.UNBLEND_FIREFOX },
+};
 
 // One runner serves Node and the browser: a test that asks for no page starts no browser.
 export default defineConfig({
@@ -10,5 +17,5 @@ export default defineConfig({
   forbidOnly: !!process.env.CI,
   reporter: 'list',
   build: { external: ['**/dist/**'] },
-  use: { launchOptions },
+  use: firefox || { launchOptions },
 });

@@ -1,6 +1,7 @@
 // Turns values into pixels. Contrast is applied here, and never to the data.
 import type { TypedArray } from '../../lib/index.ts';
 import type { Levels } from '../ui/levels.ts';
+import { pause } from '../ui/pause.ts';
 
 export type Colour = readonly [red: number, green: number, blue: number];
 
@@ -60,28 +61,48 @@ function addRow(
   }
 }
 
+/** Turns a row of sums into pixels. `isMissing` is asked for each of them. */
+function toneRow(
+  row: Uint8ClampedArray,
+  sums: Float32Array,
+  tone: Uint8ClampedArray,
+  isMissing: (x: number) => boolean,
+): void {
+  for (let x = 0, out = 0; out < row.length; x++) {
+    for (let i = 3 * x; i < 3 * x + 3; i++) {
+      const sum = sums[i] as number;
+      row[out++] = tone[sum >= steps ? steps : sum > 0 ? sum | 0 : 0] as number;
+    }
+    row[out++] = Number.isNaN(sums[3 * x]) || isMissing(x) ? 0 : 255;
+  }
+}
+
+/** The work between two pauses. */
+const valuesAtOnce = 2 ** 20;
+
 /** Draws every `stride`th pixel of a rectangle. Missing samples are transparent. */
-export function paint(
+export async function paint(
   panel: Panel,
   surface: Surface,
   area: { left: number; top: number; width: number; height: number },
   stride: number,
   gain: number,
-): ImageData {
+): Promise<ImageData> {
   const image = new ImageData(Math.ceil(area.width / stride), Math.ceil(area.height / stride));
   const { data, width, height } = image;
   const [tone, sums] = [tones[panel.tone], new Float32Array(3 * width)];
-  for (let y = 0, out = 0; y < height; y++) {
+  const rowsAtOnce = Math.ceil(valuesAtOnce / (width * (panel.layers.length + 2)));
+  for (let y = 0; y < height; y++) {
+    if (y % rowsAtOnce === 0) await pause();
     const start = (area.top + y * stride) * surface.width + area.left;
     sums.fill(0);
     for (const layer of panel.layers) addRow(sums, layer, start, stride, gain);
-    for (let x = 0; x < width; x++) {
-      for (let i = 3 * x; i < 3 * x + 3; i++) {
-        const sum = sums[i] as number;
-        data[out++] = tone[sum >= steps ? steps : sum > 0 ? sum | 0 : 0] as number;
-      }
-      data[out++] = Number.isNaN(sums[3 * x]) || surface.mask?.[start + x * stride] === 0 ? 0 : 255;
-    }
+    toneRow(
+      data.subarray(4 * y * width, 4 * (y + 1) * width),
+      sums,
+      tone,
+      (x) => surface.mask?.[start + x * stride] === 0,
+    );
   }
   return image;
 }

@@ -19,44 +19,48 @@ function boxBetween(a: Point, b: Point) {
 }
 
 /** The most pixels that one pane paints, which bounds the time that it takes. */
-const pixelBudget = 1.2e6;
+const pixelBudget = 2.2e6;
 
-/** Paints the part in view, at no more pixels than the screen has for it. */
-function draw(canvas: HTMLCanvasElement, panel: Panel, surface: Surface): void {
+/** Paints the part in view, at no more pixels than the screen has for it, and returns that part's corners. */
+async function draw(canvas: HTMLCanvasElement, panel: Panel, surface: Surface): Promise<[Point, Point]> {
   const { x, y, span } = viewport.value;
   const area = pixelsBetween({ x, y }, { x: x + span, y: y + span }, surface);
   const shownWidth = (canvas.parentElement?.clientWidth || 1) * devicePixelRatio;
-  const stride = Math.max(
-    1,
-    Math.floor(area.width / shownWidth),
-    Math.ceil(Math.sqrt((area.width * area.height) / pixelBudget)),
-  );
-  const image = paint(panel, surface, area, stride, gain.value);
+  const affordable = Math.ceil(Math.sqrt((area.width * area.height) / pixelBudget));
+  const stride = Math.max(1, Math.floor(area.width / shownWidth), affordable);
+  const image = await paint(panel, surface, area, stride, gain.value);
   Object.assign(canvas, { width: image.width, height: image.height }).getContext('2d')?.putImageData(image, 0, 0);
-  const place = (left: number, top: number) => ({ x: left / surface.width, y: top / surface.height });
-  Object.assign(
-    canvas.style,
-    boxBetween(place(area.left, area.top), place(area.left + image.width * stride, area.top + image.height * stride)),
-  );
   canvas.style.imageRendering = shownWidth >= 4 * area.width ? 'pixelated' : 'auto';
+  const place = (right: number, down: number) => ({
+    x: (area.left + right * stride) / surface.width,
+    y: (area.top + down * stride) / surface.height,
+  });
+  return [place(0, 0), place(image.width, image.height)];
 }
 
+/** The last painting moves with the view at once, and is replaced when the next is ready. */
 function Painting({ panel, surface }: { panel: Panel; surface: Surface }) {
   const canvas = useRef<HTMLCanvasElement>(null);
+  const queue = useRef(Promise.resolve());
+  const corners = useSignal<[Point, Point]>();
   const [view, brightness] = [viewport.value, gain.value];
   useEffect(() => {
     const element = canvas.current;
     if (!element?.parentElement) return;
-    // Each pane paints in a task of its own. The observer also reports once at the start.
-    let timer: ReturnType<typeof setTimeout>;
+    let wanted = true;
+    // The observer also reports once at the start.
     const resized = new ResizeObserver(() => {
-      clearTimeout(timer);
-      timer = setTimeout(() => draw(element, panel, surface));
+      queue.current = queue.current.then(async () => {
+        if (wanted) corners.value = await draw(element, panel, surface);
+      });
     });
     resized.observe(element.parentElement);
-    return () => resized.disconnect();
+    return () => {
+      wanted = false;
+      resized.disconnect();
+    };
   }, [panel, surface, view, brightness]);
-  return <canvas ref={canvas} />;
+  return <canvas ref={canvas} style={corners.value && boxBetween(...corners.value)} />;
 }
 
 function Marks() {

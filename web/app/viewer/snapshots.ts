@@ -9,20 +9,14 @@ import { runJob } from '../work/jobs.ts';
 import { gain, panels } from './look.ts';
 import { type Panel, paint, type Surface } from './paint.ts';
 
-const pixelsAtOnce = 2 ** 19;
-
-async function pictureOf(panel: Panel, surface: Surface, signal: AbortSignal): Promise<Blob> {
+async function pictureOf(panel: Panel, surface: Surface): Promise<Blob> {
   const { width, height } = surface;
-  const context = new OffscreenCanvas(width, height).getContext('2d');
+  const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true });
   if (!context) throw new Error('The picture is too large for this browser to draw. Download the sources instead.');
-  if (panel.flipped) context.setTransform(-1, 0, 0, 1, width, 0);
-  const rows = Math.ceil(pixelsAtOnce / width);
-  for (let top = 0; top < height; top += rows) {
-    const band = paint(panel, surface, { left: 0, top, width, height: Math.min(rows, height - top) }, 1, gain.value);
-    context.drawImage(await createImageBitmap(band), 0, top);
-    await pause();
-    signal.throwIfAborted();
-  }
+  const image = await paint(panel, surface, { left: 0, top: 0, width, height }, 1, gain.value);
+  for (let y = 0; panel.flipped && y < height; y++) new Uint32Array(image.data.buffer, 4 * y * width, width).reverse();
+  context.putImageData(image, 0, 0);
+  await pause();
   return context.canvas.convertToBlob();
 }
 
@@ -36,7 +30,8 @@ export async function savePictures(input: Input): Promise<void> {
   await runJob('Drawing', async ({ signal, onProgress }) => {
     const files: File[] = [];
     for (const [side, panel] of shown) {
-      files.push(new File([await pictureOf(panel, surface, signal)], `${side} ${panel.name}.png`));
+      signal.throwIfAborted();
+      files.push(new File([await pictureOf(panel, surface)], `${side} ${panel.name}.png`));
       onProgress({ stage: 'Drawing', fraction: files.length / shown.length });
     }
     download(fileName(input, 'pictures', 'zip'), await collect((sink) => writeZip(files, sink, signal)));
