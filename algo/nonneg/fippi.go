@@ -19,7 +19,8 @@ import (
 // as projection pursuit maps them.
 //
 // ATGP sees only a working set. Each read of x therefore also looks along the direction that found each target,
-// so the targets end up extreme in all of x.
+// so the targets end up extreme in all of x. As in ProjectionPursuit, no read is needed once the outermost
+// samples prove that.
 func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	whitener, err := subspace.Whitener(n)
 	if err != nil {
@@ -29,7 +30,8 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	working := subspace.Seen.Append(findOutermost(x, whitener, u).samples()...)
+	outer := findOutermost(x, whitener, u)
+	working := subspace.Seen.Append(outer.samples()...)
 	// The skewers are whitened and of unit length. The first tried of them have had their read.
 	var skewers [][]float64
 	tried := 0
@@ -47,7 +49,12 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 			return nil, err
 		}
 		mapToPlane(mapped, u)
-		targets := generateTargets(mapped)
+		targets := generateTargets(samples.ReadAll(mapped))
+		corners := mapped.Gather(targets.places)
+		unmixing, err := linalg.PseudoInverse(linalg.Dense(corners))
+		if err == nil && outer.confirms(corners, unmixing) && nonnegative(linalg.Mul(unmixing, mapped)) {
+			return subspace.Mixing(working.Gather(targets.places)), nil
+		}
 		for _, place := range targets.places {
 			isNew(working.Column(place))
 		}
