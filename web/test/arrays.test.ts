@@ -140,6 +140,10 @@ test("an ENVI header's offset, bad bands, no-data value and map are used", async
     mask: new Uint8Array(35).fill(1).with(8, 0),
   });
   expect(valuesOf(await load(files, { keepBadBands: true }))).toEqual(picture);
+  const orderless = async (name: string) =>
+    load([new Blob([(await fixture(`${name}.hdr`).text()).replace(/byte order.*/, '')]), fixture(`${name}.img`)]);
+  expect(valuesOf(await orderless('bip'))).toEqual(picture);
+  await expect(orderless('bil')).rejects.toMatchObject(failure('ambiguous-file', /byte order = 1/));
   const halved = new Blob([(await fixture('bil.hdr').text()).replace('data type = 2', 'data type = 1')]);
   await expect(load([halved, fixture('bil.img')])).rejects.toMatchObject(failure('ambiguous-file', /data type/));
 });

@@ -1,5 +1,5 @@
 // ENVI: a header in text, and a plain array of bands, lines and samples in a file beside it.
-import type { Axis } from '../../signals.ts';
+import type { Axis, TypedArray } from '../../signals.ts';
 import { type Bytes, damaged, readWhole, refuse, textOf, unsupported } from '../bytes.ts';
 import type { Dimension, Metadata } from '../metadata.ts';
 import { type NumberType, widthOf } from '../numbers.ts';
@@ -41,6 +41,28 @@ function typeOf(fields: Fields): NumberType {
     unsupported('it has frame offsets. Export it again without them, for instance with gdal_translate');
   }
   return dataTypes[code] ?? damaged(`its header has the unknown data type ${code}`);
+}
+
+/** How unlike measured values these are: in the wrong byte order, whole numbers jump and others have wild sizes. */
+function wildness(values: TypedArray, type: NumberType): number {
+  const each = (value: number, t: number): number =>
+    type.startsWith('f')
+      ? Number(value !== 0 && !(Math.abs(Math.log10(Math.abs(value))) < 12))
+      : Math.abs(value - (values[t - 1] ?? value));
+  return Array.from(values, each).reduce((sum, part) => sum + part, 0);
+}
+
+/** A header without a byte order is taken as little-endian, unless values from the middle say otherwise. */
+async function checkLittleEndian(file: Bytes, offset: number, total: number, type: NumberType): Promise<void> {
+  const count = Math.min(total, 4096);
+  const wildnessAs = async (littleEndian: boolean): Promise<number> =>
+    wildness(await numbersIn(file, offset, total, type, littleEndian)(Math.floor((total - count) / 2), count), type);
+  if ((await wildnessAs(true)) > 4 * (await wildnessAs(false))) {
+    refuse(
+      'ambiguous-file',
+      'its header gives no byte order, and its values look big-endian. Add "byte order = 1", or 0',
+    );
+  }
 }
 
 function wavelengthsOf(fields: Fields, count: number): Axis | undefined {
@@ -144,6 +166,7 @@ export async function openEnvi(header: Bytes, file: Bytes, context: Context): Pr
   if (total === 0 || order > 1) damaged('its header describes no possible picture');
   const type = typeOf(fields);
   const read = numbersIn(file, offset, total, type, order === 0);
+  if (!plainField(fields, 'byte order')) await checkLittleEndian(file, offset, total, type);
   const spare = file.size - offset - total * widthOf(type);
   if (spare >= total * widthOf(type) && spare % total === 0) {
     refuse(
