@@ -33,7 +33,9 @@ test('a large stack goes to the file that the user picks, or else through a scra
     const showSaveFilePicker = async ({ suggestedName }) => ({
       createWritable: async () =>
         new WritableStream({
-          write: (chunk) => void (size += chunk.length),
+          write(chunk) {
+            size += chunk.length;
+          },
           close: () => void Object.assign(globalThis, { saved: [suggestedName, size] }),
         }),
     });
