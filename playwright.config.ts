@@ -5,6 +5,9 @@ import { findProgram, launchOptions } from './web/test/support/browser.ts';
 const firefox = process.env.UNBLEND_FIREFOX && {
   browserName: 'firefox' as const,
   channel: 'moz-firefox',
+  // It cannot emulate media features that way.
+  colorScheme: null,
+  contextOptions: { reducedMotion: null, forcedColors: null, contrast: null },
   launchOptions: { executablePath: findProgram(process.env.UNBLEND_FIREFOX) ?? process.env.UNBLEND_FIREFOX },
 };
 

@@ -42,6 +42,6 @@ test('a large stack goes to the file that the user picks, or else through a scra
     Object.assign(globalThis, { showSaveFilePicker });
   });
   await button(page, 'Download TIFF').click();
-  const saved = await (await page.waitForFunction('globalThis.saved', null, { timeout: 60_000 })).jsonValue();
+  const saved = await (await page.waitForFunction(() => globalThis.saved, null, { timeout: 60_000 })).jsonValue();
   expect(saved).toEqual(['stack-sources.tif', statSync(await download.path()).size]);
 });
