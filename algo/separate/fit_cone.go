@@ -3,74 +3,59 @@ package separate
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"unblend/algo/internal/descent"
-	"unblend/algo/internal/kernel"
+	"unblend/algo/cone"
 	"unblend/algo/internal/linalg"
-	"unblend/algo/samples"
 )
 
 var coneMethod = Method{
 	Name:     "cone",
 	Label:    "Cone",
 	Summary:  "Fits noisy mixtures of nonnegative sources, which may overlap and need not be anywhere alone.",
-	Revision: 1,
+	Options:  []string{"known", "offset"},
+	Revision: 2,
 	fit:      fitCone,
 }
 
-// fitCone finds the smallest cone that holds the samples, with a quadratic cost on those left outside.
 func fitCone(p *problem) (*solution, error) {
-	subspace, n, err := p.subspace()
+	n, err := p.sourceCount()
 	if err != nil {
 		return nil, err
 	}
-	whitener, err := subspace.Whitener(n)
+	asked := cone.Problem{Samples: p.x, Sources: n}
+	if p.data.Image {
+		asked.Width = p.data.Shape[len(p.data.Shape)-1]
+	}
+	if p.options.Offset != nil {
+		asked.Offset = p.prepared(p.options.Offset)
+	}
+	names := make([]string, n)
+	for k, known := range p.options.Known {
+		column := p.prepared(known.Column)
+		if peak := floats.Norm(column, math.Inf(1)); peak > 0 {
+			floats.Scale(1/peak, column)
+		}
+		asked.Known, names[k] = append(asked.Known, column), known.Name
+	}
+	p.listener.tell("Fitting the cone", 0)
+	found, err := cone.Fit(asked, p.rng)
 	if err != nil {
 		return nil, err
 	}
-	x := samples.Draw(p.x, 8192, p.rng)
-	y := linalg.Mul(whitener, x)
-	count := float64(len(y[0]))
-	w, mean := mat.NewDense(n, n, nil), make([]float64, n)
-	for i, row := range y {
-		mean[i] = kernel.Sum(row) / count
+	p.reportCone(found)
+	return &solution{
+		method: "cone", mixing: mat.DenseCopyOf(linalg.Dense(found.Columns).T()), offset: found.Offset, weights: found.Weights,
+		nonnegative: true, unconverged: !found.Converged, names: names, trust: trustIn(found),
+	}, nil
+}
+
+// prepared returns values that the caller gave, one a channel, in the channels and units of x.
+func (p *problem) prepared(values []float64) []float64 {
+	out := make([]float64, len(p.kept))
+	for i, c := range p.kept {
+		out[i] = values[c] * p.gains[i]
 	}
-	for i, row := range linalg.Rows(w) {
-		copy(row, mean)
-		row[i] += 0.1
-	}
-	for _, penalty := range []float64{10, 300} {
-		descent.Minimise(func(flat, gradient []float64) float64 {
-			at, slope := mat.NewDense(n, n, flat), mat.NewDense(n, n, gradient)
-			if slope.Inverse(at.T()) != nil {
-				return math.Inf(1)
-			}
-			slope.Scale(-1, slope)
-			value, _ := mat.LogDet(at)
-			value = -value
-			s := linalg.Mul(at, y)
-			for _, row := range s {
-				for t, v := range row {
-					below := min(v, 0)
-					value += (v + penalty*below*below) / count
-					row[t] = (1 + 2*penalty*below) / count
-				}
-			}
-			kernel.AddCross(linalg.Rows(slope), s, y)
-			return value
-		}, w.RawMatrix().Data, descent.Settings{Steps: 300, Tolerance: 1e-7})
-	}
-	var unmixing mat.Dense
-	if err := unmixing.Inverse(w); err != nil {
-		return nil, err
-	}
-	columns := samples.NewMatrix(len(x), n)
-	kernel.AddCross(columns, x, y)
-	var gram, mixing mat.Dense
-	if err := gram.Solve(linalg.Moments(y), &unmixing); err != nil {
-		return nil, err
-	}
-	mixing.Mul(linalg.Dense(columns), &gram)
-	return &solution{method: "cone", mixing: &mixing, nonnegative: true}, nil
+	return out
 }

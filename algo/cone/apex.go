@@ -1,0 +1,151 @@
+package cone
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// findBackground returns the channels' levels where no source is present, or nil if the data show no such place.
+func (s *survey) findBackground(sources int, rng *rand.Rand) []float64 {
+	level := s.level
+	if s.smooth {
+		level = max(level, 4)
+	}
+	all := s.overview(level, min(max(1<<17/s.channels, 512), 4096))
+	// Exact zeros are either padding or a background that needs no offset.
+	totals := make([]float64, len(all[0]))
+	kernel.WeightedSquares(totals, s.gains, all)
+	bins := all.Where(func(t int) bool { return totals[t] > 0 })
+	if len(bins[0]) < 64 {
+		return nil
+	}
+	dark, deviations := s.darkest(bins, math.Ldexp(1, -level))
+	if dark == nil {
+		return nil
+	}
+	mean := kernel.Sum(dark) / float64(len(dark))
+	even := floats.Min(dark) > 0.8*mean && floats.Max(dark) < 1.25*mean
+	if padded := 50*len(bins[0]) < 49*len(all[0]); padded && !(even && mean > 5*floats.Max(deviations)) {
+		return nil
+	}
+	// A dark material that takes the place of the others looks the same, but is one of the sources' dimensions.
+	aboutDark, _, err := leadingAxes(s.about(dark, bins), sources+1, rng)
+	if err != nil {
+		return nil
+	}
+	thick := aboutDark[sources-1] > 4*math.Ldexp(1, -level)
+	if s.channels > sources && !(even && thick) {
+		aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1, rng)
+		thick = err == nil && aboutZero[sources] > 3*aboutDark[sources]
+	}
+	if !thick && !(even && s.channels == sources && s.photons()) {
+		return nil
+	}
+	return dark
+}
+
+// darkest returns the middle of the darkest bins and its noise, if they pile up there and no channel falls below it.
+func (s *survey) darkest(bins samples.Matrix, share float64) (dark, deviations []float64) {
+	totals := combine(s.gains, bins)
+	low, variance := samples.Quantile(totals, 0.005), 0.0
+	for c, n := range s.noises {
+		deviations = append(deviations, math.Sqrt(n.constant*share))
+		variance += math.Pow(deviations[c]*s.gains[c], 2)
+	}
+	span := samples.Quantile(totals, 0.995) - low
+	width := min(2*math.Sqrt(variance), 0.05*span) + 0.002*span
+	if samples.Quantile(totals, 0.05)-low > width+0.01*span {
+		return nil, nil
+	}
+	// The mean shift climbs to the lowest mode, and stops before it can wander up a slope.
+	var pile samples.Matrix
+	centre := samples.Quantile(totals, 0.02)
+	for range 4 {
+		pile = bins.Where(func(t int) bool { return math.Abs(totals[t]-centre) <= width })
+		centre = kernel.Sum(combine(s.gains, pile)) / float64(len(pile[0]))
+	}
+	dark = linalg.Centre(pile)
+	for c, row := range bins {
+		least, most := samples.Quantile(row, 0.02), samples.Quantile(row, 0.995)
+		if least < dark[c]-min(4*deviations[c], 0.2*(most-least))-0.01*(most-least) {
+			return nil, nil
+		}
+	}
+	return dark, deviations
+}
+
+// photons reports whether the noise grows with the light, as a photon count's does.
+func (s *survey) photons() bool {
+	growing := 0
+	for _, n := range s.noises {
+		if n.typical > 1.3*n.constant {
+			growing++
+		}
+	}
+	return 2*growing > s.channels
+}
+
+// guessOffset returns a level under the samples that may be their offset, for data with no background, or nil.
+// sure says that the samples have one dimension fewer about it than about zero, which only an offset explains.
+func (s *survey) guessOffset(sources int, rng *rand.Rand) (offset []float64, sure bool) {
+	bins := s.overview(s.level, 1024)
+	if len(bins[0]) < 128 || sources < 2 {
+		return nil, false
+	}
+	floor, mean := math.Inf(1), make([]float64, s.channels)
+	for c, row := range bins {
+		floor, mean[c] = min(floor, samples.Quantile(row, 0.005)), kernel.Sum(row)/float64(len(row))
+	}
+	if !(floor > 0.05*kernel.Sum(mean)/float64(s.channels)) {
+		return nil, false
+	}
+	powers, axes, err := leadingAxes(s.about(mean, bins), sources+1, rng)
+	// Sources with a fixed sum fill a plane, and any apex would do for them.
+	if err != nil || !(powers[sources-1] > 4*math.Ldexp(1, -s.level)) {
+		return nil, false
+	}
+	offset = slices.Repeat([]float64{floor}, s.channels)
+	if s.channels == sources {
+		return offset, false
+	}
+	aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1, rng)
+	if err != nil || !(aboutZero[sources] > 3*powers[sources]) {
+		return nil, false
+	}
+	// The offset lies in the samples' own flat. It is taken where that comes nearest to an even level.
+	off := scaled(samples.Matrix{mean, slices.Repeat([]float64{1}, s.channels)}, s.gains)
+	for i, row := range times(cross(off, axes[:sources]), axes[:sources]) {
+		kernel.AddScaled(off[i], row, -1)
+	}
+	level := min(max(kernel.Dot(off[0], off[1])/kernel.Dot(off[1], off[1]), 0), floor)
+	for c, gain := range s.gains {
+		offset[c] = level + (off[0][c]-level*off[1][c])/gain
+	}
+	return offset, true
+}
+
+// freeApex lets the faces of a fit leave its offset, and returns where they then meet. It is nil unless they all rest
+// on piles, and lower the cost by at least gain.
+func (f *fit) freeApex(gain float64) []float64 {
+	n := len(f.placed.shape.faces)
+	start := *f.placed.shape
+	start.faces = start.faces.Append(make([]float64, n))
+	free := f.cloud.withFreeApex()
+	s, _ := free.coarse().settle(&start, stage{blur: 0.1, reach: 0.5, fixed: f.last.fixed, steps: 25, tolerance: 3e-4})
+	found := free.sharpen(s, stage{blur: 0.03, reach: 0.3, fixed: f.last.fixed})
+	if !found.firm() || f.cost-found.cost < gain {
+		return nil
+	}
+	offset := combine(combine(found.shape.faces.Column(n), found.columns()), f.space.lift)
+	for c, shift := range offset {
+		offset[c] = f.offset[c] - shift/f.gains[c]
+	}
+	return offset
+}

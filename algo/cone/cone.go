@@ -1,0 +1,146 @@
+package cone
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"unblend/algo/fault"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/samples"
+)
+
+// Problem is a mixture, and what is known of it.
+type Problem struct {
+	// Samples holds the channels. It may have missing samples.
+	Samples samples.Reader
+	// Width is the length of an image's rows, or 0 if the samples lie in a line.
+	Width int
+	// Sources is at least 1 and the number of Known, and at most the number of channels.
+	Sources int
+	// Known holds mixing columns, as rows, that are not to be fitted. They come first in the result.
+	Known samples.Matrix
+	// Offset has one entry a channel, or is nil to have it estimated.
+	Offset []float64
+}
+
+// Result is a fitted cone, and how far to trust it.
+type Result struct {
+	// Columns holds the mixing columns as rows, at any positive scale.
+	Columns samples.Matrix
+	// Offset has one entry a channel.
+	Offset []float64
+	// Weights are in inverse proportion to the channels' noise.
+	Weights []float64
+	// Sources has one entry a column.
+	Sources []Source
+	// Converged is false if the fit stopped at its iteration cap.
+	Converged bool
+	// Outside is the share of the signal in samples that lie farther outside the cone than the noise explains.
+	Outside float64
+	// Misfit is the amplitude of the strongest pattern that neither the sources nor the noise explain, as a share
+	// of the signal's. It is 0 with as many sources as channels.
+	Misfit float64
+	// Saturated and Hot are the shares of the samples that were left out for these flaws.
+	Saturated, Hot float64
+	// Bin is the number of neighbouring samples that were averaged.
+	Bin int
+}
+
+// fit is a cone about one offset.
+type fit struct {
+	*survey
+	gathered
+	*placed
+	space *space
+	cloud *cloud
+}
+
+// Fit finds the cone of p.
+func Fit(p Problem, rng *rand.Rand) (*Result, error) {
+	s, err := newSurvey(p, rng)
+	if err != nil {
+		return nil, err
+	}
+	known := scaled(p.Known, s.gains)
+	if orthonormalise(samples.ReadAll(known)) < 1e-7 {
+		return nil, fault.New(fault.BadOption, "One of the known columns is a mixture of the others. Remove it from 'known'.")
+	}
+	offset, dark := p.Offset, false
+	if offset == nil {
+		offset = s.findBackground(p.Sources, rng)
+		dark = offset != nil
+	}
+	var guess []float64
+	sure := false
+	if offset == nil {
+		if guess, sure = s.guessOffset(p.Sources, rng); sure {
+			offset = guess
+		} else {
+			offset = make([]float64, s.channels)
+		}
+	}
+	r := &Result{Columns: samples.ReadAll(p.Known), Offset: offset, Weights: s.gains, Converged: true, Bin: 1 << s.level}
+	if len(known) == p.Sources {
+		r.Sources = slices.Repeat([]Source{{Basis: Given}}, p.Sources)
+		return r, nil
+	}
+
+	g, err := s.gather(offset, p.Sources, int(float64(min(max(384*p.Sources, 2560), 6144))), rng)
+	if err != nil {
+		return nil, err
+	}
+	f, err := newFit(s, g, known, p.Sources, rng)
+	if err != nil {
+		return nil, err
+	}
+	if guess != nil {
+		if better := f.withOffsetNear(guess, known, rng); better != nil {
+			f = better
+		}
+	}
+	r.Offset, r.Converged, r.Misfit = f.offset, f.converged, math.Sqrt(f.space.misfit)
+	r.Saturated, r.Hot = float64(s.saturated)/float64(s.seen), float64(s.hot)/float64(s.seen)
+	f.conclude(r, dark, rng)
+	return r, nil
+}
+
+func newFit(s *survey, g gathered, known samples.Matrix, sources int, rng *rand.Rand) (*fit, error) {
+	if len(g.stands) < sources {
+		return nil, fault.New(fault.TooFewSamples,
+			"Only %d samples are neither missing nor saturated, and at least %d are needed.", len(g.stands), sources)
+	}
+	sp, err := newSpace(g, s, known, sources, rng)
+	if err != nil {
+		return nil, err
+	}
+	f := &fit{survey: s, gathered: g, space: sp, cloud: newCloud(g, sp, s)}
+	f.placed, err = f.cloud.locate(sp, s.peaks != nil && sp.misfit == 0)
+	return f, err
+}
+
+// withOffsetNear returns the fit about the offset at which the faces meet when they are let go from a guess, or nil
+// unless they rest on piles there.
+func (f *fit) withOffsetNear(guess []float64, known samples.Matrix, rng *rand.Rand) *fit {
+	sources := len(f.space.lift) + len(f.space.drowned)
+	var offset []float64
+	if f.firm() {
+		offset = f.freeApex(0.02 * float64(sources))
+	} else if trial, err := newFit(f.survey, f.movedTo(guess, f.gains), known, sources, rng); err == nil {
+		offset = trial.freeApex(math.Inf(-1))
+	}
+	if offset == nil {
+		return nil
+	}
+	if trial, err := newFit(f.survey, f.movedTo(offset, f.gains), known, sources, rng); err == nil && trial.firm() {
+		return trial
+	}
+	return nil
+}
+
+// ungained returns columns of the gained channels in the caller's units.
+func (s *survey) ungained(columns samples.Matrix) samples.Matrix {
+	back := make([]float64, s.channels)
+	kernel.Reciprocal(back, s.gains)
+	return scaled(columns, back)
+}

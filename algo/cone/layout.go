@@ -1,0 +1,181 @@
+package cone
+
+import (
+	"iter"
+	"math"
+	"math/rand/v2"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/samples"
+)
+
+// A patch is 2⁷ neighbouring samples, in an order in which every aligned run of 2ᵏ is a bin of level k.
+// In an image it is 8 × 16 pixels in Morton's order.
+const (
+	patchLevel  = 7
+	patchLen    = 1 << patchLevel
+	patchHeight = 8
+	patchWidth  = 16
+)
+
+const (
+	surveyValues  = 1 << 19 // the values, over all channels, that a survey reads
+	fewestPatches = 16
+	surveyBands   = 32      // the bands of an image that patches come from, where that many hold enough
+	bandValues    = 1 << 22 // the most values in a row of bins that is taller than one pixel
+)
+
+// layout says which samples are neighbours.
+type layout struct {
+	x               samples.Reader
+	channels, count int
+	// width is the length of an image's rows, or 0 for samples in a line. Planes count as further rows.
+	width int
+}
+
+func newLayout(x samples.Reader, width int) layout {
+	channels, count := x.Dims()
+	if width < patchWidth || count/width < patchHeight || channels*patchHeight*width > bandValues {
+		width = 0
+	}
+	return layout{x, channels, count, width}
+}
+
+// patches returns patches from all over the data, end to end. Missing samples stay in place.
+func (l layout) patches(rng *rand.Rand) samples.Matrix {
+	wanted := max(surveyValues/l.channels/patchLen, fewestPatches)
+	if l.width > 0 {
+		return l.imagePatches(wanted, rng)
+	}
+	if l.count <= wanted*patchLen {
+		return samples.ReadAll(l.x)
+	}
+	seen := samples.NewMatrix(l.channels, wanted*patchLen)
+	for i, start := range spreadOut(wanted, patchLen, l.count, rng) {
+		samples.ReadBlock(l.x, start, seen.Slice(i*patchLen, (i+1)*patchLen))
+	}
+	return seen
+}
+
+func (l layout) imagePatches(wanted int, rng *rand.Rand) samples.Matrix {
+	height, across := l.count/l.width, l.width/patchWidth
+	bands := min(height/patchHeight, wanted, max(surveyBands, wanted/across))
+	across = min(across, (wanted+bands/2)/bands)
+	var order [patchLen]int
+	for i := range order {
+		for bit := range patchLevel {
+			order[i] += (i >> bit & 1) << (bit / 2) * [2]int{1, l.width}[bit%2]
+		}
+	}
+	seen, band := samples.NewMatrix(l.channels, bands*across*patchLen), make([]float64, patchHeight*l.width)
+	for b, top := range spreadOut(bands, patchHeight, height, rng) {
+		lefts := spreadOut(across, patchWidth, l.width, rng)
+		for c, row := range seen {
+			l.x.Read(c, top*l.width, band)
+			for p, left := range lefts {
+				patch := row[(b*across+p)*patchLen:][:patchLen]
+				for i := range patch {
+					patch[i] = band[left+order[i]]
+				}
+			}
+		}
+	}
+	return seen
+}
+
+// spreadOut returns the starts of some runs of one length, one at random in each equal stretch of total.
+func spreadOut(runs, length, total int, rng *rand.Rand) []int {
+	starts := make([]int, runs)
+	for i := range starts {
+		from, to := i*total/runs, (i+1)*total/runs
+		starts[i] = from + rng.IntN(to-from-length+1)
+	}
+	return starts
+}
+
+// bins yields the means of all the bins of a level, in order and some at a time. A mean leaves out the samples
+// that flawed names, and is NaN if they are most. The caller may change a block, and must not keep it.
+func (l layout) bins(level int, flawed func(samples.Matrix) []int) iter.Seq[samples.Matrix] {
+	height, width, halvings := 1, max(samples.BlockLen(l.x)&^(patchLen-1), patchLen), level
+	if l.width > 0 && level > 1 {
+		height, width, halvings = 1<<(level/2), l.width, level-level/2
+	}
+	return func(yield func(samples.Matrix) bool) {
+		block := samples.NewMatrix(l.channels, height*width)
+		for start := 0; start+(height-1)*width < l.count; start += height * width {
+			if l.count-start < height*width {
+				width = l.count - start
+				block = block.Slice(0, width)
+			}
+			samples.ReadBlock(l.x, start, block)
+			places := flawed(block)
+			for _, row := range block {
+				for _, t := range places {
+					row[t] = 0
+				}
+				for y := 1; y < height; y++ {
+					kernel.AddScaled(row[:width], row[y*width:][:width], 1)
+				}
+				for i := range halvings {
+					scale := 1.0
+					if i == halvings-1 {
+						scale = math.Ldexp(1, -level)
+					}
+					kernel.PairSums(row, row[:width>>i], scale, 1)
+				}
+			}
+			means := block.Slice(0, width>>halvings)
+			if len(places) > 0 {
+				factors := make([]float64, len(means[0])+1)
+				for _, t := range places {
+					factors[t%width>>halvings] += 1 / float64(int(1)<<level)
+				}
+				makeUp(means, factors)
+			}
+			if !yield(means) {
+				return
+			}
+		}
+	}
+}
+
+// makeUp corrects means in which these shares of the samples were zero for want of a value.
+func makeUp(means samples.Matrix, lost []float64) {
+	for i, share := range lost {
+		if lost[i] = 1 / (1 - share); share > 0.5 {
+			lost[i] = math.NaN()
+		}
+	}
+	for _, row := range means {
+		kernel.Product(row, row, lost)
+	}
+}
+
+// coarser returns the means of patches' bins, so many levels up.
+func coarser(patches samples.Matrix, levels int) samples.Matrix {
+	for range levels {
+		patches = pairs(patches, 0.5, 1)
+	}
+	return patches
+}
+
+// steps returns the differences between neighbours in patches, scaled so that they have the noise of one.
+func steps(patches samples.Matrix) samples.Matrix { return pairs(patches, math.Sqrt2/2, -1) }
+
+func pairs(x samples.Matrix, scale, sign float64) samples.Matrix {
+	out := samples.NewMatrix(len(x), len(x[0])/2)
+	for c, row := range x {
+		kernel.PairSums(out[c], row, scale, sign)
+	}
+	return out
+}
+
+// present returns a copy of at most limit evenly spaced samples of x, less the missing ones.
+func present(x samples.Matrix, limit int) samples.Matrix {
+	count := len(x[0])
+	places := make([]int, min(limit, count))
+	for i := range places {
+		places[i] = i * count / len(places)
+	}
+	return samples.Present(x.Gather(places))
+}
