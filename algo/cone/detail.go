@@ -121,7 +121,7 @@ func (d detail) separate(start samples.Matrix, fixed int, rng *rand.Rand) sample
 		return d.sparsest(start, fixed)
 	}
 	found, err := ica.FastICA(d.values, n, rng)
-	if err != nil || fixed > 0 || found.Gaussians(1) > 1 {
+	if err != nil || fixed > 0 || found.Gaussians > 1 {
 		return nil
 	}
 	return linalg.Rows(found.Unmixing)
