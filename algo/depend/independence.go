@@ -1,6 +1,7 @@
 package depend
 
 import (
+	"math"
 	"slices"
 
 	"unblend/algo/fault"
@@ -20,6 +21,9 @@ func Test(x samples.Reader, shape []int, o TestOptions) (verdict Verdict, err er
 	in, err := newInput(x, shape, o.Seed)
 	if err != nil {
 		return verdict, err
+	}
+	if o.Bandwidth == 0 {
+		in.compressTails()
 	}
 	found, err := in.test(o)
 	if err != nil {
@@ -90,7 +94,9 @@ func familyOf(x *standardised, statistics []*statistic) (f family) {
 		}
 		f.statistics, f.laws = append(f.statistics, s), append(f.laws, l)
 		if i > 0 {
-			f.correlations = append(f.correlations, l.correlation*shared(s, central))
+			// The law's tail is a little light beyond the 5% point. Understating the correlation makes up for that,
+			// and the level study sets the exponent.
+			f.correlations = append(f.correlations, math.Pow(l.correlation, 4)*shared(s, central))
 		}
 	}
 	return f

@@ -12,7 +12,7 @@ import (
 
 const (
 	// maxHeld is the most values that are held in memory. Work that needs more is done on a random sample.
-	maxHeld = 1 << 24
+	maxHeld = 1 << 23
 	// alwaysHeld is the number of values up to which reading them once is quicker than reading them on every pass.
 	alwaysHeld = 1 << 16
 	// fewSamples is the number below which no measure says much.
@@ -169,26 +169,4 @@ func (x *standardised) shuffle(count int, rng *rand.Rand) *standardised {
 		}
 	}
 	return x
-}
-
-// bulks returns how widely each variable's middle half is spread, as a share of a normal variable's.
-// A heavy tail makes it small. Where ties make it zero, it is that of the values that are not tied.
-func (x *standardised) bulks() []float64 {
-	const looks, normalQuartiles = 256, 1.349
-	bulks, values := make([]float64, len(x.z)), make([]float64, min(looks, x.count))
-	for k, row := range x.z {
-		for i := range values {
-			values[i] = row[i*x.count/len(values)]
-		}
-		slices.Sort(values)
-		distinct := values
-		if values[len(values)/4] == values[len(values)*3/4] {
-			distinct = slices.Compact(values)
-		}
-		bulks[k] = 1
-		if len(distinct) > 1 {
-			bulks[k] = min(1, (distinct[len(distinct)*3/4]-distinct[len(distinct)/4])/normalQuartiles)
-		}
-	}
-	return bulks
 }

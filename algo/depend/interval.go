@@ -44,12 +44,16 @@ func variance(x []float64) float64 {
 	return kernel.Dot(x, x) / float64(len(x))
 }
 
-// farOut is the distance in standard deviations beyond which samples are too rare for a few probes to stand for them.
-const farOut = 8
+// farOut is the distance in standard deviations beyond which samples are too rare for a random few to stand for them.
+const farOut = 6
+
+func (x *standardised) hasOutliers() bool {
+	return slices.Min(x.low) < -farOut || slices.Max(x.high) > farOut
+}
 
 // over returns the variance of ψ over all of x, of which f was found at the probes.
 func (f influences) over(x *standardised, probes samples.Matrix) float64 {
-	if len(probes[0]) == x.count || (slices.Min(x.low) > -farOut && slices.Max(x.high) < farOut) {
+	if len(probes[0]) == x.count || !x.hasOutliers() {
 		return variance(f.psi)
 	}
 	// Only the part through the standard deviations grows with distance.

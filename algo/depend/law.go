@@ -140,8 +140,8 @@ func marginalOf(line *grid, x *standardised, k Kernel, bandwidth, other float64)
 		kernel.Product(product, g, h)
 		b := kernel.Dot(weights, line.filter(scratch, weights, product))
 		am, an, c := kernel.Dot(weights, m), kernel.Dot(weights, n), meanProduct(m, n)
-		// A sample paired with itself does not vary under permutations.
-		return overlap{am * an, c - am*an, b - 2*c + am*an - (1-am)*(1-an)/count}
+		// A sample paired with itself does not vary under permutations, and centring takes three degrees of freedom.
+		return overlap{am * an, c - am*an, (b - 2*c + am*an - (1-am)*(1-an)/count) * count / (count - 3)}
 	}
 	result := marginal{a: a, own: overlapOf(g, g, m, m)}
 	result.other, result.cross = result.own, result.own

@@ -38,7 +38,13 @@ const probeLimit = 1 << 14
 
 func (in *input) quadratic(o Options) Dependence {
 	bandwidth, probes := cmp.Or(o.Bandwidth, 1), in.draw(probeLimit)
-	e := in.estimate(o.Kernel, bandwidth, slices.Min(probes.bulks()))
+	bulks := probes.bulks()
+	bulk := slices.Min(bulks)
+	if bulk < 0.1*min(bandwidth, 1) {
+		in.warn("heavy-tails", "Outliers make up most of the variance of channel %d, so the value says little about its other samples. "+
+			"Mask them, or use mutual information or the test, which allow for them.", slices.Index(bulks, bulk)+1)
+	}
+	e := in.estimate(o.Kernel, bandwidth, bulk)
 	if o.Exact {
 		exact := pairQuadratic{ring: ring{onProgress: passes(o.OnProgress, len(in.units)+1)}}
 		exact.prepare(in.hold(), o.Kernel, bandwidth, true)
@@ -82,17 +88,19 @@ func (in *input) estimate(k Kernel, bandwidth, bulk float64) estimate {
 	variables, count := len(in.units), float64(in.count)
 	// Where outliers have squeezed the other samples together, the grid must still tell those apart.
 	finest := fineStep * min(1, max(2*bulk/min(k.width()*bandwidth, 2), 1./8))
-	onGrid := &gridQuadratic{}
-	if onGrid.fit(&in.standardised, k, bandwidth, finest, 1<<27) && onGrid.work(in.count) < count*count/2*pairWork(variables) {
-		return estimate{estimator: onGrid, count: in.count, value: onGrid.value(&in.standardised)}
+	allPairs, onGrid := count*count/2*pairWork(variables), &gridQuadratic{}
+	if onGrid.fit(&in.standardised, k, bandwidth, finest, min(allPairs, 1<<29)) && onGrid.work(in.count) < allPairs {
+		// A coarse grid still beats a sample of many pairs, unless it blurs the bulk.
+		if onGrid.step < 4*finest && (onGrid.step < accurateStep || allPairs > 1<<31) {
+			return estimate{estimator: onGrid, count: in.count, value: onGrid.value(&in.standardised)}
+		}
 	}
-	x, byPairs, tolerance := in.hold(), &pairQuadratic{}, 0.004
+	x, byPairs, tolerance := in.hold(), &pairQuadratic{precise: true, partnerBudget: partnerBudget}, 0.004
 	if variables <= maxGridVariables {
 		tolerance = 0.0002
 	}
 	byPairs.prepare(x.shuffle(x.count, in.rng), k, bandwidth, x.count <= 512)
 	value, samplingError := byPairs.sampled(tolerance)
-	byPairs.partnerBudget = partnerBudget
 	return estimate{byPairs, x.count, value, samplingError}
 }
 

@@ -22,6 +22,7 @@ func (in *input) information(o Options) (Dependence, error) {
 	if o.Bandwidth != 0 {
 		return in.plainInformation(o, o.Bandwidth), nil
 	}
+	in.compressTails()
 	probes := in.draw(probeLimit)
 	powers, axes, err := linalg.Principal(linalg.Moments(probes.z))
 	if err != nil {
@@ -38,8 +39,7 @@ func (in *input) information(o Options) (Dependence, error) {
 	if slices.Min(powers) == leastPower {
 		in.warn("unresolved", "A channel is a linear function of the others, so the information is infinite. The value is only a lower bound.")
 	} else if len(powers) <= maxGridVariables && min(slices.Min(bulks), math.Sqrt(slices.Min(powers))) < bandwidth {
-		in.warn("unresolved", "The data have heavy tails or a correlation too tight for the bandwidth, so the value is too low. "+
-			"Replace each channel by its ranks, which leaves the true information unchanged, or use more samples.")
+		in.warn("unresolved", "The data are packed more tightly than the bandwidth resolves, so the value is too low. Use more samples.")
 	}
 	if len(powers) <= maxGridVariables {
 		return in.plainInformation(o, bandwidth), nil
@@ -78,13 +78,12 @@ func (in *input) whitenedInformation(o Options, powers []float64, axes *mat.Dens
 	y := in.hold()
 	variables, count := len(powers), float64(y.count)
 	// The symmetric whitening moves independent variables least.
-	scaled, whitening, value := mat.DenseCopyOf(axes), mat.NewDense(variables, variables, nil), 0.0
-	for k, row := range linalg.Rows(scaled) {
+	scaled, value := samples.ReadAll(samples.Matrix(linalg.Rows(axes))), 0.0
+	for k, row := range scaled {
 		kernel.Affine(row, row, 1/math.Sqrt(powers[k]), 0)
 		value -= math.Log(powers[k]) / 2
 	}
-	whitening.Mul(axes.T(), scaled)
-	white := linalg.Mul(whitening, y.z)
+	white := linalg.Mul(linalg.Dense(linalg.Mul(axes.T(), scaled)), y.z)
 
 	var w standardised
 	entropy := Entropy{Bandwidth: math.Pow(count, -0.2)}

@@ -3,6 +3,7 @@ package depend_test
 import (
 	"math"
 	"math/rand/v2"
+	"testing"
 
 	"unblend/algo/depend"
 	"unblend/algo/samples"
@@ -152,4 +153,22 @@ func (l law) sample(variables, count int, shared float64, rng *rand.Rand) sample
 		}
 	}
 	return y
+}
+
+func measureOf(t testing.TB, y samples.Reader, shape []int, o depend.Options) depend.Dependence {
+	t.Helper()
+	result, err := depend.Measure(y, shape, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func verdictOf(t testing.TB, y samples.Reader, shape []int, o depend.TestOptions) depend.Verdict {
+	t.Helper()
+	verdict, err := depend.Test(y, shape, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return verdict
 }

@@ -65,7 +65,7 @@ const (
 type TestOptions struct {
 	// Kernel is 'gaussian' by default.
 	Kernel Kernel `json:"kernel,omitempty"`
-	// Bandwidth is in standard deviations. By default the most telling of three is used, and the p-value allows for that.
+	// Bandwidth is in standard deviations. By default the most telling of several is used, and the p-value allows for that.
 	Bandwidth float64 `json:"bandwidth,omitempty"`
 	// Method is 'auto' by default.
 	Method TestMethod `json:"method,omitempty"`

@@ -12,8 +12,9 @@ type estimator interface {
 
 // The spacings of a grid for Q̂, in widths of the kernel.
 const (
-	fineStep   = 1. / 6
-	coarseStep = 1. / 2.5
+	fineStep     = 1. / 6
+	accurateStep = 1. / 3.5
+	coarseStep   = 1. / 2.5
 )
 
 // gridQuadratic computes Q̂ = ½ ⟨D, GD⟩, where D is the joint mass less the product of its marginals.

@@ -1,10 +1,6 @@
 package depend
 
-import (
-	"math"
-
-	"unblend/algo/internal/kernel"
-)
+import "unblend/algo/internal/kernel"
 
 // pairQuadratic computes Q̂ for any number of variables. The joint term is summed over pairs of samples,
 // and each marginal one on a line of nodes.
@@ -17,6 +13,8 @@ type pairQuadratic struct {
 	a []float64
 	// partnerBudget, unless 0, is about the most pairs from which influence takes the joint term.
 	partnerBudget int
+	// precise makes the lines finer, for a Q̂ that may be a millionth of its terms.
+	precise bool
 
 	one                          standardised
 	mBacking, atBacking, product []float64
@@ -43,7 +41,11 @@ func (q *pairQuadratic) prepare(x *standardised, k Kernel, bandwidth float64, ex
 	q.m = rowsOf(q.m, q.mBacking, variables)
 	for v := range q.lines {
 		l, one := &q.lines[v], q.one.choose(x, v)
-		for step := lineStep; !l.prepare(one, k, bandwidth, step); {
+		step := lineStep
+		if q.precise {
+			step /= 8
+		}
+		for !l.prepare(one, k, bandwidth, step) || (step < lineStep && l.filterWork(l.taps) > 1<<23) {
 			step *= 2
 		}
 		l.fill(one)
@@ -91,39 +93,11 @@ func (q *pairQuadratic) marginalTerms() float64 {
 // value returns Q̂ from all pairs.
 func (q *pairQuadratic) value() float64 { return (q.mean() + q.marginalTerms()) / 2 }
 
+// pairProbes is the number of samples, and partnerBudget the number of pairs, from which the variance of ψ is estimated.
 const (
-	// offsetBatch is the number of offsets between two looks at the error.
-	offsetBatch = 32
-	// pairBudget is the number of pairs at which a sum stops, however large its error.
-	pairBudget = 1 << 28
-	// pairProbes is the number of samples, and partnerBudget the number of pairs, from which the variance of ψ is estimated.
 	pairProbes    = 1 << 11
 	partnerBudget = 1 << 21
 )
-
-// sampled returns Q̂ from as many pairs as bring its standard error within the share tolerance, and that error.
-// The samples must be in random order.
-func (q *pairQuadratic) sampled(tolerance float64) (value, standardError float64) {
-	count, marginal := float64(q.count), q.marginalTerms()
-	// An offset of half a turn has half the pairs.
-	all := (count - 1) / 2
-	var sum, squares float64
-	for from := 1; ; from += offsetBatch {
-		to := min(from+offsetBatch, q.offsets()+1)
-		var means [offsetBatch]float64
-		q.turn(q.u, from, to, func(d, _, _ int, values []float64) { means[d-from] += kernel.Sum(values) / count })
-		sum, squares = sum+kernel.Sum(means[:]), squares+kernel.Dot(means[:], means[:])
-		done := min(float64(to-1), all)
-		offDiagonal := sum / done
-		value = (1/count + (1-1/count)*offDiagonal + marginal) / 2
-		standardError = math.Sqrt(max(squares/done-offDiagonal*offDiagonal, 0)/done*(1-done/all)) / 2
-		// A few offsets of a short ring can all miss the rare pairs that are close.
-		settled := standardError <= tolerance*value && done*count >= 1<<20
-		if settled || done == all || done*count >= pairBudget {
-			return value, standardError
-		}
-	}
-}
 
 // influence is ψ = meanⱼ ΠGₖ + Σₖ (mₖ Π₋ₖa − meanⱼ[Gₖ Π₋ₖm(j)]) − Πmₖ.
 func (q *pairQuadratic) influence(value []float64, slope, z [][]float64) {

@@ -43,7 +43,7 @@ func (in *input) byPermutations(x *standardised, o TestOptions) finding {
 	x = x.shuffle(permutedLimit, in.rng).first(permutedLimit)
 	statistics, work := planResampled(x, o)
 	var next func(dst []float64)
-	if x.count <= gramLimit && len(x.z)*x.count*x.count <= maxHeld/4 {
+	if x.count <= gramLimit && len(x.z)*x.count*x.count <= maxHeld/2 {
 		for _, s := range statistics {
 			s.count = x.count
 		}
@@ -67,8 +67,7 @@ func (in *input) byPermutations(x *standardised, o TestOptions) finding {
 		}
 	}
 	found := resample(statistics, resamplesFor(o, work), next, o.OnProgress)
-	found.method = Permutation
-	found.value(x)
+	found.settle(Permutation, x)
 	return found
 }
 
@@ -105,11 +104,19 @@ func (in *input) byShifts(l *lattice, o TestOptions) (finding, error) {
 			}
 		}
 	}, o.OnProgress)
-	found.method = Shift
-	if found.value(x); found.count == x.count {
+	if found.settle(Shift, x); found.count == x.count {
 		found.inflation = inflationOn(found, l)
 	}
 	return found, nil
+}
+
+// settle works the chosen statistic out again for the data x, more finely than the resamples needed.
+func (f *finding) settle(method TestMethod, x *standardised) {
+	fine := f.refine(x)
+	if f.observed > 0 {
+		f.threshold *= fine / f.observed
+	}
+	f.method, f.observed = method, fine
 }
 
 // shift sets sources to the place from which each takes its value under a random shift.

@@ -31,11 +31,15 @@ func candidates(o TestOptions, variables int) []float64 {
 		return []float64{o.Bandwidth}
 	}
 	central := math.Sqrt(float64(variables)/2) / o.Kernel.width()
+	if variables == 2 {
+		// In a plane, enough samples are still close at a much finer scale.
+		return []float64{central, central / 3, central * 3, central / 9}
+	}
 	return []float64{central, central / 3, central * 3}
 }
 
 // planStatistics returns a joint statistic for each bandwidth, of about budget multiplications or less besides a pass over x.
-// If the first cannot use all the samples, pairwise ones follow where they can use more.
+// It leaves out those that would use fewer samples than the first. If that cannot use all, pairwise ones follow where they can use more.
 func planStatistics(x *standardised, o TestOptions, finest, budget float64) (joint, pairwise []*statistic) {
 	variables := len(x.z)
 	byPairs := min(x.count, int(math.Sqrt(2*budget/pairWork(variables))))
@@ -46,13 +50,15 @@ func planStatistics(x *standardised, o TestOptions, finest, budget float64) (joi
 			(variables == 2 || s.grid.work(x.count) <= 16*budget) {
 			s.count, s.step, s.work = x.count, s.grid.step, s.grid.work(x.count)
 		}
-		joint = append(joint, s)
+		if joint == nil || s.count >= joint[0].count {
+			joint = append(joint, s)
+		}
 	}
 	if joint[0].count == x.count || variables == 2 {
 		return joint, nil
 	}
-	pairs := float64(variables * (variables - 1) / 2)
-	for _, bandwidth := range candidates(o, 2) {
+	pairs, bandwidths := float64(variables*(variables-1)/2), candidates(o, 2)
+	for _, bandwidth := range bandwidths[:min(3, len(bandwidths))] {
 		s := &statistic{kernel: o.Kernel, bandwidth: bandwidth, pairwise: true, step: coarseStep}
 		s.count = min(x.count, int(16*budget/pairs/spreadWork(2)))
 		fits := s.count > byPairs
@@ -94,6 +100,14 @@ func (s *statistic) eachPair(yield func(k, l int, q float64)) {
 			yield(k, l, s.grid.value(&s.two))
 		}
 	}
+}
+
+// refine is value on a fine grid, where that is quick.
+func (s *statistic) refine(x *standardised) float64 {
+	if s.step > 0 && !s.pairwise && s.grid.fit(x, s.kernel, s.bandwidth, fineStep, 64*resampleBudget) {
+		s.step = s.grid.step
+	}
+	return s.value(x)
 }
 
 // influence makes s the estimator of its last value.
