@@ -16,7 +16,9 @@ function normalPair(count: number, correlation: number, memory = 0): { channels:
     });
   };
   const [x, noise] = [series(), series()];
-  return { channels: [x, noise.map((value, i) => correlation * (x[i] ?? 0) + Math.sqrt(1 - correlation ** 2) * value)] };
+  return {
+    channels: [x, noise.map((value, i) => correlation * (x[i] ?? 0) + Math.sqrt(1 - correlation ** 2) * value)],
+  };
 }
 
 test('measures normal variables as their closed forms say', async () => {
@@ -56,7 +58,14 @@ test('the test allows for alike neighbours, and leaves out masked samples', asyn
 test('bad input and options get coded errors', async () => {
   const x = normalPair(50, 0);
   for (const call of [dependence, independenceTest]) {
-    for (const options of [{ bandwidth: 0 }, { bandwidth: '1' }, { kernel: 'box' }, { seed: -1 }, { kernal: 'cauchy' }, 5]) {
+    for (const options of [
+      { bandwidth: 0 },
+      { bandwidth: '1' },
+      { kernel: 'box' },
+      { seed: -1 },
+      { kernal: 'cauchy' },
+      5,
+    ]) {
       await expect(call(x, options as object)).rejects.toMatchObject({ code: 'bad-option' });
     }
     await expect(call({ channels: [...x.channels, new Uint8Array(50)] })).rejects.toMatchObject({
