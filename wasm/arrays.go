@@ -9,7 +9,7 @@ import (
 	"unblend/algo/separate"
 )
 
-// The samples stay in the worker's typed arrays, in their own type. These functions of web/lib/engine.ts copy a
+// The samples stay in the worker's typed arrays, in their own type. These functions of web/lib/worker/exchange.ts copy a
 // run of them to or from Go's memory. They are imports, not syscall/js calls, because one is made for every
 // channel of every block.
 

@@ -36,7 +36,7 @@ type reply struct {
 // progressInterval is the least time between two messages about one stage.
 const progressInterval = 50 * time.Millisecond
 
-// serve defines unblendCall(name, request, inputs, onProgress, onReply) for web/lib/engine.ts.
+// serve defines unblendCall(name, request, inputs, onProgress, onReply) for web/lib/worker/engine.ts.
 func serve(groups ...operations) {
 	table := operations{}
 	for _, group := range groups {
@@ -78,18 +78,26 @@ func encode(result any, err error) string {
 func handle[Request, Result any](f func(*call, Request) (Result, error)) operation {
 	return func(c *call, text string) (any, error) {
 		var request Request
-		decoder := json.NewDecoder(strings.NewReader(text))
-		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&request); err != nil {
-			if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-				return nil, fault.New(fault.BadOption, "The option '%s' cannot be this %s: it must be %s.",
-					wrong.Field, wrong.Value, inWords(wrong.Type.Kind().String()))
-			}
-			return nil, fault.New(fault.BadOption, "There is an %s. Check its spelling.",
-				strings.Replace(err.Error(), "json: unknown field", "unknown option", 1))
+		if err := decodeOptions(text, &request); err != nil {
+			return nil, err
 		}
 		return f(c, request)
 	}
+}
+
+func decodeOptions(text string, options any) error {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(options)
+	if err == nil {
+		return nil
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return fault.New(fault.BadOption, "The option '%s' cannot be this %s: it must be %s.",
+			wrong.Field, wrong.Value, inWords(wrong.Type.Kind().String()))
+	}
+	return fault.New(fault.BadOption, "There is an %s. Check its spelling.",
+		strings.Replace(err.Error(), "json: unknown field", "unknown option", 1))
 }
 
 // inWords names a Go kind as a JavaScript programmer would.
