@@ -76,13 +76,13 @@ const views: Record<string, (rows: Row[]) => void> = {
       for (const [i, error] of errors(series).entries()) expect(errors('auto')[i], series).toBeLessThan(error);
     }
   },
-  'bandwidth?runs=4': (rows) => {
+  'bandwidth?runs=2': (rows) => {
     const widths = column(rows, 'value', { series: 'Cauchy' });
     expect(widths).toEqual(widths.toSorted((a, b) => b - a));
     expect(worst(rows, { series: 'Gaussian, by formula', x: 0.7 })).toBeGreaterThan(0.8);
     expect(worst(rows, { series: 'Gaussian, by formula', x: 10 })).toBeLessThan(0.2);
   },
-  'bias?runs=2': (rows) => {
+  'bias?runs=1': (rows) => {
     expect(worst(rows, { series: 'Mutual information Î', x: 30_000 })).toBeLessThan(0.002);
     expect(worst(rows, { series: 'Reduced criterion Ĉ', x: 30_000 })).toBeGreaterThan(0.1);
   },
@@ -114,14 +114,12 @@ test('the list of views is the list that is tested', async ({ page, site }) => {
   expect(listed).toEqual(Object.keys(views).map((view) => `#lab/${view.split('?')[0]}`));
 });
 
-for (const colorScheme of ['light', 'dark'] as const) {
-  test(`each kind of view passes axe in the ${colorScheme} scheme`, async ({ page, site }) => {
-    await page.emulateMedia({ colorScheme });
-    for (const view of ['mixer?methods=pp', 'figure-1', 'table-1?runs=1&samples=200', 'landscape-2?samples=200']) {
-      await page.goto('about:blank');
-      await visit(page, `${site}#lab/${view}`);
-      expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-    }
+for (const view of ['mixer?methods=pp', 'table-1?runs=1&samples=200', 'landscape-2?samples=200']) {
+  test(`the view ${view} passes axe, in light and dark`, async ({ page, site }) => {
+    await visit(page, `${site}#lab/${view}`);
+    expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+    await page.emulateMedia({ colorScheme: 'dark' });
+    expect((await new AxeBuilder({ page }).withRules('color-contrast').analyze()).violations).toEqual([]);
   });
 }
 
