@@ -25,7 +25,8 @@ func Gaussians(y samples.Matrix) int {
 // gaussians counts the rows of y, which l was fitted to, that chance could have made of Gaussian sources.
 func (l likelihood) gaussians(y samples.Matrix) (count int) {
 	// The search over n dimensions lifts a Gaussian's excess, times the samples, far above a χ² of one degree.
-	chance := float64(20+6*len(y)) / float64(len(y[0]))
+	// This is about its 99% point, by simulation.
+	chance := float64(60+12*len(y)) / float64(len(y[0]))
 	for i, s := range l.scores {
 		if s.excess < chance || s.excess < min(chance*Redundancy(y[i:i+1]), clearExcess) {
 			count++

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
@@ -23,7 +22,9 @@ const (
 	clusterReach = 0.03
 	// leastCluster is the fewest points that make a cluster, and leastNovelty the sine of its least angle to those before.
 	leastCluster, leastNovelty = 4, 0.4
-	shiftSteps                 = 12
+	// leastClustered is the share of the points that real clusters hold. Chance gives two sources a third, and more sources less.
+	leastClustered = 0.45
+	shiftSteps     = 12
 )
 
 // TF is Reju, Koh and Soon's time-frequency method. Where one source is alone in the short-time Fourier transform,
@@ -107,26 +108,48 @@ func clusterCentres(points samples.Matrix) (centres [][]float64, found int) {
 		alternate = append(alternate, t)
 	}
 	few := points.Gather(alternate)
-	// rest projects off the centres so far.
-	rest := linalg.Identity(n)
-	take := func(centre []float64, leastNovelty float64) {
-		var novel mat.VecDense
-		novel.MulVec(rest, mat.NewVecDense(n, centre))
-		if length := novel.Norm(2); length > leastNovelty {
-			centres = append(centres, centre)
-			rest.RankOne(rest, -1/(length*length), &novel, &novel)
-		}
+	var span [][]float64
+	take := func(centre []float64) {
+		centres, span = append(centres, centre), append(span, linalg.OrthogonalTo(span, centre))
 	}
 	for _, group := range clusterLines(few, clusterReach) {
 		if len(centres) < n && len(group) >= leastCluster {
-			take(densest(points, few.Gather(group)), leastNovelty)
+			if centre := densest(points, few.Gather(group)); novelty(span, centre) > leastNovelty {
+				take(centre)
+			}
 		}
 	}
 	for found = len(centres); len(centres) < n; {
-		longest := slices.MaxFunc(linalg.Rows(rest), func(a, b []float64) int { return int(math.Copysign(1, kernel.Dot(a, a)-kernel.Dot(b, b))) })
-		take(floats.ScaleTo(make([]float64, n), 1/floats.Norm(longest, 2), longest), 0)
+		axes, novelties := linalg.Rows(linalg.Identity(n)), make([]float64, n)
+		for i, axis := range axes {
+			novelties[i] = novelty(span, axis)
+		}
+		take(linalg.OrthogonalTo(span, axes[floats.MaxIdx(novelties)]))
+	}
+	if clustered(points, centres[:found]) < leastClustered {
+		found = 0
 	}
 	return centres, found
+}
+
+// novelty is the sine of the angle between a unit vector and the orthonormal span.
+func novelty(span [][]float64, v []float64) float64 {
+	rest := 1.0
+	for _, u := range span {
+		rest -= math.Pow(kernel.Dot(u, v), 2)
+	}
+	return math.Sqrt(max(rest, 0))
+}
+
+// clustered returns the share of the points that lie within the clusters' reach of a centre.
+func clustered(points samples.Matrix, centres [][]float64) (share float64) {
+	_, count := points.Dims()
+	for _, centre := range centres {
+		cosines := samples.NewMatrix(1, count)
+		kernel.Mul(cosines, [][]float64{centre}, points)
+		share += float64(floats.Count(func(cos float64) bool { return 1-math.Abs(cos) < clusterReach }, cosines[0])) / float64(count)
+	}
+	return share
 }
 
 // densest starts at a cluster's mean line, and shifts to where all the points are densest, under a kernel that narrows.

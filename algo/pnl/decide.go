@@ -16,8 +16,9 @@ import (
 
 const (
 
-	// Curves must leave at most leftShare of the linear separation's dependence, or waryShare in a wary fit.
-	leftShare, waryShare = 0.5, 0.25
+	// Curves must leave at most leftShare of the linear separation's dependence, and no more than tamedShare if some
+	// remains and all they do is pull in the tails. On sources that are merely dependent they leave about half.
+	leftShare, tamedShare = 0.35, 0.1
 	// curvePrice is what a curve must gain, in nats over all the samples. Chance gives it about 5.
 	curvePrice = 12
 	// purest is the share of a channel's variance beyond which one source leaves its curve open.
@@ -48,12 +49,12 @@ func (f *fitter) promising() bool {
 
 // calledFor reports whether the curves of s, which minimises m, are real. linear is the dependence left without them.
 func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
-	left, share := f.leftover(s), waryShare
-	if linear.plain() && !f.settings.Wary {
-		share = leftShare
+	left, share := f.leftover(s), leftShare
+	if left.plain() && f.onlyTames(s) {
+		share = tamedShare
 	}
 	if linear.pValue < beyondDoubt && left.within(share, linear) {
-		return beyondNeighbours(linalg.Mul(f.linear, f.x))
+		return f.settings.Wary || beyondNeighbours(linalg.Mul(f.linear, f.x))
 	}
 	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
 	// unless a curve was free to give them one.
@@ -62,6 +63,17 @@ func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 		return false
 	}
 	return f.repays(l.descend(l.reduced(line, fine), line, searchSteps, searchSlack).Value-l.value(m, s), len(l.y))
+}
+
+// onlyTames reports whether no curve of s stretches its channel's tails. Pulling them in hides some of the dependence of
+// any sources that are loud together, such as the parts of one heartbeat.
+func (f *fitter) onlyTames(s separator) bool {
+	// reach is about the span of the middle 99% of a channel over that of its middle half.
+	reach := func(x []float64) float64 {
+		last := len(x) - 1
+		return (x[last-last/6] - x[last/6]) / (x[last-last*2/5] - x[last*2/5])
+	}
+	return !slices.ContainsFunc(f.all.curves(s), func(c Curve) bool { return reach(c.Values) > 1.2*reach(c.Knots) })
 }
 
 // repays reports whether a gain, in nats a sample, is more than chance would give so many curves.

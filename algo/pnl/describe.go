@@ -2,6 +2,7 @@ package pnl
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -65,6 +66,11 @@ func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int
 	r.Mean = linalg.Centre(z)
 	kernel.AddCross(linalg.Rows(r.Mixing), z, duals)
 	r.Mixing.Scale(1/float64(len(y[0])), r.Mixing)
+	explained := linalg.Mul(r.Mixing, y)
+	r.Exact = !leftoverOf(samples.ReadAll(y)).plain() || !beyondNeighbours(y)
+	for c, row := range explained {
+		r.Exact = r.Exact && kernel.Dot(row, row) > (1-trace)*kernel.Dot(z[c], z[c])
+	}
 	return nil
 }
 
@@ -98,5 +104,27 @@ func (f *fitter) follow(x []float64, y, duals samples.Matrix) Curve {
 	return c.curve(coefficients)
 }
 
-// exactFit is the share of a further channel's variance below which a closer fit is worth nothing.
-const exactFit = 1e-4
+const (
+	// exactFit is the share of a further channel's variance below which a closer fit is worth nothing.
+	exactFit = 1e-4
+	// trace is the share of a channel's variance that may be put down to noise and to the error of its curve.
+	trace = 0.02
+)
+
+// FewestSources returns a lower bound on the number of sources behind the bent channels x. Curves give each channel a
+// direction of its own, but once the channels are Gaussian little is left in those directions.
+func FewestSources(x samples.Matrix, rng *rand.Rand) int {
+	const slight = 0.03
+	l, _ := (&fitter{rng: rng}).landscapes(x)
+	s := l.straight(linalg.Identity(len(x)))
+	for k, c := range l.channels {
+		c.shapeTails(s.coefficients[k], 0)
+	}
+	l.standardise(s)
+	linalg.Centre(l.z)
+	powers, _, err := linalg.Principal(linalg.Moments(l.z))
+	if first := slices.IndexFunc(powers, func(power float64) bool { return power < slight }); err == nil && first >= 0 {
+		return first
+	}
+	return len(x)
+}

@@ -27,6 +27,8 @@ type Result struct {
 	Curves []Curve
 	Mixing *mat.Dense
 	Mean   []float64
+	// Exact says that the outputs pass the independence test, and account for all but a trace of every channel.
+	Exact bool
 	// Starts is the number of starts that were tried.
 	Starts int
 	// Converged is false if the last descent stopped at its cap on steps.
@@ -82,7 +84,7 @@ func (f *fitter) run(r *Result) (s separator, bent bool) {
 		return s, false
 	}
 	linear := leftoverBeyondNoise(y)
-	if f.settings.Wary && (!linear.plain() || !f.promising()) {
+	if f.settings.Wary && (!linear.plain() || !beyondNeighbours(linalg.Mul(f.linear, f.x)) || !f.promising()) {
 		return s, false
 	}
 	f.all, f.few = f.landscapes(f.x)

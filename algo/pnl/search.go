@@ -103,7 +103,7 @@ func (l *landscape) start(index int, linear *mat.Dense, rng *rand.Rand) (separat
 	linalg.Centre(y)
 	_, axes, err := linalg.Principal(linalg.Moments(y))
 	if err == nil {
-		s.matrix.Mul(axes, random)
+		s.matrix = linalg.Dense(linalg.Mul(axes, linalg.Rows(random)))
 	}
 	return s, err
 }

@@ -48,6 +48,10 @@ func fitAuto(p *problem) (*solution, error) {
 	}
 	geometry := "The samples lie on all sides of zero, so the sources take both signs. "
 	if inCone {
+		if s := p.bentIntoHalfSpace(n); s != nil {
+			p.report.Reason = "A channel swings about zero, so the sources take both signs. " + bentReason
+			return s, nil
+		}
 		if !p.ridesOnBaseline(n) {
 			p.report.Reason = "Up to noise the samples lie to one side of zero, as mixtures of nonnegative sources do. " +
 				"No few of them enclose the rest exactly, so their cone was fitted with the noise allowed for."

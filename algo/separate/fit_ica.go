@@ -1,9 +1,12 @@
 package separate
 
 import (
-	"gonum.org/v1/gonum/mat"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"unblend/algo/ica"
+	"unblend/algo/internal/linalg"
 )
 
 var independentMethods = []Method{
@@ -109,10 +112,6 @@ func offsetOutside(b ica.Basis) []float64 {
 	if channels == n {
 		return nil
 	}
-	var means, offset mat.VecDense
-	mean := mat.NewVecDense(channels, b.Mean)
-	means.MulVec(b.Unmixing, mean)
-	offset.MulVec(b.Mixing, &means)
-	offset.SubVec(mean, &offset)
-	return offset.RawVector().Data
+	explained := linalg.Mul(b.Mixing, linalg.Mul(b.Unmixing, slices.Collect(slices.Chunk(b.Mean, 1))))
+	return floats.SubTo(make([]float64, channels), b.Mean, explained.Column(0))
 }

@@ -1,6 +1,9 @@
 package separate
 
 import (
+	"math"
+	"slices"
+
 	"unblend/algo/fault"
 	"unblend/algo/ica"
 	"unblend/algo/internal/linalg"
@@ -26,27 +29,60 @@ func fitPNL(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	linear, err := p.linearICA(n)
-	if err != nil {
-		return nil, err
-	}
 	if n == 1 {
 		return nil, fault.New(fault.RankDeficient,
 			"Curves are learnt from the independence of two sources or more, and there is only one. Ask for more sources, or use the method 'fastica'.")
 	}
-	s, err := p.learnCurves(linear, pnl.Settings{Criterion: pnl.Criterion(p.options.Criterion)})
+	settings := pnl.Settings{Criterion: pnl.Criterion(p.options.Criterion)}
+	if fewer, ok := p.fewerSources(n, settings); ok {
+		return p.curvedSolution(fewer)
+	}
+	linear, err := p.linearICA(n)
 	if err != nil {
 		return nil, err
 	}
-	s.method = "pnl"
-	if s.splines == nil {
+	found, err := p.learnCurves(linear, settings)
+	switch {
+	case err != nil:
+		return nil, err
+	case found.Curves == nil:
 		p.report.Reason = "No curves make the sources clearly more independent, so the channels were left straight."
+		return p.independentSolution("pnl", linear), nil
 	}
-	return s, nil
+	return p.curvedSolution(found)
+}
+
+// mostRecounted is the most channels in which fewerSources looks.
+const mostRecounted = 64
+
+// fewerSources tries to explain the channels by fewer sources than were counted, for curves raise the count.
+func (p *problem) fewerSources(counted int, settings pnl.Settings) (found pnl.Result, ok bool) {
+	if p.options.Sources > 0 || counted < 3 || len(p.kept) > mostRecounted || len(p.seen[0]) < pnl.LeastSamples(2) {
+		return found, false
+	}
+	fewest := max(pnl.FewestSources(p.seen, p.rng), 2)
+	for n := fewest; n < min(fewest+2, counted); n++ {
+		linear, err := p.linearICA(n)
+		if err == nil {
+			found, err = p.learnCurves(linear, settings)
+		}
+		if err == nil && found.Exact {
+			p.report.Count = nil
+			return found, true
+		}
+	}
+	return found, false
 }
 
 // mostUnasked is the most sources for which 'auto' looks for curves. The work grows with their square.
 const mostUnasked = 8
+
+// mayBend reports whether 'auto' can look for curves behind n sources.
+func (p *problem) mayBend(n int) bool {
+	return 2 <= n && n <= mostUnasked && p.options.Transfer == Linear && len(p.seen[0]) >= pnl.LeastSamples(n)
+}
+
+const bentReason = "Linear ICA left them dependent, and a curve on each channel removed most of that, so the sensors are taken to bend."
 
 // fitIndependent is the branch of 'auto' for n independent sources. It gives its reason for the method that it chose.
 func fitIndependent(p *problem, n int) (s *solution, reason string, err error) {
@@ -54,36 +90,55 @@ func fitIndependent(p *problem, n int) (s *solution, reason string, err error) {
 	if err != nil {
 		return nil, "", err
 	}
-	if n < 2 || n > mostUnasked || p.options.Transfer != Linear || len(p.seen[0]) < pnl.LeastSamples(n) || !p.seemsDependent(linear.Basis) {
-		return p.independentSolution("fastica", linear), "They were taken to be independent and linearly mixed.", nil
+	reason = "They were taken to be independent and linearly mixed."
+	if p.mayBend(n) && p.seemsDependent(linear.Basis) {
+		found, err := p.learnCurves(linear, pnl.Settings{Wary: true})
+		if err == nil && found.Curves != nil {
+			s, err = p.curvedSolution(found)
+			return s, bentReason, err
+		}
+		reason = "They were taken to be linearly mixed, for curves on the channels make them little more independent."
 	}
-	if s, err = p.learnCurves(linear, pnl.Settings{Wary: true}); err != nil {
-		return nil, "", err
-	}
-	if s.splines == nil {
-		return s, "They were taken to be independent and linearly mixed, for curves on the channels make them little more independent.", nil
-	}
-	return s, "Linear ICA left them dependent, and a curve on each channel removed most of that, so the sensors are taken to bend.", nil
+	return p.independentSolution("fastica", linear), reason, nil
 }
 
-// learnCurves returns the post-nonlinear separation, or the linear one if the data call for no curves.
-func (p *problem) learnCurves(linear ica.Result, settings pnl.Settings) (*solution, error) {
+// bentIntoHalfSpace returns the separation of a series that is in a half-space only because some sensors, such as
+// exponential ones, give one sign. It returns nil unless another swings evenly about zero, and curves explain the series.
+func (p *problem) bentIntoHalfSpace(n int) *solution {
+	swings := func(row []float64) bool {
+		low, high := samples.Quantile(row, 0.25), samples.Quantile(row, 0.75)
+		return math.Abs(low+high) < 0.25*(high-low)
+	}
+	if p.data.Image || !p.mayBend(n) || !slices.ContainsFunc(p.seen, swings) {
+		return nil
+	}
+	linear, err := p.linearICA(n)
+	if err != nil || !p.seemsDependent(linear.Basis) {
+		return nil
+	}
+	found, err := p.learnCurves(linear, pnl.Settings{Wary: true})
+	if err != nil || !found.Exact {
+		return nil
+	}
+	s, _ := p.curvedSolution(found)
+	return s
+}
+
+func (p *problem) learnCurves(linear ica.Result, settings pnl.Settings) (pnl.Result, error) {
 	_, n := linear.Mixing.Dims()
 	settings.Progress = func(done float64) { p.listener.tell("Learning the channels' curves", done) }
 	x := samples.Draw(p.x, min(pnl.MostSamples(n), max(surveyLen(p.x), pnl.LeastSamples(n))), p.rng)
-	found, err := pnl.Fit(x, linear.Mixing, settings, p.rng)
-	if err != nil {
-		return nil, err
-	}
-	if found.Curves == nil {
-		return p.independentSolution("fastica", linear), nil
-	}
+	return pnl.Fit(x, linear.Mixing, settings, p.rng)
+}
+
+// curvedSolution returns a separation that has curves, and reports how far the data bear out its assumptions.
+func (p *problem) curvedSolution(found pnl.Result) (*solution, error) {
+	_, n := found.Mixing.Dims()
 	unmixing, err := linalg.PseudoInverse(found.Mixing)
 	if err != nil {
 		return nil, fault.New(fault.NoSolution, "With their curves the channels hold fewer than %d sources. Ask for fewer sources.", n)
 	}
-	basis := ica.Basis{Mixing: found.Mixing, Unmixing: unmixing, Mean: found.Mean}
-	straight := samples.Draw(x, glimpseLen, p.rng)
+	basis, straight := ica.Basis{Mixing: found.Mixing, Unmixing: unmixing, Mean: found.Mean}, samples.ReadAll(p.seen)
 	for c, curve := range found.Curves {
 		curve.Apply(straight[c])
 	}
