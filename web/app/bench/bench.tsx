@@ -12,7 +12,7 @@ import { counted } from '../ui/format.ts';
 import { savePictures } from '../viewer/snapshots.ts';
 import { Viewer } from '../viewer/viewer.tsx';
 import { formatNames, formatsFor, saveSources } from '../work/exports.ts';
-import { isViewable, preview } from '../work/preview.ts';
+import { interrupted, isViewable, preview, refreshPreview } from '../work/preview.ts';
 import { receive } from '../work/receive.ts';
 import { future, past, redo, undo, type Work, work } from '../work/session.ts';
 import { DataCard } from './data.tsx';
@@ -27,7 +27,7 @@ function onShortcut(event: KeyboardEvent): void {
 }
 
 function Heading({ input, settings, result }: Work) {
-  const [format] = formatsFor(input);
+  const [format] = formatsFor(input, settings.kind);
   // The sources of a page are amounts of ink, and what its reader wants is the cleaned page.
   const asShown = settings.kind === 'page';
   const save = () => (asShown ? savePictures(input) : result && saveSources(input, result.model, format));
@@ -74,6 +74,14 @@ export function Bench() {
     <div class="bench">
       <Heading {...now} />
       <div class="stage">
+        {interrupted.value && (
+          <Notice>
+            <div class="row spread">
+              The view is not up to date.
+              <Button onClick={refreshPreview}>Update it</Button>
+            </div>
+          </Notice>
+        )}
         <Stage now={now} />
       </div>
       <div class="side">

@@ -39,7 +39,7 @@ export function ExportCard(outcome: Outcome) {
   const { input, kind, result } = outcome;
   const { model } = result;
   const inFormats = (save: typeof saveSources) =>
-    formatsFor(input).map((format): Choice => [formatNames[format], () => save(input, model, format)]);
+    formatsFor(input, kind).map((format): Choice => [formatNames[format], () => save(input, model, format)]);
   async function applyToMore(files: File[]) {
     const saved = await forReuse(input, model);
     if (saved) await runBatch(saved, files);

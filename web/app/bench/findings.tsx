@@ -44,8 +44,8 @@ export function Findings({ input, kind, result }: Outcome) {
     <>
       <p role="status">
         <b>{counted(names.length, kinds[kind].source)}</b>
-        {report ? `, found by ${methodLabel(model)}` : ', by a model from other data'}
-        {isEdited(result) && ' and edited by you'}.{report?.cached && ' The fit came from this browser’s cache.'}
+        {report ? `, by the method “${methodLabel(model)}”` : ', by a model from other data'}
+        {isEdited(result) && ', and edited by you'}.{report?.cached && ' The fit came from this browser’s cache.'}
       </p>
       {report &&
         doubtsIn(report, names).map((doubt) => (

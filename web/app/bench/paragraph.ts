@@ -5,11 +5,7 @@ import { columnsOf, ownChannels, sourceNames, unitLength } from '../work/columns
 import { kinds } from '../work/kinds.ts';
 import { isEdited, type Outcome } from '../work/session.ts';
 
-/** The method's name as it stands within a sentence. */
-export function methodLabel({ method }: Model): string {
-  const label = methods.find(({ name }) => name === method)?.label ?? method;
-  return label.replace(/^[A-Z](?=[a-z]+\b)/, (initial) => initial.toLowerCase());
-}
+export const methodLabel = ({ method }: Model): string => methods.find(({ name }) => name === method)?.label ?? method;
 
 function curveSentence({ curves }: Model): string | undefined {
   switch (curves.kind) {
@@ -47,13 +43,13 @@ export function methodsParagraph(outcome: Outcome): string {
   const dropped = report?.dropped?.map(({ channel }) => input.channelNames[channel] ?? '') ?? [];
   const count = sourceNames(model).length;
   return [
-    `${counted(model.mixing.length, 'channel')} were separated into ${counted(count, kinds[kind].source)} with Unblend ${model.release ?? ''}`.trim() +
+    `The ${model.mixing.length} channels were separated into ${counted(count, kinds[kind].source)} with Unblend ${model.release ?? ''}`.trim() +
       '.',
     curveSentence(model),
     dropped.length > 0 && `The fit left out ${listed(dropped)}.`,
     known.length > 0 && `The mixing of ${listed(known)} was fixed beforehand.`,
     known.length < count &&
-      `The ${known.length > 0 ? 'rest' : 'mixing matrix'} was estimated from ${report ? 'the data' : 'other data'} by ${methodLabel(model)} (seed ${model.options?.seed ?? 0}).`,
+      `The ${known.length > 0 ? 'rest' : 'mixing matrix'} was estimated from ${report ? 'the data' : 'other data'} by the method “${methodLabel(model)}” (seed ${model.options?.seed ?? 0}).`,
     isEdited(result) && 'The matrix was then adjusted by hand.',
     leakSentence(outcome),
     `The amounts in each sample were found by ${solvers[model.amounts]}.`,

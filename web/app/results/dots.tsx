@@ -13,8 +13,9 @@ export function Dots({ dots, label }: { dots: Point[]; label: string }) {
     if (!context) return;
     context.clearRect(0, 0, side, side);
     context.fillStyle = token('text');
-    context.globalAlpha = Math.min(0.6, Math.max(0.16, 700 / dots.length));
-    for (const { x, y } of dots) context.fillRect(x * side - 1.5, y * side - 1.5, 3, 3);
+    context.globalAlpha = Math.min(0.6, Math.max(0.16, 2000 / dots.length));
+    const size = Math.min(7, Math.max(3, 420 / Math.sqrt(dots.length)));
+    for (const { x, y } of dots) context.fillRect(x * side - size / 2, y * side - size / 2, size, size);
   }, [dots, scheme]);
   return <canvas ref={canvas} width={side} height={side} role="img" aria-label={label} />;
 }

@@ -49,7 +49,9 @@ function Verdicts({ before, after }: { before: Verdict; after: Verdict }) {
         {pText(before)}).
       </p>
       {after.warnings.map(({ code, message }) => (
-        <p key={code}>{message}</p>
+        <p key={code}>
+          {code === 'alike-neighbours' ? 'Neighbouring samples are alike, which the test allows for.' : message}
+        </p>
       ))}
     </Notice>
   );

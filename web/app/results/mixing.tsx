@@ -98,7 +98,8 @@ function Spectra({ input, kind, result: { model } }: Outcome) {
 
 function wording(kind: KindName, many: boolean): [title: string, meaning: string] {
   if (kind === 'spectra') return ['Amounts', 'How much of each compound is in each mixture, relative to its largest.'];
-  if (kind === 'stain') return ['Stain vectors', 'How much each stain absorbs in each channel.'];
+  if (kind === 'stain')
+    return ['Stain vectors', 'How much each stain absorbs in each channel. They are copied at unit length.'];
   if (kind === 'spectral' || (kind === 'fluorescence' && many)) return ['Spectra', 'Each is scaled to a peak of 1.'];
   if (kind === 'fluorescence')
     return ['Leak, in percent', 'How much of each dye (row) shows in each channel (column).'];

@@ -131,9 +131,9 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
 
 export function Traces({ work, plane, separated }: Preview) {
   const count = sampleCount(plane);
+  const overlaid = work.settings.kind === 'spectra';
   const stretch = useSignal({ start: 0, length: count });
   const { start, length } = stretch.value;
-  const overlaid = work.settings.kind === 'spectra';
   function zoom(factor: number) {
     const next = clamp(Math.round(length / factor), Math.min(8, count), count);
     stretch.value = { start: clamp(Math.round(start + (length - next) / 2), 0, count - next), length: next };

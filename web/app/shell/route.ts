@@ -1,8 +1,8 @@
 // Which screen is shown. The browser's history names the work, so Back leaves it and a reload brings it again.
-import { computed, effect, signal } from '@preact/signals';
+import { computed, signal } from '@preact/signals';
 import { recall } from '../storage/shelf.ts';
 import { failure } from '../work/jobs.ts';
-import { resume, work } from '../work/session.ts';
+import { currentInput, resume, work } from '../work/session.ts';
 
 const entry = signal({ lab: false, id: undefined as string | undefined });
 
@@ -42,6 +42,5 @@ export function followHistory(): void {
   }
   addEventListener('popstate', follow);
   follow();
-  const input = computed(() => work.value?.input);
-  effect(() => input.value && goTo(input.value.origin.id));
+  currentInput.subscribe((input) => input && goTo(input.origin.id));
 }

@@ -17,6 +17,7 @@ import { axisTitle, stemOf } from '../ui/format.ts';
 import { sourceNames } from './columns.ts';
 import type { Input } from './input.ts';
 import { runJob } from './jobs.ts';
+import type { KindName } from './kinds.ts';
 import { sampleRate } from './layout.ts';
 import { inPieces } from './preview.ts';
 import { qualityOf } from './quality.ts';
@@ -32,12 +33,12 @@ export const formatNames: Record<OutputFormat, string> = {
 };
 
 /** The formats that suit an input, with the likeliest first. */
-export function formatsFor({ description }: Input): [OutputFormat, ...OutputFormat[]] {
+export function formatsFor({ description }: Input, kind: KindName): [OutputFormat, ...OutputFormat[]] {
   const format = description.metadata?.format;
   if (!isImage(description))
     return (sampleRate(description) ?? 0) >= 3000 ? ['wav', 'csv', 'npy'] : ['csv', 'wav', 'npy'];
   if (format === 'envi') return ['envi', 'tiff', 'npy', 'png'];
-  const everyday = format ? !['tiff', 'npy', 'mat'].includes(format) : description.axes?.[0]?.name === 'colour';
+  const everyday = ['photo', 'page', 'pictures'].includes(kind) && !['tiff', 'npy', 'mat'].includes(format ?? '');
   return everyday ? ['png', 'tiff', 'envi', 'npy'] : ['tiff', 'png', 'envi', 'npy'];
 }
 

@@ -1,9 +1,9 @@
 // The plane in view, and its sources. It follows the work, and skips what has been overtaken.
-import { effect, signal, untracked } from '@preact/signals';
+import { effect, signal } from '@preact/signals';
 import { apply, type Model, residual, type Signals } from '../../lib/index.ts';
 import { type Call, watch } from './jobs.ts';
 import { emptyLike, planeCount, sampleCount } from './layout.ts';
-import { planeIndex, type Work, work } from './session.ts';
+import { currentInput, planeIndex, type Work, work } from './session.ts';
 
 export interface Separated {
   model: Model;
@@ -69,14 +69,28 @@ async function render(shown: Work, index: number, call: Call): Promise<void> {
   }
 }
 
-let queue: Promise<void> = Promise.resolve();
+/** Whether the last preview was cancelled, or failed. */
+export const interrupted = signal(false);
 
-effect(() => {
+let queue: Promise<void> = Promise.resolve();
+let running: AbortController | undefined;
+
+export function refreshPreview(): void {
   const [shown, index] = [work.value, planeIndex.value];
-  if (shown?.input !== untracked(() => preview.value?.work.input)) preview.value = undefined;
+  const isCurrent = () => shown === work.value && index === planeIndex.value;
+  interrupted.value = false;
   if (!shown || !isViewable(shown)) return;
   queue = queue.then(async () => {
-    if (shown === work.value && index === planeIndex.value)
-      await watch('Separating', (call) => render(shown, index, call));
+    if (!isCurrent()) return;
+    running = new AbortController();
+    const done = await watch('Separating', (call) => render(shown, index, call).then(() => true), running);
+    interrupted.value = !done && isCurrent();
   });
+}
+
+// Cancelling ends a worker, so a preview is let finish unless its input has gone.
+currentInput.subscribe(() => {
+  running?.abort();
+  preview.value = undefined;
 });
+effect(refreshPreview);

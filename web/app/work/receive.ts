@@ -2,7 +2,7 @@
 import { signal } from '@preact/signals';
 import { loadModel } from '../../lib/index.ts';
 import { originOf } from './input.ts';
-import { runJob } from './jobs.ts';
+import { failure, runJob } from './jobs.ts';
 import { adopt, start } from './session.ts';
 
 const isModel = ({ name }: File): boolean => /\.json$/i.test(name);
@@ -25,7 +25,9 @@ export function takeFiles(signal: AbortSignal): void {
     const files = [...(transfer?.files ?? [])];
     if (files.length === 0) return;
     event.preventDefault();
-    void receive(files);
+    if ([...(transfer?.items ?? [])].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+      failure.value = 'That is a folder. Open it, and drop the files that belong together.';
+    } else void receive(files);
   }
   function hover(event: DragEvent): void {
     hovering.value = event.dataTransfer?.types.includes('Files') ?? false;

@@ -1,5 +1,5 @@
 // The work in hand, and every way of changing it. A change that fails leaves it as it was.
-import { batch, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
 import { apply, fit, isImage, type Model, methods, type Report, UnblendError } from '../../lib/index.ts';
 import { withNames } from './columns.ts';
 import { guessKind, wantsMirroring } from './guess.ts';
@@ -32,6 +32,7 @@ export interface Outcome {
 export const isEdited = ({ model, basis }: Result): boolean => model.mixing !== basis.mixing;
 
 export const work = signal<Work>();
+export const currentInput = computed(() => work.value?.input);
 export const planeIndex = signal(0);
 export const past = signal<Work[]>([]);
 export const future = signal<Work[]>([]);

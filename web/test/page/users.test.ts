@@ -115,7 +115,7 @@ test('an analyst weighs the number of materials in an ENVI cube, and exports spe
   await expect(page.getByRole('radio', { name: 'Spectral image' })).toBeChecked();
   await expect(card(page, 'Result')).toContainText('The data suggest 4 sources');
   await page.getByLabel('Materials').selectOption('3');
-  await expect(card(page, 'Result')).toContainText('3 materials');
+  await expect(card(page, 'Result')).toContainText('3 materials, by');
   await expect(page.getByRole('img', { name: /beside the noise/ })).toBeVisible();
   await button(page, 'Undo').click();
   await settled(page);
