@@ -69,6 +69,13 @@ export const geoTags: [Tag, FieldType][] = [
   ['rationalPolynomials', 'double'],
 ];
 
+export const geoKeys = { modelType: 1024, rasterType: 1025, geographic: 2048, projected: 3072, linearUnit: 3076 };
+export const modelTypes = { projected: 1, geographic: 2 };
+
+/** The tag `geoKeys` is rows of four numbers, with a key first and its value last. */
+export const geoKeyOf = (rows: number[], key: number): number | undefined =>
+  rows.find((_, i) => i % 4 === 3 && rows[i - 3] === key);
+
 /** What ImageJ's description cannot say. Unblend adds it there, as JSON under the key `unblend`. */
 export interface TiffRecord {
   version: 1;

@@ -1,6 +1,8 @@
 // ENVI: a zip of a header and its data, interleaved by line so that one pass writes it.
+
 import { bytesOf, type Chunk, utf8 } from '../bytes.ts';
 import type { OnFraction } from '../gather.ts';
+import { enviOf } from '../georeference.ts';
 import { ownAxesOf } from '../own-axes.ts';
 import { type Description, geometryOf, type Source } from '../source.ts';
 import { metresPerStep } from '../units.ts';
@@ -44,7 +46,7 @@ function headerOf(description: Description, doubles: boolean): string {
     'wavelength units': unit && (unitNames[unit] ?? plain(unit)),
     wavelength: list(channelAxis?.values),
     'pixel size': pixelSizeOf(description),
-    ...(planes === 1 && metadata.georeference?.envi),
+    ...(planes === 1 && enviOf(metadata.georeference)),
     'unblend axes': encodeURIComponent(JSON.stringify(ownAxesOf(description))),
   };
   const lines = Object.entries(fields).filter(([, value]) => value !== undefined);

@@ -1,6 +1,7 @@
 // The tags that tell ImageJ, GDAL and Unblend what a TIFF file's planes are.
 import { type Axis, sizeOf } from '../../signals.ts';
 import { bytesOf, joinBytes, utf8 } from '../bytes.ts';
+import { geoTiffOf } from '../georeference.ts';
 import type { Dimension } from '../metadata.ts';
 import type { Description } from '../source.ts';
 import { lengthsOf } from '../stack.ts';
@@ -79,7 +80,7 @@ const escapeXml = (text: string): string => text.replace(/&/g, '&amp;').replace(
 
 /** None if the picture is not georeferenced. */
 export function geoFields({ metadata, names = [] }: Description): Field[] {
-  const stored = metadata.georeference?.tiff;
+  const stored = geoTiffOf(metadata.georeference);
   if (!stored) return [];
   // GDAL escapes its values twice.
   const items = names.map(

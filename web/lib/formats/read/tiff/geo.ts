@@ -1,13 +1,13 @@
 // GeoTIFF's tags, and those that GDAL adds.
 import type { Georeference } from '../../metadata.ts';
-import { geoTags, tags } from '../../tiff-common.ts';
+import { geoKeyOf, geoKeys, geoTags, modelTypes, tags } from '../../tiff-common.ts';
 import { spacing, usualUnit } from '../../units.ts';
 import type { Directory } from './directory.ts';
 import type { Series } from './series.ts';
 import { elementsOf, plainText } from './xml.ts';
 
-const keys = { modelType: 1024, linearUnit: 3076 };
-const [geographic, metre] = [2, 9001];
+/** EPSG's code for it. */
+const metre = 9001;
 
 export async function georeferenceOf(directory: Directory): Promise<Georeference | undefined> {
   const tiff: Georeference['tiff'] = {};
@@ -18,14 +18,14 @@ export async function georeferenceOf(directory: Directory): Promise<Georeference
   return Object.keys(tiff).length > 0 ? { tiff } : undefined;
 }
 
-/** The size of a pixel on the ground. The keys are rows of four numbers: the key first, and its value last. */
+/** The size of a pixel on the ground. */
 export async function groundSpacing(directory: Directory): Promise<Series['plane']> {
   const [across, down] = await directory.numbers('pixelScale');
   if (!across || !down) return undefined;
   const rows = await directory.numbers('geoKeys');
-  const valueAt = (key: number): number | undefined => rows.find((_, i) => i % 4 === 3 && rows[i - 3] === key);
-  const inMetres = valueAt(keys.modelType) !== undefined && (valueAt(keys.linearUnit) ?? metre) === metre;
-  const unit = valueAt(keys.modelType) === geographic ? 'degree' : inMetres ? 'm' : undefined;
+  const model = geoKeyOf(rows, geoKeys.modelType);
+  const inMetres = model === modelTypes.projected && (geoKeyOf(rows, geoKeys.linearUnit) ?? metre) === metre;
+  const unit = model === modelTypes.geographic ? 'degree' : inMetres ? 'm' : undefined;
   return [spacing(Math.abs(down), unit), spacing(across, unit)];
 }
 
