@@ -85,7 +85,7 @@ func (a *axis) filter(dst, src []float64, t taps) {
 	for n, place := range a.place {
 		a.lattice[int(place)+t.radius()] = src[n]
 	}
-	if len(a.place) == len(a.node) {
+	if len(a.place) == len(a.node) && len(t) < len(dst)/2 {
 		clear(dst)
 		for i, weight := range t {
 			kernel.AddScaled(dst, a.lattice[i:i+len(dst)], weight)
@@ -93,7 +93,9 @@ func (a *axis) filter(dst, src []float64, t taps) {
 		return
 	}
 	for n, place := range a.place {
-		dst[n] = kernel.Dot(t, a.lattice[place:])
+		// Taps past either end of the lattice would meet only zeros.
+		from, to := max(0, t.radius()-int(place)), min(len(t), t.radius()+len(a.node)-int(place))
+		dst[n] = kernel.Dot(t[from:to], a.lattice[int(place)+from:])
 	}
 }
 

@@ -2,74 +2,89 @@ package depend
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
 
-// influences is ψ of section 2.2.3 at some samples: √N(Q̂ − Q) has the variance of ψ.
-type influences struct {
-	psi []float64
-	// byLogSigma holds the derivatives of Q̂ in the logarithms of the standard deviations.
-	byLogSigma []float64
-}
-
-// influencesAt takes points that are samples of the data that e was given.
-func influencesAt(e estimator, points samples.Matrix) influences {
-	count := len(points[0])
-	f, slope := influences{make([]float64, count), make([]float64, len(points))}, samples.NewMatrix(points.Dims())
-	e.influence(f.psi, slope, points)
-	for k, row := range slope {
-		f.byLogSigma[k] = -kernel.Dot(row, points[k]) / float64(count)
-	}
-	kernel.AddScaled(f.psi, f.throughSigmas(points), 1)
-	return f
-}
-
-// throughSigmas returns the part of ψ that comes from a sample's pull on the standard deviations.
-func (f influences) throughSigmas(z samples.Matrix) []float64 {
-	part, squares := make([]float64, len(z[0])), make([]float64, len(z[0]))
-	for k, row := range z {
-		kernel.Product(squares, row, row)
-		kernel.Affine(squares, squares, 0.5, -0.5)
-		kernel.AddScaled(part, squares, f.byLogSigma[k])
-	}
-	return part
-}
-
-func variance(x []float64) float64 {
-	x = slices.Clone(x)
-	centre(x)
-	return kernel.Dot(x, x) / float64(len(x))
-}
-
-// farOut is the distance in standard deviations beyond which samples are too rare for a random few to stand for them.
-const farOut = 6
+const (
+	// probeLimit is the number of samples from which the variance of ψ is estimated.
+	probeLimit = 1 << 11
+	// farOut is the distance in standard deviations beyond which samples are too rare for a random few to stand for them.
+	farOut = 6
+)
 
 func (x *standardised) hasOutliers() bool {
 	return slices.Min(x.low) < -farOut || slices.Max(x.high) > farOut
 }
 
-// over returns the variance of ψ over all of x, of which f was found at the probes.
-func (f influences) over(x *standardised, probes samples.Matrix) float64 {
-	if len(probes[0]) == x.count || !x.hasOutliers() {
-		return variance(f.psi)
+// probes are samples that stand for all of the data, each for the share that is its weight.
+type probes struct {
+	z       samples.Matrix
+	weights []float64
+}
+
+func evenProbes(z samples.Matrix) probes {
+	return probes{z, slices.Repeat([]float64{1 / float64(len(z[0]))}, len(z[0]))}
+}
+
+// probesOf returns drawn, which are random samples of x, with x's outliers in their true proportion.
+func probesOf(x *standardised, drawn samples.Matrix, rng *rand.Rand) probes {
+	if len(drawn[0]) == x.count || !x.hasOutliers() {
+		return evenProbes(drawn)
 	}
-	// Only the part through the standard deviations grows with distance.
-	missed := -variance(f.throughSigmas(probes))
+	isFar := func(z samples.Matrix, i int) bool {
+		return slices.ContainsFunc(z, func(row []float64) bool { return math.Abs(row[i]) > farOut })
+	}
+	far := make(samples.Matrix, len(drawn))
 	x.each(func(z samples.Matrix) {
-		part := f.throughSigmas(z)
-		missed += kernel.Dot(part, part) / float64(x.count)
+		for k, row := range z.Where(func(i int) bool { return isFar(z, i) }) {
+			far[k] = append(far[k], row...)
+		}
 	})
-	return max(variance(f.psi)+missed, variance(f.psi)/2)
+	share := float64(len(far[0])) / float64(x.count)
+	all := evenProbes(drawn.Where(func(i int) bool { return !isFar(drawn, i) }))
+	outliers := evenProbes(samples.Draw(far, probeLimit, rng))
+	kernel.Affine(all.weights, all.weights, 1-share, 0)
+	kernel.Affine(outliers.weights, outliers.weights, share, 0)
+	for k, row := range outliers.z {
+		all.z[k] = append(all.z[k], row...)
+	}
+	return probes{all.z, append(all.weights, outliers.weights...)}
+}
+
+// psi returns ψ of section 2.2.3, up to a constant, at probes of the data that e was given.
+func (p probes) psi(e estimator) []float64 {
+	psi, slope := make([]float64, len(p.weights)), samples.NewMatrix(p.z.Dims())
+	e.influence(psi, slope, p.z)
+	for k, row := range slope {
+		// A sample also pulls on the standard deviation, by (z² − 1)/2.
+		kernel.Product(row, row, p.z[k])
+		byLogSigma := -kernel.Dot(row, p.weights)
+		kernel.Product(row, p.z[k], p.z[k])
+		kernel.AddScaled(psi, row, byLogSigma/2)
+	}
+	return psi
+}
+
+// psiVariance returns the variance of ψ, which is that of √N(Q̂ − Q).
+func (p probes) psiVariance(e estimator) float64 {
+	psi := p.psi(e)
+	kernel.Affine(psi, psi, 1, -kernel.Dot(psi, p.weights))
+	kernel.Product(psi, psi, psi)
+	return kernel.Dot(psi, p.weights)
 }
 
 // inflationOn returns how many times alike neighbours in l raise the variance of Q̂ of its samples.
 func inflationOn(e estimator, l *lattice) float64 {
 	places := l.present()
+	if len(places) == 0 {
+		return 1
+	}
 	f := field{l.shape, slices.Repeat([]float64{math.NaN()}, len(l.z[0]))}
-	for i, psi := range influencesAt(e, l.z.Gather(places)).psi {
+	for i, psi := range evenProbes(l.z.Gather(places)).psi(e) {
 		f.values[places[i]] = psi
 	}
 	return f.inflation()

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
 
@@ -104,6 +105,10 @@ func (in *input) lattice(b box) *lattice {
 		for k, row := range l.z {
 			for i := 0; i < along.length; i += perRead {
 				dst := row[line*along.length+i:][:min(perRead, along.length-i)]
+				if along.step == 1 {
+					in.reader.Read(k, start+i, dst)
+					continue
+				}
 				in.reader.Read(k, start+i*along.step, buffer[:(len(dst)-1)*along.step+1])
 				for j := range dst {
 					dst[j] = buffer[j*along.step]
@@ -159,12 +164,15 @@ func strideOf(shape []int, axis int) int {
 // halved sums neighbours along f's longest axis, in f's own memory.
 func (f field) halved() field {
 	axis := slices.Index(f.shape, slices.Max(f.shape))
-	length, stride, to := f.shape[axis], strideOf(f.shape, axis), 0
+	values, length, stride, to := f.values, f.shape[axis], strideOf(f.shape, axis), 0
 	for start := 0; start < len(f.values); start += length * stride {
 		end := start + length*stride
-		for from := start; from+stride < end; from += stride {
-			for stop := from + stride; from < stop; from, to = from+1, to+1 {
-				f.values[to] = f.values[from] + f.values[from+stride]
+		for from := start; from+stride < end; from, to = from+2*stride, to+stride {
+			if stride == 1 {
+				values[to] = values[from] + values[from+1]
+			} else {
+				copy(values[to:], values[from:from+stride])
+				kernel.AddScaled(values[to:], values[from+stride:from+2*stride], 1)
 			}
 		}
 		if length%2 == 1 {

@@ -162,9 +162,9 @@ func leastOf(p float64, correlations []float64) float64 {
 	if len(correlations) == 0 || p < 1e-200 || p >= 1 {
 		return min(1, p*float64(1+len(correlations)))
 	}
-	const steps, depth = 400, 12.0
+	const steps = 64
 	z := -mathext.NormalQuantile(p)
-	chance := p
+	chance, depth := p, max(z, 0)+5
 	for i := range steps {
 		// The first score is t, below z, and another exceeds z.
 		t, some := z-depth*(float64(i)+0.5)/steps, 0.0

@@ -33,12 +33,9 @@ func Measure(x samples.Reader, shape []int, o Options) (result Dependence, err e
 	return result, err
 }
 
-// probeLimit is the number of samples from which a variance or a spread is estimated.
-const probeLimit = 1 << 14
-
 func (in *input) quadratic(o Options) Dependence {
-	bandwidth, probes := cmp.Or(o.Bandwidth, 1), in.draw(probeLimit)
-	bulks := probes.bulks()
+	bandwidth, drawn := cmp.Or(o.Bandwidth, 1), in.draw(probeLimit)
+	bulks := drawn.bulks()
 	bulk := slices.Min(bulks)
 	if bulk < 0.1*min(bandwidth, 1) {
 		in.warn("heavy-tails", "Outliers make up most of the variance of channel %d, so the value says little about its other samples. "+
@@ -56,15 +53,12 @@ func (in *input) quadratic(o Options) Dependence {
 			"Use a wider bandwidth, or the option 'exact'.", 2*e.samplingError*o.Kernel.peak(len(in.units)))
 	}
 
-	null, inflation := lawOf(probes, o.Kernel, bandwidth, bandwidth, false), 1.0
+	null, inflation := lawOf(drawn, o.Kernel, bandwidth, bandwidth, false), 1.0
 	if n := in.neighbourhood(); n.near {
 		// Skipping samples can only widen the variance, so the lattice's is safe for all of them.
 		inflation = inflationOn(e, n.patch) * n.patch.thinning
 	}
-	if _, byPairs := e.estimator.(*pairQuadratic); byPairs {
-		probes = probes.shuffle(pairProbes, in.rng).first(pairProbes)
-	}
-	psiVariance := influencesAt(e, probes.z).over(&in.standardised, probes.z)
+	psiVariance := probesOf(&in.standardised, drawn.z, in.rng).psiVariance(e)
 	spread := math.Hypot(standardError(inflation*psiVariance, null.variance, e.count), e.samplingError)
 	interval := intervalOf(e.value, inflation*null.mean/float64(e.count), spread)
 

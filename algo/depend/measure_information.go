@@ -23,12 +23,12 @@ func (in *input) information(o Options) (Dependence, error) {
 		return in.plainInformation(o, o.Bandwidth), nil
 	}
 	in.compressTails()
-	probes := in.draw(probeLimit)
-	powers, axes, err := linalg.Principal(linalg.Moments(probes.z))
+	drawn := in.draw(2 * jointLimit)
+	powers, axes, err := linalg.Principal(linalg.Moments(drawn.z))
 	if err != nil {
 		return Dependence{}, err
 	}
-	variables, bulks := float64(len(powers)), probes.bulks()
+	variables, bulks := float64(len(powers)), drawn.bulks()
 	// Scott's rule, for a cloud of the volume that correlations and heavy tails leave.
 	logWidth := 0.0
 	for k := range powers {

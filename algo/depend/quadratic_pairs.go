@@ -93,11 +93,8 @@ func (q *pairQuadratic) marginalTerms() float64 {
 // value returns Q̂ from all pairs.
 func (q *pairQuadratic) value() float64 { return (q.mean() + q.marginalTerms()) / 2 }
 
-// pairProbes is the number of samples, and partnerBudget the number of pairs, from which the variance of ψ is estimated.
-const (
-	pairProbes    = 1 << 11
-	partnerBudget = 1 << 21
-)
+// partnerBudget is the number of pairs from which the variance of ψ is estimated.
+const partnerBudget = 1 << 21
 
 // influence is ψ = meanⱼ ΠGₖ + Σₖ (mₖ Π₋ₖa − meanⱼ[Gₖ Π₋ₖm(j)]) − Πmₖ.
 func (q *pairQuadratic) influence(value []float64, slope, z [][]float64) {

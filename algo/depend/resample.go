@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
 
@@ -137,6 +138,12 @@ func (in *input) shift(sources, shape []int) {
 			}
 		}
 	}
+}
+
+func variance(x []float64) float64 {
+	x = slices.Clone(x)
+	centre(x)
+	return kernel.Dot(x, x) / float64(len(x))
 }
 
 // resample returns p = (1 + b)/(1 + B), where b of the B resamples look at least as dependent as the data.
