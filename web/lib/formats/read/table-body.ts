@@ -36,14 +36,21 @@ function usualWidth(grid: Grid): number {
 function columnsOf(grid: Grid, width: number): Pick<Body, 'width' | 'numeric' | 'textual'> {
   const { starts, kinds } = grid;
   const [numbers, texts] = [new Uint32Array(width), new Uint32Array(width)];
+  let plainRows = 0;
   for (let row = 0; row < grid.rows; row++) {
-    if (lengthOf(grid, row) !== width || countIn(grid, row, Kind.number) === 0) continue;
+    if (lengthOf(grid, row) !== width) continue;
+    if (grid.plain[row]) plainRows++;
+    if (grid.plain[row] || countIn(grid, row, Kind.number) === 0) continue;
     for (let c = 0, cell = starts[row] as number; c < width; c++, cell++) {
       if (kinds[cell] === Kind.number) (numbers[c] as number)++;
       else if (kinds[cell] === Kind.text) (texts[c] as number)++;
     }
   }
-  const all = [...numbers.keys()];
+  const all: number[] = [];
+  for (let c = 0; c < width; c++) {
+    (numbers[c] as number) += plainRows;
+    all.push(c);
+  }
   const isText = (c: number): boolean => (texts[c] as number) > (numbers[c] as number);
   return { width, numeric: all.filter((c) => numbers[c] && !isText(c)), textual: all.filter(isText) };
 }
@@ -58,6 +65,7 @@ function rowTest(grid: Grid, { width, numeric, textual }: Omit<Body, 'first' | '
   const mayTrail = (kind: number): boolean => kind === Kind.empty || (kind === Kind.text && !isText.has(width - 1));
   return (row: number): boolean => {
     const length = lengthOf(grid, row);
+    if (grid.plain[row] && length === width) return true;
     let filled = false;
     for (let c = 0, cell = starts[row] as number; c < length; c++, cell++) {
       const kind = kinds[cell] as number;

@@ -18,6 +18,8 @@ export interface Grid extends Content {
   places: Uint32Array;
   /** Each row's first cell, and then the number of all cells. */
   starts: Uint32Array;
+  /** 1 for each row that holds numbers and nothing else. */
+  plain: Uint8Array;
   /** NaN where a cell spells no number. */
   values: Float64Array;
   kinds: Uint8Array;
@@ -31,6 +33,7 @@ enum Code {
   lineEnd = 10,
   carriageReturn = 13,
   space = 32,
+  quote = 34,
   hash = 35,
   plus = 43,
   minus = 45,
@@ -83,6 +86,12 @@ function scanNumber({ text, codes, values }: Grid, start: number, mark: number, 
   return at;
 }
 
+/** As `scanNumber`, for a number in quotes, where a decimal comma is no delimiter. */
+function scanQuotedNumber(grid: Grid, start: number, cell: number): number {
+  const end = scanNumber(grid, start + 1, grid.dialect.decimal.charCodeAt(0), cell);
+  return grid.codes[end] === Code.quote ? end + 1 : -1;
+}
+
 function grown<T extends Uint8Array | Uint32Array | Float64Array>(array: T, shareRead: number): T {
   if (array.length >= maxCells) refuse('too-large', `it has over ${maxCells} cells. Save it as npy`);
   const expected = Math.min((1.1 * array.length) / shareRead, 64 * array.length);
@@ -104,6 +113,7 @@ function scanRow(grid: Grid, start: number): number {
 
   let cell = grid.starts[grid.rows] as number;
   let filled = false;
+  let plain = true;
   let at = start;
   for (; ; at++) {
     while (isBlank(codes[at] as number, delimiter)) at++;
@@ -112,7 +122,7 @@ function scanRow(grid: Grid, start: number): number {
       grid.values = grown(grid.values, at / text.length);
       grid.kinds = grown(grid.kinds, at / text.length);
     }
-    const numberEnd = scanNumber(grid, at, mark, cell);
+    const numberEnd = codes[at] === Code.quote ? scanQuotedNumber(grid, at, cell) : scanNumber(grid, at, mark, cell);
     let end = Math.max(numberEnd, at);
     let next = codes[end] as number;
     while (isBlank(next, delimiter)) next = codes[++end] as number;
@@ -130,10 +140,12 @@ function scanRow(grid: Grid, start: number): number {
     }
     grid.kinds[cell++] = kind;
     filled ||= kind !== Kind.empty;
+    plain &&= kind === Kind.number;
     if (codes[at] === Code.lineEnd) break;
   }
   if (filled) {
     grid.places[grid.rows] = start;
+    grid.plain[grid.rows] = plain ? 1 : 0;
     grid.starts[++grid.rows] = cell;
   }
   return at;
@@ -141,11 +153,10 @@ function scanRow(grid: Grid, start: number): number {
 
 export function contentOf(given: Uint8Array): Content {
   const bytes = given.at(-1) === Code.lineEnd ? given : joinBytes([given, Uint8Array.of(Code.lineEnd)]);
-  for (let at = bytes.indexOf(Code.carriageReturn); at >= 0; at = bytes.indexOf(Code.carriageReturn, at + 1)) {
-    if (bytes[at + 1] !== Code.lineEnd) bytes[at] = Code.lineEnd;
-  }
-  const text = textOf(bytes);
-  return { text, codes: text.length === bytes.length ? bytes : utf8(text.replace(/[^\0-~]/g, '?')) };
+  const decoded = textOf(bytes);
+  const text = decoded.includes('\r') ? decoded.replace(/\r(?!\n)/g, '\n') : decoded;
+  const unchanged = text === decoded && text.length === bytes.length;
+  return { text, codes: unchanged ? bytes : utf8(text.replace(/[^\0-~]/g, '?')) };
 }
 
 export function scanGrid({ text, codes }: Content, dialect: Dialect): Grid {
@@ -157,6 +168,7 @@ export function scanGrid({ text, codes }: Content, dialect: Dialect): Grid {
     rows: 0,
     places: new Uint32Array(room),
     starts: new Uint32Array(room),
+    plain: new Uint8Array(room),
     values: new Float64Array(room),
     kinds: new Uint8Array(room),
   };
@@ -164,10 +176,11 @@ export function scanGrid({ text, codes }: Content, dialect: Dialect): Grid {
     if (grid.rows + 1 === grid.starts.length) {
       grid.places = grown(grid.places, at / text.length);
       grid.starts = grown(grid.starts, at / text.length);
+      grid.plain = grown(grid.plain, at / text.length);
     }
     const first = codes[at] as number;
-    const plain = first === Code.minus || (first >= Code.zero && first <= Code.nine);
-    at = !plain && commentAt(text, at) ? lineEndAt(text, at) : scanRow(grid, at);
+    const numeric = first === Code.minus || (first >= Code.zero && first <= Code.nine);
+    at = !numeric && commentAt(text, at) ? lineEndAt(text, at) : scanRow(grid, at);
   }
   return grid;
 }

@@ -1,6 +1,6 @@
 // A table's block of numbers with the text around it: the header above, and the labels beside.
 import { refuse } from '../bytes.ts';
-import { copier } from '../numbers.ts';
+
 import type { Body } from './table-body.ts';
 import { Kind, quote } from './table-cells.ts';
 import type { Grid } from './table-grid.ts';
@@ -66,20 +66,18 @@ function rowsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
   });
 }
 
-function columnsOf(grid: Grid, { first, end, width, numeric }: Body): Float64Array[] {
+function columnsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
   const { starts, values } = grid;
-  let regular = true;
-  for (let row = first; row < end; row++) regular &&= lengthOf(grid, row) === width;
-  return numeric.map((c) => {
-    const column = new Float64Array(end - first);
-    if (regular) copier(column, values, width)(0, (starts[first] as number) + c, column.length);
-    else {
-      for (let row = first; row < end; row++) {
-        column[row - first] = c < lengthOf(grid, row) ? (values[(starts[row] as number) + c] as number) : Number.NaN;
-      }
+  const columns = numeric.map(() => new Float64Array(end - first));
+  for (let row = first; row < end; row++) {
+    const start = starts[row] as number;
+    const length = lengthOf(grid, row);
+    for (let i = 0; i < columns.length; i++) {
+      const c = numeric[i] as number;
+      (columns[i] as Float64Array)[row - first] = c < length ? (values[start + c] as number) : Number.NaN;
     }
-    return column;
-  });
+  }
+  return columns;
 }
 
 function notesOn(grid: Grid, body: Body, header: Header | undefined): string[] {
