@@ -203,6 +203,7 @@ test('what could be misread is refused, with the line and the way out', async ()
     [`${joined(rows)}\n${joined(rows)}`, /line 42 starts its axis again/],
     ['value\n3,5\n1,25\n2,5\n', /commas on line 2/],
     [joined(turned(bare).with(0, channels[0].slice(1))), /line 1 has 39 cells/],
+    ['a\tb\n1,234\t5,678\n2,345\t4,567\n', /"1,234" on line 2 may have a decimal mark/],
     [clean + clean, /line 42.*parts two blocks/],
     [clean + joined(rows), /"Wavelength \(nm\)" is named like an axis.*'axisColumn'/],
     [joined(rows.map(([at, a, b]) => [at, a, at + 1, b])), /each have an axis of their own/],

@@ -63,10 +63,12 @@ function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit
   const [points, commas] = [proofs('.', ','), proofs(',', '.')];
   if (points + commas > 0) return { decimal: commas > points ? ',' : '.', grouped: true };
 
-  // What is left are whole numbers, and numbers like 1,234. With 987 in the same column, that may be 1234.
+  // What is left are whole numbers, and numbers like 1,234. Between semicolons, that is taken for a fraction
+  // unless a number like 987 is in the same column.
   const doubtful = delimiter === ';' ? /^[-+]?\d+[.,]\d{3}$/ : /^[-+]?\d+,\d{3}$/;
+  const hasShort = (column: number): boolean => rows.some((row) => /^-?\d{1,3}$/.test(row[column] ?? ''));
   for (const [r, row] of rows.entries()) {
-    const cell = row.find((cell, c) => doubtful.test(cell) && rows.some((each) => /^-?\d{1,3}$/.test(each[c] ?? '')));
+    const cell = row.find((cell, c) => doubtful.test(cell) && (delimiter !== ';' || hasShort(c)));
     if (cell === undefined) continue;
     refuse(
       'ambiguous-file',
