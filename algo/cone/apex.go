@@ -26,7 +26,7 @@ func (s *survey) findBackground(sources int, rng *rand.Rand) []float64 {
 	if len(bins[0]) < 64 {
 		return nil
 	}
-	dark, deviations := s.darkest(bins, math.Ldexp(1, -level))
+	dark, deviations := s.darkest(bins, math.Ldexp(1, -level), s.channels > sources)
 	if dark == nil {
 		return nil
 	}
@@ -52,7 +52,8 @@ func (s *survey) findBackground(sources int, rng *rand.Rand) []float64 {
 }
 
 // darkest returns the middle of the darkest bins and its noise, if they pile up there and no channel falls below it.
-func (s *survey) darkest(bins samples.Matrix, share float64) (dark, deviations []float64) {
+// A loose pile serves where spare channels can confirm it.
+func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) (dark, deviations []float64) {
 	totals := combine(s.gains, bins)
 	low, variance := samples.Quantile(totals, 0.005), 0.0
 	for c, n := range s.noises {
@@ -61,7 +62,7 @@ func (s *survey) darkest(bins samples.Matrix, share float64) (dark, deviations [
 	}
 	span := samples.Quantile(totals, 0.995) - low
 	width := min(2*math.Sqrt(variance), 0.05*span) + 0.002*span
-	if samples.Quantile(totals, 0.05)-low > width+0.01*span {
+	if depth := samples.Quantile(totals, 0.05) - low - width; depth > 0.025*span || (!loose && depth > 0.01*span) {
 		return nil, nil
 	}
 	// The mean shift climbs to the lowest mode, and stops before it can wander up a slope.
@@ -89,7 +90,7 @@ func (s *survey) photons() bool {
 			growing++
 		}
 	}
-	return 2*growing > s.channels
+	return s.grainy && 2*growing > s.channels
 }
 
 // guessOffset returns a level under the samples that may be their offset, for data with no background, or nil.
@@ -148,4 +149,28 @@ func (f *fit) freeApex(gain float64) []float64 {
 		offset[c] = f.offset[c] - shift/f.gains[c]
 	}
 	return offset
+}
+
+// onDark reports whether a good part of the samples lie at the offset, with no source in them.
+func (s *survey) onDark(offset []float64) bool {
+	totals := samples.Totals(s.about(offset, s.overview(s.level, 1024)))
+	return len(totals) > 0 && math.Abs(samples.Quantile(totals, 0.1)) < 0.02*samples.Quantile(totals, 0.995)
+}
+
+// onPaper reports whether many samples are as bright as any, in all channels at once, and none is negative.
+func (s *survey) onPaper() bool {
+	bins := s.overview(0, 1024)
+	marked := make([]float64, len(bins[0]))
+	for _, row := range bins {
+		if len(row) < 128 || slices.Min(row) < -0.1*slices.Max(row) {
+			return false
+		}
+		white := samples.Quantile(row, 0.98)
+		for t, v := range row {
+			if v < 0.85*white {
+				marked[t] = 1
+			}
+		}
+	}
+	return s.width > 0 && kernel.Sum(marked) < 0.75*float64(len(marked))
 }

@@ -39,15 +39,16 @@ type Source struct {
 	Weak bool
 }
 
-// conclude fills in the columns and their trust. dark says that the data have a background free of all sources.
-func (f *fit) conclude(r *Result, dark bool, rng *rand.Rand) {
+// conclude fills in the columns and their trust.
+func (f *fit) conclude(r *Result, rng *rand.Rand) {
+	dark := f.onDark(f.offset)
 	n, fixed := len(f.space.lift), f.last.fixed
 	final, e, refit := f.shape, f.evidence, f.refitFaces
 	byDetail := false
 	// Dyes that mark the same structures share their edges.
 	if !f.firm() && n > fixed && n > 1 && !(dark && f.photons()) && f.space.misfit < 1e-3 {
 		d := newDetail(f.survey, f.space, f.shape.faces, rng)
-		if other := f.cloud.secondOpinion(f.placed, d, rng); other != nil {
+		if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil {
 			final, e, byDetail = other, f.cloud.examine(other), true
 			refit = func(keep func(float64) bool) samples.Matrix { return d.part(keep).separate(other.faces, fixed, rng) }
 		}
@@ -65,7 +66,7 @@ func (f *fit) conclude(r *Result, dark bool, rng *rand.Rand) {
 
 	// Where light only adds to a dark ground, a source that is absent makes a pile, and a mere edge proves nothing.
 	positive := f.positive()
-	dyes := positive && !byDetail && (dark || f.photons()) && slices.Max(e.faces) >= piledContrast
+	dyes := positive && !byDetail && dark && f.grainy && slices.Max(e.faces) >= piledContrast
 	needed := abruptContrast
 	if dyes && square {
 		needed = piledContrast
@@ -145,7 +146,7 @@ func (f *fit) refitFaces(keep func(place float64) bool) samples.Matrix {
 // spreads refits on halves of the data, each made of whole stretches because neighbours are alike. A half's error
 // against the whole is as large as the whole's against the truth.
 func (f *fit) spreads(columns samples.Matrix, refit func(keep func(float64) bool) samples.Matrix, rng *rand.Rand) []float64 {
-	const stretches, refits = 16, 4
+	const stretches, refits = 32, 4
 	spreads := make([]float64, len(columns))
 	var order []int
 	for i := range refits {

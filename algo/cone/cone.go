@@ -22,6 +22,8 @@ type Problem struct {
 	Known samples.Matrix
 	// Offset has one entry a channel, or is nil to have it estimated.
 	Offset []float64
+	// Limits, if not nil, are the channels' values beyond which mixing is not linear. They count as saturated.
+	Limits []float64
 }
 
 // Result is a fitted cone, and how far to trust it.
@@ -66,10 +68,9 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	if orthonormalise(samples.ReadAll(known)) < 1e-7 {
 		return nil, fault.New(fault.BadOption, "One of the known columns is a mixture of the others. Remove it from 'known'.")
 	}
-	offset, dark := p.Offset, false
+	offset := p.Offset
 	if offset == nil {
 		offset = s.findBackground(p.Sources, rng)
-		dark = offset != nil
 	}
 	var guess []float64
 	sure := false
@@ -101,7 +102,7 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	}
 	r.Offset, r.Converged, r.Misfit = f.offset, f.converged, math.Sqrt(f.space.misfit)
 	r.Saturated, r.Hot = float64(s.saturated)/float64(s.seen), float64(s.hot)/float64(s.seen)
-	f.conclude(r, dark, rng)
+	f.conclude(r, rng)
 	return r, nil
 }
 

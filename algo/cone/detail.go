@@ -49,7 +49,7 @@ func newDetail(s *survey, sp *space, faces samples.Matrix, rng *rand.Rand) detai
 	sums := s.windows(project, rng)
 	for side := 1; ; side *= 2 {
 		d := detail{stepsAcross(sums, side, strides), noise}
-		if side == widestBox || !(d.noiseShare(faces) > 0.25) || len(sums[0]) < 64*side*strides[len(strides)-1]/8 {
+		if side == widestBox || !(d.noiseShare(faces) > 0.75) || len(sums[0]) < 64*side*strides[len(strides)-1]/8 {
 			return d
 		}
 		for _, stride := range strides {
@@ -156,7 +156,7 @@ func (d detail) sparsest(faces samples.Matrix, fixed int) samples.Matrix {
 			kernel.Affine(row, row, believed, 0)
 		}
 		for j, row := range values {
-			squared := 0.25 + 4*min(noise[j][j], 1)
+			squared := 0.07 + 4*min(noise[j][j], 1)
 			cauchyScore(scores[j], slopes[j], row, squared)
 			meanSlopes[j] = kernel.Sum(slopes[j])
 		}
@@ -213,41 +213,4 @@ func cauchyScore(scores, slopes, x []float64, squared float64) {
 	for t, score := range scores {
 		slopes[t] -= 2 * score * score
 	}
-}
-
-// secondOpinion returns the detail's cone if it is the better one, and otherwise nil. It must hold the points, come
-// near them on every side, and not have left a pile behind.
-func (c *cloud) secondOpinion(fit *placed, d detail, rng *rand.Rand) *shape {
-	faces := d.separate(fit.shape.faces, fit.last.fixed, rng)
-	if faces == nil {
-		return nil
-	}
-	for j, mean := range apply(faces, c.mean()) {
-		kernel.Affine(faces[j], faces[j], 1/mean, 0)
-	}
-	other := &shape{faces, fit.piles, fit.noise, fit.misfit}
-	e := c.examine(other)
-	if !(slices.Min(e.gaps) > min(slices.Min(fit.gaps), 0)-0.1 && slices.Max(e.gaps) < 0.5) {
-		return nil
-	}
-	// Where the two agree, a fit to the faces is the more precise.
-	own, apart := samples.ReadAll(fit.shape.faces), 0.0
-	for j, mean := range apply(own, c.mean()) {
-		kernel.Affine(own[j], own[j], 1/mean, 0)
-	}
-	for j, row := range times(own, transposed(other.columns())) {
-		distance := -2*slices.Max(row) + 1
-		for _, v := range row {
-			distance += math.Abs(v)
-		}
-		distance = math.Max(distance, 0) + math.Abs(slices.Max(row)-1)
-		if fit.piled(j) && distance > 0.2 {
-			return nil
-		}
-		apart = max(apart, distance)
-	}
-	if apart < 0.03 {
-		return nil
-	}
-	return other
 }

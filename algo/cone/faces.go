@@ -37,14 +37,10 @@ type likelihood struct {
 
 func newLikelihood(c *cloud, s *shape, st stage) *likelihood {
 	n, d := s.faces.Dims()
-	l := &likelihood{
-		cloud: c, stage: st, base: append(samples.ReadAll(s.faces), identity(d)[n:]...),
+	return &likelihood{
+		cloud: c, stage: st, base: c.atUnitMeans(slices.Concat(s.faces, identity(d)[n:])),
 		amounts: samples.NewMatrix(n, kernel.EdgeLen), variances: samples.NewMatrix(n, kernel.EdgeLen),
 	}
-	for j, mean := range apply(l.base, c.mean()) {
-		kernel.Affine(l.base[j], l.base[j], 1/mean, 0)
-	}
-	return l
 }
 
 // shapeAt returns the shape that x stands for. Each face's mean amount is 1 where its source is present.

@@ -20,8 +20,8 @@ type survey struct {
 	gains []float64
 	// level is the binary logarithm of the number of samples in a bin.
 	level int
-	// smooth says that neighbours are alike.
-	smooth bool
+	// smooth says that neighbours are alike, and grainy that what they differ by is much of it noise.
+	smooth, grainy bool
 }
 
 func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
@@ -32,8 +32,15 @@ func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
 		s.layout = newLayout(samples.Draw(p.Samples, max(bandValues/s.channels, 1024), rng), 0)
 		s.patches = s.layout.patches(rng)
 	}
-	for _, row := range s.patches {
+	for c, row := range s.patches {
 		s.ceilings = append(s.ceilings, findCeiling(row))
+		if p.Limits == nil {
+			continue
+		}
+		// A limit must leave most of the samples.
+		if seen := present(s.patches[c:c+1], 1024)[0]; len(seen) > 0 && samples.Quantile(seen, 0.75) < p.Limits[c] {
+			s.ceilings[c] = min(s.ceilings[c], p.Limits[c])
+		}
 	}
 	s.noises = measureNoise(s.patches, p.Sources)
 	s.watchForHotPixels(s.patches, s.noises)
@@ -104,6 +111,7 @@ func (s *survey) chooseLevel(sources int, rng *rand.Rand) error {
 			break
 		}
 		roughness, bins = append(roughness, r), coarser(bins, 1)
+		s.grainy = s.grainy || (level == 0 && noise > 0.3*r)
 		if level == 0 && noise < r && s.channels == sources {
 			// Where the steps are much rougher than the measured noise, that too is mostly texture.
 			weight *= math.Pow(noise/r, 2)

@@ -2,6 +2,7 @@ package separate
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -19,6 +20,9 @@ var coneMethod = Method{
 	fit:      fitCone,
 }
 
+// linearAbsorbance is where stray light and the last few grey levels start to bend Beer and Lambert's law.
+const linearAbsorbance = 1.3
+
 func fitCone(p *problem) (*solution, error) {
 	n, err := p.sourceCount()
 	if err != nil {
@@ -30,6 +34,9 @@ func fitCone(p *problem) (*solution, error) {
 	}
 	if p.options.Offset != nil {
 		asked.Offset = p.prepared(p.options.Offset)
+	}
+	if p.options.Transfer == Absorbance {
+		asked.Limits = p.prepared(slices.Repeat([]float64{linearAbsorbance}, len(p.curves.White)))
 	}
 	names := make([]string, n)
 	for k, known := range p.options.Known {

@@ -1,0 +1,66 @@
+package cone
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/samples"
+)
+
+// How the detail's cone may differ from the fitted one. All are shares of a source's mean amount.
+const (
+	deepestCut = 0.25 // how far it may cut into the points
+	widestGap  = 0.5  // how far it may stay from them
+	pileLeft   = 0.2  // how far it may move a face from a pile
+	agreement  = 0.03 // within this the two agree, and the fit to the faces is the more precise
+)
+
+// secondOpinion returns the detail's cone if it is the better one, and otherwise nil. Faces that rest on no pile lie
+// too far in, never too far out. So the detail's cone must be the wider, and yet come near the points on every side.
+//
+// On paper it may be the narrower: what shows through darkens the paper, and cannot darken black ink.
+func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand) *shape {
+	faces := d.separate(fit.shape.faces, fit.last.fixed, rng)
+	if faces == nil {
+		return nil
+	}
+	other := &shape{c.atUnitMeans(faces), fit.piles, fit.noise, fit.misfit}
+	gaps, noisiest := c.examine(other).gaps, min(slices.Min(fit.gaps), 0)
+	if !(slices.Min(gaps) > noisiest-deepestCut && slices.Max(gaps) < widestGap) {
+		return nil
+	}
+	// blend takes the detail's amounts to the fit's.
+	blend, apart := times(c.atUnitMeans(fit.shape.faces), transposed(other.columns())), 0.0
+	for j, row := range blend {
+		distance := math.Abs(slices.Max(row)-1) - slices.Max(row)
+		for _, v := range row {
+			distance += math.Abs(v)
+		}
+		if !paper && fit.piled(j) && distance > pileLeft {
+			return nil
+		}
+		apart = max(apart, distance)
+	}
+	if paper && apart >= agreement {
+		return other
+	}
+	if _, widening := inverse(blend); apart < agreement || widening < 0 {
+		return nil
+	}
+	outward := combine(slices.Repeat([]float64{1}, len(faces)-fit.last.fixed), other.faces[fit.last.fixed:])
+	for j, gap := range gaps {
+		kernel.AddScaled(other.faces[j], outward, 0.7*max(noisiest-gap, 0)/float64(len(faces)))
+	}
+	return other
+}
+
+// atUnitMeans returns the faces, scaled so that the points' mean amounts are 1.
+func (c *cloud) atUnitMeans(faces samples.Matrix) samples.Matrix {
+	faces = samples.ReadAll(faces)
+	for j, mean := range apply(faces, c.mean()) {
+		kernel.Affine(faces[j], faces[j], 1/mean, 0)
+	}
+	return faces
+}
