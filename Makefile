@@ -45,7 +45,7 @@ large: build scripts
 	node .cache/scripts/large.js $(PLANES)
 
 accuracy: build scripts
-	node .cache/scripts/accuracy.js
+	node .cache/scripts/accuracy.js $(DRAWS)
 
 reproduce: build scripts
 	node .cache/scripts/reproduce.js $(RUNS) $(ONLY)

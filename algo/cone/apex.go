@@ -2,7 +2,6 @@ package cone
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -13,7 +12,7 @@ import (
 )
 
 // findBackground returns the channels' levels where no source is present, or nil if the data show no such place.
-func (s *survey) findBackground(sources int, rng *rand.Rand) []float64 {
+func (s *survey) findBackground(sources int) []float64 {
 	level := s.level
 	if s.smooth {
 		level = max(level, 4)
@@ -36,13 +35,13 @@ func (s *survey) findBackground(sources int, rng *rand.Rand) []float64 {
 		return nil
 	}
 	// A dark material that takes the place of the others looks the same, but is one of the sources' dimensions.
-	aboutDark, _, err := leadingAxes(s.about(dark, bins), sources+1, rng)
+	aboutDark, _, err := leadingAxes(s.about(dark, bins), sources+1)
 	if err != nil {
 		return nil
 	}
 	thick := aboutDark[sources-1] > 4*math.Ldexp(1, -level)
 	if s.channels > sources && !(even && thick) {
-		aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1, rng)
+		aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1)
 		thick = err == nil && aboutZero[sources] > 3*aboutDark[sources]
 	}
 	if !thick && !(even && s.channels == sources && s.photons()) {
@@ -95,7 +94,7 @@ func (s *survey) photons() bool {
 
 // guessOffset returns a level under the samples that may be their offset, for data with no background, or nil.
 // sure says that the samples have one dimension fewer about it than about zero, which only an offset explains.
-func (s *survey) guessOffset(sources int, rng *rand.Rand) (offset []float64, sure bool) {
+func (s *survey) guessOffset(sources int) (offset []float64, sure bool) {
 	bins := s.overview(s.level, 1024)
 	if len(bins[0]) < 128 || sources < 2 {
 		return nil, false
@@ -107,7 +106,7 @@ func (s *survey) guessOffset(sources int, rng *rand.Rand) (offset []float64, sur
 	if !(floor > 0.05*kernel.Sum(mean)/float64(s.channels)) {
 		return nil, false
 	}
-	powers, axes, err := leadingAxes(s.about(mean, bins), sources+1, rng)
+	powers, axes, err := leadingAxes(s.about(mean, bins), sources+1)
 	// Sources with a fixed sum fill a plane, and any apex would do for them.
 	if err != nil || !(powers[sources-1] > 4*math.Ldexp(1, -s.level)) {
 		return nil, false
@@ -116,7 +115,7 @@ func (s *survey) guessOffset(sources int, rng *rand.Rand) (offset []float64, sur
 	if s.channels == sources {
 		return offset, false
 	}
-	aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1, rng)
+	aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1)
 	if err != nil || !(aboutZero[sources] > 3*powers[sources]) {
 		return nil, false
 	}

@@ -14,8 +14,8 @@ type cloud struct {
 	points samples.Matrix
 	// lengths are what the bins were divided by.
 	lengths []float64
-	// weights add up to one.
-	weights []float64
+	// weights add up to one. stands are as in gathered.
+	weights, stands []float64
 	// A point's covariance is Σ features[f]·covariances[f], over the constant noise, the photon noise along each
 	// coordinate, and last the misfit. covariances holds them side by side.
 	features, covariances samples.Matrix
@@ -26,7 +26,7 @@ type cloud struct {
 func newCloud(g gathered, sp *space, s *survey) *cloud {
 	n, count := len(sp.project), len(g.stands)
 	c := &cloud{
-		points: times(sp.project, g.bins), lengths: make([]float64, count), weights: make([]float64, count),
+		points: times(sp.project, g.bins), lengths: make([]float64, count), weights: make([]float64, count), stands: g.stands,
 		features: samples.NewMatrix(n+2, count), covariances: make(samples.Matrix, n), places: make([]int, count),
 	}
 	constant, slopes := s.binNoise(g.offset)
@@ -72,9 +72,9 @@ func (c *cloud) subset(keep func(t int) bool) *cloud {
 	if real%2 == 1 {
 		chosen = append(chosen, chosen[0])
 	}
-	each := samples.Matrix{c.lengths, c.weights}.Gather(chosen)
+	each := samples.Matrix{c.lengths, c.weights, c.stands}.Gather(chosen)
 	part := &cloud{
-		points: c.points.Gather(chosen), lengths: each[0], weights: each[1],
+		points: c.points.Gather(chosen), lengths: each[0], weights: each[1], stands: each[2],
 		features: c.features.Gather(chosen), covariances: c.covariances,
 	}
 	for _, t := range chosen {

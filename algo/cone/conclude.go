@@ -71,7 +71,7 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 	if dyes && square {
 		needed = piledContrast
 	}
-	open := make([][]bool, len(columns))
+	doubts := samples.NewMatrix(len(columns), len(columns))
 	for k := range columns {
 		source := Source{Basis: Drowned, Spread: 90, Weak: true}
 		if k < n {
@@ -86,12 +86,16 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 			source.Basis = Faces
 		}
 		r.Sources = append(r.Sources, source)
-		for j := range open {
-			open[j] = append(open[j], k >= n || (k >= fixed && j < n && dyes && e.toward[j][k] < needed))
+		for j, row := range doubts {
+			if k >= n {
+				row[k] = math.Inf(1)
+			} else if dyes && k >= fixed && j < n && e.toward[j][k] < needed {
+				row[k] = 2 * e.depths[j][k] / math.Sqrt(1+e.rich[k]/200)
+			}
 		}
 	}
 	if positive && square && (dyes || n < len(columns)) {
-		expectLeaks(columns, open, len(f.space.drowned))
+		expectLeaks(columns, doubts)
 	}
 	if positive && !f.firm() && f.space.misfit == 0 {
 		for _, k := range snapToZeros(columns[:n], fixed) {

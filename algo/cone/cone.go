@@ -70,12 +70,12 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	}
 	offset := p.Offset
 	if offset == nil {
-		offset = s.findBackground(p.Sources, rng)
+		offset = s.findBackground(p.Sources)
 	}
 	var guess []float64
 	sure := false
 	if offset == nil {
-		if guess, sure = s.guessOffset(p.Sources, rng); sure {
+		if guess, sure = s.guessOffset(p.Sources); sure {
 			offset = guess
 		} else {
 			offset = make([]float64, s.channels)
@@ -91,12 +91,12 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, err := newFit(s, g, known, p.Sources, rng)
+	f, err := newFit(s, g, known, p.Sources)
 	if err != nil {
 		return nil, err
 	}
 	if guess != nil {
-		if better := f.withOffsetNear(guess, known, rng); better != nil {
+		if better := f.withOffsetNear(guess, known); better != nil {
 			f = better
 		}
 	}
@@ -106,12 +106,12 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	return r, nil
 }
 
-func newFit(s *survey, g gathered, known samples.Matrix, sources int, rng *rand.Rand) (*fit, error) {
+func newFit(s *survey, g gathered, known samples.Matrix, sources int) (*fit, error) {
 	if len(g.stands) < sources {
 		return nil, fault.New(fault.TooFewSamples,
 			"Only %d samples are neither missing nor saturated, and at least %d are needed.", len(g.stands), sources)
 	}
-	sp, err := newSpace(g, s, known, sources, rng)
+	sp, err := newSpace(g, s, known, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -122,18 +122,18 @@ func newFit(s *survey, g gathered, known samples.Matrix, sources int, rng *rand.
 
 // withOffsetNear returns the fit about the offset at which the faces meet when they are let go from a guess, or nil
 // unless they rest on piles there.
-func (f *fit) withOffsetNear(guess []float64, known samples.Matrix, rng *rand.Rand) *fit {
+func (f *fit) withOffsetNear(guess []float64, known samples.Matrix) *fit {
 	sources := len(f.space.lift) + len(f.space.drowned)
 	var offset []float64
 	if f.firm() {
 		offset = f.freeApex(0.02 * float64(sources))
-	} else if trial, err := newFit(f.survey, f.movedTo(guess, f.gains), known, sources, rng); err == nil {
+	} else if trial, err := newFit(f.survey, f.movedTo(guess, f.gains), known, sources); err == nil {
 		offset = trial.freeApex(math.Inf(-1))
 	}
 	if offset == nil {
 		return nil
 	}
-	if trial, err := newFit(f.survey, f.movedTo(offset, f.gains), known, sources, rng); err == nil && trial.firm() {
+	if trial, err := newFit(f.survey, f.movedTo(offset, f.gains), known, sources); err == nil && trial.firm() {
 		return trial
 	}
 	return nil

@@ -28,6 +28,10 @@ type evidence struct {
 	// Column k is held in place by all the other faces, each where it is near that column.
 	faces  []float64
 	toward samples.Matrix
+	// depths[j][k] is the mean amount of source j, for each of source k, in the points that are rich in k.
+	// rich counts the bins that those points stand for.
+	rich   []float64
+	depths samples.Matrix
 	// gaps say how far each face is from the nearest points, as a share of the mean amount.
 	gaps []float64
 	// blurs are the noise of each source's amounts, as a share of their root mean square.
@@ -40,7 +44,8 @@ func (c *cloud) examine(s *shape) *evidence {
 	n := len(s.faces)
 	amounts, deviations := times(s.faces, c.points), c.deviations(s)
 	e := &evidence{shares: samples.NewMatrix(amounts.Dims())}
-	for j, mean := range apply(amounts, c.weights) {
+	means := apply(amounts, c.weights)
+	for j, mean := range means {
 		kernel.Affine(amounts[j], amounts[j], 1/mean, 0)
 		kernel.Affine(deviations[j], deviations[j], 1/math.Abs(mean), 0)
 		for t, v := range amounts[j] {
@@ -69,16 +74,24 @@ func (c *cloud) examine(s *shape) *evidence {
 			e.shares[j][t] /= even * float64(n)
 			rich[j][t] = (amount - deviation) / (even*float64(n) + deviation)
 		}
+		e.rich = append(e.rich, 0)
 		half := max(samples.Quantile(rich[j], 0.99)/2, 0)
 		for t, share := range rich[j] {
 			if rich[j][t] = 0; share > half {
 				rich[j][t] = (share - half) * c.weights[t]
+				e.rich[j] += c.stands[t]
 			}
 		}
 	}
 	copy(rich[n], c.weights)
 	e.outside = kernel.Dot(strays, c.weights)
-	e.toward = cross(near, rich)
+	e.toward, e.depths = cross(near, rich), cross(e.shares, rich[:n])
+	for k, mean := range means {
+		own := e.depths[k][k]*mean + 1e-300
+		for j, row := range e.depths {
+			row[k] *= means[j] / own
+		}
+	}
 	for j, inner := range cross(next, rich) {
 		for k, row := range rich {
 			// A pile must have a few points, and one of a hundred.

@@ -38,8 +38,8 @@ type interest struct {
 	scratch      samples.Matrix
 }
 
-func newInterest(bins samples.Matrix, sources int, binNoise float64, rng *rand.Rand) (*interest, error) {
-	powers, axes, err := leadingAxes(bins, sources, rng)
+func newInterest(bins samples.Matrix, sources int, binNoise float64) (*interest, error) {
+	powers, axes, err := leadingAxes(bins, sources)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (in *interest) rate(bins samples.Matrix) []float64 {
 // gather reads all the data, and keeps about size bins, each with a chance in proportion to its interest.
 func (s *survey) gather(offset []float64, sources, size int, rng *rand.Rand) (gathered, error) {
 	overview := s.about(offset, s.overview(s.level, 1024))
-	in, err := newInterest(overview, sources, math.Ldexp(1, -s.level), rng)
+	in, err := newInterest(overview, sources, math.Ldexp(1, -s.level))
 	if err != nil {
 		return gathered{}, err
 	}

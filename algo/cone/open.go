@@ -8,6 +8,7 @@ import (
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/lp"
+	"unblend/algo/metric"
 	"unblend/algo/samples"
 )
 
@@ -49,47 +50,72 @@ func purify(columns samples.Matrix, fixed int, g gathered, sp *space, c *cloud, 
 	}
 }
 
-// expectLeaks moves the open columns of a square mixing of dyes. open[j][k] says that no pile holds column k toward
-// source j. The data then only bound k's leak: it lies between none and the fitted one, which would take all
-// co-localisation for bleed-through. It becomes the mean over that range, if leaks are exponential and as large as
-// the held ones. The fitted leak of a drowned column bounds nothing.
-func expectLeaks(columns samples.Matrix, open [][]bool, drowned int) {
+// expectLeaks moves the open columns of a square mixing of dyes, in the caller's units.
+//
+// Where no pile holds column k toward source j, the data only bound k's leak: it lies between none and the fitted one,
+// which would take all co-localisation for bleed-through. It becomes its mean over that range, given that leaks are
+// exponential and as large as the held ones, and that the samples stop short of the truth by about doubts[j][k].
+// A doubt is 0 for a held leak, and +Inf where the fitted one bounds nothing.
+func expectLeaks(columns, doubts samples.Matrix) {
 	n := len(columns)
-	for _, column := range columns {
-		floats.Scale(1/floats.Norm(column, math.Inf(1)), column)
+	for k, column := range columns {
+		peak := floats.Norm(column, math.Inf(1))
+		floats.Scale(1/peak, column)
+		for j := range n {
+			doubts[k][j] *= peak
+			doubts[j][k] /= peak
+		}
 	}
-	faces, logDet := inverse(transposed(columns))
-	if math.IsInf(logDet, -1) {
-		return
+	// Each dye has a channel of its own. A drowned one takes what the others leave.
+	costs := samples.NewMatrix(n, n)
+	for k, column := range columns {
+		if !math.IsInf(doubts[k][k], 1) {
+			kernel.Affine(costs[k], column, -1, 0)
+		}
 	}
-	// Column k, less leaks[j][k] of every other column j, would lie in its own channel alone.
-	leaks, usual, held := samples.NewMatrix(n, n), 0.0, 0.0
-	for k, face := range faces {
-		own := floats.MaxIdx(face)
-		for j, row := range leaks {
-			if row[k] = -faces[j][own] / face[own]; j != k && !open[j][k] && k < n-drowned {
-				usual, held = usual+max(columns[k][floats.MaxIdx(faces[j])], 0), held+1
+	own, usual, held := metric.Pair(costs), commonLeak, 1.0
+	leak := func(j, k int) float64 { return columns[k][own[j]] / columns[k][own[k]] }
+	for k := range n {
+		if math.IsInf(doubts[k][k], 1) {
+			columns[k] = identity(n)[own[k]]
+		} else if !(columns[k][own[k]] > 0.5) {
+			return
+		}
+		for j := range n {
+			if j != k && doubts[j][k] < commonLeak {
+				usual, held = usual+max(leak(j, k), 0), held+1
 			}
 		}
 	}
-	usual = (usual + 0.1) / (held + 1)
+	usual = max(usual/held, 0.01)
 	before := samples.ReadAll(columns)
 	for k, column := range columns {
-		height := 1 / slices.Max(faces[k])
-		for j, row := range leaks {
-			if j == k || !open[j][k] {
-				continue
+		expected := make([]float64, n)
+		for j := range expected {
+			if expected[j] = usual; !math.IsInf(doubts[j][k], 1) {
+				expected[j] = max(leak(j, k), 0) * (1 - truncatedMean(leak(j, k)*(1/doubts[j][k]-1/usual)))
 			}
-			expected := usual * 1.2
-			if room := row[k] / height; k < n-drowned {
-				if !(room > 1e-6) {
-					continue
+		}
+		// Only other columns may be added, or a face that is held would move. Each disturbs the others' leaks a little.
+		for range 8 {
+			for j, other := range before {
+				if j != k && doubts[j][k] > 0 {
+					kernel.AddScaled(column, other, (expected[j]-leak(j, k))*column[own[k]]/other[own[j]])
 				}
-				expected -= room / math.Expm1(room/expected)
 			}
-			kernel.AddScaled(column, before[j], expected*height-row[k])
 		}
 	}
+}
+
+// commonLeak counts as one more held leak, so that there is always one.
+const commonLeak = 0.2
+
+// truncatedMean returns the mean of the density exp(−rate·x) on [0, 1].
+func truncatedMean(rate float64) float64 {
+	if math.Abs(rate) < 1e-4 {
+		return 0.5
+	}
+	return 1/rate - 1/math.Expm1(rate)
 }
 
 // dropNegatives sets a column's negative entries to zero, unless they are too large to be an error of the fit.

@@ -2,7 +2,6 @@ package cone
 
 import (
 	"math"
-	"math/rand/v2"
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
@@ -27,7 +26,7 @@ type space struct {
 }
 
 // newSpace spans the known columns (as rows, gained) and the leading axes of what they leave of the bins.
-func newSpace(g gathered, s *survey, known samples.Matrix, sources int, rng *rand.Rand) (*space, error) {
+func newSpace(g gathered, s *survey, known samples.Matrix, sources int) (*space, error) {
 	channels, count := g.bins.Dims()
 	basis, rest := samples.ReadAll(known), g.bins
 	if len(known) > 0 {
@@ -38,7 +37,7 @@ func newSpace(g gathered, s *survey, known samples.Matrix, sources int, rng *ran
 		}
 	}
 	free := sources - len(known)
-	powers, axes, err := leadingAxes(rest, free+1, rng)
+	powers, axes, err := leadingAxes(rest, free+1)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
 		}
 	}
 	s.setGains(p.Sources)
-	return s, s.chooseLevel(p.Sources, rng)
+	return s, s.chooseLevel(p.Sources)
 }
 
 // setGains weighs the channels by their noise. A nearly dead channel has little noise and less signal, so where
@@ -94,11 +94,11 @@ func (s *survey) overview(level, limit int) samples.Matrix {
 
 // chooseLevel finds the bins that differ least from their neighbours in composition. Averaging leaves the mixing
 // as it is and lessens the noise, until it starts to blend unlike pixels.
-func (s *survey) chooseLevel(sources int, rng *rand.Rand) error {
+func (s *survey) chooseLevel(sources int) error {
 	if sources < 2 || len(s.patches[0]) < 2*patchLen {
 		return nil
 	}
-	_, axes, err := leadingAxes(s.about(make([]float64, s.channels), s.overview(2, 1024)), sources, rng)
+	_, axes, err := leadingAxes(s.about(make([]float64, s.channels), s.overview(2, 1024)), sources)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package cone
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -10,33 +9,16 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
-	"unblend/algo/synth"
 )
 
 // leadingAxes returns up to wanted principal axes of x about zero, as rows, with the mean power along each.
-// With many channels it iterates on a few axes, and never forms all the moments.
-func leadingAxes(x samples.Matrix, wanted int, rng *rand.Rand) (powers []float64, axes samples.Matrix, err error) {
-	const spare, rounds = 3, 3
-	channels := len(x)
-	wanted = min(wanted, channels)
-	var basis samples.Matrix
-	if size := wanted + spare; channels > 3*rounds*size {
-		along := synth.Fill(size, len(x[0]), func() float64 { return rng.Float64() - 0.5 })
-		for range rounds {
-			basis = cross(along, x)
-			orthonormalise(basis)
-			along = times(basis, x)
-		}
-		x = along
-	}
-	powers, turn, err := linalg.Principal(linalg.Moments(x))
+func leadingAxes(x samples.Matrix, wanted int) (powers []float64, axes samples.Matrix, err error) {
+	wanted = min(wanted, len(x))
+	powers, all, err := linalg.Leading(x, slices.Repeat([]float64{1}, len(x)), wanted)
 	if err != nil {
 		return nil, nil, err
 	}
-	if axes = linalg.Rows(turn)[:wanted]; basis != nil {
-		axes = times(axes, basis)
-	}
-	return powers[:wanted], axes, nil
+	return powers[:wanted], linalg.Rows(all)[:wanted], nil
 }
 
 // orthonormalise makes the rows orthonormal in place, by Gram and Schmidt's method, twice over against rounding.

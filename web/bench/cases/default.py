@@ -1,0 +1,61 @@
+"""The default method on noisy data, beside scikit-learn's FastICA and NMF with their default settings."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import tifffile
+from harness import Case, Peer, public_data
+from scipy.io import loadmat
+from scipy.optimize import linear_sum_assignment
+from sklearn.decomposition import NMF, FastICA
+
+
+def mean_angle(truth: np.ndarray, found: np.ndarray) -> str:
+    """Both are channels by sources."""
+    cosines = (truth / np.linalg.norm(truth, axis=0)).T @ (found / np.linalg.norm(found, axis=0))
+    degrees = np.degrees(np.arccos(np.minimum(np.abs(cosines), 1)))
+    return f"{degrees[linear_sum_assignment(degrees)].mean():.1f}°"
+
+
+def case(name: str, image: np.ndarray, truth: np.ndarray, peer: type[NMF | FastICA], target: float) -> Case:
+    n = truth.shape[1]
+
+    def run() -> np.ndarray:
+        model = peer(n_components=n, random_state=0)
+        model.fit_transform(image.reshape(len(image), -1).T)
+        return np.asarray(model.mixing_ if peer is FastICA else model.components_.T)
+
+    return Case(
+        f"auto, {name}",
+        "separate",
+        [Peer(f"scikit-learn {peer.__name__}", run, target, lambda found: mean_angle(truth, found))],
+        data=image,
+        options={"sources": n},
+        accuracy=lambda answer: mean_angle(truth, np.array(answer.result["model"]["mixing"])),
+    )
+
+
+def microscope_case() -> Case:
+    """Round objects with one dye or two, seen through bleed-through, photon noise and a camera's offset."""
+    rng = np.random.default_rng(0)
+    side, radius = 2048, 12
+    y, x = np.mgrid[-radius:radius, -radius:radius]
+    spot = np.maximum(1 - (x * x + y * y) / radius**2, 0)
+    dyes = np.zeros((4, side, side))
+    for top, left in rng.integers(0, side - 2 * radius, (6000, 2)):
+        for dye in set(rng.integers(0, 4, 2)):
+            dyes[dye, top : top + 2 * radius, left : left + 2 * radius] += rng.uniform(50, 500) * spot
+    mixing = np.array([[1, 0.15, 0, 0], [0.35, 1, 0.2, 0.02], [0.1, 0.4, 1, 0.1], [0, 0.1, 0.3, 1]])
+    light = rng.poisson(np.tensordot(mixing, dyes, 1))
+    image = np.rint(light + rng.normal(100, 2, light.shape)).astype(np.uint16)
+    return case("4 × 2048² uint16", image, mixing, FastICA, 3)
+
+
+def cases() -> Iterator[Case]:
+    yield microscope_case()
+    if samson := public_data("samson"):
+        scene = np.ascontiguousarray(loadmat(samson / "Samson.mat")["V"]).reshape(-1, 95, 95)
+        yield case("Samson", scene, loadmat(samson / "Samson_GT.mat")["M"], NMF, 2)
+    if dyes := public_data("five-dyes"):
+        spectra = np.loadtxt(dyes / "reference-spectra.csv", delimiter=",", skiprows=1)
+        yield case("five dyes", np.squeeze(tifffile.imread(dyes / "mixture.lsm")), spectra, NMF, 2)
