@@ -1,5 +1,5 @@
 // Seeded properties of the picture readers.
-import { isDeepStrictEqual } from 'node:util';
+import assert from 'node:assert/strict';
 import { constants, deflateSync } from 'node:zlib';
 import fc from 'fast-check';
 import { load, open, UnblendError } from 'unblend';
@@ -9,22 +9,22 @@ import { random } from './support/mixtures.ts';
 import { pictureBytes, pictureNames } from './support/pictures.ts';
 import { lzw, tiffOf } from './support/tiff.ts';
 
-const numRuns = Number(process.env.UNBLEND_RUNS ?? 1000);
+const numRuns = 2000;
 const files = pictureNames(/\.(tif|lsm|png|jpg|bmp)$/).map(pictureBytes);
 const anyFile = fc.nat(files.length - 1);
 
-/** The values that a file gives, or nothing if it is refused as it should be. */
+/** The values that a file gives, or nothing if it is refused as it should be. Playwright would record each expect. */
 async function outcomeOf(bytes: Uint8Array): Promise<ArrayLike<number>[] | undefined> {
   try {
     const { channels, shape = [] } = await load(new Blob([bytes]));
     const count = shape.reduce((size, length) => size * length, 1);
-    expect(channels.filter(({ length }) => length !== count)).toEqual([]);
-    expect(count * channels.length).toBeLessThan(1e7);
+    assert.ok(channels.every(({ length }) => length === count));
+    assert.ok(count * channels.length < 1e7);
     return channels;
   } catch (error) {
     if (!(error instanceof UnblendError)) throw error;
-    expect(['damaged-file', 'unsupported-format', 'too-large', 'ambiguous-file']).toContain(error.code);
-    expect(error.message).not.toMatch(/into memory/);
+    assert.match(error.code, /^(damaged-file|unsupported-format|too-large|ambiguous-file)$/);
+    assert.doesNotMatch(error.message, /into memory/);
     return undefined;
   }
 }
@@ -33,7 +33,7 @@ test('a file that is cut off is refused, or has lost none of its samples', async
   const wholes = await Promise.all(files.map(outcomeOf));
   const property = fc.asyncProperty(anyFile, fc.nat(), async (i, cut) => {
     const channels = await outcomeOf(files[i].subarray(0, 16 + (cut % (files[i].length - 16))));
-    if (channels) expect(isDeepStrictEqual(channels, wholes[i])).toBe(true);
+    if (channels) assert.deepEqual(channels, wholes[i]);
   });
   await fc.assert(property, { seed: 1, numRuns, unbiased: true });
 });
@@ -85,7 +85,7 @@ test('what zlib and a plain LZW compress is unpacked exactly', async () => {
       }
     },
   );
-  await fc.assert(property, { seed: 3, numRuns: numRuns / 25 });
+  await fc.assert(property, { seed: 3, numRuns: 50 });
 });
 
 test('a changed byte in stored deflate data is caught by the checksum', async () => {
