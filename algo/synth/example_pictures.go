@@ -30,7 +30,7 @@ func hills(s sheet, rng *rand.Rand) samples.Matrix {
 			c.cover(picture, t, ramp(y, top, top+0.005))
 		}
 		tree, offCentre := math.Modf(x * 13)
-		tip := 0.5 + 0.5*ridges[int(tree)*97*s.width%len(ridges)+int(tree)] + 0.5*x*(1-x)
+		tip := 0.32 + 0.5*ridges[int(tree)*97*s.width%len(ridges)+int(tree)] + 0.5*x*(1-x)
 		colour{}.cover(picture, t, ramp(y-tip-0.4*math.Abs(offCentre-0.5)+0.02*math.Mod(y*45, 1), 0, 0.01))
 	})
 	return picture

@@ -47,7 +47,7 @@ func scene(rng *rand.Rand) Example {
 func spectra(rng *rand.Rand) Example {
 	pure := samples.NewMatrix(3, 700)
 	for _, spectrum := range pure {
-		for range 9 {
+		for range 12 {
 			centre, width, height := between(20, 680, rng), between(2.5, 7, rng), between(0.15, 1, rng)
 			for t := range spectrum {
 				spectrum[t] += height * (0.85*bell(float64(t), centre, width) + 0.15*bell(float64(t), centre, 3*width))
@@ -56,8 +56,8 @@ func spectra(rng *rand.Rand) Example {
 	}
 	var blends samples.Matrix
 	for step := range 10 {
-		first := 0.75 * math.Exp(-0.3*float64(step))
-		last := 0.1 + 0.6*ramp(float64(step), 2, 10)
+		first := 0.8 * math.Exp(-0.45*float64(step))
+		last := 0.08 + 0.75*ramp(float64(step), 4, 10)
 		blends = append(blends, []float64{first, 1 - first - last, last})
 	}
 	return recorded(blends, pure, []int{700}, noisy(0.001, rng))

@@ -76,8 +76,8 @@ for (const { title, kind } of samples) {
 const drawn = await (await browser.newPage()).evaluate(strip, pairs);
 await writeFile('web/app/start/samples.webp', Buffer.from(drawn.slice(drawn.indexOf(',')), 'base64'));
 
-const page = await open('Cells', { viewport: { width: 1280, height: 760 } });
-await page.screenshot({ path: 'docs/screenshot.png', fullPage: true });
+const page = await open('Cells', { viewport: { width: 1280, height: 800 } });
+await page.screenshot({ path: 'docs/screenshot.png' });
 
 await browser.close();
 await served.close();

@@ -7,39 +7,37 @@ import { kinds } from '../work/kinds.ts';
 import { isEdited, type Outcome } from '../work/session.ts';
 import { methodLabel } from './paragraph.ts';
 
-function steadiness({ sources = [] }: Report): string | undefined {
-  const spreads = sources.filter(({ known, determined }) => !known && determined).map(({ spread }) => spread);
-  if (spreads.length === 0) return undefined;
-  const which = spreads.length === sources.length ? 'the mixing' : 'the part of the mixing that the data determine';
-  return `Refits on other samples move ${which} by at most ${Math.max(...spreads, 0.1).toFixed(1)}°.`;
+/** How far each source can be trusted. */
+function steadiness({ sources = [] }: Report, names: string[]): string[] {
+  return sources.map(({ known, determined, weak, spread }, j) => {
+    if (known) return `${names[j]} is as you gave it.`;
+    if (!determined) return `${names[j]} is not determined by the data.`;
+    return `${names[j]} moves by ${Math.max(spread, 0.1).toFixed(1)}° over refits${weak ? ', and is barely above the noise' : ''}.`;
+  });
 }
 
-function doubtsIn(report: Report, names: string[]): string[] {
-  const stated = report.warnings.map(({ message }) => message);
-  if (stated.length > 0) return stated;
-  const named = (test: (trust: NonNullable<Report['sources']>[number]) => boolean) =>
-    names.filter((_, j) => report.sources?.[j] && test(report.sources[j]));
-  const [open, weak] = [named(({ determined }) => !determined), named(({ weak }) => weak)];
-  return [
-    !report.converged && 'The fit did not settle, so treat it with care.',
-    open.length > 0 && `The data do not determine ${listed(open)}. A control would.`,
-    weak.length > 0 && `Barely above the noise: ${listed(weak)}.`,
-  ].filter((doubt) => doubt !== false);
+/** The report's warnings. The page knows the sources' names, so it says which are in doubt. */
+function doubtsIn({ warnings, converged, sources = [] }: Report, names: string[]): string[] {
+  const open = listed(names.filter((_, j) => sources[j]?.determined === false));
+  const doubts = warnings.map(({ code, message }) =>
+    code === 'undetermined-source'
+      ? `The data do not determine the mixing of ${open}. Check it against a control before you publish it.`
+      : message,
+  );
+  return converged || doubts.length > 0 ? doubts : ['The fit did not settle, so treat it with care.'];
 }
 
 export function Findings({ input, kind, result }: Outcome) {
   const { model, report } = result;
   const names = sourceNames(model);
-  const facts =
-    report &&
-    [
-      ...(report.dropped ?? [])
-        .slice(0, 8)
-        .map(({ channel, reason }) => `${input.channelNames[channel]} is left out: ${reason}`),
-      ...(report.assumptions ?? []).filter(({ holds }) => !holds).map(({ message }) => message),
-      ...(report.assumptions ?? []).filter(({ holds }) => holds).map(({ message }) => message),
-      steadiness(report),
-    ].filter((fact) => fact !== undefined);
+  const facts = report && [
+    ...(report.dropped ?? [])
+      .slice(0, 8)
+      .map(({ channel, reason }) => `${input.channelNames[channel]} is left out: ${reason}`),
+    ...(report.assumptions ?? []).filter(({ holds }) => !holds).map(({ message }) => message),
+    ...(report.assumptions ?? []).filter(({ holds }) => holds).map(({ message }) => message),
+    ...steadiness(report, names),
+  ];
   return (
     <>
       <p role="status">

@@ -14,6 +14,7 @@ import { Findings } from './findings.tsx';
 const mostSources = 64;
 
 function Evidence({ strengths, noise, suggested }: SourceCount) {
+  const oneFewer = (strengths[suggested - 1] ?? noise) < 1.2 * noise;
   const floor = 1e-9 * (strengths[0] ?? 1);
   const lines = [
     { name: 'Strength', values: strengths.map((strength) => Math.max(strength, floor)), points: true },
@@ -22,7 +23,8 @@ function Evidence({ strengths, noise, suggested }: SourceCount) {
   return (
     <>
       <p class="muted">
-        The data suggest {counted(suggested, 'source')}. Each source lifts one component clear of the noise.
+        The data suggest {counted(suggested, 'source')}. Each lifts one component clear of the flat tail
+        {oneFewer && ', less one where their amounts have a fixed sum'}.
       </p>
       <Plot
         label="The strength of each principal component, beside the noise"

@@ -25,12 +25,24 @@ const nothing = new Float32Array();
 
 const hasComposite = (kind: KindName): boolean => kind === 'fluorescence' || kind === 'spectral';
 
+const scaled = ([red, green, blue]: Colour, share: number, grey = 0): Colour => [
+  grey + share * red,
+  grey + share * green,
+  grey + share * blue,
+];
+
 /** More than a few layers are dimmed, or their sum would be white. */
 function composite(layers: Layer[], tone: Panel['tone']): Panel {
   const share = Math.min(1, 4 / layers.length);
-  const dimmed = ([red, green, blue]: Colour): Colour => [share * red, share * green, share * blue];
-  return { name: 'Composite', tone, layers: layers.map((layer) => ({ ...layer, colour: dimmed(layer.colour) })) };
+  return {
+    name: 'Composite',
+    tone,
+    layers: layers.map((layer) => ({ ...layer, colour: scaled(layer.colour, share) })),
+  };
 }
+
+/** Materials cover the whole of a map, where the pure hues of dyes would glare. */
+const softened = (colour: Colour): Colour => scaled(colour, 0.62, 0.16);
 
 const knownLevels = new WeakMap<TypedArray, Levels>();
 
@@ -137,7 +149,8 @@ export function panelsAfter(preview: Preview, look: Look): Panel[] {
     };
   });
   if (hasComposite(kind)) {
-    const coloured = names.flatMap((_, j) => layers(j, sourceHue(model, kind, j).light));
+    const hue = (j: number) => (kind === 'spectral' ? softened(hueAt(j).light) : sourceHue(model, kind, j).light);
+    const coloured = names.flatMap((_, j) => layers(j, hue(j)));
     panels.unshift(composite(coloured, tone));
   }
   if (residual) {
