@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
-import { score } from 'unblend';
+import { load, score } from 'unblend';
 import { descend, landscapes, mix, type Panel, runExperiment, sample, survey, trial } from 'unblend/lab';
 import { publicData } from './support/data.ts';
 
@@ -41,6 +42,14 @@ test("Figure 4's SNR in norms is twice as many decibels in powers", async () => 
   const [powers] = await runExperiment('figure-4', { pictures, runs: 1, convention: 'powers' });
   expect(valuesOf(norms, 'PP')[norms.x.indexOf(25)]).toBe(valuesOf(powers, 'PP')[powers.x.indexOf(50)]);
   expect(valuesOf(norms, 'PP').at(-1)).toBeLessThan(valuesOf(powers, 'PP').at(-1) - 30);
+});
+
+test("in Figure 4, on the public portraits, auto is below the paper's three methods at every noise level", async () => {
+  const pictures = await load([1, 2, 3, 4].map((n) => pathToFileURL(publicData('portraits', `source-${n}.png`))));
+  const [errors] = await runExperiment('figure-4', { pictures, runs: 1 });
+  for (const rival of ['PP', 'ATGP-FIPPI', 'CAMNS-LP']) {
+    for (const [i, error] of valuesOf(errors, rival).entries()) expect(valuesOf(errors, 'auto')[i]).toBeLessThan(error);
+  }
 });
 
 test("Figure 2's minima are where the rotation is undone, in the mean over samples", async () => {
