@@ -55,6 +55,14 @@ test('pages that nothing explains are channels, unless the option says otherwise
   await expect(load(file, { axes })).rejects.toMatchObject(failure('bad-option', /page \(6\), y \(18\)/));
 });
 
+test('an array with its channels last keeps that order in fileAxes, and the option overrules the guess', async () => {
+  const file = picture('plain-channels-last.tif');
+  const { metadata } = await load(file);
+  expect(metadata?.fileAxes?.map(({ name }) => name)).toEqual(['y', 'x', 'channel']);
+  expect(valuesOf(await load(file, { axes: metadata?.fileAxes }))).toEqual(truth());
+  expect((await load(file, { axes: ['z', 'y', 'x'] })).shape).toEqual([18, 20, 3]);
+});
+
 test('of several images the largest is read, and the option chooses', async () => {
   const file = picture('stack-ome.tif');
   expect((await open(file)).metadata.seriesCount).toBe(2);

@@ -1,4 +1,6 @@
 // Writing TIFF and PNG, at once and plane by plane.
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
 import { apply, encode, fit, load, open, type Signals, write } from 'unblend';
 import { failure } from './support/failure.ts';
 import { expect, test } from './support/fixtures.ts';
@@ -69,6 +71,20 @@ test('a TIFF is a hyperstack by its ImageJ description alone, with time as its s
   const back = await load(new Blob([Buffer.from(text.replace('unblend=', 'ignored='), 'latin1')]));
   expect(back).toMatchObject({ names: x.names, axes: [x.axes?.[1], x.axes?.[0], ...plane] });
   expect(valuesOf(back)[0].map(Math.floor)).toEqual([0, 1, 4, 5, 8, 9, 2, 3, 6, 7, 10, 11]);
+});
+
+test('tifffile opens a TIFF as a hyperstack', async () => {
+  const python = process.env.UNBLEND_PYTHON ?? '.cache/peers/bin/python';
+  test.skip(!existsSync(python), 'tifffile comes with the peers of make bench, or from UNBLEND_PYTHON');
+  const x = stacks['times and depths'];
+  const program = `import io, json, sys, tifffile
+file = tifffile.TiffFile(io.BytesIO(sys.stdin.buffer.read()))
+values = [file.asarray()[:, :, c].ravel().tolist() for c in range(2)]
+print(json.dumps([file.series[0].axes, file.pages[0].resolution, file.imagej_metadata, values]))`;
+  const input = Buffer.from(await (await encode(x, 'tiff')).arrayBuffer());
+  const read = JSON.parse(execFileSync(python, ['-c', program], { input, encoding: 'utf8' }));
+  const imagej = { unit: 'micron', spacing: 2, finterval: 1.5, Labels: Array(6).fill(x.names).flat() };
+  expect(read).toMatchObject(['TZCYX', [8, 2], imagej, valuesOf(x)]);
 });
 
 test('planes larger than a block are written channel by channel', async () => {

@@ -4,7 +4,7 @@ const metres: Record<string, number> = { nm: 1e-9, µm: 1e-6, mm: 1e-3, cm: 1e-2
 const seconds: Record<string, number> = { µs: 1e-6, ms: 1e-3, s: 1, min: 60, h: 3600 };
 
 const spellings: [RegExp, string][] = [
-  [/^([uμ]m|microns?|micromet(er|re)s?)$/i, 'µm'],
+  [/^([uμ\ufffd]m|microns?|micromet(er|re)s?)$/i, 'µm'],
   [/^nanomet(er|re)s?$/i, 'nm'],
   [/^met(er|re)s?$/i, 'm'],
   [/^(sec|seconds?)$/i, 's'],

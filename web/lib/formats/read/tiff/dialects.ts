@@ -47,7 +47,7 @@ export async function seriesIn(directories: Directory[]): Promise<Series[]> {
   const description = await first.text('description');
   const ome = /<(\w+:)?OME[\s>]/.test(description) ? await omeSeries(directories, description) : [];
   if (ome.length > 0) return ome;
-  const [main = directories.slice(0, 1), ...others] = await groupsOf(directories);
+  const [main = [], ...others] = await groupsOf(directories);
   if (first.count('lsm') > 0) return [await lsmSeries(main, first)];
   const described = /^(ImageJ|SCIFIO)=/.test(description) && main[0] === first;
   const series = described ? [await imagejSeries(main, description)] : await plainSeries(main);

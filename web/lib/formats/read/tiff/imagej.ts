@@ -82,6 +82,7 @@ export async function imagejSeries(directories: Directory[], description: string
     plane: await planeOf(first, fields),
     names: namesOf(await labelsOf(first), channels),
     dialect: 'imagej',
+    notes: fields.cf ? ["The values are the stored ones. ImageJ's calibration function is not applied."] : [],
   };
   if (channels * slices * frames === 1 && Math.max(images, directories.length) > 1) {
     const length = directories.length > 1 ? directories.length : images;

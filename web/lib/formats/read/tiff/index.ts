@@ -2,10 +2,10 @@
 import type { TypedArray } from '../../../signals.ts';
 import { type Bytes, damaged, refuse } from '../../bytes.ts';
 import type { Dimension } from '../../metadata.ts';
-import { deinterleave, lookUp, maskOfAlpha } from '../../pixels.ts';
-import { concatenate } from '../../source.ts';
-import { type Context, checkChannelCount, type Piece, pictureAxes, relabel, type Stack } from '../../stack.ts';
+import { lookUp, maskOfAlpha } from '../../pixels.ts';
+import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../stack.ts';
 import { spacing } from '../../units.ts';
+import { arranged } from './channels-last.ts';
 import { type Colours, coloursOf } from './colours.ts';
 import { refuseDisguised, seriesIn } from './dialects.ts';
 import { type Directory, directoriesOf } from './directory.ts';
@@ -88,36 +88,6 @@ function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, mask
   };
 }
 
-/** A stack whose pages are really the rows of a picture, with the channels along them. */
-function withChannelsLast(stack: Stack): Stack {
-  const [height = 0, width = 0, channels = 0] = [...stack.layers, ...stack.plane].map(({ length }) => length);
-  return {
-    ...stack,
-    layers: [{ name: 'channel', length: channels }],
-    plane: pictureAxes(height, width),
-    bandRows: stack.bandRows && 1,
-    async read(layers, top, rows) {
-      const pieces = await stack.read(
-        Array.from({ length: rows }, (_, row) => top + row),
-        0,
-        width,
-      );
-      const [pixels] = concatenate(pieces.map(({ values }) => ({ channels: [values] }))).channels;
-      const all = deinterleave(pixels as TypedArray, channels);
-      return layers.map((layer) => ({ values: all[layer] as TypedArray }));
-    },
-  };
-}
-
-/** Applies the option `axes`, which may also say that the last of three axes is the channels. */
-function arranged(stack: Stack, series: Series, given: Context['axes']): Stack {
-  const names = given?.map((axis) => (typeof axis === 'string' ? axis : axis.name));
-  const last = names ? `${names}` === 'y,x,channel' : series.channelsLast;
-  return last && stack.layers.length === 1 && stack.layers[0]?.length === planeCount(series)
-    ? relabel(withChannelsLast(stack), undefined)
-    : relabel(stack, given);
-}
-
 export async function openTiff(file: Bytes, context: Context): Promise<Stack> {
   const directories: Directory[] = [];
   for await (const directory of directoriesOf(file)) {
@@ -162,5 +132,5 @@ export async function openTiff(file: Bytes, context: Context): Promise<Stack> {
     },
     read: layerReader(new RowReader(file, noData ?? 0), pages, colours, await maskPageOf(directories, pages)),
   };
-  return arranged(stack, series, context.axes);
+  return arranged(stack, series.channelsLast ?? false, context.axes);
 }

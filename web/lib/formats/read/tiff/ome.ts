@@ -27,10 +27,11 @@ function planesOf(pixels: XmlElement, sizes: Place, directories: Directory[], is
   const listed = elementsOf(pixels.content, 'TiffData');
   const here = listed.length > 0 ? listed.filter(isHere) : [{ attributes: {}, content: '' } as XmlElement];
   const planes = new Map<number, Place & { directory: Directory }>();
+  const allPages = listed.length > 1 ? directories.length : total;
   for (const { attributes } of here) {
     const page = wholeNumber(attributes.IFD, 0);
     const first = letters.reduce((sum, each) => sum + wholeNumber(attributes[`First${each}`], 0) * strideOf(each), 0);
-    const count = wholeNumber(attributes.PlaneCount ?? attributes.NumPlanes, attributes.IFD ? 1 : total) || total;
+    const count = wholeNumber(attributes.PlaneCount ?? attributes.NumPlanes, attributes.IFD ? 1 : allPages) || allPages;
     for (let i = 0; i < count && first + i < total; i++) {
       const directory =
         directories[page + i] ?? damaged(`its OME-XML counts ${total} planes, and it holds ${directories.length}`);
@@ -100,7 +101,7 @@ export async function omeSeries(directories: Directory[], xml: string): Promise<
   const listsOwn = uuids.some(({ content }) => content.trim() === own);
   const isOwn = ({ attributes, content }: XmlElement): boolean =>
     listsOwn ? content.trim() === own : attributes.FileName === file.name;
-  const alone = new Set(uuids.map(({ content }) => content)).size === 1;
+  const alone = new Set(uuids.map(({ attributes, content }) => content.trim() || attributes.FileName)).size === 1;
   const isHere = (data: XmlElement): boolean => alone || elementsOf(data.content, 'UUID').every(isOwn);
   const samples = await (directories[0] as Directory).number('samples', 1);
   return images.flatMap((pixels) => seriesOf(pixels, directories, isHere, samples));

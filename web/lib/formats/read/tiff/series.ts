@@ -20,7 +20,7 @@ export interface Series {
   measured?: boolean;
   /** Whether its writer marks a fourth sample as alpha without being asked to. */
   alphaByDefault?: boolean;
-  /** Whether it is an array of y, x and channels, so that a page is one row of the picture. */
+  /** Whether it is an array that ends with y, x and channels, so that a page is one row of the picture. */
   channelsLast?: boolean;
   /** Which depths and times of a larger recording it holds, where that is spread over files. */
   portion?: string;
@@ -38,15 +38,16 @@ export const unexplained = (directories: Directory[]): Series => ({
 export const kindOf = ({ width, height, samples, type }: Page): string => `${width} ${height} ${samples} ${type}`;
 
 /** Whether a page is a thumbnail, a lower level of a pyramid or another page's mask. */
-export async function isAuxiliary(directory: Directory): Promise<boolean> {
+async function isAuxiliary(directory: Directory): Promise<boolean> {
   return ((await directory.number('subfileType')) & 5) !== 0 || (await directory.number('oldSubfileType')) === 2;
 }
 
-/** The pages that are not auxiliary, in groups of one size and type. */
+/** The pages in groups of one size and type. Auxiliary ones are left out, unless there are no others. */
 export async function groupsOf(directories: Directory[]): Promise<Directory[][]> {
   const groups = new Map<string, Directory[]>();
-  for (const directory of directories) {
-    if (await isAuxiliary(directory)) continue;
+  const main: Directory[] = [];
+  for (const directory of directories) if (!(await isAuxiliary(directory))) main.push(directory);
+  for (const directory of main.length > 0 ? main : directories) {
     const sizes = [await directory.number('width'), await directory.number('height')];
     const type = [await directory.number('bits', 1), await directory.number('sampleFormat', 1)];
     const key = `${sizes} ${await directory.number('samples', 1)} ${type}`;

@@ -53,15 +53,12 @@ function named(axes: Dimension[], channelsElsewhere: boolean): Pick<Series, 'axe
   };
 }
 
-/** Whether three axes are y, x and channels: by their letters, or else because pages so narrow are no pictures. */
-function hasChannelsLast({ shape: [rows = 0, columns = 0, last = 0, ...more], letters }: Shaped): boolean {
-  if (letters) return /^YX[CES]$/.test(letters);
-  return (
-    more.length === 0 &&
-    last > 1 &&
-    Math.min(rows, columns) >= 16 &&
-    (2 * last < Math.min(rows, columns) || (rows === columns && last !== rows))
-  );
+/** Whether the last axes are y, x and channels: by their letters, or else because pages so narrow are no pictures. */
+function hasChannelsLast({ shape, letters }: Shaped): boolean {
+  if (letters) return /YX[CES]$/.test(letters);
+  const [last = 0, columns = 0, rows = 0] = shape.toReversed();
+  const side = Math.min(rows, columns);
+  return last > 1 && side >= 16 && (2 * last < side || (rows === columns && last !== rows));
 }
 
 async function seriesOf(directories: Directory[], shaped: Shaped): Promise<Series> {
@@ -76,13 +73,22 @@ async function seriesOf(directories: Directory[], shaped: Shaped): Promise<Serie
   if (count > directories.length && !shaped.truncated) {
     damaged(`its description counts ${count} planes, and it holds ${directories.length}`);
   }
+  if (samples === 1 && leading === shape.length - 2 && hasChannelsLast(shaped)) {
+    const guess = `The file does not name its axes. The last, of length ${shape.at(-1)}, is taken for the channels.`;
+    const rows = { name: 'y', length: shape.at(-3) as number };
+    return {
+      directories,
+      axes: [...named(axes.slice(0, -1), true).axes, rows],
+      channelsLast: true,
+      notes: letters ? [] : [guess],
+    };
+  }
   const ordinaryPicture = (await first.number('bits')) === 8 && (await first.number('planar')) !== 2;
   return {
     directories,
     ...named(axes, samples > 1),
     measured: /[CE]/.test(letters.slice(leading)),
     alphaByDefault: !letters && !ordinaryPicture,
-    channelsLast: samples === 1 && hasChannelsLast(shaped),
   };
 }
 
