@@ -1,7 +1,6 @@
 package depend
 
 import (
-	"math"
 	"slices"
 
 	"unblend/algo/fault"
@@ -94,9 +93,7 @@ func familyOf(x *standardised, statistics []*statistic) (f family) {
 		}
 		f.statistics, f.laws = append(f.statistics, s), append(f.laws, l)
 		if i > 0 {
-			// The law's tail is a little light beyond the 5% point. Understating the correlation makes up for that,
-			// and the level study sets the exponent.
-			f.correlations = append(f.correlations, math.Pow(l.correlation, 4)*shared(s, central))
+			f.correlations = append(f.correlations, l.correlation*shared(s, central))
 		}
 	}
 	return f
@@ -139,7 +136,11 @@ func (in *input) byLaw(x *standardised, o TestOptions) (finding, bool) {
 	for _, f := range families {
 		for i, s := range f.statistics {
 			l, observed := f.laws[i], s.value(x)
-			chance := func(value float64) float64 { return leastOf(leastOf(l.tail(value), f.correlations), between) }
+			tail := l.tail
+			if len(f.statistics) > 1 {
+				tail = l.farTail
+			}
+			chance := func(value float64) float64 { return leastOf(leastOf(tail(value), f.correlations), between) }
 			// Where p-values vanish, the excess over the mean still tells them apart.
 			p, score := chance(observed), (observed-l.mean)*(observed-l.mean)/l.variance
 			if best.statistic == nil || p < best.pValue || (p == 0 && score > bestScore) {

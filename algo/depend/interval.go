@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/mathext"
+
 	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
@@ -90,15 +92,39 @@ func inflationOn(e estimator, l *lattice) float64 {
 	return f.inflation()
 }
 
-// standardError returns that of Q̂ of count samples, from the variance of ψ and that of NQ̂ under independence.
-// The second is all that is left when dependence is weak, and the estimate of the first counts it twice.
-func standardError(psiVariance, nullVariance float64, count int) float64 {
+// standardError returns that of Q̂ of count samples. pairVariance is the variance of NQ̂ that comes from pairs of samples and
+// not from single ones. It is all that is left when dependence is weak, and the estimate of ψ's variance counts it twice.
+func standardError(psiVariance, pairVariance float64, count int) float64 {
 	n := float64(count)
-	return math.Sqrt(max(n*psiVariance-nullVariance, nullVariance, 0)) / n
+	return math.Sqrt(max(n*psiVariance-pairVariance, pairVariance, 0)) / n
 }
 
-// intervalOf returns the 95% interval of Q. It allows for the bias of Q̂, and always holds Q̂ itself.
+// crowding returns how many times more pairs of x are close than under the law null, and so about how many times
+// greater their variance is. x is in memory and in random order.
+func crowding(x *standardised, k Kernel, bandwidth float64, null law) float64 {
+	const enough = 300
+	var r ring
+	r.set(k, bandwidth, x.z)
+	var sum, pairs float64
+	for d := 1; d <= r.offsets() && sum < enough; d++ {
+		r.turn(r.u, d, d+1, func(_, _, _ int, values []float64) {
+			sum, pairs = sum+kernel.Dot(values, values), pairs+float64(len(values))
+		})
+	}
+	if sum <= pairs*null.closeShare {
+		return 1
+	}
+	return min(sum/(pairs*null.closeShare), pairs)
+}
+
+// intervalOf returns the 95% interval of Q. It allows for the bias of Q̂, yet always holds Q̂ itself:
+// where that lengthens its upper side, the lower side takes the chance of a miss that is saved.
 func intervalOf(value, bias, standardError float64) [2]float64 {
 	const quantile = 1.96
-	return [2]float64{max(0, value-bias-quantile*standardError), max(value, max(0, value-bias)+quantile*standardError)}
+	above := max(quantile*standardError, bias)
+	below := 0.0
+	if standardError > 0 {
+		below = -mathext.NormalQuantile(0.05-normalTail(above/standardError)) * standardError
+	}
+	return [2]float64{max(0, value-bias-below), max(value, value-bias+above)}
 }

@@ -14,6 +14,8 @@ type law struct {
 	mean, variance float64
 	// correlation is with the statistic at a second bandwidth.
 	correlation float64
+	// closeShare is Πb, about the share of the pairs of samples that are close in every variable.
+	closeShare float64
 	// holds is whether there are enough samples for it.
 	holds bool
 }
@@ -24,6 +26,14 @@ func (l law) tail(statistic float64) float64 {
 		return 1
 	}
 	return mathext.GammaIncRegComp(l.mean*l.mean/l.variance, statistic*l.mean/l.variance)
+}
+
+// farTail is tail for the least of several p-values, which must be right well beyond the 5% point. There γχ² is too light,
+// as it has less skew than the true sum of weighted χ²(1). This law has the same mean and variance, and more skew.
+func (l law) farTail(statistic float64) float64 {
+	// Weights that fall geometrically give each variable this factor. The level study sets the exponent.
+	skew := math.Pow(4/(3+min(1, l.variance/(2*l.mean*l.mean))), 1.5)
+	return law{mean: l.mean / skew, variance: l.variance}.tail(statistic - l.mean + l.mean/skew)
 }
 
 // An overlap is the mean product of two kernel matrices of one variable, split as G = a + (m(i) − a) + (m(j) − a) + rest.
@@ -55,19 +65,19 @@ func lawOf(x *standardised, k Kernel, bandwidth, other float64, pairwise bool) l
 		marginals[v] = marginalOf(&line, one.choose(x, v), k, bandwidth, other)
 		kurtoses[v] = marginals[v].kurtosis
 	}
-	var l law
+	l := law{closeShare: 1}
 	var otherVariance, covariance float64
-	count, closePairs := float64(x.count), math.Inf(1)
+	count := float64(x.count)
 	add := func(group ...marginal) {
 		l.mean += nullMean(group, count)
 		l.variance += nullCovariance(group, func(m marginal) overlap { return m.own })
 		otherVariance += nullCovariance(group, func(m marginal) overlap { return m.other })
 		covariance += nullCovariance(group, func(m marginal) overlap { return m.cross })
-		pairs := count * count / 2
+		share := 1.0
 		for _, m := range group {
-			pairs *= m.own.constant + 2*m.own.side + m.own.rest
+			share *= m.own.constant + 2*m.own.side + m.own.rest
 		}
-		closePairs = min(closePairs, pairs)
+		l.closeShare = min(l.closeShare, share)
 	}
 	if pairwise {
 		for v := range marginals {
@@ -83,7 +93,7 @@ func lawOf(x *standardised, k Kernel, bandwidth, other float64, pairwise bool) l
 	}
 	slices.Sort(kurtoses)
 	telling := count / (kurtoses[len(kurtoses)-1] * kurtoses[len(kurtoses)-2])
-	l.holds = count >= lawSamples && telling >= lawTelling && closePairs >= lawPairs && l.variance > 0
+	l.holds = count >= lawSamples && telling >= lawTelling && l.closeShare*count*count/2 >= lawPairs && l.variance > 0
 	return l
 }
 

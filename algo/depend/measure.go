@@ -59,7 +59,8 @@ func (in *input) quadratic(o Options) Dependence {
 		inflation = inflationOn(e, n.patch) * n.patch.thinning
 	}
 	psiVariance := probesOf(&in.standardised, drawn.z, in.rng).psiVariance(e)
-	spread := math.Hypot(standardError(inflation*psiVariance, null.variance, e.count), e.samplingError)
+	pairVariance := null.variance * crowding(drawn.shuffle(drawn.count, in.rng), o.Kernel, bandwidth, null)
+	spread := math.Hypot(standardError(inflation*psiVariance, pairVariance, e.count), e.samplingError)
 	interval := intervalOf(e.value, inflation*null.mean/float64(e.count), spread)
 
 	peak := o.Kernel.peak(len(in.units))
