@@ -38,7 +38,7 @@ function Matrix({ input, kind, result: { model } }: Outcome) {
   const [scale, digits] = kind === 'fluorescence' ? [100, 1] : [1, 3];
   const names = sourceNames(model);
   return (
-    <Scroll label="Mixing matrix">
+    <Scroll label="Entries of the matrix">
       <table class="matrix">
         <thead>
           <tr>

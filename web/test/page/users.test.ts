@@ -131,9 +131,12 @@ test('an analyst weighs the number of materials in an ENVI cube, and exports spe
   for (const truth of transposed(mixing)) {
     expect(Math.min(...columnsOf(spectra).map((column) => degreesBetween(column, truth)))).toBeLessThan(5);
   }
-  const cube = unzipped(await downloaded(button(page, 'Download ENVI'))).find(({ name }) => !name.endsWith('.hdr'));
-  const [values, size] = [new Float32Array(new Uint8Array(cube.buffer).buffer), sources.channels[0].length];
-  const maps = Array.from({ length: values.length / size }, (_, j) => values.subarray(j * size, (j + 1) * size));
+  const [cube, header] = unzipped(await downloaded(button(page, 'Download ENVI'))).sort(
+    (a, b) => b.buffer.length - a.buffer.length,
+  );
+  expect(header.buffer.toString()).toMatch(/bands = 4.*interleave = bil/s);
+  const [values, width] = [new Float32Array(new Uint8Array(cube.buffer).buffer), mixed.shape[1]];
+  const maps = [0, 1, 2, 3].map((j) => values.filter((_, i) => Math.floor(i / width) % 4 === j));
   expect(worstMatch(sources.channels, maps)).toBeGreaterThan(0.97);
 });
 
