@@ -20,6 +20,8 @@ const (
 	// The first draw has at least leastDraw samples, and drawPerSource for each source.
 	leastDraw     = 4096
 	drawPerSource = 256
+	// Of a long input it has one sample in drawnShare, so that one step over all of them reaches their accuracy.
+	drawnShare = 96
 	// mostDrawn bounds the values in a draw, unless the first needs more.
 	mostDrawn = 1 << 20
 )
@@ -30,7 +32,7 @@ const (
 // Then it fits each source a score function, and maximises the likelihood over all of x.
 func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 	channels, count := x.Dims()
-	for limit := max(leastDraw, drawPerSource*n); ; limit *= 8 {
+	for limit := max(leastDraw, drawPerSource*n, min(count/drawnShare, mostDrawn/channels)); ; limit *= 8 {
 		drawn := samples.Draw(x, limit, rng)
 		whole := len(drawn[0]) < limit || limit == count
 		r, l, err := fitDraw(drawn, n, rng)
@@ -38,7 +40,7 @@ func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 			continue
 		}
 		if err == nil && !whole {
-			r.Basis, r.Converged, err = l.maximise(r.Basis, x)
+			r.Basis, r.Converged, err = l.extend(r.Basis, x, len(drawn[0]))
 		}
 		return r, err
 	}
