@@ -22,6 +22,8 @@ const (
 	drawPerSource = 256
 	// Of a long input it has one sample in drawnShare, so that one step over all of them reaches their accuracy.
 	drawnShare = 96
+	// mostRounds bounds the rounds of untangling.
+	mostRounds = 5
 	// mostDrawn bounds the values in a draw, unless the first needs more.
 	mostDrawn = 1 << 20
 )
@@ -34,13 +36,17 @@ func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 	channels, count := x.Dims()
 	for limit := max(leastDraw, drawPerSource*n, min(count/drawnShare, mostDrawn/channels)); ; limit *= 8 {
 		drawn := samples.Draw(x, limit, rng)
-		whole := len(drawn[0]) < limit || limit == count
+		whole, calm := len(drawn[0]) < limit || limit == count, withoutSpikes(drawn)
 		r, l, err := fitDraw(drawn, n, rng)
 		if last := whole || 8*limit*channels > mostDrawn; !last && (err != nil || r.Gaussians > 1) {
 			continue
 		}
+		far := false
 		if err == nil && !whole {
-			r.Basis, r.Converged, err = l.extend(r.Basis, x, len(drawn[0]))
+			r.Basis, r.Converged, far, err = l.extend(r.Basis, x, len(drawn[0]))
+		}
+		if err == nil && (far || len(calm[0]) < len(drawn[0])) {
+			r = despiteSpikes(r, calm, rng)
 		}
 		return r, err
 	}
@@ -53,9 +59,24 @@ func fitDraw(x samples.Matrix, n int, rng *rand.Rand) (r Result, l likelihood, e
 	}
 	mean := r.Mean
 	r.Mean = make([]float64, len(x))
-	y := linalg.Mul(r.Unmixing, x)
-	l = likelihoodOf(y)
-	r.Gaussians = l.gaussians(y)
+	for round := 1; ; round++ {
+		y := linalg.Mul(r.Unmixing, x)
+		w := untangle(y)
+		if w == nil || round == mostRounds {
+			l = likelihoodOf(y)
+			r.Gaussians = l.gaussians(y)
+			break
+		}
+		if r.Basis, err = r.then(w); err == nil {
+			r.Basis, _, err = likelihoodOf(linalg.Mul(w, y)).maximise(r.Basis, x)
+		}
+		if err == nil {
+			r.Basis, err = r.whitened(x)
+		}
+		if err != nil {
+			return r, l, err
+		}
+	}
 	r.Basis, r.Converged, err = l.maximise(r.Basis, x)
 	r.Mean = mean
 	return r, l, err

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"unblend/algo/internal/kernel"
-	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
 )
 
@@ -14,11 +13,7 @@ const clearExcess = 0.3
 
 // Gaussians counts the separated sources y that chance could have made of Gaussian ones.
 func Gaussians(y samples.Matrix) int {
-	y = samples.ReadAll(y)
-	linalg.Centre(y)
-	for _, row := range y {
-		kernel.Affine(row, row, math.Sqrt(float64(len(row))/kernel.Dot(row, row)), 0)
-	}
+	y = standardised(samples.ReadAll(y))
 	return likelihoodOf(y).gaussians(y)
 }
 

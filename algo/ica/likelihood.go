@@ -52,8 +52,8 @@ func (l likelihood) maximise(b Basis, x samples.Reader) (_ Basis, converged bool
 }
 
 // extend takes b from the likelihood's maximum over so many drawn samples to that over all of x. If the way is no longer
-// than chance makes it, one Newton step covers it, and x is read only once.
-func (l likelihood) extend(b Basis, x samples.Reader, drawn int) (_ Basis, converged bool, err error) {
+// than chance makes it, one Newton step covers it, and x is read only once. Otherwise it is far.
+func (l likelihood) extend(b Basis, x samples.Reader, drawn int) (_ Basis, converged, far bool, err error) {
 	n := len(l.scores)
 	w, gradient := linalg.Identity(n), make([]float64, n*n)
 	l.objective(b, x)(w.RawMatrix().Data, gradient)
@@ -61,11 +61,12 @@ func (l likelihood) extend(b Basis, x samples.Reader, drawn int) (_ Basis, conve
 	l.precondition(step)
 	// By chance the product is about χ² of n² degrees, over the samples drawn.
 	if !(kernel.Dot(step, gradient)*float64(drawn) < float64(2*n*n+20)) {
-		return l.maximise(b, x)
+		b, converged, err = l.maximise(b, x)
+		return b, converged, true, err
 	}
 	kernel.AddScaled(w.RawMatrix().Data, step, -1)
 	b, err = b.then(w)
-	return b, true, err
+	return b, true, false, err
 }
 
 // objective is the mean negative log-likelihood of x as a function of the square matrix that follows b.

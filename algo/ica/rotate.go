@@ -57,15 +57,12 @@ func rotate(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense, error) {
 // orthogonalise returns (w·wᵀ)^−½·w, the orthogonal matrix nearest to w.
 func orthogonalise(w *mat.Dense) (*mat.Dense, error) {
 	n, _ := w.Dims()
-	powers, axes, err := linalg.Principal(linalg.Moments(linalg.Rows(w)))
+	root, err := linalg.InverseRoot(linalg.Moments(linalg.Rows(w)))
 	if err != nil {
 		return nil, err
 	}
-	turned := product(axes, w)
-	for i, row := range linalg.Rows(turned) {
-		kernel.Affine(row, row, 1/math.Sqrt(float64(n)*max(powers[i], 1e-15*powers[0])), 0)
-	}
-	return product(axes.T(), turned), nil
+	root.Scale(1/math.Sqrt(float64(n)), root)
+	return product(root, w), nil
 }
 
 func largestTurn(from, to [][]float64) (turn float64) {

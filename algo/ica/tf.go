@@ -30,7 +30,8 @@ const (
 // TF is Reju, Koh and Soon's time-frequency method. Where one source is alone in the short-time Fourier transform,
 // the real and imaginary parts are both parallel to its mixing column. It clusters such points, and takes the centres.
 //
-// It also returns how many columns had a cluster. The others only complete the basis.
+// It also returns how many columns had a cluster. The others complete the basis at right angles in the white
+// components, which finds one last source if it is uncorrelated with the rest.
 func TF(x samples.Reader, n int, rng *rand.Rand) (b Basis, found int, err error) {
 	if _, count := x.Dims(); count < shortestFrame {
 		return b, 0, fault.New(fault.TooFewSamples, "%d samples are too few for a spectrum. Give at least %d.", count, shortestFrame)

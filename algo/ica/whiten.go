@@ -90,6 +90,24 @@ func (b Basis) then(w *mat.Dense) (Basis, error) {
 	return Basis{Mixing: product(b.Mixing, inverse), Unmixing: product(w, b.Unmixing), Mean: b.Mean}, nil
 }
 
+// whitened returns the basis nearest to b whose components of the centred x are white.
+func (b Basis) whitened(x samples.Matrix) (Basis, error) {
+	w, err := linalg.InverseRoot(linalg.Moments(linalg.Mul(b.Unmixing, x)))
+	if err != nil {
+		return b, err
+	}
+	return b.then(w)
+}
+
+// standardised brings each row of y to mean 0 and variance 1, in place.
+func standardised(y samples.Matrix) samples.Matrix {
+	linalg.Centre(y)
+	for _, row := range y {
+		kernel.Affine(row, row, math.Sqrt(float64(len(row))/kernel.Dot(row, row)), 0)
+	}
+	return y
+}
+
 func product(a mat.Matrix, b *mat.Dense) *mat.Dense {
 	return linalg.Dense(linalg.Mul(a, linalg.Rows(b)))
 }

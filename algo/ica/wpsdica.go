@@ -3,11 +3,14 @@ package ica
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
+	"unblend/algo/metric"
 	"unblend/algo/samples"
 )
 
@@ -18,8 +21,8 @@ const (
 	// Each band is judged on surveyDraw samples, after at most surveySteps of the fixed-point iteration.
 	surveyDraw  = 3000
 	surveySteps = 15
-	// collinearityWeight is the power at which collinearity counts against a band, by trial on series and images.
-	collinearityWeight = 3
+	// A band is clean if no pair of its outputs has more entanglement than cleanTangle, or more doubt than cleanDoubt.
+	cleanTangle, cleanDoubt = 0.01, 0.4
 )
 
 // WPSDICA is Kopriva and Seršić's sub-band ICA. It runs ICA in each band of an undecimated wavelet packet transform,
@@ -35,64 +38,83 @@ func WPSDICA(x samples.Reader, height, width, n int, rng *rand.Rand) (r Result, 
 	channels, n := white.Mixing.Dims()
 	p := cutPatches(x, height, width, min(mostPatched, mostPatchedValues/n, 8*mostPatchedValues/channels))
 	p.x = white.Components(p.x)
-	var best samples.Matrix
-	least := math.Inf(1)
-	for b := range p.bands() {
-		if doubt := survey(b.draw(surveyDraw), white.Mixing, rng); doubt < least {
-			least, band, best = doubt, b.path, b.draw(mostPatched)
-		}
-	}
-	if band == "" {
+	best := bestBand(p, white.Mixing, rng)
+	if best.x == nil {
 		r, err = FastICA(x, n, rng)
-		return r, band, err
+		return r, "", err
 	}
-	if r, err = FastICA(best, n, rng); err != nil {
-		return r, band, err
+	if r, err = FastICA(best.x, n, rng); err != nil {
+		return r, best.path, err
 	}
 	r.Basis, err = white.then(r.Unmixing)
-	return r, band, err
+	return r, best.path, err
 }
 
-// survey runs ICA on one band of the white components, and returns how far its outputs are in doubt.
+// surveyed is a band, with what ICA makes of it.
+type surveyed struct {
+	path  string
+	basis Basis
+	// doubt ranks the bands, and clean says that the outputs are plainly independent and not Gaussian.
+	doubt, collinearity float64
+	clean               bool
+	x                   samples.Matrix
+}
+
+// bestBand returns the band of the white components whose outputs are least in doubt, with its samples if any has some.
 // mixing takes the components to the channels.
-func survey(x samples.Matrix, mixing *mat.Dense, rng *rand.Rand) float64 {
-	b, err := fixedPoint(x, len(x), surveySteps, rng)
-	if err != nil {
-		return math.Inf(1)
-	}
-	return doubt(linalg.Mul(b.Unmixing, x)) * collinearity(product(mixing, b.Mixing))
-}
-
-// doubt sums, over pairs of the white y, their dependence in units of their distance from a Gaussian. Dependence alone would
-// favour a band of Gaussian noise, whose outputs are independent at any rotation.
-//
-// Dependence is the squared correlation of bounded odd and even functions of the outputs. They stand in for the
-// cumulants of the original, which a few samples rule in sparse bands.
-func doubt(y samples.Matrix) (total float64) {
-	n, count := y.Dims()
-	features, excess := samples.NewMatrix(3*n, count), make([]float64, n)
-	for i, row := range y {
-		odd, even := features[3*i+1], features[3*i+2]
-		excess[i] = fitScore(row, odd).excess
-		copy(features[3*i], row)
-		kernel.SoftSign(odd, row, 0, 1)
-		kernel.Product(even, odd, odd)
-		kernel.AddScaled(odd, row, -kernel.Dot(odd, row)/float64(count))
-	}
-	linalg.Centre(features)
-	moments := linalg.Moments(features)
-	for a := range 3 * n {
-		for b := range a - a%3 {
-			squared := moments.At(a, b) * moments.At(a, b) / (moments.At(a, a)*moments.At(b, b) + 1e-12)
-			total += (squared + 1/float64(count)) / min(math.Sqrt(excess[a/3]*excess[b/3]), 1)
+func bestBand(p patches, mixing *mat.Dense, rng *rand.Rand) surveyed {
+	best, detail := surveyed{doubt: math.Inf(1)}, surveyed{doubt: math.Inf(1)}
+	for b := range p.bands() {
+		s := survey(b, mixing, rng)
+		leadsDetail := s.clean && strings.Contains(s.path, "H") && s.doubt < detail.doubt
+		if leadsDetail || s.doubt < best.doubt {
+			s.x = b.draw(mostPatched)
+		}
+		if leadsDetail {
+			detail = s
+		}
+		if s.doubt < best.doubt {
+			best = s
 		}
 	}
-	return total
+	// A smooth band that one shared trend rules has independent outputs too: that trend, and differences of the sources.
+	// So where it disagrees with a clean band of detail, that wins, unless it looks far more ruled by one component itself.
+	if detail.x != nil && !strings.Contains(best.path, "H") && detail.collinearity < 10*best.collinearity {
+		const agreeing = 15 // degrees
+		if angles, _ := metric.Angles(linalg.Identity(len(p.x)), product(detail.basis.Unmixing, best.basis.Mixing)); slices.Max(angles) > agreeing {
+			return detail
+		}
+	}
+	return best
+}
+
+// survey runs ICA on one band. Its doubt sums, over pairs of outputs, their dependence in units of their distance from
+// a Gaussian. Dependence alone would favour a band of Gaussian noise, whose outputs are independent at any rotation.
+func survey(b band, mixing *mat.Dense, rng *rand.Rand) surveyed {
+	x := b.draw(surveyDraw)
+	basis, err := fixedPoint(x, len(x), surveySteps, rng)
+	if err != nil {
+		return surveyed{doubt: math.Inf(1)}
+	}
+	s, y := surveyed{path: b.path, basis: basis, clean: true}, linalg.Mul(basis.Unmixing, x)
+	n, count := y.Dims()
+	excess, room := make([]float64, n), make([]float64, count)
+	for i, tangles := range entanglement(y) {
+		excess[i] = fitScore(y[i], room).excess
+		for j, tangle := range tangles[:i] {
+			// Each of the nine correlations is uncertain by about 1/N.
+			doubt := (tangle + 9/float64(count)) / min(math.Sqrt(excess[i]*excess[j]), 1)
+			s.doubt, s.clean = s.doubt+doubt, s.clean && tangle < cleanTangle && doubt < cleanDoubt
+		}
+	}
+	s.collinearity = collinearity(product(mixing, basis.Mixing))
+	// A band of slow waves is worth few samples, and so proves little.
+	s.doubt *= Redundancy(y) * s.collinearity
+	return s
 }
 
 // collinearity is 1 for channels that are uncorrelated, and grows as they become alike, given the mixing of white sources.
-// A band that one shared component rules has independent outputs too: that component, and differences of the sources.
-// It is told by its channels, whose dependence is the original's whole criterion.
+// It counts against a band that one shared component rules. The channels' dependence is the original's whole criterion.
 func collinearity(mixing *mat.Dense) float64 {
 	_, n := mixing.Dims()
 	rows := linalg.Rows(mixing)
@@ -100,5 +122,5 @@ func collinearity(mixing *mat.Dense) float64 {
 		kernel.Affine(row, row, 1/math.Sqrt(kernel.Dot(row, row)+1e-300), 0)
 	}
 	logDet, _ := mat.LogDet(product(mixing.T(), mixing))
-	return math.Exp(-collinearityWeight * logDet / float64(max(n-1, 1)))
+	return math.Exp(-logDet / float64(max(n-1, 1)))
 }

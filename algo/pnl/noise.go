@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
 )
@@ -41,16 +40,11 @@ func burstAlone(y samples.Matrix) bool {
 func leftoverBeyondNoise(y samples.Matrix) leftover {
 	plain := leftoverOf(y)
 	linalg.Centre(y)
-	powers, axes, err := linalg.Principal(linalg.Moments(y))
+	whitening, err := linalg.InverseRoot(linalg.Moments(y))
 	if err != nil {
 		return plain
 	}
-	// This is the whitening that turns the outputs least.
-	white := linalg.Mul(axes, y)
-	for i, row := range white {
-		kernel.Affine(row, row, 1/math.Sqrt(powers[i]), 0)
-	}
-	if rest := leftoverOf(linalg.Mul(axes.T(), white)); rest.within(1, plain) {
+	if rest := leftoverOf(linalg.Mul(whitening, y)); rest.within(1, plain) {
 		return rest
 	}
 	return plain

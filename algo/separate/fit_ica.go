@@ -71,7 +71,7 @@ func fitTF(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if found < n {
+	if found < n-1 {
 		p.report.warn("never-alone", "Only %d of the %d sources are ever alone in time and frequency, so all of them may still be mixed. "+
 			"Use the method 'fastica', or ask for fewer sources.", found, n)
 	}
