@@ -105,7 +105,7 @@ func (f *fitter) straighten(s separator, m measure) separator {
 			count++
 		}
 	}
-	if count == 0 || count == len(bent) {
+	if count == 0 {
 		return s
 	}
 	if f.repays(l.descend(m, other, finalSteps, finalSlack).Value-l.value(m, s), count) {

@@ -101,7 +101,9 @@ func (f *fitter) run(r *Result) (s separator, bent bool) {
 		return s, false
 	}
 	f.tell(0.8)
-	s, r.Converged = f.straighten(s, m), converged
+	if s, r.Converged = f.straighten(s, m), converged; !slices.Contains(s.straight, false) {
+		return s, false
+	}
 	switch f.settings.Criterion {
 	case Information:
 		r.Converged = f.all.descend(information(), s, finalSteps, finalSlack).Converged

@@ -59,6 +59,9 @@ func (l *landscape) outputs(s separator) (logSlope float64) {
 // evaluate returns the measure plus the curves' prior at s, and sets gradient. It spoils y.
 func (l *landscape) evaluate(m measure, s, gradient separator) float64 {
 	logSlope := l.outputs(s)
+	for _, byShape := range gradient.shapes {
+		clear(byShape)
+	}
 	value := m.weight * m.ofOutputs(l.y, l.byY, s.shapes, gradient.shapes)
 	inverse, err := linalg.PseudoInverse(s.matrix)
 	if err != nil || math.IsNaN(value) {
