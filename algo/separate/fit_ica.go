@@ -35,7 +35,7 @@ var independentMethods = []Method{
 }
 
 func fitFastICA(p *problem) (*solution, error) {
-	n, err := p.signalCount()
+	n, err := p.independentCount()
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func fitFastICA(p *problem) (*solution, error) {
 }
 
 func fitWPSDICA(p *problem) (*solution, error) {
-	n, err := p.signalCount()
+	n, err := p.independentCount()
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func fitWPSDICA(p *problem) (*solution, error) {
 }
 
 func fitTF(p *problem) (*solution, error) {
-	n, err := p.signalCount()
+	n, err := p.independentCount()
 	if err != nil {
 		return nil, err
 	}

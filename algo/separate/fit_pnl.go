@@ -25,7 +25,7 @@ func fitPNL(p *problem) (*solution, error) {
 		return nil, fault.New(fault.BadOption,
 			"The method 'pnl' learns each channel's curve, so it takes no transfer. Leave out the option 'transfer', or use the method 'fastica'.")
 	}
-	n, err := p.signalCount()
+	n, err := p.independentCount()
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +67,6 @@ func (p *problem) fewerSources(counted int, settings pnl.Settings) (found pnl.Re
 			found, err = p.learnCurves(linear, settings)
 		}
 		if err == nil && found.Exact {
-			p.report.Count = nil
 			return found, true
 		}
 	}
@@ -86,6 +85,7 @@ const bentReason = "Linear ICA left them dependent, and a curve on each channel 
 
 // fitIndependent is the branch of 'auto' for n independent sources. It gives its reason for the method that it chose.
 func fitIndependent(p *problem, n int) (s *solution, reason string, err error) {
+	n = p.recount(n)
 	linear, err := p.linearICA(n)
 	if err != nil {
 		return nil, "", err
@@ -109,7 +109,10 @@ func (p *problem) bentIntoHalfSpace(n int) *solution {
 		low, high := samples.Quantile(row, 0.25), samples.Quantile(row, 0.75)
 		return math.Abs(low+high) < 0.25*(high-low)
 	}
-	if p.data.Image || !p.mayBend(n) || !slices.ContainsFunc(p.seen, swings) {
+	if p.data.Image || !slices.ContainsFunc(p.seen, swings) {
+		return nil
+	}
+	if n = p.recount(n); !p.mayBend(n) {
 		return nil
 	}
 	linear, err := p.linearICA(n)
@@ -146,6 +149,7 @@ func (p *problem) curvedSolution(found pnl.Result) (*solution, error) {
 	p.doubtGaussians(ica.Gaussians(outputs), n)
 	p.judgeIndependence(outputs, "Ask for another number of sources, or try another seed.")
 	s := linearSolution("pnl", basis, found.Converged)
-	s.splines = found.Curves
+	// The strengths of bent channels are no evidence on the number of sources.
+	s.splines, p.report.Count = found.Curves, nil
 	return s, nil
 }
