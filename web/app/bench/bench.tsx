@@ -12,7 +12,8 @@ import { counted } from '../ui/format.ts';
 import { savePictures } from '../viewer/snapshots.ts';
 import { Viewer } from '../viewer/viewer.tsx';
 import { formatNames, formatsFor, saveSources } from '../work/exports.ts';
-import { interrupted, isViewable, preview, refreshPreview } from '../work/preview.ts';
+import { isViewable } from '../work/input.ts';
+import { interrupted, preview, refreshPreview } from '../work/preview.ts';
 import { receive } from '../work/receive.ts';
 import { future, past, redo, undo, type Work, work } from '../work/session.ts';
 import { DataCard } from './data.tsx';
@@ -55,7 +56,7 @@ function Heading({ input, settings, result }: Work) {
 
 function Stage({ now }: { now: Work }) {
   const shown = preview.value;
-  if (!isViewable(now)) return <Notice>This is too large to show. Its sources can still be downloaded.</Notice>;
+  if (!isViewable(now.input)) return <Notice>This is too large to show. Its sources can still be downloaded.</Notice>;
   if (!shown) return <div class="card awaited" />;
   return isImage(now.input.description) ? <Viewer kind={shown.work.settings.kind} /> : <Traces {...shown} />;
 }

@@ -2,7 +2,7 @@ import { isImage } from '../../lib/index.ts';
 import { Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Checkbox, Notice, Segmented } from '../ui/controls.tsx';
 import { counted, shortNumber } from '../ui/format.ts';
-import { type Input, originOf } from '../work/input.ts';
+import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
 import { type KindName, kinds } from '../work/kinds.ts';
 import { hasColourAxis, planeSize, product, sampleRate, stackAxes } from '../work/layout.ts';
 import { chooseKind, pending, start, type Work } from '../work/session.ts';
@@ -48,7 +48,6 @@ export function DataCard({ input, settings }: Work) {
   const choices = Object.entries(kinds)
     .filter(([, { image }]) => image === isImage(description))
     .map(([name, { label }]) => [name as KindName, label] as const);
-  const pair = origin.files.length === 2 && channelNames.length === 2 && isImage(description);
   return (
     <section class="card stack" aria-label="Data">
       <div>
@@ -57,7 +56,7 @@ export function DataCard({ input, settings }: Work) {
       </div>
       <Segmented label="Kind of data" value={kind} choices={choices} onChange={chooseKind} />
       <p class="muted">{kinds[kind].meaning}</p>
-      {pair && kind !== 'fluorescence' && <Mirrors input={input} kind={kind} />}
+      {isPairOfPictures(input) && kind !== 'fluorescence' && <Mirrors input={input} kind={kind} />}
       {description.metadata?.notes?.slice(0, 4).map((note) => (
         <Notice key={note}>{note}</Notice>
       ))}

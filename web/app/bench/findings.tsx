@@ -3,7 +3,7 @@ import type { Report } from '../../lib/index.ts';
 import { Notice } from '../ui/controls.tsx';
 import { counted, listed } from '../ui/format.ts';
 import { sourceNames } from '../work/columns.ts';
-import { kinds } from '../work/kinds.ts';
+import { hasControls, type KindName, kinds } from '../work/kinds.ts';
 import { isEdited, type Outcome } from '../work/session.ts';
 import { methodLabel } from './paragraph.ts';
 
@@ -17,12 +17,13 @@ function steadiness({ sources = [] }: Report, names: string[]): string[] {
 }
 
 /** The report's warnings. The page knows the sources' names, so it says which are in doubt. */
-function doubtsIn({ warnings, converged, sources = [] }: Report, names: string[]): string[] {
+function doubtsIn({ warnings, converged, sources = [] }: Report, names: string[], kind: KindName): string[] {
+  const advice = hasControls(kind)
+    ? 'Check it against a control before you publish it.'
+    : 'Look for traces of one source in another, and drag a corner under Geometry to remove them.';
   const open = listed(names.filter((_, j) => sources[j]?.determined === false));
   const doubts = warnings.map(({ code, message }) =>
-    code === 'undetermined-source'
-      ? `The data do not determine the mixing of ${open}. Check it against a control before you publish it.`
-      : message,
+    code === 'undetermined-source' ? `The data do not determine the mixing of ${open}. ${advice}` : message,
   );
   return converged || doubts.length > 0 ? doubts : ['The fit did not settle, so treat it with care.'];
 }
@@ -46,7 +47,7 @@ export function Findings({ input, kind, result }: Outcome) {
         {isEdited(result) && ', and edited by you'}.{report?.cached && ' The fit came from this browser’s cache.'}
       </p>
       {report &&
-        doubtsIn(report, names).map((doubt) => (
+        doubtsIn(report, names, kind).map((doubt) => (
           <Notice key={doubt} tone="warn">
             {doubt}
           </Notice>

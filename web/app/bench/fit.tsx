@@ -5,7 +5,7 @@ import { Button, type Choices, Select } from '../ui/controls.tsx';
 import { capitalised, counted, shortNumber } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { token } from '../ui/theme.ts';
-import { kinds, type Settings } from '../work/kinds.ts';
+import { hasControls, kinds, type Settings } from '../work/kinds.ts';
 import { addControls } from '../work/knowledge.ts';
 import { receive } from '../work/receive.ts';
 import { adopt, pending, refit, takes, type Work } from '../work/session.ts';
@@ -144,7 +144,7 @@ export function FitCard({ input, result, settings: fitted }: Work) {
     { length: Math.min(input.channelNames.length, mostSources) },
     (_, i) => [i + 1, `${i + 1}`] as const,
   );
-  const takesControls = ['fluorescence', 'stain', 'spectral'].includes(kind) && takes(settings.method, 'known');
+  const takesControls = hasControls(kind) && takes(settings.method, 'known');
   return (
     <section class="card stack" aria-label="Result" aria-busy={pending.value !== undefined}>
       <h2>Result</h2>

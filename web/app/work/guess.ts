@@ -2,7 +2,8 @@
 import { isImage, type TypedArray } from '../../lib/index.ts';
 import { levelsOf } from '../ui/levels.ts';
 import { fewChannels } from './columns.ts';
-import type { Input } from './input.ts';
+import { type Input, isPairOfPictures, isViewable } from './input.ts';
+import type { Call } from './jobs.ts';
 import type { KindName } from './kinds.ts';
 import { hasColourAxis, isColourPicture, planeSize, sampleCount } from './layout.ts';
 
@@ -32,8 +33,8 @@ export function guessKind(input: Input): KindName {
   if (!isImage(description)) return signalKind(input);
   const { format = '', dialect = '' } = description.metadata ?? {};
   const bright = brightness(input);
-  const twoBrightSides = channelNames.length === 2 && origin.files.length === 2 && bright > 0.68;
-  if (twoBrightSides && (input.sample.channels[0]?.BYTES_PER_ELEMENT === 1 || wantsMirroring(input))) return 'page';
+  const onPaper = bright > 0.85 && input.sample.channels[0]?.BYTES_PER_ELEMENT === 1;
+  if (isPairOfPictures(input) && (onPaper || input.mirrored.length > 0)) return 'page';
   if (hasColourAxis(description)) return 'photo';
   if (isColourPicture(description)) return bright > 0.25 ? 'stain' : 'fluorescence';
   if (['jpeg', 'webp', 'avif'].includes(format)) return 'photo';
@@ -45,15 +46,16 @@ export function guessKind(input: Input): KindName {
   return bright < 0.12 ? 'fluorescence' : 'pictures';
 }
 
-/** Whether two pictures have more detail in common once the second is mirrored, as two sides of a page do. */
-export function wantsMirroring({ sample, description }: Input): boolean {
-  const [front = [], back = []] = sample.channels as ArrayLike<number>[];
-  const { width } = planeSize(description);
-  if (planeSize(sample).width !== width) return false;
+/** Whether the input is two pictures with more detail in common once one is mirrored, as two sides of a page have. */
+export async function wantsMirroring(input: Input, call: Call): Promise<boolean> {
+  if (!isPairOfPictures(input) || !isViewable(input) || brightness(input) < 0.4) return false;
+  const plane = await input.plane(0, call);
+  const [front = [], back = []] = plane.channels as ArrayLike<number>[];
+  const { width } = planeSize(plane);
   // Differences between rows leave out the paper's shading, and are the same in a mirror.
   const gap = 3 * width;
   const detail = (values: ArrayLike<number>, t: number) => (values[t + gap] ?? 0) - (values[t] ?? 0) || 0;
-  const stride = 2 * Math.floor(sampleCount(sample) / 4e5) + 1;
+  const stride = 2 * Math.floor(sampleCount(plane) / 4e5) + 1;
   let [straight, mirrored, energy] = [0, 0, 0];
   for (let t = 0; t + gap < front.length; t += stride) {
     straight += detail(front, t) * detail(back, t);

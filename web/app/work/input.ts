@@ -1,5 +1,13 @@
 // One input, be it a drawn sample, files that fit in memory, or files that do not.
-import { type Dataset, type ExampleName, example, open, type ReadOptions, type Signals } from '../../lib/index.ts';
+import {
+  type Dataset,
+  type ExampleName,
+  example,
+  isImage,
+  open,
+  type ReadOptions,
+  type Signals,
+} from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
 import type { Call } from './jobs.ts';
 import { glimpseOf, planeCount, planeOf, product, sampleCount } from './layout.ts';
@@ -30,6 +38,14 @@ export interface Input {
   plane(index: number, call: Call): Promise<Signals>;
   all(call: Call): Promise<Signals>;
 }
+
+/** The most values in a plane that is shown. */
+const viewLimit = 2 ** 28;
+
+export const isViewable = ({ size, description }: Input): boolean => size / planeCount(description) <= viewLimit;
+
+export const isPairOfPictures = ({ channelNames, description }: Input): boolean =>
+  channelNames.length === 2 && isImage(description) && description.metadata?.files?.length === 2;
 
 export const inNaturalOrder = (files: File[]): File[] =>
   files.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));

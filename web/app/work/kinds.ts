@@ -73,6 +73,9 @@ export const kinds = {
 
 export type KindName = keyof typeof kinds;
 
+/** Whether a source of this kind can be recorded alone, as a control. */
+export const hasControls = (kind: KindName): boolean => ['fluorescence', 'stain', 'spectral'].includes(kind);
+
 /** A rectangle of one plane, in pixels. */
 export interface Region {
   plane: number;

@@ -1,8 +1,9 @@
 // The plane in view, and its sources. It follows the work, and skips what has been overtaken.
 import { effect, signal } from '@preact/signals';
 import { apply, type Model, residual, type Signals } from '../../lib/index.ts';
+import { isViewable } from './input.ts';
 import { type Call, watch } from './jobs.ts';
-import { emptyLike, planeCount, sampleCount } from './layout.ts';
+import { emptyLike, sampleCount } from './layout.ts';
 import { currentInput, planeIndex, type Work, work } from './session.ts';
 
 export interface Separated {
@@ -21,11 +22,6 @@ export interface Preview {
 }
 
 export const preview = signal<Preview>();
-
-/** The most values in a plane that is shown. */
-const viewLimit = 2 ** 28;
-
-export const isViewable = ({ input }: Work): boolean => input.size / planeCount(input.description) <= viewLimit;
 
 /** A call copies its input at once, and copying this many values does not hold up the page. */
 const pieceValues = 2 ** 21;
@@ -79,7 +75,7 @@ export function refreshPreview(): void {
   const [shown, index] = [work.value, planeIndex.value];
   const isCurrent = () => shown === work.value && index === planeIndex.value;
   interrupted.value = false;
-  if (!shown || !isViewable(shown)) return;
+  if (!shown || !isViewable(shown.input)) return;
   queue = queue.then(async () => {
     if (!isCurrent()) return;
     running = new AbortController();

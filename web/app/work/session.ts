@@ -145,10 +145,10 @@ async function read(origin: Origin, call: Call): Promise<Input> {
 export function start(origin: Origin, given?: KindName): Promise<void> {
   return change('Reading', async (call) => {
     let input = await read(origin, call);
-    const kind = given && kinds[given].image === isImage(input.description) ? given : guessKind(input);
-    if (kind === 'page' && !origin.read.mirror && origin.files.length === 2 && wantsMirroring(input)) {
+    if (!origin.read.mirror && (await wantsMirroring(input, call))) {
       input = await read({ ...origin, read: { ...origin.read, mirror: [1] } }, call);
     }
+    const kind = given && kinds[given].image === isImage(input.description) ? given : guessKind(input);
     const next = { input, settings: defaultsFor(kind, input.channelNames.length) };
     commit(next);
     await fitWith(input, next.settings, call);

@@ -12,7 +12,7 @@ const sets: [folder: string, files: RegExp, kind: string, summary: string][] = [
   ['samson', /Samson\.mat/, 'Spectral image', '156 channels · 95 × 95'],
   ['raman', /mixtures/, 'Spectra', '21 channels'],
   ['stains', /ihc/, 'Stained slide', '3 channels · 512 × 512'],
-  ['show-through', /real1/, 'Two sides of a page', '2 channels · 256 × 256'],
+  ['show-through', /real2/, 'Two sides of a page', '2 channels · 256 × 256'],
   ['reflection', /png/, 'Mixed pictures', '4 channels · 640 × 600'],
   ['foetal-ecg', /dat/, 'Signals', '8 channels · 2,500 samples'],
   ['speech', /^0_/, 'Signals', '4 channels'],
