@@ -159,6 +159,12 @@ func TestDependenceIsFoundAmongAlikeNeighbours(t *testing.T) {
 	}
 }
 
+func TestManyVariablesAreNotAlikeByChance(t *testing.T) {
+	if got := verdictOf(t, normal.sample(depend.MaxVariables, 1000, 0, synth.Rand(3)), nil, depend.TestOptions{}); got.Method != depend.Law {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestSortedSamplesAreNotASeries(t *testing.T) {
 	y := normal.sample(2, 500, 0, synth.Rand(1))
 	slices.Sort(y[0])

@@ -32,7 +32,7 @@ func (l law) tail(statistic float64) float64 {
 // as it has less skew than the true sum of weighted χ²(1). This law has the same mean and variance, and more skew.
 func (l law) farTail(statistic float64) float64 {
 	// Weights that fall geometrically give each variable this factor. The level study sets the exponent.
-	skew := math.Pow(4/(3+min(1, l.variance/(2*l.mean*l.mean))), 1.5)
+	skew := math.Pow(4/(3+min(1, l.variance/(2*l.mean*l.mean))), 1.25)
 	return law{mean: l.mean / skew, variance: l.variance}.tail(statistic - l.mean + l.mean/skew)
 }
 

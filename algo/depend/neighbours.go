@@ -53,7 +53,8 @@ func isSorted(row []float64) bool {
 func (l *lattice) alike(least float64) bool {
 	count := len(l.z[0])
 	level, size, scratch := make([]float64, count), make([]float64, count), make([]float64, count)
-	found := 0
+	// The more variables there are, the more of them reach a given score by chance.
+	found, search := 0, likenessSearch{l.thinning, 2 * math.Log(float64(len(l.z))/2), scratch}
 	for k, row := range l.z {
 		if found == 2 || found+len(l.z)-k < 2 {
 			break
@@ -63,7 +64,7 @@ func (l *lattice) alike(least float64) bool {
 		kernel.Affine(size, size, 0.25, 1)
 		kernel.Reciprocal(size, size)
 		kernel.Product(level, size, row)
-		if (field{l.shape, level}).likeness(l.thinning, scratch) > least || (field{l.shape, size}).likeness(l.thinning, scratch) > least {
+		if search.in(field{l.shape, level}) > least || search.in(field{l.shape, size}) > least {
 			found++
 		}
 	}
@@ -98,10 +99,17 @@ const (
 	seasonLags = 12
 )
 
-// likeness returns the first correlation between neighbours that is both real and large enough to matter, or 0.
+// A likenessSearch looks at the fields of one lattice.
+type likenessSearch struct {
+	// thinning is the lattice's, and penalty is taken from each squared score.
+	thinning, penalty float64
+	scratch           []float64
+}
+
+// in returns the first correlation between neighbours that is both real and large enough to matter, or 0.
 // It pools the samples into ever larger blocks, since a faint likeness matters if it reaches far, and divides
 // the correlation of blocks by their size. It spoils f.
-func (f field) likeness(thinning float64, scratch []float64) float64 {
+func (s likenessSearch) in(f field) float64 {
 	centre(f.values)
 	energy := kernel.Dot(f.values, f.values)
 	for pooled := 1.0; len(f.values) >= 8 && energy > 0; f, pooled = f.halved(), 2*pooled {
@@ -117,12 +125,12 @@ func (f field) likeness(thinning float64, scratch []float64) float64 {
 				ahead := f.values[lag*strideOf(f.shape, axis):]
 				sum := math.Abs(kernel.Dot(ahead, f.values))
 				correlation := sum / energy
-				if 2*correlation*correlation*thinning/pooled <= harmless {
+				if 2*correlation*correlation*s.thinning/pooled <= harmless {
 					continue
 				}
-				products := scratch[:len(ahead)]
+				products := s.scratch[:len(ahead)]
 				kernel.Product(products, ahead, f.values)
-				score := sum / math.Sqrt(kernel.Dot(products, products))
+				score := math.Sqrt(max(0, sum*sum/kernel.Dot(products, products)-s.penalty))
 				if score > clearScore || (pooled == 1 && lag == 1 && score > strongScore && correlation > strongCorrelation) {
 					return correlation / pooled
 				}

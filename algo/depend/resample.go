@@ -27,14 +27,21 @@ func resamplesFor(o TestOptions, work float64) int {
 }
 
 // planResampled returns the statistics of x that are quick enough to repeat, and their work.
-func planResampled(x *standardised, o TestOptions) (statistics []*statistic, work float64) {
+func (in *input) planResampled(x *standardised, o TestOptions) (statistics []*statistic, work float64) {
 	joint, pairwise := planStatistics(x, o, coarseStep, resampleBudget)
 	if pairwise != nil {
 		joint = joint[:1]
+	} else if joint[0].count < x.count {
+		joint, _ = planStatistics(x, o, coarseStep, 16*resampleBudget)
 	}
 	statistics = slices.Concat(joint, pairwise)
+	used := 0
 	for _, s := range statistics {
-		work += s.work
+		work, used = work+s.work, max(used, s.count)
+	}
+	if used < x.count/2 {
+		in.warn("subsampled", "Only %d random samples could be resampled in a reasonable time, so weak dependence may be missed. "+
+			"Use fewer channels or a wider bandwidth.", used)
 	}
 	return statistics, work
 }
@@ -42,13 +49,13 @@ func planResampled(x *standardised, o TestOptions) (statistics []*statistic, wor
 // byPermutations spoils x.
 func (in *input) byPermutations(x *standardised, o TestOptions) finding {
 	x = x.shuffle(permutedLimit, in.rng).first(permutedLimit)
-	statistics, work := planResampled(x, o)
+	statistics, work := in.planResampled(x, o)
 	var next func(dst []float64)
 	if x.count <= gramLimit && len(x.z)*x.count*x.count <= maxHeld/2 {
+		statistics = slices.DeleteFunc(statistics, func(s *statistic) bool { return s.pairwise })
 		for _, s := range statistics {
 			s.count = x.count
 		}
-		statistics = slices.DeleteFunc(statistics, func(s *statistic) bool { return s.pairwise })
 		g := newGrams(x, statistics)
 		work = g.work()
 		next = func(dst []float64) {
@@ -91,7 +98,7 @@ func (in *input) byShifts(l *lattice, o TestOptions) (finding, error) {
 	for _, row := range fields {
 		field{l.shape, row}.filled()
 	}
-	statistics, work := planResampled(x, o)
+	statistics, work := in.planResampled(x, o)
 	sources := make([]int, len(fields[0]))
 	found := resample(statistics, resamplesFor(o, work), func(dst []float64) {
 		for i, s := range statistics {
