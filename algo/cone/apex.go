@@ -17,21 +17,18 @@ func (s *survey) findBackground(sources int) []float64 {
 	if s.smooth {
 		level = max(level, 4)
 	}
-	all := s.overview(level, min(max(1<<17/s.channels, 512), 4096))
-	// Exact zeros are either padding or a background that needs no offset.
-	totals := make([]float64, len(all[0]))
-	kernel.WeightedSquares(totals, s.gains, all)
-	bins := all.Where(func(t int) bool { return totals[t] > 0 })
+	bins := s.overview(level)
 	if len(bins[0]) < 64 {
 		return nil
 	}
-	dark, deviations := s.darkest(bins, math.Ldexp(1, -level), s.channels > sources)
+	dark := s.darkest(bins, math.Ldexp(1, -level), s.channels > sources)
 	if dark == nil {
 		return nil
 	}
 	mean := kernel.Sum(dark) / float64(len(dark))
 	even := floats.Min(dark) > 0.8*mean && floats.Max(dark) < 1.25*mean
-	if padded := 50*len(bins[0]) < 49*len(all[0]); padded && !(even && mean > 5*floats.Max(deviations)) {
+	if s.zeros && !even {
+		// The zeros were no padding, but the true background.
 		return nil
 	}
 	// A dark material that takes the place of the others looks the same, but is one of the sources' dimensions.
@@ -50,9 +47,10 @@ func (s *survey) findBackground(sources int) []float64 {
 	return dark
 }
 
-// darkest returns the middle of the darkest bins and its noise, if they pile up there and no channel falls below it.
+// darkest returns the middle of the darkest bins, if they pile up there and no channel falls below it.
 // A loose pile serves where spare channels can confirm it.
-func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) (dark, deviations []float64) {
+func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) []float64 {
+	var deviations []float64
 	totals := combine(s.gains, bins)
 	low, variance := samples.Quantile(totals, 0.005), 0.0
 	for c, n := range s.noises {
@@ -62,7 +60,7 @@ func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) (dark, 
 	span := samples.Quantile(totals, 0.995) - low
 	width := min(2*math.Sqrt(variance), 0.05*span) + 0.002*span
 	if depth := samples.Quantile(totals, 0.05) - low - width; depth > 0.025*span || (!loose && depth > 0.01*span) {
-		return nil, nil
+		return nil
 	}
 	// The mean shift climbs to the lowest mode, and stops before it can wander up a slope.
 	var pile samples.Matrix
@@ -71,14 +69,14 @@ func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) (dark, 
 		pile = bins.Where(func(t int) bool { return math.Abs(totals[t]-centre) <= width })
 		centre = kernel.Sum(combine(s.gains, pile)) / float64(len(pile[0]))
 	}
-	dark = linalg.Centre(pile)
+	dark := linalg.Centre(pile)
 	for c, row := range bins {
 		least, most := samples.Quantile(row, 0.02), samples.Quantile(row, 0.995)
 		if least < dark[c]-min(4*deviations[c], 0.2*(most-least))-0.01*(most-least) {
-			return nil, nil
+			return nil
 		}
 	}
-	return dark, deviations
+	return dark
 }
 
 // photons reports whether the noise grows with the light, as a photon count's does.
@@ -95,7 +93,7 @@ func (s *survey) photons() bool {
 // guessOffset returns a level under the samples that may be their offset, for data with no background, or nil.
 // sure says that the samples have one dimension fewer about it than about zero, which only an offset explains.
 func (s *survey) guessOffset(sources int) (offset []float64, sure bool) {
-	bins := s.overview(s.level, 1024)
+	bins := s.overview(s.level)
 	if len(bins[0]) < 128 || sources < 2 {
 		return nil, false
 	}
@@ -137,8 +135,9 @@ func (f *fit) freeApex(gain float64) []float64 {
 	n := len(f.placed.shape.faces)
 	start := *f.placed.shape
 	start.faces = start.faces.Append(make([]float64, n))
+	start.piles = slices.Repeat([]float64{-1}, n)
 	free := f.cloud.withFreeApex()
-	s, _ := free.coarse().settle(&start, stage{blur: 0.1, reach: 0.5, fixed: f.last.fixed, steps: 25, tolerance: 3e-4})
+	s, _ := free.coarse().settle(&start, stage{blur: 0.05, reach: 0.5, fixed: f.last.fixed, rigid: true, steps: 25, tolerance: 3e-4})
 	found := free.sharpen(s, stage{blur: 0.03, reach: 0.3, fixed: f.last.fixed})
 	if !found.firm() || f.cost-found.cost < gain {
 		return nil
@@ -147,18 +146,30 @@ func (f *fit) freeApex(gain float64) []float64 {
 	for c, shift := range offset {
 		offset[c] = f.offset[c] - shift/f.gains[c]
 	}
+	// A few tight clusters have faces about any apex. A detector's offsets are below all the samples, and much alike.
+	for c, row := range f.overview(f.level) {
+		if low := samples.Quantile(row, 0.02); offset[c] > low+0.05*(slices.Max(row)-low) {
+			return nil
+		}
+	}
+	if !(slices.Max(offset) < 2*slices.Min(offset)) {
+		return nil
+	}
 	return offset
 }
 
 // onDark reports whether a good part of the samples lie at the offset, with no source in them.
 func (s *survey) onDark(offset []float64) bool {
-	totals := samples.Totals(s.about(offset, s.overview(s.level, 1024)))
+	totals := samples.Totals(s.about(offset, s.overview(s.level)))
 	return len(totals) > 0 && math.Abs(samples.Quantile(totals, 0.1)) < 0.02*samples.Quantile(totals, 0.995)
 }
 
 // onPaper reports whether many samples are as bright as any, in all channels at once, and none is negative.
 func (s *survey) onPaper() bool {
-	bins := s.overview(0, 1024)
+	bins := s.glance
+	if s.width == 0 || s.channels > 8 {
+		return false
+	}
 	marked := make([]float64, len(bins[0]))
 	for _, row := range bins {
 		if len(row) < 128 || slices.Min(row) < -0.1*slices.Max(row) {
@@ -171,5 +182,5 @@ func (s *survey) onPaper() bool {
 			}
 		}
 	}
-	return s.width > 0 && kernel.Sum(marked) < 0.75*float64(len(marked))
+	return kernel.Sum(marked) < 0.75*float64(len(marked))
 }

@@ -45,17 +45,26 @@ func newCloud(g gathered, sp *space, s *survey) *cloud {
 
 	kernel.WeightedSquares(c.lengths, slices.Repeat([]float64{1}, n), c.points)
 	blur, shrink := combine(traces[:n+1], c.features[:n+1]), make([]float64, count)
+	lit := 0.0
 	for t, squared := range c.lengths {
 		noise := math.Abs(blur[t])
 		c.weights[t] = g.stands[t] * math.Pow(squared*squared/(squared+4*noise+1e-300), 1)
+		if squared > 4*noise {
+			lit++
+		}
 		c.lengths[t] = math.Sqrt(squared + noise + 1e-300)
 		shrink[t], c.places[t] = 1/c.lengths[t], t
 	}
 	c.points, c.features = scaled(c.points, shrink), scaled(scaled(c.features, shrink), shrink)
 	// No few bins may outweigh the rest, or one flaw would do so.
-	most := barFor(c.weights, float64(count)/6)
-	for t, weight := range c.weights {
-		c.weights[t] = math.Min(weight, most)
+	capped := lit / 6
+	if s.peaks != nil {
+		capped = min(capped, max(math.Pow(kernel.Sum(c.weights), 2)/kernel.Dot(c.weights, c.weights)/2, 200))
+	}
+	if most := barFor(c.weights, max(capped, 2)); most > 0 {
+		for t, weight := range c.weights {
+			c.weights[t] = math.Min(weight, most)
+		}
 	}
 	return c.subset(func(int) bool { return true })
 }

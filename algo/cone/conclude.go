@@ -46,7 +46,7 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 	final, e, refit := f.shape, f.evidence, f.refitFaces
 	byDetail := false
 	// Dyes that mark the same structures share their edges.
-	if !f.firm() && n > fixed && n > 1 && !(dark && f.photons()) && f.space.misfit < 1e-3 {
+	if !f.firm() && n > fixed && n > 1 && len(f.space.drowned) == 0 && !(f.photons() && (dark || f.channels > n+2)) && f.space.misfit < 1e-3 {
 		d := newDetail(f.survey, f.space, f.shape.faces, rng)
 		if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil {
 			final, e, byDetail = other, f.cloud.examine(other), true
@@ -66,33 +66,29 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 
 	// Where light only adds to a dark ground, a source that is absent makes a pile, and a mere edge proves nothing.
 	positive := f.positive()
-	dyes := positive && !byDetail && dark && f.grainy && slices.Max(e.faces) >= piledContrast
-	needed := abruptContrast
-	if dyes && square {
-		needed = piledContrast
-	}
+	dyes := positive && !byDetail && dark && f.grainy
 	doubts := samples.NewMatrix(len(columns), len(columns))
 	for k := range columns {
 		source := Source{Basis: Drowned, Spread: 90, Weak: true}
 		if k < n {
 			source = Source{Basis: Open, Spread: spreads[k], Weak: e.blurs[k] > 0.5}
 		}
+		for j, row := range doubts {
+			if k >= n {
+				row[k] = math.Inf(1)
+			} else if dyes && k >= fixed && j < n && j != k {
+				row[k] = 2 * e.depths[j][k] / math.Sqrt(1+e.rich[k]/200) / (1 + math.Pow(e.toward[j][k]/2.5, 6))
+			}
+		}
 		switch {
 		case k < fixed:
 			source.Basis, source.Spread = Given, 0
 		case k < n && byDetail:
 			source.Basis = Detail
-		case k < n && e.hold(k) >= needed:
+		case k < n && dyes && square && leaksSure(columns, doubts, k), k < n && !(dyes && square) && e.hold(k) >= abruptContrast:
 			source.Basis = Faces
 		}
 		r.Sources = append(r.Sources, source)
-		for j, row := range doubts {
-			if k >= n {
-				row[k] = math.Inf(1)
-			} else if dyes && k >= fixed && j < n && e.toward[j][k] < needed {
-				row[k] = 2 * e.depths[j][k] / math.Sqrt(1+e.rich[k]/200)
-			}
-		}
 	}
 	if positive && square && (dyes || n < len(columns)) {
 		expectLeaks(columns, doubts)

@@ -106,16 +106,24 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	return r, nil
 }
 
+// leastMean is the shortest mean that a cloud in a cone can have. Its points are no longer than 1.
+const leastMean = 0.1
+
 func newFit(s *survey, g gathered, known samples.Matrix, sources int) (*fit, error) {
 	if len(g.stands) < sources {
-		return nil, fault.New(fault.TooFewSamples,
-			"Only %d samples are neither missing nor saturated, and at least %d are needed.", len(g.stands), sources)
+		return nil, errNoSamples
 	}
 	sp, err := newSpace(g, s, known, sources)
 	if err != nil {
 		return nil, err
 	}
 	f := &fit{survey: s, gathered: g, space: sp, cloud: newCloud(g, sp, s)}
+	// Samples on all sides of the offset have a mean of about nothing.
+	mean := f.cloud.mean()
+	if len(f.cloud.weights) == 0 || !(kernel.Dot(mean, mean) > leastMean*leastMean) {
+		return nil, fault.New(fault.NoHalfSpace, "The samples lie on all sides of their offset, so they are not a mixture of "+
+			"nonnegative sources. Use the method 'auto', which also separates sources that take both signs.")
+	}
 	f.placed, err = f.cloud.locate(sp, s.peaks != nil && sp.misfit == 0)
 	return f, err
 }

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"unblend/algo/depend"
 	"unblend/algo/ica"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
@@ -75,9 +76,7 @@ func (s *survey) windows(project samples.Matrix, rng *rand.Rand) samples.Matrix 
 		for from := 0; from < length; from += len(block[0]) {
 			part := block.Slice(0, min(len(block[0]), length-from))
 			samples.ReadBlock(s.x, start+from, part)
-			for _, t := range s.find(part) {
-				part[0][t] = math.NaN()
-			}
+			s.blank(part)
 			kernel.Mul(out.Slice(i*length+from, i*length+from+len(part[0])), project, part)
 		}
 	}
@@ -120,8 +119,11 @@ func (d detail) separate(start samples.Matrix, fixed int, rng *rand.Rand) sample
 	if d.noise != nil {
 		return d.sparsest(start, fixed)
 	}
+	if fixed > 0 {
+		return nil
+	}
 	found, err := ica.FastICA(d.values, n, rng)
-	if err != nil || fixed > 0 || found.Gaussians > 1 {
+	if err != nil || found.Gaussians > 1 || depend.Strongest(found.Components(d.values)).Dependent() {
 		return nil
 	}
 	return linalg.Rows(found.Unmixing)

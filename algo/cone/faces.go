@@ -50,7 +50,7 @@ func (l *likelihood) shapeAt(x []float64) *shape {
 	for j, row := range blend {
 		mean := logistic(-rest[j])
 		kernel.Affine(row, x[j*d:][:d], mean, 0)
-		row[j] = mean - kernel.Sum(row)
+		row[j] += mean - kernel.Sum(row)
 	}
 	return &shape{times(blend, l.base), slices.Clone(rest[:n]), rest[n], rest[n+1]}
 }

@@ -8,12 +8,14 @@ import (
 	"unblend/algo/samples"
 )
 
-// flaws finds the samples that are not mixtures: the missing, the saturated and the hot.
+// flaws finds the samples that are not mixtures: the missing, the padding, the saturated, the hot and the dead.
 type flaws struct {
 	// ceilings are the values at which the channels saturate, or +Inf.
 	ceilings []float64
 	// peaks bound, channel by channel, the squared height of a sample above both its neighbours. Nil allows any.
 	peaks []noise
+	// zeros says that an exact zero is padding or a dead pixel.
+	zeros bool
 	// seen, saturated and hot count the samples that find has met.
 	seen, saturated, hot int
 
@@ -23,55 +25,67 @@ type flaws struct {
 }
 
 // findCeiling returns the value at which a channel saturates, or +Inf: one near the top that is far more common than
-// the values just below. Hot pixels may lie above it.
-func findCeiling(row []float64) float64 {
-	row = present(samples.Matrix{row}, 8192)[0]
-	if len(row) < 64 {
+// the values just below. Hot pixels may lie above it. glance holds a few of row's values.
+func findCeiling(row, glance []float64) float64 {
+	if len(glance) < 64 {
 		return math.Inf(1)
 	}
-	top := samples.Quantile(row, 0.997)
-	above := slices.DeleteFunc(slices.Clone(row), func(v float64) bool { return v < top })
-	slices.Sort(above)
-	ceiling, pile := top, 0
-	for from, to := 0, 0; from < len(above); from = to {
-		for to < len(above) && above[to] == above[from] {
+	bar, low := samples.Quantile(glance, 0.98), slices.Min(glance)
+	var top []float64
+	for t := 0; t < len(row); t += 1 + len(row)>>15 {
+		if row[t] >= bar {
+			top = append(top, row[t])
+		}
+	}
+	looked := len(row) / (1 + len(row)>>15)
+	slices.Sort(top)
+	for from, to, before := 0, 0, 0; from < len(top); from, before = to, to-from {
+		for to < len(top) && top[to] == top[from] {
 			to++
 		}
-		if to-from > pile {
-			ceiling, pile = above[from], to-from
+		pile := to - from
+		if pile >= 6 && pile > 3*before && pile > len(top)-to && 2*pile < looked && runsUpTo(row, top[from], low, float64(pile)/float64(looked)) {
+			return top[from]
 		}
 	}
-	// A flat region at the top is no saturation unless the values run up to it, and many lie elsewhere.
-	low, _ := kernel.Range(row)
-	near, beyond, closest := 0, 0, low
+	return math.Inf(1)
+}
+
+// runsUpTo reports whether row's values come up to a level, which a flat region's do not, and yet are much rarer
+// just below it than the share that is at it.
+func runsUpTo(row []float64, level, low, share float64) bool {
+	reach := (level - low) / 8
+	near, closest := 0.0, low
 	for _, v := range row {
-		if v > ceiling {
-			beyond++
-		} else if v < ceiling && v > ceiling-(ceiling-low)/8 {
-			near++
-			closest = math.Max(closest, v)
+		if v < level && v > level-reach {
+			near, closest = near+1, math.Max(closest, v)
 		}
 	}
-	expected := float64(near) * (ceiling - closest) / ((ceiling - low) / 8)
-	if pile < 4 || near < 3 || beyond > pile || float64(pile) < 3*expected || 2*pile > len(row) {
-		return math.Inf(1)
-	}
-	return ceiling
+	return near >= 3 && share*float64(len(row)) > 3*near*(level-closest)/reach
+}
+
+// straysToZero reports whether there are exact zeros, though all the other values stay well above zero, as they do
+// over a detector's offset.
+func straysToZero(patches, glance samples.Matrix) bool {
+	totals := samples.Totals(glance)
+	measured := glance.Where(func(t int) bool { return totals[t] != 0 })
+	return len(measured[0]) >= 64 &&
+		!slices.ContainsFunc(measured, func(row []float64) bool {
+			return !(samples.Quantile(row, 0.01) > 0.02*math.Abs(samples.Quantile(row, 0.98)))
+		}) &&
+		slices.ContainsFunc(patches, func(row []float64) bool { return slices.Contains(row, 0) })
 }
 
 // watchForHotPixels sets the peaks. A hot pixel stands above its neighbours by far more than the noise, and by more
 // than the channel's usual changes. Where neighbours are not alike, nothing marks one.
-func (f *flaws) watchForHotPixels(patches samples.Matrix, noises []noise) {
+func (f *flaws) watchForHotPixels(patches, levels samples.Matrix, noises []noise) {
 	const deviations = 6
-	levels, changes := present(patches, 1024), present(steps(patches), 1024)
+	changes := sampleBins(patches, len(levels[0]), 2, func(pair []float64) float64 { return math.Abs(pair[0]-pair[1]) / math.Sqrt2 })
 	if len(changes[0]) < 64 {
 		return
 	}
 	peaks, alike := make([]noise, len(noises)), 0
 	for c, n := range noises {
-		for t, change := range changes[c] {
-			changes[c][t] = math.Abs(change)
-		}
 		usual := samples.Quantile(changes[c], 0.95)
 		span := samples.Quantile(levels[c], 0.98) - samples.Quantile(levels[c], 0.02)
 		if usual < span/4 {
@@ -84,6 +98,16 @@ func (f *flaws) watchForHotPixels(patches samples.Matrix, noises []noise) {
 	}
 	if 2*alike >= len(noises) {
 		f.peaks = peaks
+	}
+}
+
+// blank makes block's flawed samples missing.
+func (f *flaws) blank(block samples.Matrix) {
+	places := f.find(block)
+	for _, row := range block {
+		for _, t := range places {
+			row[t] = math.NaN()
+		}
 	}
 }
 
@@ -107,6 +131,9 @@ func (f *flaws) find(block samples.Matrix) []int {
 		if ceiling := f.ceilings[c]; ceiling < math.Inf(1) {
 			kernel.Affine(f.slack[:count], row, -1, ceiling)
 			f.saturated += f.mark(kernel.AppendBelow(f.places, f.slack[:count], math.SmallestNonzeroFloat64))
+		}
+		if f.zeros {
+			f.mark(kernel.AppendBelow(f.places, row, math.SmallestNonzeroFloat64))
 		}
 		if !kernel.Finite(row) {
 			for t, v := range row {

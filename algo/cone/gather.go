@@ -87,7 +87,7 @@ func (in *interest) rate(bins samples.Matrix) []float64 {
 
 // gather reads all the data, and keeps about size bins, each with a chance in proportion to its interest.
 func (s *survey) gather(offset []float64, sources, size int, rng *rand.Rand) (gathered, error) {
-	overview := s.about(offset, s.overview(s.level, 1024))
+	overview := s.about(offset, s.overview(s.level))
 	in, err := newInterest(overview, sources, math.Ldexp(1, -s.level))
 	if err != nil {
 		return gathered{}, err
@@ -95,8 +95,7 @@ func (s *survey) gather(offset []float64, sources, size int, rng *rand.Rand) (ga
 	pool := reservoir{rng: rng, credit: rng.Float64()}
 	if all := s.count >> s.level; all > size {
 		// The survey tells how high a bar leaves about enough. It errs low, since thinning can raise it later.
-		seenShare := float64(len(present(s.patches, 1024)[0])) / float64(min(len(s.patches[0]), 1024))
-		pool.bar = barFor(in.rate(overview), 1.5*float64(size*len(overview[0]))/(float64(all)*seenShare))
+		pool.bar = barFor(in.rate(overview), 1.5*float64(size*len(overview[0]))/(float64(all)*s.presentShare))
 	}
 	s.seen, s.saturated, s.hot = 0, 0, 0
 	for block := range s.bins(s.level, s.find) {

@@ -19,7 +19,7 @@ const (
 )
 
 const (
-	surveyValues  = 1 << 19 // the values, over all channels, that a survey reads
+	surveyValues  = 1 << 18 // the values, over all channels, that a survey reads
 	fewestPatches = 16
 	surveyBands   = 32      // the bands of an image that patches come from, where that many hold enough
 	bandValues    = 1 << 22 // the most values in a row of bins that is taller than one pixel
@@ -151,31 +151,33 @@ func makeUp(means samples.Matrix, lost []float64) {
 	}
 }
 
-// coarser returns the means of patches' bins, so many levels up.
-func coarser(patches samples.Matrix, levels int) samples.Matrix {
-	for range levels {
-		patches = pairs(patches, 0.5, 1)
-	}
-	return patches
-}
-
-// steps returns the differences between neighbours in patches, scaled so that they have the noise of one.
-func steps(patches samples.Matrix) samples.Matrix { return pairs(patches, math.Sqrt2/2, -1) }
-
-func pairs(x samples.Matrix, scale, sign float64) samples.Matrix {
-	out := samples.NewMatrix(len(x), len(x[0])/2)
-	for c, row := range x {
+// pairs returns scale·(a + sign·b) for each pair of neighbours in patches.
+func pairs(patches samples.Matrix, scale, sign float64) samples.Matrix {
+	out := samples.NewMatrix(len(patches), len(patches[0])/2)
+	for c, row := range patches {
 		kernel.PairSums(out[c], row, scale, sign)
 	}
 	return out
 }
 
-// present returns a copy of at most limit evenly spaced samples of x, less the missing ones.
-func present(x samples.Matrix, limit int) samples.Matrix {
-	count := len(x[0])
-	places := make([]int, min(limit, count))
-	for i := range places {
-		places[i] = i * count / len(places)
+// sampleBins returns what measure makes of at most limit evenly spaced bins of patches, less the missing ones.
+func sampleBins(patches samples.Matrix, limit, size int, measure func(bin []float64) float64) samples.Matrix {
+	all := len(patches[0]) / size
+	starts := make([]int, min(limit, all))
+	for i := range starts {
+		starts[i] = i * all / len(starts) * size
 	}
-	return samples.Present(x.Gather(places))
+	if size == 1 {
+		return samples.Present(patches.Gather(starts))
+	}
+	out := samples.NewMatrix(len(patches), len(starts))
+	for c, row := range patches {
+		for i, start := range starts {
+			out[c][i] = measure(row[start : start+size])
+		}
+	}
+	return samples.Present(out)
 }
+
+// present returns a copy of at most limit evenly spaced samples of x, less the missing ones.
+func present(x samples.Matrix, limit int) samples.Matrix { return sampleBins(x, limit, 1, nil) }

@@ -35,6 +35,10 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 	if !sp.measured {
 		near.noise = -2
 	}
+	// Large piles, held for a while, draw the faces onto those that there are.
+	near.piles = slices.Repeat([]float64{0}, len(corners))
+	near, _ = c.coarse().settle(near, stage{blur: 0.03, reach: 0.3, fixed: fixed, rigid: true, steps: 10, tolerance: 1e-3})
+	near.piles = slices.Repeat([]float64{-1}, len(corners))
 	best := c.sharpen(near, stage{blur: 0.03, reach: 0.3, fixed: fixed})
 	if best.firm() {
 		return best, nil
@@ -45,6 +49,7 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 		hull, _ = c.coarse().settle(hull, stage{blur: blur, reach: 0.5, fixed: fixed, slack: 0.85, rigid: true, steps: 30, tolerance: 3e-4})
 	}
 	start := *hull
+	start.piles = slices.Repeat([]float64{-2}, len(corners))
 	if start.noise = -5; sp.measured {
 		start.noise = -1
 	}
@@ -59,9 +64,14 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 		return best, nil
 	}
 	// The likelihood has cut off points that are no flaws, so the sources are not as it takes them to be.
-	st := stage{blur: 0.003, reach: 0.05, fixed: fixed, slack: 0.95, rigid: true, steps: 40, tolerance: 3e-5}
+	st := stage{blur: 0.003, reach: 0.05, fixed: fixed, slack: 0.6, rigid: true, steps: 40, tolerance: 1e-4}
+	gentle, result := c.settle(&shape{hull.faces, slices.Repeat([]float64{-2.5}, len(hull.piles)), 0.5, hull.misfit}, st)
+	if e := c.examine(gentle); e.firm() {
+		return &placed{gentle, e, st, result.Value, true}, nil
+	}
+	st = stage{blur: 0.003, reach: 0.05, fixed: fixed, slack: 0.95, rigid: true, steps: 40, tolerance: 3e-5}
 	hull.noise = -2
-	hull, result := c.settle(hull, st)
+	hull, result = c.settle(hull, st)
 	return &placed{hull, c.examine(hull), st, result.Value, true}, nil
 }
 
@@ -76,7 +86,6 @@ func (c *cloud) coarse() *cloud {
 // sharpen fits everything from a start, with less and less blur, until the noise is all that is left.
 func (c *cloud) sharpen(s *shape, st stage) *placed {
 	const least = 1e-3
-	s = &shape{s.faces, slices.Repeat([]float64{-2}, len(s.piles)), s.noise, s.misfit}
 	st.steps, st.tolerance = int(25), 1e-4*float64(len(s.piles))
 	s, _ = c.coarse().settle(s, st)
 	var result descent.Result

@@ -21,7 +21,7 @@ type noise struct {
 func (n noise) variance(level float64) float64 { return n.constant + n.slope*max(level-n.dark, 0) }
 
 const (
-	noiseValues = 1 << 16 // the values, over all channels, that the noise is measured on
+	noiseValues = 1 << 14 // the values, over all channels, that the noise is measured on
 	fewestQuads = 8       // the fewest groups of four samples that say anything of it
 	// leastNoise is the variance, as a share of a channel's power, that is taken for rounding.
 	leastNoise = 1e-12
@@ -29,9 +29,9 @@ const (
 
 // measureNoise estimates each channel's noise from what neither the neighbours nor the other channels predict.
 // Where the sources have detail that is as fine as noise, and as many dimensions as the channels, it is too high.
-func measureNoise(patches samples.Matrix, sources int) []noise {
+func measureNoise(patches, glance samples.Matrix, sources int) []noise {
 	channels := len(patches)
-	quads := quadsOf(patches, min(max(noiseValues/channels, 512), 4096))
+	quads := quadsOf(patches, min(max(noiseValues/channels, 384, 12*sources), 4096))
 	rough, levels := quads[:channels], quads[channels:]
 	count := len(rough[0])
 	if count >= fewestQuads {
@@ -47,8 +47,8 @@ func measureNoise(patches samples.Matrix, sources int) []noise {
 		}
 	}
 	found := make([]noise, channels)
-	for c, row := range present(patches, 512) {
-		least := math.Max(leastNoise*kernel.Dot(row, row)/float64(max(len(row), 1)), 1e-200)
+	for c, row := range glance {
+		least := math.Max(leastNoise*kernel.Dot(row, row)/float64(len(row)), 1e-200)
 		found[c] = noise{constant: least, typical: least}
 		if count >= fewestQuads {
 			found[c] = fitNoise(rough[c], levels[c], least)

@@ -99,7 +99,7 @@ func expectLeaks(columns, doubts samples.Matrix) {
 		// Only other columns may be added, or a face that is held would move. Each disturbs the others' leaks a little.
 		for range 8 {
 			for j, other := range before {
-				if j != k && doubts[j][k] > 0 {
+				if j != k && doubts[j][k] > 0.02 {
 					kernel.AddScaled(column, other, (expected[j]-leak(j, k))*column[own[k]]/other[own[j]])
 				}
 			}
@@ -159,4 +159,14 @@ func snapToZeros(columns samples.Matrix, fixed int) (moved []int) {
 		}
 	}
 	return moved
+}
+
+// leaksSure reports whether the doubts on column k come to less than three points of a leak.
+func leaksSure(columns, doubts samples.Matrix, k int) bool {
+	for j, row := range doubts {
+		if row[k]*slices.Max(columns[j]) > 0.03*slices.Max(columns[k]) {
+			return false
+		}
+	}
+	return true
 }

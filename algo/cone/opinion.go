@@ -13,7 +13,7 @@ import (
 const (
 	deepestCut = 0.25 // how far it may cut into the points
 	widestGap  = 0.5  // how far it may stay from them
-	pileLeft   = 0.2  // how far it may move a face from a pile
+	pileLeft   = 0.25 // how far it may move a face from a pile
 	agreement  = 0.03 // within this the two agree, and the fit to the faces is the more precise
 )
 
@@ -46,7 +46,9 @@ func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand)
 	if paper && apart >= agreement {
 		return other
 	}
-	if _, widening := inverse(blend); apart < agreement || widening < 0 {
+	// A hull also holds the noise, so it is too wide by a little.
+	allowance := 0.08 * fit.last.slack * float64(len(faces))
+	if _, widening := inverse(blend); apart < agreement || widening < -allowance {
 		return nil
 	}
 	outward := combine(slices.Repeat([]float64{1}, len(faces)-fit.last.fixed), other.faces[fit.last.fixed:])

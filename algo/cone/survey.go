@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
@@ -13,9 +14,12 @@ import (
 type survey struct {
 	layout
 	flaws
-	// patches are mended, and may still have missing samples.
-	patches samples.Matrix
-	noises  []noise
+	// patches have their flawed samples missing. glance holds a few of their samples, flawed or not, but none missing.
+	patches, glance samples.Matrix
+	overviews       [patchLevel]samples.Matrix
+	// presentShare is the share of the samples that are neither missing nor flawed.
+	presentShare float64
+	noises       []noise
 	// gains bring the channels' noise to about one.
 	gains []float64
 	// level is the binary logarithm of the number of samples in a bin.
@@ -24,30 +28,43 @@ type survey struct {
 	smooth, grainy bool
 }
 
+// glanceValues bounds the values, over all channels, that the channels' levels are judged on.
+const glanceValues = 1 << 14
+
+var errNoSamples = fault.New(fault.TooFewSamples,
+	"Too few samples are neither missing nor saturated. Check the mask and the exposure, or ask for fewer sources.")
+
 func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
 	s := &survey{layout: newLayout(p.Samples, p.Width)}
 	s.patches = s.layout.patches(rng)
-	if looked := min(len(s.patches[0]), 4096); 4*len(present(s.patches, looked)[0]) < looked {
+	few := min(max(glanceValues/s.channels, 256), 1024)
+	if s.glance = present(s.patches, few); 4*len(s.glance[0]) < min(few, len(s.patches[0])) {
 		// So few samples are present that they are better gathered into a line.
 		s.layout = newLayout(samples.Draw(p.Samples, max(bandValues/s.channels, 1024), rng), 0)
 		s.patches = s.layout.patches(rng)
+		s.glance = present(s.patches, few)
 	}
-	for c, row := range s.patches {
-		s.ceilings = append(s.ceilings, findCeiling(row))
-		if p.Limits == nil {
-			continue
-		}
+	s.ceilings = slices.Repeat([]float64{math.Inf(1)}, s.channels)
+	if s.zeros = straysToZero(s.patches, s.glance); s.zeros {
+		s.blank(s.patches)
+		s.glance = present(s.patches, few)
+	}
+	if len(s.glance[0]) == 0 {
+		return nil, errNoSamples
+	}
+	for c, row := range s.glance {
+		s.ceilings[c] = findCeiling(s.patches[c], row)
 		// A limit must leave most of the samples.
-		if seen := present(s.patches[c:c+1], 1024)[0]; len(seen) > 0 && samples.Quantile(seen, 0.75) < p.Limits[c] {
+		if p.Limits != nil && samples.Quantile(row, 0.75) < p.Limits[c] {
 			s.ceilings[c] = min(s.ceilings[c], p.Limits[c])
 		}
 	}
-	s.noises = measureNoise(s.patches, p.Sources)
-	s.watchForHotPixels(s.patches, s.noises)
-	for _, t := range s.find(s.patches) {
-		for _, row := range s.patches {
-			row[t] = math.NaN()
-		}
+	s.noises = measureNoise(s.patches, s.glance, p.Sources)
+	s.watchForHotPixels(s.patches, s.glance, s.noises)
+	s.blank(s.patches)
+	s.presentShare = float64(len(present(s.patches[:1], 1024)[0])) / float64(min(len(s.patches[0]), 1024))
+	if s.presentShare == 0 {
+		return nil, errNoSamples
 	}
 	s.setGains(p.Sources)
 	return s, s.chooseLevel(p.Sources)
@@ -65,8 +82,8 @@ func (s *survey) setGains(sources int) {
 		least = samples.Quantile(s.gains, 0.5) * 0.25
 	}
 	noisiest := slices.Max(s.gains)
-	for c, row := range present(s.patches, 512) {
-		power := kernel.Dot(row, row) / float64(max(len(row), 1))
+	for c, row := range s.glance {
+		power := kernel.Dot(row, row) / float64(len(row))
 		if s.gains[c] = 1 / math.Sqrt(max(s.gains[c], least)+1e-8*power); power == 0 {
 			// The patches missed whatever this channel shows.
 			s.gains[c] = 1 / math.Sqrt(noisiest)
@@ -83,13 +100,22 @@ func (s *survey) about(origin []float64, x samples.Matrix) samples.Matrix {
 	return out
 }
 
-// overview returns at most limit bins of the patches, of the given level where there are enough of those.
-func (s *survey) overview(level, limit int) samples.Matrix {
-	for ; ; level-- {
-		if bins := present(coarser(s.patches, level), limit); level == 0 || len(bins[0]) >= 128 {
-			return bins
+// overview returns a few bins of the patches, of the given level where there are enough of those.
+// The caller must not change them.
+func (s *survey) overview(level int) samples.Matrix {
+	if s.overviews[level] == nil {
+		size := 1 << level
+		bins := sampleBins(s.patches, min(max(4*glanceValues/s.channels, 512), 4096), size, func(bin []float64) (sum float64) {
+			for _, v := range bin {
+				sum += v
+			}
+			return sum / float64(size)
+		})
+		if s.overviews[level] = bins; level > 0 && len(bins[0]) < 128 {
+			s.overviews[level] = s.overview(level - 1)
 		}
 	}
+	return s.overviews[level]
 }
 
 // chooseLevel finds the bins that differ least from their neighbours in composition. Averaging leaves the mixing
@@ -98,25 +124,29 @@ func (s *survey) chooseLevel(sources int) error {
 	if sources < 2 || len(s.patches[0]) < 2*patchLen {
 		return nil
 	}
-	_, axes, err := leadingAxes(s.about(make([]float64, s.channels), s.overview(2, 1024)), sources)
+	_, axes, err := leadingAxes(s.about(make([]float64, s.channels), s.overview(2)), sources)
 	if err != nil {
 		return err
 	}
 	bins := times(scaled(axes, s.gains), s.patches)
 	var costs, roughness []float64
-	weight := 30.0
+	price, lit := 0.0, s.litShare()*float64(s.count)
 	for level := range patchLevel {
-		r, noise, pairs := roughnessOf(bins)
-		if level > 0 && (pairs < 64 || s.count>>level < int(150)*sources) {
+		changes := pairs(bins, 0.5, -1)
+		bins = pairs(bins, 0.5, 1)
+		r, noise, count := roughnessOf(bins, changes)
+		if level > 0 && (count < 64 || int(lit)>>level < int(100)*sources) {
 			break
 		}
-		roughness, bins = append(roughness, r), coarser(bins, 1)
-		s.grainy = s.grainy || (level == 0 && noise > 0.3*r)
-		if level == 0 && noise < r && s.channels == sources {
-			// Where the steps are much rougher than the measured noise, that too is mostly texture.
-			weight *= math.Pow(noise/r, 2)
+		roughness = append(roughness, r)
+		if level == 0 {
+			s.grainy, price = noise > 0.3*r, 30*min(noise, r, 0.15)
+			if noise < r && s.channels == sources {
+				// Where the steps are much rougher than the measured noise, that too is mostly texture.
+				price *= math.Pow(noise/r, 2)
+			}
 		}
-		costs = append(costs, r+weight*min(math.Ldexp(noise, -level), r))
+		costs = append(costs, r+math.Ldexp(price, -level))
 	}
 	if s.smooth = slices.Min(roughness) < 0.6 || roughness[0] < 0.9; s.smooth {
 		s.level = slices.IndexFunc(costs, func(cost float64) bool { return cost <= 1.2*slices.Min(costs) })
@@ -124,12 +154,25 @@ func (s *survey) chooseLevel(sources int) error {
 	return nil
 }
 
+// litShare returns the share of the samples that are neither missing nor part of a dark background.
+func (s *survey) litShare() float64 {
+	totals, lit := combine(s.gains, s.overview(2)), 0.0
+	low, high := samples.Quantile(totals, 0.02), samples.Quantile(totals, 0.99)
+	for _, total := range totals {
+		if total > low+0.1*(high-low) {
+			lit++
+		}
+	}
+	return s.presentShare * lit / float64(len(totals))
+}
+
 // roughnessOf returns the share of the bins' power, across their mean, that is in the steps between neighbours.
-// It is 1 for noise. It also returns the share that noise of variance 1 would have, and how many pairs it saw.
-func roughnessOf(bins samples.Matrix) (roughness, noise float64, count int) {
-	n := len(bins)
-	both := present(append(pairs(bins, math.Sqrt2/2, 1), steps(bins)...), 8192)
-	sums, changes := both[:n], both[n:]
+// It takes half the sums and half the differences of pairs, and is 1 for noise.
+// It also returns the share that noise of variance 1 would have, and how many pairs it saw.
+func roughnessOf(sums, changes samples.Matrix) (roughness, noise float64, count int) {
+	n := len(sums)
+	both := present(slices.Concat(sums, changes), 4096)
+	sums, changes = both[:n], both[n:]
 	moments, changeMoments, mean := cross(sums, sums), cross(changes, changes), make([]float64, n)
 	for i, row := range moments {
 		kernel.AddScaled(row, changeMoments[i], 1)
@@ -145,7 +188,7 @@ func roughnessOf(bins samples.Matrix) (roughness, noise float64, count int) {
 	if !(total >= 0) {
 		return 1, 0, len(sums[0])
 	}
-	return 2 * total / float64(n-1), 2 * noise * float64(len(sums[0])) / float64(n-1), len(sums[0])
+	return 2 * total / float64(n-1), noise * float64(len(sums[0])) / float64(n-1), len(sums[0])
 }
 
 // binNoise returns each gained channel's variance in a bin: at the offset, and its growth with the level above that.

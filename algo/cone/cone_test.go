@@ -1,0 +1,196 @@
+package cone_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"unblend/algo/cone"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/internal/testkit"
+	"unblend/algo/metric"
+	"unblend/algo/samples"
+	"unblend/algo/synth"
+)
+
+func (s scene) problem() cone.Problem {
+	return cone.Problem{Samples: s.mixed, Width: s.width, Sources: len(s.mixing[0])}
+}
+
+func mustFit(t *testing.T, p cone.Problem) *cone.Result {
+	t.Helper()
+	r, err := cone.Fit(p, synth.Rand(0))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// paired returns the fitted column of each true one, and the angles between them.
+func (s scene) paired(r *cone.Result) (order []int, degrees []float64) {
+	degrees, order = metric.Angles(linalg.Dense(s.mixing), linalg.Dense(r.Columns).T())
+	return order, degrees
+}
+
+// worstLeak returns the largest error of any entry, in percent of its column's peak.
+func worstLeak(s scene, r *cone.Result) (worst float64) {
+	order, _ := s.paired(r)
+	for j, k := range order {
+		truth := s.mixing.Column(j)
+		for c, v := range r.Columns[k] {
+			worst = max(worst, 100*math.Abs(v/slices.Max(r.Columns[k])-truth[c]/slices.Max(truth)))
+		}
+	}
+	return worst
+}
+
+func meanAngle(s scene, r *cone.Result) float64 {
+	_, degrees := s.paired(r)
+	return floats.Sum(degrees) / float64(len(degrees))
+}
+
+// crosstalk returns the M-SSE of the noise-free mixture, unmixed by the fitted columns.
+func crosstalk(s scene, r *cone.Result) float64 {
+	unmixing, err := linalg.PseudoInverse(linalg.Dense(r.Columns).T())
+	if err != nil {
+		return math.NaN()
+	}
+	score, err := metric.MSSE(s.sources, linalg.Mul(unmixing, linalg.Mul(linalg.Dense(s.mixing), s.sources)))
+	if err != nil {
+		return math.NaN()
+	}
+	return score.MSSE
+}
+
+// A trial is a kind of scene, and the score that a fit to it must stay under.
+type trial struct {
+	name  string
+	score func(scene, *cone.Result) float64
+	limit float64
+	draw  func(rng *rand.Rand) scene
+}
+
+var drawnTrials = []trial{
+	{"dyes that leak", worstLeak, 3, func(r *rand.Rand) scene {
+		return mix(leaks(3, 0.4, r), dyes(3, 192, 70, 0.5, r), 192).counted(1, r)
+	}},
+	{"co-localised dyes that do not leak", worstLeak, 3, func(r *rand.Rand) scene {
+		return mix(leaks(3, 0, r), dyes(3, 256, 120, 0.2, r), 256).counted(1, r)
+	}},
+	{"dyes with offsets, saturation and hot pixels", worstLeak, 3, func(r *rand.Rand) scene {
+		return mix(leaks(4, 0.4, r), dyes(4, 256, 200, 0.5, r), 256).counted(1, r).raised(2, r, 100, 130, 80).flawed(4095, r)
+	}},
+	{"dyes with an offset and no background", worstLeak, 3, func(r *rand.Rand) scene {
+		s := mix(leaks(3, 0.4, r), shaded(terrain(3, 160, 4, r), 160, r), 160)
+		return s.each(func(_ int, v float64) float64 { return 400 * v }).counted(1, r).raised(2, r, 100)
+	}},
+	{"six dyes in 32 channels", worstLeak, 3, func(r *rand.Rand) scene {
+		return mix(emissions(32, 6), dyes(6, 160, 100, 0.6, r), 160).counted(1, r).raised(1, r, 50)
+	}},
+	{"a dye in one pixel of two thousand", meanAngle, 2, func(r *rand.Rand) scene {
+		sources := append(dyes(2, 600, 700, 0.7, r), make([]float64, 600*600))
+		for range 4 {
+			blob(sources, 600, 4, []float64{0, 0, 200}, r)
+		}
+		return mix(emissions(6, 3), sources, 600).raised(3, r, 0)
+	}},
+	{"terrain in 200 channels", meanAngle, 1, func(r *rand.Rand) scene {
+		return mix(reflectances(200, 5, r), terrain(5, 64, 3, r), 64).noisy(30, r)
+	}},
+	{"a dark material in uneven light", meanAngle, 1.5, func(r *rand.Rand) scene {
+		mixing := reflectances(60, 4, r)
+		for _, row := range mixing {
+			row[0] *= 0.1
+		}
+		return mix(mixing, shaded(terrain(4, 96, 3, r), 96, r), 96).noisy(35, r)
+	}},
+	{"fractions that are never pure", meanAngle, 1.5, func(r *rand.Rand) scene {
+		return mix(reflectances(50, 4, r), fractions(4, 4000, 1, 0.8, r), 0).noisy(35, r)
+	}},
+	{"alike faces that are never absent", crosstalk, -25, func(r *rand.Rand) scene {
+		faces, shape := synth.Portraits()
+		return mix(portraitMixing, faces, shape[1]).noisy(50, r)
+	}},
+	{"uniform sources, a signed mixing and no noise", crosstalk, -35, func(r *rand.Rand) scene {
+		return mix(signed(4, 4, r), synth.Fill(4, 10000, r.Float64), 0)
+	}},
+	{"sparse sources, a signed mixing and no noise", crosstalk, -60, func(r *rand.Rand) scene {
+		return mix(signed(3, 3, r), sparse(3, 5000, 0.5, r), 0)
+	}},
+	{"samples in no order, with an offset and flaws", crosstalk, -25, func(r *rand.Rand) scene {
+		return mix(leaks(3, 0.5, r), sparse(3, 20000, 0.5, r), 0).noisy(25, r).raised(0, r, 2).flawed(50, r)
+	}},
+	{"thirty samples", crosstalk, -20, func(r *rand.Rand) scene {
+		return mix(leaks(3, 0.5, r), sparse(3, 30, 0.5, r), 0).noisy(40, r)
+	}},
+	{"thirty sources", crosstalk, -30, func(r *rand.Rand) scene {
+		return mix(signed(45, 30, r), sparse(30, 2500, 0.6, r), 0).noisy(30, r)
+	}},
+}
+
+var portraitMixing = samples.Matrix{{1.85, -0.48, -1.09, 0.81}, {-1.48, -0.14, 2.28, 0.27}, {2.06, 0.31, 0.23, 1.67}, {-0.28, 0.41, 1.11, -1.47}}
+
+func (tr trial) run(t *testing.T, seed uint64) float64 {
+	t.Helper()
+	s := tr.draw(synth.Rand(seed))
+	return tr.score(s, mustFit(t, s.problem()))
+}
+
+func (tr trial) check(t *testing.T) {
+	t.Helper()
+	if score := tr.run(t, 1); !(score < tr.limit) {
+		t.Errorf("%s: the score is %.2f, and must be under %g", tr.name, score, tr.limit)
+	}
+}
+
+func TestFitsDrawnScenes(t *testing.T) {
+	for _, tr := range drawnTrials {
+		t.Run(tr.name, tr.check)
+	}
+}
+
+func TestStudyCone(t *testing.T) {
+	testkit.Study(t)
+	const draws = 20
+	for _, tr := range drawnTrials {
+		var scores []float64
+		for seed := range uint64(draws) {
+			scores = append(scores, tr.run(t, seed))
+		}
+		slices.Sort(scores)
+		t.Logf("%-48s median %7.2f, worst %7.2f, limit %g", tr.name, scores[draws/2], scores[draws-1], tr.limit)
+		if !(scores[draws*9/10-1] < tr.limit) {
+			t.Errorf("%s: more than one draw in ten is over the limit", tr.name)
+		}
+	}
+}
+
+func TestFitsPublicPictures(t *testing.T) {
+	prints, printShape := testkit.GreyPictures(t, "fingerprints/source-*")
+	rounded, _ := testkit.GreyPictures(t, "fingerprints/mixed-8bit-*")
+	faces, faceShape := testkit.GreyPictures(t, "portraits/source-*")
+	cells, cellShape := testkit.GreyPictures(t, "cells/source-*")
+	bleeding := func() scene {
+		return mix(samples.Matrix{{1, 0.25, 0.05}, {0.35, 1, 0.3}, {0.1, 0.4, 1}}, cells, cellShape[1])
+	}
+	for _, tr := range []trial{
+		{"prints", crosstalk, -42, func(*rand.Rand) scene {
+			return scene{samples.Matrix{{6, 3, 1}, {2, 5, 3}, {3, 1, 6}}, prints, rounded, printShape[1]}
+		}},
+		{"portraits", crosstalk, -26, func(*rand.Rand) scene { return mix(portraitMixing, faces, faceShape[1]) }},
+		{"noisy portraits", crosstalk, -22, func(r *rand.Rand) scene { return mix(portraitMixing, faces, faceShape[1]).noisy(20, r) }},
+		{"bright cells", crosstalk, -26, func(r *rand.Rand) scene { return bleeding().counted(10, r) }},
+		{"dim, flawed cells", crosstalk, -19, func(r *rand.Rand) scene { return bleeding().counted(1, r).raised(0, r, 100).flawed(4095, r) }},
+	} {
+		tr.check(t)
+	}
+
+	s := bleeding().counted(10, synth.Rand(2))
+	r := mustFit(t, s.problem())
+	if order, _ := s.paired(r); r.Sources[order[1]].Basis != cone.Open {
+		t.Errorf("the second dye is never alone, but its column rests on basis %d", r.Sources[order[1]].Basis)
+	}
+}
