@@ -2,7 +2,8 @@
 // "Mutual information and quadratic dependence for post nonlinear blind source separation".
 //
 // [Measure] and [Test] check their input and suit any data. [Quadratic], [Information], [Entropy] and [Reduced]
-// are the same measures with their gradients, for use inside an optimiser.
+// are the same measures with their gradients, for use inside an optimiser, and [Strongest] and [TestPairs]
+// are quick looks at its outputs.
 //
 // Data is K variables × N samples. Bandwidths are in standard deviations, and z is the standardised data.
 // With 𝒦 the kernel and h the bandwidth:

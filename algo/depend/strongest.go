@@ -11,7 +11,7 @@ type Pair struct {
 	// First and Second count from 0.
 	First, Second int
 	// Strength is Q̂ less its mean under independence, as a share of the most that it could be.
-	// For normal variables it is about two thirds of their squared correlation.
+	// For normal variables it is about a third of their squared correlation, while that is weak.
 	Strength float64
 	// PValue is from the law, and allows for the number of pairs. It takes the samples as independent draws.
 	PValue float64
