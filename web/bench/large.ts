@@ -1,7 +1,7 @@
 // Usage: large.js [PLANES ...]. Fits, separates and writes a 2048 × 2048 × 4 channel 16-bit stack from disk to disk,
 // in Node and in Chromium, and prints the time and the peak memory. It reads /proc, so it needs Linux.
 import { execFileSync } from 'node:child_process';
-import { createWriteStream, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { createWriteStream, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
@@ -29,15 +29,17 @@ async function inThisProcess(): Promise<Measured> {
 const inNode = async (): Promise<Measured> =>
   JSON.parse(execFileSync(process.execPath, [process.argv[1] as string, 'child'], { encoding: 'utf8' }));
 
-function megabytesOf(pid: number, file: string, field: string): number {
-  const text = readFileSync(`/proc/${pid}/${file}`, 'utf8');
-  return (Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(text)?.[1]) * 1024) / 1e6;
+/** The memory of all these processes, in which a page that they share counts once. */
+function megabytesOf(ids: number[]): number {
+  const rollups = ids.map((id) => (existsSync(`/proc/${id}`) ? readFileSync(`/proc/${id}/smaps_rollup`, 'utf8') : ''));
+  return (rollups.reduce((sum, text) => sum + Number(/^Pss:\s*(\d+)/m.exec(text)?.[1] ?? 0), 0) * 1024) / 1e6;
 }
 
 async function inChromium(): Promise<Measured> {
   const served = await serveFolder('dist/lib');
   // A profile on disk, since a private window keeps the origin's files in memory.
   const context = await chromium.launchPersistentContext(`${folder}/profile`, launchOptions);
+  let watch: NodeJS.Timeout | undefined;
   try {
     const page = await context.newPage();
     await page.goto(`${served.url}blank.html`);
@@ -45,19 +47,25 @@ async function inChromium(): Promise<Measured> {
     await page.setInputFiles('input', input);
     const session = await context.browser()?.newBrowserCDPSession();
     const processes = (await session?.send('SystemInfo.getProcessInfo'))?.processInfo ?? [];
-    const peaks = (): number[] => processes.map(({ id }) => megabytesOf(id, 'status', 'VmHWM'));
-    const before = peaks();
+    const ids = processes.map(({ id }) => id);
+    const idle = megabytesOf(ids);
+    let peak = idle;
+    // Chromium resets the peaks that the kernel keeps, so they are sampled.
+    watch = setInterval(() => {
+      peak = Math.max(peak, megabytesOf(ids));
+    }, 100);
     const outcome: Outcome = await page.evaluate(`(async () => {
       const handle = await (await navigator.storage.getDirectory()).getFileHandle('sources.tif', { create: true });
       const [file] = document.querySelector('input').files;
       return (${separateStack})(await import('./index.js'), file, await handle.createWritable(), () => handle.getFile());
     })()`);
-    const after = peaks();
-    const tab = Math.max(...after.filter((_, i) => processes[i]?.type === 'renderer'));
-    const others = after.reduce((sum, peak, i) => sum + (peak === tab ? 0 : peak - (before[i] ?? 0)), 0);
-    const detail = `the tab ${tab.toFixed(0)}, growth of the other processes ${others.toFixed(0)}`;
-    return { ...outcome, megabytes: tab + others, detail };
+    return {
+      ...outcome,
+      megabytes: peak - idle,
+      detail: `all processes, above the ${idle.toFixed(0)} of an empty page`,
+    };
   } finally {
+    clearInterval(watch);
     await context.close();
     await served.close();
   }

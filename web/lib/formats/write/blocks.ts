@@ -37,7 +37,7 @@ export function regionsOf(
   planes = geometryOf(description).planes,
 ): Region[] {
   const { height, width } = geometryOf(description);
-  const samples = Math.min(2 ** 22 / Math.max(inputChannels, description.channelCount), 2 ** 20);
+  const samples = Math.min(2 ** 22 / Math.max(inputChannels, description.channelCount), 2 ** 19);
   // Each plane costs something, however small it is.
   const rows = Math.min(samples / width, height * Math.max(1, samples / 256));
   return regionsCovering(first, planes, height, Math.max(1, Math.floor(rows)));
