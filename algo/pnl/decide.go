@@ -16,8 +16,9 @@ import (
 
 const (
 
-	// Curves must leave at most leftShare of the linear separation's dependence, and no more than tamedShare if some
-	// remains and all they do is pull in the tails. On sources that are merely dependent they leave about half.
+	// Curves must leave at most leftShare of the linear separation's dependence, and no more than tamedShare if the
+	// outputs are in doubt and either they are only two or the curves only pull in the tails. On sources that are merely
+	// dependent, curves leave about half, or with two sources a fifth.
 	leftShare, tamedShare = 0.35, 0.1
 	// curvePrice is what a curve must gain, in nats over all the samples. Chance gives it about 5.
 	curvePrice = 12
@@ -50,7 +51,10 @@ func (f *fitter) promising() bool {
 // calledFor reports whether the curves of s, which minimises m, are real. linear is the dependence left without them.
 func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 	left, share := f.leftover(s), leftShare
-	if left.plain() && f.onlyTames(s) {
+	if f.isolation > likelyStraight && left.pValue < beyondDoubt && beyondNeighbours(f.outputs(s)) {
+		return false
+	}
+	if (left.plain() || !m.powers) && (len(f.x) == 2 || f.onlyTames(s)) {
 		share = tamedShare
 	}
 	if linear.pValue < beyondDoubt && left.within(share, linear) {

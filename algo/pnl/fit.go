@@ -73,6 +73,8 @@ type fitter struct {
 	linear   *mat.Dense
 	settings Settings
 	rng      *rand.Rand
+	// isolation is that of the linear separation's bursts.
+	isolation float64
 	// all has every sample, and few those that the starts are tried on.
 	all, few *landscape
 }
@@ -80,7 +82,7 @@ type fitter struct {
 // run returns the best separator, and whether its curves are called for.
 func (f *fitter) run(r *Result) (s separator, bent bool) {
 	y := linalg.Mul(f.linear, f.x)
-	if burstAlone(y) {
+	if f.isolation = isolation(y); f.isolation > surelyStraight {
 		return s, false
 	}
 	linear := leftoverBeyondNoise(y)

@@ -11,13 +11,14 @@ import (
 // The channels' noise is correlated in the outputs of any unmixing, and where sources are quiet it is all there is.
 // Curves can blow it up and separate that instead. This file tells such dependence from that of bent channels.
 
-// burstAlone reports whether every output has bursts far above its usual level, during which the others stay quiet.
-// The loud samples then lie on straight lines, which curves would have bent.
-func burstAlone(y samples.Matrix) bool {
-	// A burst is the loudest hundredth of the samples. Its height over the usual level, divided by the others' share
-	// in it, stays below about 200 for bent voices.
-	const loudShare, plainly = 0.01, 250
-	sizes := samples.ReadAll(y)
+// The isolation of bursts stays below surelyStraight behind expanding sensors, and seldom passes likelyStraight.
+const likelyStraight, surelyStraight = 250, 1500
+
+// isolation is large if every output has bursts far above its usual level, during which the others stay quiet. The loud
+// samples then lie on straight lines, which curves would have bent. A burst is an output's loudest hundredth, and
+// its isolation is its height over the usual level, times its height over the others.
+func isolation(y samples.Matrix) float64 {
+	sizes, least := samples.ReadAll(y), math.Inf(1)
 	for _, row := range sizes {
 		median := samples.Quantile(spaced(row), 0.5)
 		for t, v := range row {
@@ -25,15 +26,14 @@ func burstAlone(y samples.Matrix) bool {
 		}
 	}
 	for k, row := range sizes {
-		level := samples.Quantile(row, 1-loudShare)
+		level, usual := samples.Quantile(row, 0.99), samples.Quantile(spaced(row), 0.5)
 		loud := sizes.Where(func(t int) bool { return row[t] >= level })
+		height := samples.Quantile(loud[k], 0.5)
 		for _, other := range slices.Concat(loud[:k], loud[k+1:]) {
-			if !(level*samples.Quantile(loud[k], 0.5) > plainly*samples.Quantile(other, 0.5)*samples.Quantile(spaced(row), 0.5)) {
-				return false
-			}
+			least = min(least, level*height/(usual*samples.Quantile(other, 0.5)+math.SmallestNonzeroFloat64))
 		}
 	}
-	return true
+	return least
 }
 
 // leftoverBeyondNoise is leftoverOf without the dependence that is mere correlation. It spoils y.
