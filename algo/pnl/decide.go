@@ -16,10 +16,10 @@ import (
 
 const (
 
-	// Curves must leave at most leftShare of the linear separation's dependence, and no more than tamedShare if the
-	// outputs are in doubt and either they are only two or the curves only pull in the tails. On sources that are merely
-	// dependent, curves leave about half, or with two sources a fifth.
-	leftShare, tamedShare = 0.35, 0.1
+	// Curves must leave at most leftShare of the linear separation's dependence. On sources that are merely dependent they
+	// leave about half, or with two of them as little as a tenth. So where the outputs are in doubt, curves that only
+	// pull in the tails must reach tamedShare, and a wary fit of two sources pairShare.
+	leftShare, tamedShare, pairShare = 0.35, 0.1, 0.05
 	// curvePrice is what a curve must gain, in nats over all the samples. Chance gives it about 5.
 	curvePrice = 12
 	// purest is the share of a channel's variance beyond which one source leaves its curve open.
@@ -54,7 +54,10 @@ func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 	if f.isolation > likelyStraight && left.pValue < beyondDoubt && beyondNeighbours(f.outputs(s)) {
 		return false
 	}
-	if (left.plain() || !m.powers) && (len(f.x) == 2 || f.onlyTames(s)) {
+	switch doubtful := left.plain() || !m.powers; {
+	case doubtful && f.settings.Wary && len(f.x) == 2:
+		share = pairShare
+	case doubtful && f.onlyTames(s):
 		share = tamedShare
 	}
 	if linear.pValue < beyondDoubt && left.within(share, linear) {
