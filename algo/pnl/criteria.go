@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	"unblend/algo/depend"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
 )
 
 // Criterion is the measure of dependence that a fit minimises.
@@ -22,6 +25,7 @@ const (
 // measure is a criterion at one bandwidth.
 type measure struct {
 	// ofOutputs returns the part that is a function of Y and of the densities' shapes, and sets its derivatives.
+	// It may spoil y.
 	ofOutputs func(y, byY, shapes, byShapes [][]float64) float64
 	// weight brings that part to the scale of nats, which the prior and the tolerances are in.
 	weight float64
@@ -31,9 +35,29 @@ type measure struct {
 	powers bool
 }
 
-// direct returns the measure of a criterion that needs only Y.
+// direct returns the measure of a criterion that needs only Y, whose rows have about unit variance. It bounds them first,
+// which leaves their dependence as it is. Otherwise a curve could fling out one sample, and so hide the rest inside one kernel.
 func direct(evaluate func(y, byY [][]float64) float64, weight float64) measure {
-	return measure{weight: weight, ofOutputs: func(y, byY, _, _ [][]float64) float64 { return evaluate(y, byY) }}
+	var slopes samples.Matrix
+	return measure{weight: weight, ofOutputs: func(y, byY, _, _ [][]float64) float64 {
+		if slopes == nil {
+			slopes = samples.NewMatrix(len(y), len(y[0]))
+		}
+		linalg.Centre(y)
+		for k, row := range y {
+			kernel.InverseHypot(slopes[k], row, squeeze)
+			kernel.Product(row, row, slopes[k])
+		}
+		value := evaluate(y, byY)
+		for k, row := range byY {
+			for range 3 {
+				kernel.Product(row, row, slopes[k])
+			}
+			kernel.Affine(row, row, squeeze*squeeze, 0)
+		}
+		linalg.Centre(byY)
+		return value
+	}}
 }
 
 // information is Î. Its bias cancels, so it can take a wide kernel, which keeps its grid small.

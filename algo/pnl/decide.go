@@ -24,6 +24,8 @@ const (
 	curvePrice = 12
 	// purest is the share of a channel's variance beyond which one source leaves its curve open.
 	purest = 0.97
+	// otherSources is the distance, in dB, beyond which two separations have little in common.
+	otherSources = -5
 	// slightBend is the distance from a line, in standard deviations, within which a curve may be one.
 	slightBend = 0.12
 )
@@ -64,9 +66,9 @@ func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 		return f.settings.Wary || beyondNeighbours(linalg.Mul(f.linear, f.x))
 	}
 	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
-	// unless a curve was free to give them one.
+	// unless a curve was free to give them one, or the outputs are other sources altogether.
 	l, line := f.all, f.all.straight(f.linear)
-	if f.settings.Wary || !m.powers || left.plain() || !l.mixed(s) || !l.mixed(line) {
+	if f.settings.Wary || !m.powers || left.plain() || !l.mixed(s) || !l.mixed(line) || l.distance(s, line) > otherSources {
 		return false
 	}
 	return f.repays(l.descend(l.reduced(line, fine), line, searchSteps, searchSlack).Value-l.value(m, s), len(l.y))

@@ -18,6 +18,9 @@ const (
 	// The search stops at an end that passes the test once it has tried enoughStarts, and at any end after mostStarts.
 	enoughStarts, mostStarts = 4, 12
 
+	// Ends whose outputs are within sameEnd dB of each other are one.
+	sameEnd = -10
+
 	// A start descends at the broad bandwidth and then at the narrow one, and the fine one ranks the ends.
 	// The broad one alone is biased, and the narrow one alone has many local minima.
 	broad, narrow, fine = 0.32, 0.08, 0.02
@@ -66,7 +69,7 @@ func search(l *landscape, linear *mat.Dense, rng *rand.Rand, progress func(float
 
 // record returns ends with a new one in its place, or merged with one that is nearly the same.
 func (l *landscape) record(ends []end, found end) []end {
-	if i := slices.IndexFunc(ends, func(e end) bool { return l.alike(e.separator, found.separator) }); i >= 0 {
+	if i := slices.IndexFunc(ends, func(e end) bool { return l.distance(e.separator, found.separator) < sameEnd }); i >= 0 {
 		old := ends[i]
 		if old.value < found.value {
 			found = old
@@ -119,12 +122,14 @@ func (l *landscape) straight(matrix *mat.Dense) separator {
 	return s
 }
 
-// alike reports whether two separators give nearly the same outputs, in some order.
-func (l *landscape) alike(a, b separator) bool {
-	const nearly = -10 // dB
+// distance returns the centred M-SSE between the outputs of two separators, in dB.
+func (l *landscape) distance(a, b separator) float64 {
 	l.outputs(a)
 	first := samples.ReadAll(l.y)
 	l.outputs(b)
 	score, err := metric.CentredMSSE(first, l.y)
-	return err == nil && score.MSSE < nearly
+	if err != nil {
+		return 0
+	}
+	return score.MSSE
 }
