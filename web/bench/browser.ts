@@ -3,4 +3,3 @@ import { doJobs } from './client/jobs.ts';
 
 const server = new URL('.', location.href).href;
 await doJobs(() => import(`${server}index.js`), server);
-console.log('finished');

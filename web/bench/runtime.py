@@ -60,7 +60,8 @@ class Runtime:
         server = ThreadingHTTPServer(("127.0.0.1", 0), partial(Handler, self))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         command = ["go", "run", "./web/bench/native"] if name == "go" else ["node", ".cache/scripts/runner.js", name]
-        self.process = subprocess.Popen([*command, f"http://127.0.0.1:{server.server_port}/"], cwd=ROOT)
+        address = f"http://127.0.0.1:{server.server_port}/"
+        self.process = subprocess.Popen([*command, address], cwd=ROOT, stdin=subprocess.PIPE)
         self.first_call: float = json.loads(self.posts.get(timeout=300))
         """Milliseconds from a fresh start to the first result."""
 
@@ -82,4 +83,4 @@ class Runtime:
 
     def close(self) -> None:
         self.jobs.put(b'{"stop": true}')
-        self.process.wait(timeout=60)
+        self.process.communicate(timeout=60)
