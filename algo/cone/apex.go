@@ -37,14 +37,17 @@ func (s *survey) findBackground(sources int) []float64 {
 		return nil
 	}
 	thick := aboutDark[sources-1] > 4*math.Ldexp(1, -level)
-	if s.channels > sources && !(even && thick) {
+	if square := s.channels == sources; (thick && (even || square)) || (even && square && s.photons()) {
+		return dark
+	}
+	// With channels to spare, an offset is one more dimension about zero.
+	if s.channels > sources {
 		aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1)
-		thick = err == nil && aboutZero[sources] > 3*aboutDark[sources]
+		if err == nil && aboutZero[sources] > 3*aboutDark[sources] {
+			return dark
+		}
 	}
-	if !thick && !(even && s.channels == sources && s.photons()) {
-		return nil
-	}
-	return dark
+	return nil
 }
 
 // darkest returns the middle of the darkest bins, if they pile up there and no channel falls below it.
@@ -55,7 +58,7 @@ func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) []float
 	low, variance := samples.Quantile(totals, 0.005), 0.0
 	for c, n := range s.noises {
 		deviations = append(deviations, math.Sqrt(n.constant*share))
-		variance += math.Pow(deviations[c]*s.gains[c], 2)
+		variance += n.constant * share * s.gains[c] * s.gains[c]
 	}
 	span := samples.Quantile(totals, 0.995) - low
 	width := min(2*math.Sqrt(variance), 0.05*span) + 0.002*span
@@ -132,8 +135,8 @@ func (s *survey) guessOffset(sources int) (offset []float64, sure bool) {
 // freeApex lets the faces of a fit leave its offset, and returns where they then meet. It is nil unless they all rest
 // on piles, and lower the cost by at least gain.
 func (f *fit) freeApex(gain float64) []float64 {
-	n := len(f.placed.shape.faces)
-	start := *f.placed.shape
+	n := len(f.piles)
+	start := *f.shape
 	start.faces = start.faces.Append(make([]float64, n))
 	start.piles = slices.Repeat([]float64{-1}, n)
 	free := f.cloud.withFreeApex()

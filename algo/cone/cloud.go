@@ -48,7 +48,7 @@ func newCloud(g gathered, sp *space, s *survey) *cloud {
 	lit := 0.0
 	for t, squared := range c.lengths {
 		noise := math.Abs(blur[t])
-		c.weights[t] = g.stands[t] * math.Pow(squared*squared/(squared+4*noise+1e-300), 1)
+		c.weights[t] = g.stands[t] * squared * squared / (squared + 4*noise + 1e-300)
 		if squared > 4*noise {
 			lit++
 		}
@@ -77,8 +77,8 @@ func (c *cloud) subset(keep func(t int) bool) *cloud {
 			chosen = append(chosen, t)
 		}
 	}
-	real := len(chosen)
-	if real%2 == 1 {
+	count := len(chosen)
+	if count%2 == 1 {
 		chosen = append(chosen, chosen[0])
 	}
 	each := samples.Matrix{c.lengths, c.weights, c.stands}.Gather(chosen)
@@ -89,7 +89,7 @@ func (c *cloud) subset(keep func(t int) bool) *cloud {
 	for _, t := range chosen {
 		part.places = append(part.places, c.places[t])
 	}
-	clear(part.weights[real:])
+	clear(part.weights[count:])
 	kernel.Affine(part.weights, part.weights, 1/kernel.Sum(part.weights), 0)
 	return part
 }

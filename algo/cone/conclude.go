@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"unblend/algo/internal/kernel"
-	"unblend/algo/internal/linalg"
-	"unblend/algo/metric"
 	"unblend/algo/samples"
 )
 
@@ -39,57 +37,36 @@ type Source struct {
 	Weak bool
 }
 
-// conclude fills in the columns and their trust.
+// conclude fills in the columns, after the known ones, and the trust in all.
 func (f *fit) conclude(r *Result, rng *rand.Rand) {
-	dark := f.onDark(f.offset)
-	n, fixed := len(f.space.lift), f.last.fixed
-	final, e, refit := f.shape, f.evidence, f.refitFaces
-	byDetail := false
-	// Dyes that mark the same structures share their edges.
-	if !f.firm() && n > fixed && n > 1 && len(f.space.drowned) == 0 && !(f.photons() && (dark || f.channels > n+2)) && f.space.misfit < 1e-3 {
-		d := newDetail(f.survey, f.space, f.shape.faces, rng)
+	n, fixed := len(f.piles), f.last.fixed
+	dark, positive, square := f.onDark(f.offset), f.positive(), n+len(f.space.drowned) == f.channels
+	final, e, again := f.shape, f.evidence, refit(f.refitFaces)
+	if f.wantsDetail(dark) {
+		d := newDetail(f.survey, f.space, final.faces, rng)
 		if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil {
-			final, e, byDetail = other, f.cloud.examine(other), true
-			refit = func(keep func(float64) bool) samples.Matrix { return d.part(keep).separate(other.faces, fixed, rng) }
+			final, e = other, f.cloud.examine(other)
+			again = func(keep func(float64) bool) samples.Matrix { return d.part(keep).separate(other.faces, fixed, rng) }
 		}
 	}
-	columns := times(final.columns(), f.space.lift)
-	spreads := f.spreads(f.ungained(columns), refit, rng)
-	if f.space.misfit > 0 {
-		purify(columns, fixed, f.gathered, f.space, f.cloud, final, e.shares)
-	}
-	square := n+len(f.space.drowned) == f.channels
-	for _, axis := range f.space.drowned {
-		columns = append(columns, standIn(f.gathered.bins, axis, square))
-	}
-	columns = f.ungained(columns)
-
 	// Where light only adds to a dark ground, a source that is absent makes a pile, and a mere edge proves nothing.
-	positive := f.positive()
-	dyes := positive && !byDetail && dark && f.grainy
-	doubts := samples.NewMatrix(len(columns), len(columns))
-	for k := range columns {
-		source := Source{Basis: Drowned, Spread: 90, Weak: true}
-		if k < n {
-			source = Source{Basis: Open, Spread: spreads[k], Weak: e.blurs[k] > 0.5}
-		}
-		for j, row := range doubts {
-			if k >= n {
-				row[k] = math.Inf(1)
-			} else if dyes && k >= fixed && j < n && j != k {
-				row[k] = 2 * e.depths[j][k] / math.Sqrt(1+e.rich[k]/200) / (1 + math.Pow(e.toward[j][k]/2.5, 6))
-			}
-		}
+	dyes := positive && dark && f.grainy && final == f.shape
+	leaky := dyes && square
+	columns, doubts := f.columnsOf(final, e, square), f.doubts(leaky)
+
+	r.Outside, r.Sources = e.outside, slices.Repeat([]Source{{Basis: Drowned, Spread: 90, Weak: true}}, len(columns))
+	for k, spread := range f.spreads(final, again, rng) {
+		r.Sources[k] = Source{Basis: Open, Spread: spread, Weak: e.blurs[k] > 0.5}
 		switch {
 		case k < fixed:
-			source.Basis, source.Spread = Given, 0
-		case k < n && byDetail:
-			source.Basis = Detail
-		case k < n && dyes && square && leaksSure(columns, doubts, k), k < n && !(dyes && square) && e.hold(k) >= abruptContrast:
-			source.Basis = Faces
+			r.Sources[k].Basis, r.Sources[k].Spread = Given, 0
+		case final != f.shape:
+			r.Sources[k].Basis = Detail
+		case leaky && leaksSure(columns, doubts, k), !leaky && f.holds(k):
+			r.Sources[k].Basis = Faces
 		}
-		r.Sources = append(r.Sources, source)
 	}
+
 	if positive && square && (dyes || n < len(columns)) {
 		expectLeaks(columns, doubts)
 	}
@@ -98,74 +75,66 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 			r.Sources[k].Basis = Zeros
 		}
 	}
-	for k, column := range columns[fixed:] {
-		if tolerance := 0.03; positive {
-			if dyes || r.Sources[fixed+k].Basis <= Open {
-				tolerance = math.Inf(1)
-			}
-			dropNegatives(column, tolerance)
+	for k := fixed; k < len(columns); k++ {
+		if positive && (dyes || r.Sources[k].Basis <= Open || slices.Min(columns[k]) > -0.03*slices.Max(columns[k])) {
+			dropNegatives(columns[k])
 		}
-		r.Columns = append(r.Columns, column)
+		r.Columns = append(r.Columns, columns[k])
 	}
-	r.Outside = e.outside
 }
 
-// positive reports whether no channel falls below its offset by more than noise.
+// wantsDetail reports whether the faces leave something open that the detail could settle.
+func (f *fit) wantsDetail(dark bool) bool {
+	n := len(f.piles)
+	// Dyes that mark the same structures share their edges, and so do the variants of one material.
+	shared := (f.photons() && (dark || f.channels > n+2)) || f.space.misfit > 1e-3
+	return !f.firm() && !shared && n > max(f.last.fixed, 1) && len(f.space.drowned) == 0
+}
+
+// columnsOf returns a shape's columns and then the drowned sources', as rows in the caller's units.
+func (f *fit) columnsOf(s *shape, e *evidence, square bool) samples.Matrix {
+	columns := times(s.columns(), f.space.lift)
+	if f.space.misfit > 0 {
+		f.purify(columns, s, e.shares)
+	}
+	for _, axis := range f.space.drowned {
+		columns = append(columns, standIn(f.bins, axis, square))
+	}
+	return f.ungained(columns)
+}
+
+// doubts returns what expectLeaks takes. Only a drowned column is in doubt, unless the sources are dyes.
+func (f *fit) doubts(dyes bool) samples.Matrix {
+	n := len(f.piles)
+	doubts := samples.NewMatrix(n+len(f.space.drowned), n+len(f.space.drowned))
+	for j, row := range doubts {
+		for k := f.last.fixed; k < len(row); k++ {
+			if k >= n {
+				row[k] = math.Inf(1)
+			} else if dyes && j < n && j != k {
+				row[k] = f.doubt(j, k, f.cloud.stands)
+			}
+		}
+	}
+	return doubts
+}
+
+// holds reports whether the points end abruptly at every face that meets in column k. A few smooth curves always seem to.
+func (f *fit) holds(k int) bool {
+	return slices.Min(f.toward.Column(k)) >= abruptContrast && (f.firm() || f.independent > 4*float64(len(f.piles)))
+}
+
+// positive reports whether no channel falls well below its offset, by more than noise.
 func (f *fit) positive() bool {
 	constant, _ := f.binNoise(f.offset)
-	for c, row := range f.gathered.bins {
-		low, high := kernel.Range(row)
-		if low < 0 && samples.Quantile(row, 0.01) < -min(4*math.Sqrt(constant[c]), 0.3*high)-0.02*high && math.Abs(low) > 0.05*f.brightest() {
+	lows, highs := make([]float64, f.channels), make([]float64, f.channels)
+	for c, row := range f.bins {
+		lows[c], highs[c] = kernel.Range(row)
+	}
+	for c, row := range f.bins {
+		if lows[c] < -0.05*slices.Max(highs) && samples.Quantile(row, 0.01) < -min(4*math.Sqrt(constant[c]), 0.3*highs[c])-0.02*highs[c] {
 			return false
 		}
 	}
 	return true
-}
-
-func (f *fit) brightest() (most float64) {
-	for _, row := range f.gathered.bins {
-		_, high := kernel.Range(row)
-		most = max(most, high)
-	}
-	return most
-}
-
-// refitFaces returns the faces that the points in some stretches of the data give.
-func (f *fit) refitFaces(keep func(place float64) bool) samples.Matrix {
-	count := float64(len(f.cloud.weights))
-	part := f.cloud.subset(func(t int) bool { return keep(float64(t) / count) })
-	if len(part.weights) < 2*len(f.piles) {
-		return nil
-	}
-	st := f.last
-	st.rigid, st.steps = true, 8
-	s, _ := part.settle(f.shape, st)
-	return s.faces
-}
-
-// spreads refits on halves of the data, each made of whole stretches because neighbours are alike. A half's error
-// against the whole is as large as the whole's against the truth.
-func (f *fit) spreads(columns samples.Matrix, refit func(keep func(float64) bool) samples.Matrix, rng *rand.Rand) []float64 {
-	const stretches, refits = 32, 4
-	spreads := make([]float64, len(columns))
-	var order []int
-	for i := range refits {
-		if i%2 == 0 {
-			order = rng.Perm(stretches)
-		}
-		angles := slices.Repeat([]float64{90}, len(columns))
-		if faces := refit(func(place float64) bool { return order[int(place*stretches)]%2 == i%2 }); faces != nil {
-			again := f.ungained(times((&shape{faces: faces}).columns(), f.space.lift))
-			if kernel.Finite(slices.Concat(again...)) {
-				angles, _ = metric.Angles(linalg.Dense(columns).T(), linalg.Dense(again).T())
-			}
-		}
-		for k, angle := range angles {
-			spreads[k] += angle * angle / refits
-		}
-	}
-	for k, squared := range spreads {
-		spreads[k] = math.Sqrt(squared)
-	}
-	return spreads
 }

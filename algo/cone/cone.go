@@ -95,7 +95,7 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if guess != nil {
+	if guess != nil && len(f.piles) > len(known) {
 		if better := f.withOffsetNear(guess, known); better != nil {
 			f = better
 		}
@@ -124,7 +124,10 @@ func newFit(s *survey, g gathered, known samples.Matrix, sources int) (*fit, err
 		return nil, fault.New(fault.NoHalfSpace, "The samples lie on all sides of their offset, so they are not a mixture of "+
 			"nonnegative sources. Use the method 'auto', which also separates sources that take both signs.")
 	}
-	f.placed, err = f.cloud.locate(sp, s.peaks != nil && sp.misfit == 0)
+	cleaned := s.peaks != nil && sp.misfit == 0
+	if f.placed, err = f.cloud.locate(sp, cleaned); err == nil && cleaned && f.cloud.favourScarce(f.placed) {
+		f.placed, err = f.cloud.locate(sp, cleaned)
+	}
 	return f, err
 }
 

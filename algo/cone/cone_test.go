@@ -126,8 +126,8 @@ var drawnTrials = []trial{
 	{"thirty samples", crosstalk, -20, func(r *rand.Rand) scene {
 		return mix(leaks(3, 0.5, r), sparse(3, 30, 0.5, r), 0).noisy(40, r)
 	}},
-	{"thirty sources", crosstalk, -30, func(r *rand.Rand) scene {
-		return mix(signed(45, 30, r), sparse(30, 2500, 0.6, r), 0).noisy(30, r)
+	{"dyes in one pixel of a hundred", worstLeak, 3, func(r *rand.Rand) scene {
+		return mix(leaks(3, 0.4, r), dyes(3, 640, 36, 0.7, r), 640).counted(1, r).raised(3, r, 100)
 	}},
 }
 
@@ -150,6 +150,15 @@ func TestFitsDrawnScenes(t *testing.T) {
 	for _, tr := range drawnTrials {
 		t.Run(tr.name, tr.check)
 	}
+}
+
+func TestFitsThirtySources(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow in WebAssembly")
+	}
+	trial{"thirty sources", crosstalk, -30, func(r *rand.Rand) scene {
+		return mix(signed(45, 30, r), sparse(30, 2500, 0.6, r), 0).noisy(30, r)
+	}}.check(t)
 }
 
 func TestStudyCone(t *testing.T) {

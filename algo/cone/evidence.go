@@ -28,10 +28,9 @@ type evidence struct {
 	// Column k is held in place by all the other faces, each where it is near that column.
 	faces  []float64
 	toward samples.Matrix
-	// depths[j][k] is the mean amount of source j, for each of source k, in the points that are rich in k.
-	// rich counts the bins that those points stand for.
-	rich   []float64
-	depths samples.Matrix
+	// rich (n × count) weighs each point by how rich it is in each source, and means are the mean amounts.
+	rich  samples.Matrix
+	means []float64
 	// gaps say how far each face is from the nearest points, as a share of the mean amount.
 	gaps []float64
 	// blurs are the noise of each source's amounts, as a share of their root mean square.
@@ -44,8 +43,8 @@ func (c *cloud) examine(s *shape) *evidence {
 	n := len(s.faces)
 	amounts, deviations := times(s.faces, c.points), c.deviations(s)
 	e := &evidence{shares: samples.NewMatrix(amounts.Dims())}
-	means := apply(amounts, c.weights)
-	for j, mean := range means {
+	e.means = apply(amounts, c.weights)
+	for j, mean := range e.means {
 		kernel.Affine(amounts[j], amounts[j], 1/mean, 0)
 		kernel.Affine(deviations[j], deviations[j], 1/math.Abs(mean), 0)
 		for t, v := range amounts[j] {
@@ -74,24 +73,16 @@ func (c *cloud) examine(s *shape) *evidence {
 			e.shares[j][t] /= even * float64(n)
 			rich[j][t] = (amount - deviation) / (even*float64(n) + deviation)
 		}
-		e.rich = append(e.rich, 0)
 		half := max(samples.Quantile(rich[j], 0.99)/2, 0)
 		for t, share := range rich[j] {
 			if rich[j][t] = 0; share > half {
 				rich[j][t] = (share - half) * c.weights[t]
-				e.rich[j] += c.stands[t]
 			}
 		}
 	}
 	copy(rich[n], c.weights)
 	e.outside = kernel.Dot(strays, c.weights)
-	e.toward, e.depths = cross(near, rich), cross(e.shares, rich[:n])
-	for k, mean := range means {
-		own := e.depths[k][k]*mean + 1e-300
-		for j, row := range e.depths {
-			row[k] *= means[j] / own
-		}
-	}
+	e.toward, e.rich = cross(near, rich), rich[:n]
 	for j, inner := range cross(next, rich) {
 		for k, row := range rich {
 			// A pile must have a few points, and one of a hundred.
@@ -112,5 +103,30 @@ func (e *evidence) firm() bool {
 // piled reports whether face j rests on a pile that is narrow enough to be told from the bulk.
 func (e *evidence) piled(j int) bool { return e.faces[j] >= 1.5*piledContrast && e.blurs[j] < 0.3 }
 
-// hold returns the least contrast of the faces that meet in column k, near it.
-func (e *evidence) hold(k int) float64 { return slices.Min(e.toward.Column(k)) }
+// doubt returns how far face j may stop short of the truth near column k, as an amount of j for each of k. It is as
+// far as the nearest of the rich points are spread, less if they stand for many bins, and nothing if they pile up.
+func (e *evidence) doubt(j, k int, stands []float64) float64 {
+	const many = 200
+	var ratios, weights []float64
+	bins := 0.0
+	for t, weight := range e.rich[k] {
+		if weight > 0 {
+			ratios, weights, bins = append(ratios, e.shares[j][t]/e.shares[k][t]), append(weights, weight), bins+stands[t]
+		}
+	}
+	low, high, wanted := 0.0, 4.0, 0.3*kernel.Sum(weights)
+	for range 12 {
+		below := 0.0
+		for i, ratio := range ratios {
+			if ratio < (low+high)/2 {
+				below += weights[i]
+			}
+		}
+		if below < wanted {
+			low = (low + high) / 2
+		} else {
+			high = (low + high) / 2
+		}
+	}
+	return 4 * low * e.means[j] / e.means[k] / math.Sqrt(1+bins/many) / (1 + math.Pow(e.toward[j][k]/2.5, 6))
+}

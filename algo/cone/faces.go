@@ -17,6 +17,8 @@ type stage struct {
 	fixed int
 	// rigid moves the faces alone.
 	rigid bool
+	// unbiased allows for the noise that faces share. It needs the noise to be measured.
+	unbiased bool
 	// slack is the share of the volume's pull that is let go. Without it the cost is a likelihood.
 	slack float64
 	// reach is the most that a step adds of one face to another. A short one does not leap over a small pile.
@@ -33,6 +35,8 @@ type likelihood struct {
 	// base has the faces, each at a mean amount of 1, and then the constant's row if the apex is free.
 	base               samples.Matrix
 	amounts, variances samples.Matrix
+	// bias is what noise that the faces share adds to the gradient, or nil.
+	bias []float64
 }
 
 func newLikelihood(c *cloud, s *shape, st stage) *likelihood {
@@ -109,22 +113,26 @@ func (l *likelihood) cost(x, gradient []float64) float64 {
 		gradient[len(x)-2] += kernel.Dot(byCoefficient[j][:last], coefficients[j]) * logistic(-s.noise)
 		gradient[len(x)-1] += byCoefficient[j][last] * coefficients[j][last] * logistic(-s.misfit)
 	}
-	return cost + (l.slack-1)*logDet
+	kernel.AddScaled(gradient, l.bias, -1)
+	return cost + (l.slack-1)*logDet - kernel.Dot(l.bias, x)
 }
 
 // preconditioner guesses the inverse Hessian at s, face by face, from the squares of the points' scores.
 func (l *likelihood) preconditioner(s *shape) func(v []float64) {
 	n, d := len(l.amounts), len(l.base)
 	coefficients, _, _ := l.blurOf(s)
+	stiffness := samples.NewMatrix(n, len(l.features))
 	curvatures, rows := make([]samples.Matrix, n), samples.NewMatrix(d, kernel.EdgeLen)
 	for j := range curvatures {
 		curvatures[j] = samples.NewMatrix(d, d)
 	}
-	l.each(s, coefficients, func(from, to int, byAmount, _ samples.Matrix) {
+	l.each(s, coefficients, func(from, to int, byAmount, byVariance samples.Matrix) {
 		amounts := times(l.base, l.points.Slice(from, to))
 		for j, scores := range byAmount {
 			near := 0
 			for t, weight := range l.weights[from:to] {
+				// This is the second derivative by the amount.
+				byVariance[j][t] = 2*byVariance[j][t] + scores[t]*scores[t]/(weight+1e-300)
 				// Well inside the cone a score equals the weight, and has no curvature.
 				if excess := scores[t] - weight; math.Abs(excess) > 0.3*weight {
 					size := excess / math.Sqrt(weight)
@@ -136,7 +144,11 @@ func (l *likelihood) preconditioner(s *shape) func(v []float64) {
 			}
 			kernel.AddGram(curvatures[j], rows.Slice(0, near))
 		}
+		kernel.AddCross(stiffness, byVariance, l.features.Slice(from, to))
 	})
+	if l.unbiased {
+		l.setBias(s, stiffness)
+	}
 	scales, blurred := make([]float64, n+2), 0.0
 	for j, curvature := range curvatures {
 		mean := logistic(-s.piles[j])
@@ -159,6 +171,26 @@ func (l *likelihood) preconditioner(s *shape) func(v []float64) {
 			copy(v[j*d:], apply(curvature, v[j*d:][:d]))
 		}
 		kernel.Product(v[n*d:], v[n*d:], scales)
+	}
+}
+
+// setBias allows for the likelihood's taking the faces' noises to be independent, which draws a weak source's column
+// toward a channel of its own. By Stein's lemma, the slope by adding face k to face j is too large by their noises'
+// covariance times the second derivative of j's cost. stiffness has the sums of that derivative times each feature.
+func (l *likelihood) setBias(s *shape, stiffness samples.Matrix) {
+	n, d := len(l.amounts), len(l.base)
+	_, slopes, factors := l.blurOf(s)
+	l.bias = make([]float64, n*d)
+	for j := range n {
+		shared := make([]float64, n)
+		for f, factor := range factors[:n+1] {
+			kernel.AddScaled(shared, slopes[j][f*n:][:n], factor*stiffness[j][f]*1)
+		}
+		for k := l.fixed; k < n; k++ {
+			if k != j {
+				l.bias[j*d+k] = kernel.Dot(shared, l.base[k]) * logistic(-s.piles[j])
+			}
+		}
 	}
 }
 
@@ -188,6 +220,7 @@ func (c *cloud) settle(s *shape, st stage) (*shape, descent.Result) {
 		kernel.Affine(v, v[:moves], 1/(st.reach*st.reach), 0)
 	}})
 	x = place(x)
+	result.Value += kernel.Dot(l.bias, x)
 	s = l.shapeAt(x)
 	return s, result
 }

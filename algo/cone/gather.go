@@ -95,10 +95,10 @@ func (s *survey) gather(offset []float64, sources, size int, rng *rand.Rand) (ga
 	pool := reservoir{rng: rng, credit: rng.Float64()}
 	if all := s.count >> s.level; all > size {
 		// The survey tells how high a bar leaves about enough. It errs low, since thinning can raise it later.
-		pool.bar = barFor(in.rate(overview), 1.5*float64(size*len(overview[0]))/(float64(all)*s.presentShare))
+		pool.bar = barFor(in.rate(overview), 1.5*float64(size*len(overview[0]))/(float64(all)*s.presentShare*s.covered))
 	}
 	s.seen, s.saturated, s.hot = 0, 0, 0
-	for block := range s.bins(s.level, s.find) {
+	for block := range s.means(s.level, s.find) {
 		for c, row := range block {
 			kernel.Affine(row, row, s.gains[c], -offset[c]*s.gains[c])
 		}

@@ -44,38 +44,42 @@ func newLayout(x samples.Reader, width int) layout {
 // patches returns patches from all over the data, end to end. Missing samples stay in place.
 func (l layout) patches(rng *rand.Rand) samples.Matrix {
 	wanted := max(surveyValues/l.channels/patchLen, fewestPatches)
-	if l.width > 0 {
-		return l.imagePatches(wanted, rng)
+	if l.width == 0 {
+		if l.count <= wanted*patchLen {
+			return samples.ReadAll(l.x)
+		}
+		return l.patchesAt(spreadOut(wanted, patchLen, l.count, rng))
 	}
-	if l.count <= wanted*patchLen {
-		return samples.ReadAll(l.x)
-	}
-	seen := samples.NewMatrix(l.channels, wanted*patchLen)
-	for i, start := range spreadOut(wanted, patchLen, l.count, rng) {
-		samples.ReadBlock(l.x, start, seen.Slice(i*patchLen, (i+1)*patchLen))
-	}
-	return seen
-}
-
-func (l layout) imagePatches(wanted int, rng *rand.Rand) samples.Matrix {
 	height, across := l.count/l.width, l.width/patchWidth
 	bands := min(height/patchHeight, wanted, max(surveyBands, wanted/across))
-	across = min(across, (wanted+bands/2)/bands)
-	var order [patchLen]int
-	for i := range order {
-		for bit := range patchLevel {
-			order[i] += (i >> bit & 1) << (bit / 2) * [2]int{1, l.width}[bit%2]
+	var starts []int
+	for _, top := range spreadOut(bands, patchHeight, height, rng) {
+		for _, left := range spreadOut(min(across, (wanted+bands/2)/bands), patchWidth, l.width, rng) {
+			starts = append(starts, top*l.width+left)
 		}
 	}
-	seen, band := samples.NewMatrix(l.channels, bands*across*patchLen), make([]float64, patchHeight*l.width)
-	for b, top := range spreadOut(bands, patchHeight, height, rng) {
-		lefts := spreadOut(across, patchWidth, l.width, rng)
+	return l.patchesAt(starts)
+}
+
+// patchesAt returns the patches with these first samples, which are in order. Those on one row are read together.
+func (l layout) patchesAt(starts []int) samples.Matrix {
+	var order [patchLen]int
+	for i := range order {
+		if order[i] = i; l.width > 0 {
+			order[i] = i&1 | i>>1&2 | i>>2&4 | i>>3&8 + (i>>1&1|i>>2&2|i>>3&4)*l.width
+		}
+	}
+	seen, band := samples.NewMatrix(l.channels, len(starts)*patchLen), make([]float64, l.width+order[patchLen-1]+1)
+	for from, to := 0, 1; from < len(starts); from, to = to, to+1 {
+		for to < len(starts) && starts[to]-starts[from] < l.width {
+			to++
+		}
 		for c, row := range seen {
-			l.x.Read(c, top*l.width, band)
-			for p, left := range lefts {
-				patch := row[(b*across+p)*patchLen:][:patchLen]
+			l.x.Read(c, starts[from], band[:starts[to-1]-starts[from]+order[patchLen-1]+1])
+			for p := from; p < to; p++ {
+				patch, first := row[p*patchLen:][:patchLen], band[starts[p]-starts[from]:]
 				for i := range patch {
-					patch[i] = band[left+order[i]]
+					patch[i] = first[order[i]]
 				}
 			}
 		}
@@ -93,9 +97,9 @@ func spreadOut(runs, length, total int, rng *rand.Rand) []int {
 	return starts
 }
 
-// bins yields the means of all the bins of a level, in order and some at a time. A mean leaves out the samples
+// means yields the means of all the bins of a level, in order and some at a time. A mean leaves out the samples
 // that flawed names, and is NaN if they are most. The caller may change a block, and must not keep it.
-func (l layout) bins(level int, flawed func(samples.Matrix) []int) iter.Seq[samples.Matrix] {
+func (l layout) means(level int, flawed func(samples.Matrix) []int) iter.Seq[samples.Matrix] {
 	height, width, halvings := 1, max(samples.BlockLen(l.x)&^(patchLen-1), patchLen), level
 	if l.width > 0 && level > 1 {
 		height, width, halvings = 1<<(level/2), l.width, level-level/2

@@ -18,11 +18,28 @@ type placed struct {
 	converged bool
 }
 
+// demerit ranks fits. The likelihood forgives points outside too readily, and between near ties, piles decide.
+func (p *placed) demerit() float64 {
+	demerit := p.cost + 30*p.outside
+	for j := range p.piles {
+		if p.piled(j) {
+			demerit -= 0.1
+		}
+	}
+	return demerit
+}
+
 // locate finds the likeliest cone whose first columns are the known ones.
 //
 // It starts at the cloud's corners, which is right where sources are somewhere alone. If that does not end on piles,
 // it also shrinks a wide cone onto the points, and lets the noise grow from nothing only as far as the edges are soft.
 func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
+	if fixed := len(sp.known); fixed == len(c.points) {
+		// The noise hides every source that is not known.
+		faces, _ := inverse(transposed(sp.known))
+		s := &shape{faces: faces, piles: make([]float64, fixed)}
+		return &placed{s, c.examine(s), stage{fixed: fixed}, 0, true}, nil
+	}
 	fixed, corners := len(sp.known), c.corners(sp.known)
 	near := c.shapeOf(corners, fixed, 0.05)
 	if near == nil {
@@ -41,7 +58,7 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 	near.piles = slices.Repeat([]float64{-1}, len(corners))
 	best := c.sharpen(near, stage{blur: 0.03, reach: 0.3, fixed: fixed})
 	if best.firm() {
-		return best, nil
+		return c.debias(best, sp), nil
 	}
 	hull := c.shapeOf(corners, fixed, 1)
 	hull.noise, hull.misfit = -7, -3
@@ -57,11 +74,11 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 	// Noise that was not measured can explain any soft outline away, so it must show in piles to be believed.
 	believed := sp.measured || slices.Min(best.evidence.faces) >= piledContrast
 	holds := second.firm() || (cleaned && second.outside < mostOutside && best.outside >= mostOutside)
-	if holds || !believed || second.cost+30*second.outside < best.cost+30*best.outside {
+	if holds || !believed || second.demerit() < best.demerit() {
 		best = second
 	}
 	if best.outside < mostOutside || !cleaned {
-		return best, nil
+		return c.debias(best, sp), nil
 	}
 	// The likelihood has cut off points that are no flaws, so the sources are not as it takes them to be.
 	st := stage{blur: 0.003, reach: 0.05, fixed: fixed, slack: 0.6, rigid: true, steps: 40, tolerance: 1e-4}
@@ -73,6 +90,22 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 	hull.noise = -2
 	hull, result = c.settle(hull, st)
 	return &placed{hull, c.examine(hull), st, result.Value, true}, nil
+}
+
+// debias returns a fit that rests on piles after allowing for the noise that its faces share.
+func (c *cloud) debias(fit *placed, sp *space) *placed {
+	if !sp.measured || !fit.firm() || slices.Max(fit.blurs) < 0.1 {
+		return fit
+	}
+	s, st := fit.shape, fit.last
+	st.unbiased, st.steps = true, 6
+	for range int(3) {
+		s, _ = c.settle(s, st)
+	}
+	if e := c.examine(s); e.firm() {
+		return &placed{s, e, st, fit.cost, fit.converged}
+	}
+	return fit
 }
 
 // coarse returns enough of the points for the first stages.
@@ -89,7 +122,7 @@ func (c *cloud) sharpen(s *shape, st stage) *placed {
 	st.steps, st.tolerance = int(25), 1e-4*float64(len(s.piles))
 	s, _ = c.coarse().settle(s, st)
 	var result descent.Result
-	for rounds := 0; rounds < 8; rounds++ {
+	for range 8 {
 		sharpest := 1.0
 		for _, row := range c.coarse().deviations(s) {
 			sharpest = min(sharpest, samples.Quantile(row, 0.2))

@@ -12,7 +12,7 @@ import (
 	"unblend/algo/samples"
 )
 
-// This file settles what the faces leave open. Columns are rows here, in the gained channels.
+// This file settles what the faces leave open. Columns are rows here.
 
 // standIn returns a column for a source that the noise hides: the mean of the bins that reach farthest along axis.
 func standIn(bins samples.Matrix, axis []float64, square bool) []float64 {
@@ -33,12 +33,15 @@ func standIn(bins samples.Matrix, axis []float64, square bool) []float64 {
 
 // purify adds to each free column what its purest bins show off the span. Where spectra vary, the span is a
 // compromise, and suits a dark material least.
-func purify(columns samples.Matrix, fixed int, g gathered, sp *space, c *cloud, fit *shape, shares samples.Matrix) {
-	amounts := times(fit.faces, c.points)
-	for k := fixed; k < len(shares); k++ {
+func (f *fit) purify(columns samples.Matrix, s *shape, shares samples.Matrix) {
+	g, sp, c := f.gathered, f.space, f.cloud
+	amounts := times(s.faces, c.points)
+	for k := f.last.fixed; k < len(shares); k++ {
 		weights, amount := make([]float64, len(g.stands)), 0.0
 		for t, share := range shares[k] {
-			weight := c.weights[t] * math.Pow(share, 8)
+			share *= share
+			share *= share
+			weight := c.weights[t] * share * share
 			weights[c.places[t]] += weight / c.lengths[t]
 			amount += weight * amounts[k][t]
 		}
@@ -93,7 +96,7 @@ func expectLeaks(columns, doubts samples.Matrix) {
 		expected := make([]float64, n)
 		for j := range expected {
 			if expected[j] = usual; !math.IsInf(doubts[j][k], 1) {
-				expected[j] = max(leak(j, k), 0) * (1 - truncatedMean(leak(j, k)*(1/doubts[j][k]-1/usual)))
+				expected[j] = max(leak(j, k), 0) * (1 - truncatedMean(leak(j, k)*(1/doubts[j][k]-1/(1.4*usual))))
 			}
 		}
 		// Only other columns may be added, or a face that is held would move. Each disturbs the others' leaks a little.
@@ -118,12 +121,13 @@ func truncatedMean(rate float64) float64 {
 	return 1/rate - 1/math.Expm1(rate)
 }
 
-// dropNegatives sets a column's negative entries to zero, unless they are too large to be an error of the fit.
-func dropNegatives(column []float64, tolerance float64) {
-	if peak := slices.Max(column); peak > 0 && slices.Min(column) > -tolerance*peak {
-		for c, v := range column {
-			column[c] = max(v, 0)
-		}
+// dropNegatives sets a column's negative entries to zero. One that is mostly negative is turned round first.
+func dropNegatives(column []float64) {
+	if kernel.Sum(column) < 0 {
+		floats.Scale(-1, column)
+	}
+	for c, v := range column {
+		column[c] = max(v, 0)
 	}
 }
 

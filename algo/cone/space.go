@@ -60,12 +60,12 @@ func newSpace(g gathered, s *survey, known samples.Matrix, sources int) (*space,
 	if channels > sources {
 		sp.misfit = max(powers[free]-2*chance(free), 0) / power
 	}
-	clear := free
-	for sp.measured && clear > 0 && len(known)+clear > 1 && powers[clear-1] < 1.3*chance(clear-1) {
-		clear--
+	seen := free
+	for sp.measured && seen > 0 && len(known)+seen > 1 && powers[seen-1] < 1.3*chance(seen-1) {
+		seen--
 	}
-	sp.drowned = axes[clear:free]
-	basis = append(basis, axes[:clear]...)
+	sp.drowned = axes[seen:free]
+	basis = append(basis, axes[:seen]...)
 	orthonormalise(basis)
 	if err := sp.whiten(g, basis, math.Ldexp(1, -s.level)); err != nil {
 		return nil, err

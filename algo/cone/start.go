@@ -74,17 +74,14 @@ func (c *cloud) shapeOf(columns samples.Matrix, fixed int, widening float64) *sh
 	if !(logDet > math.Inf(-1)) {
 		return nil
 	}
-	means := apply(faces, c.mean())
-	outward := make([]float64, n)
-	for j := fixed; j < n; j++ {
-		if means[j] < 0 {
-			floats.Scale(-1, faces[j])
-		}
-		kernel.AddScaled(outward, faces[j], 1)
+	outward := combine(slices.Repeat([]float64{1}, n-fixed), faces[fixed:])
+	breadth := kernel.Dot(outward, c.mean())
+	if !(breadth > 0) {
+		return nil
 	}
 	for _, face := range faces {
-		// A known column may have been given with the other sign, or its source may be scarce.
-		lack := max(0.02-kernel.Dot(face, c.mean())/kernel.Dot(outward, c.mean()), 0)
+		// A scarce source's mean amount is lost in the noise, and may come out negative.
+		lack := max(0.02-kernel.Dot(face, c.mean())/breadth, 0)
 		kernel.AddScaled(face, outward, widening/float64(n)+lack)
 	}
 	return &shape{faces: faces, piles: slices.Repeat([]float64{-5}, n)}
@@ -96,8 +93,8 @@ func (c *cloud) fan(known samples.Matrix) samples.Matrix {
 	candidates := slices.Concat(samples.ReadAll(known), samples.Matrix{c.mean()}, identity(n))
 	var basis samples.Matrix
 	for _, candidate := range candidates {
-		if wider := append(basis, candidate); len(basis) < n && orthonormalise(wider) > 1e-3 {
-			basis = wider
+		if basis = append(basis, candidate); len(basis) > n || orthonormalise(basis) < 1e-3 {
+			basis = basis[:len(basis)-1]
 		}
 	}
 	axis, others := basis[len(known)], basis[len(known)+1:]

@@ -19,11 +19,15 @@ type survey struct {
 	overviews       [patchLevel]samples.Matrix
 	// presentShare is the share of the samples that are neither missing nor flawed.
 	presentShare float64
-	noises       []noise
+	// covered is the share of the data that is like the patches. The rest is background.
+	covered float64
+	noises  []noise
 	// gains bring the channels' noise to about one.
 	gains []float64
 	// level is the binary logarithm of the number of samples in a bin.
 	level int
+	// independent is about how many unrelated samples the data are worth.
+	independent float64
 	// smooth says that neighbours are alike, and grainy that what they differ by is much of it noise.
 	smooth, grainy bool
 }
@@ -43,6 +47,10 @@ func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
 		s.layout = newLayout(samples.Draw(p.Samples, max(bandValues/s.channels, 1024), rng), 0)
 		s.patches = s.layout.patches(rng)
 		s.glance = present(s.patches, few)
+	}
+	s.covered = 1
+	if lit, share := s.litPatches(s.patches, rng); lit != nil {
+		s.patches, s.glance, s.covered = lit, present(lit, few), min(2*share, 1)
 	}
 	s.ceilings = slices.Repeat([]float64{math.Inf(1)}, s.channels)
 	if s.zeros = straysToZero(s.patches, s.glance); s.zeros {
@@ -121,7 +129,8 @@ func (s *survey) overview(level int) samples.Matrix {
 // chooseLevel finds the bins that differ least from their neighbours in composition. Averaging leaves the mixing
 // as it is and lessens the noise, until it starts to blend unlike pixels.
 func (s *survey) chooseLevel(sources int) error {
-	if sources < 2 || len(s.patches[0]) < 2*patchLen {
+	s.independent = float64(s.count)
+	if sources < 2 || len(s.patches[0]) < patchLen {
 		return nil
 	}
 	_, axes, err := leadingAxes(s.about(make([]float64, s.channels), s.overview(2)), sources)
@@ -138,16 +147,21 @@ func (s *survey) chooseLevel(sources int) error {
 		if level > 0 && (count < 64 || int(lit)>>level < int(100)*sources) {
 			break
 		}
+		if level > 0 && r > max(0.6, 1.5*slices.Min(roughness)) {
+			// The bins have begun to blend, and larger ones would be smooth only because nothing is left.
+			break
+		}
 		roughness = append(roughness, r)
 		if level == 0 {
 			s.grainy, price = noise > 0.3*r, 30*min(noise, r, 0.15)
 			if noise < r && s.channels == sources {
 				// Where the steps are much rougher than the measured noise, that too is mostly texture.
-				price *= math.Pow(noise/r, 2)
+				price *= min(math.Pow(1.7*noise/r, 4), 1)
 			}
 		}
 		costs = append(costs, r+math.Ldexp(price, -level))
 	}
+	s.independent = float64(s.count) * roughness[0]
 	if s.smooth = slices.Min(roughness) < 0.6 || roughness[0] < 0.9; s.smooth {
 		s.level = slices.IndexFunc(costs, func(cost float64) bool { return cost <= 1.2*slices.Min(costs) })
 	}
@@ -163,7 +177,7 @@ func (s *survey) litShare() float64 {
 			lit++
 		}
 	}
-	return s.presentShare * lit / float64(len(totals))
+	return s.covered * s.presentShare * lit / float64(len(totals))
 }
 
 // roughnessOf returns the share of the bins' power, across their mean, that is in the steps between neighbours.

@@ -17,7 +17,7 @@ func edgeCost(amount, variance, pile float64) float64 {
 	z := amount / deviation
 	spike := math.Exp(-z*z/2) / deviation / math.Sqrt(2*math.Pi)
 	slab := math.Exp(deviation*deviation/2-amount) * math.Erfc((deviation-z)/math.Sqrt2) / 2
-	stray := kernel.EdgeStrays * 2 / math.Pi / deviation / math.Pow(1+z*z, 2)
+	stray := kernel.EdgeStrays * 2 / math.Pi / deviation / ((1 + z*z) * (1 + z*z))
 	return -math.Log(pile*spike + (1-pile)*slab + stray)
 }
 
