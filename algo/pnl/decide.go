@@ -15,7 +15,6 @@ import (
 // Curves can always improve a criterion a little. This file decides when the data call for them.
 
 const (
-
 	// Curves must leave at most leftShare of the linear separation's dependence. On sources that are merely dependent they
 	// leave about half, or with two of them as little as a tenth. So where the outputs are in doubt, curves that only
 	// pull in the tails must reach tamedShare, and a wary fit of two sources pairShare.
@@ -35,7 +34,7 @@ func (f *fitter) promising() bool {
 	x := samples.Draw(f.x, searchDraw, f.rng)
 	l, _ := f.landscapes(x)
 	linear := leftoverOf(linalg.Mul(f.linear, x))
-	starts := []int{gaussianStart}
+	starts, beyond := []int{gaussianStart}, beyondNeighbours(linalg.Mul(f.linear, f.x))
 	if len(x) == 2 {
 		// One start often misses with two sources, and more cost little.
 		starts = []int{0, 1, 2}
@@ -46,7 +45,8 @@ func (f *fitter) promising() bool {
 			return false
 		}
 		l.descend(l.reduced(s, broad), s, searchSteps/2, 4*searchSlack)
-		return leftoverOf(outputs(x, l.curves(s), s.matrix)).within(leftShare, linear)
+		left := leftoverOf(outputs(x, l.curves(s), s.matrix))
+		return left.within(leftShare, linear) && (beyond || (!left.plain() && linear.plain()))
 	})
 }
 
@@ -63,7 +63,9 @@ func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 		share = tamedShare
 	}
 	if linear.pValue < beyondDoubt && left.within(share, linear) {
-		return f.settings.Wary || beyondNeighbours(linalg.Mul(f.linear, f.x))
+		// Slow signals are dependent by chance, and curves can fit that, but not all of it.
+		// Periodic ones are as dependent at every shift, so they need that way in.
+		return !left.rejected() || left.within(pairShare, linear) || beyondNeighbours(linalg.Mul(f.linear, f.x))
 	}
 	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
 	// unless a curve was free to give them one, or the outputs are other sources altogether.

@@ -29,8 +29,6 @@ type Result struct {
 	Mean   []float64
 	// Exact says that the outputs pass the independence test, and account for all but a trace of every channel.
 	Exact bool
-	// Starts is the number of starts that were tried.
-	Starts int
 	// Converged is false if the last descent stopped at its cap on steps.
 	Converged bool
 }
@@ -59,9 +57,8 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 	if f.linear, err = linalg.PseudoInverse(square); err != nil {
 		return r, err
 	}
-	s, bent := f.run(&r)
-	if !bent {
-		r.Converged = true
+	s, bent := f.run()
+	if r.Converged = f.converged || !bent; !bent {
 		return r, nil
 	}
 	return r, f.describe(&r, s, x, chosen)
@@ -75,27 +72,29 @@ type fitter struct {
 	rng      *rand.Rand
 	// isolation is that of the linear separation's bursts.
 	isolation float64
+	// converged is false if the last descent stopped at its cap on steps.
+	converged bool
 	// all has every sample, and few those that the starts are tried on.
 	all, few *landscape
 }
 
 // run returns the best separator, and whether its curves are called for.
-func (f *fitter) run(r *Result) (s separator, bent bool) {
+func (f *fitter) run() (s separator, bent bool) {
 	y := linalg.Mul(f.linear, f.x)
 	if f.isolation = isolation(y); f.isolation > surelyStraight {
 		return s, false
 	}
 	linear := leftoverBeyondNoise(y)
-	if f.settings.Wary && (!linear.plain() || !beyondNeighbours(linalg.Mul(f.linear, f.x)) || !f.promising()) {
+	if f.settings.Wary && (!linear.plain() || !f.promising()) {
 		return s, false
 	}
 	f.all, f.few = f.landscapes(f.x)
 	ends := search(f.few, f.linear, f.rng, func(done float64) { f.tell(0.6 * done) })
 	f.tell(0.6)
-	for _, e := range ends {
-		r.Starts += e.reached
+	if len(ends) == 0 {
+		return s, false
 	}
-	s, m, converged := f.refine(ends[0].separator)
+	s, m := f.refine(ends[0].separator)
 	if other, ok := f.rescue(s, ends[1:]); ok {
 		s, m = other, f.all.reduced(other, fine)
 	}
@@ -103,14 +102,14 @@ func (f *fitter) run(r *Result) (s separator, bent bool) {
 		return s, false
 	}
 	f.tell(0.8)
-	if s, r.Converged = f.straighten(s, m), converged; !slices.Contains(s.straight, false) {
+	if s = f.straighten(s, m); !slices.Contains(s.straight, false) {
 		return s, false
 	}
 	switch f.settings.Criterion {
 	case Information:
-		r.Converged = f.all.descend(information(), s, finalSteps, finalSlack).Converged
+		f.converged = f.all.descend(information(), s, finalSteps, finalSlack).Converged
 	case Quadratic:
-		r.Converged = f.all.descend(quadratic(), s, finalSteps, finalSlack).Converged
+		f.converged = f.all.descend(quadratic(), s, finalSteps, finalSlack).Converged
 	}
 	return s, true
 }

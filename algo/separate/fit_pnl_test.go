@@ -1,6 +1,7 @@
 package separate_test
 
 import (
+	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -218,4 +219,49 @@ func TestPNLRefusals(t *testing.T) {
 			t.Errorf("got %v, want %s", err, c.code)
 		}
 	}
+}
+
+// A shifted copy of a periodic signal is as dependent as the signal, so the test that allows for neighbours sees nothing.
+func TestPNLSeparatesPeriodicWaves(t *testing.T) {
+	sources := samples.NewMatrix(2, 5000)
+	for i := range sources[0] {
+		sources[0][i], sources[1][i] = math.Sin(0.137*float64(i)), math.Mod(0.0313*float64(i), 2)-1
+	}
+	mixed := synth.Bend(synth.Mix(synth.CrosstalkMixing(2, synth.Rand(1)), sources), 0)
+	for _, o := range []separate.Options{byPNL, {}} {
+		if score, _ := centredError(t, sources, mixed, o); score > -20 {
+			t.Errorf("%q: %.1f dB", o.Method, score)
+		}
+	}
+}
+
+// Most of the random inputs that every method gets are too short for curves.
+func tryLongerRandomInputs(t *testing.T, count uint64) {
+	for seed := range count {
+		rng := synth.Rand(seed)
+		n := 2 + rng.IntN(2)
+		law := pick(rng, synth.Uniform(rng), synth.Laplace(rng), rng.NormFloat64, func() float64 { return float64(rng.IntN(2)) },
+			func() float64 { return float64(rng.IntN(50) / 49) }, func() float64 { return rng.NormFloat64() / rng.NormFloat64() })
+		x := synth.Mix(synth.GaussianMixing(n+rng.IntN(3), n, rng), synth.Fill(n, pick(rng, 300, 700), law))
+		for _, row := range synth.Bend(x, rng.IntN(4)) {
+			changed(samples.Matrix{row}, pick(rng, math.Cbrt, math.Round, math.Abs, math.Sinh, math.Atan,
+				func(v float64) float64 { return 1e9 + v }, func(v float64) float64 { return max(v, 0.5) }))
+		}
+		pick(rng, x...)[rng.IntN(300)] = pick(rng, math.NaN(), 0, -1e6, 1e30)
+		options := separate.Options{Method: "pnl", Sources: pick(rng, 0, n), Criterion: pick(rng, criteria...)}
+		sources, fitted, err := separate.Separate(separate.Data{Samples: x}, pick(rng, options, options, separate.Options{}))
+		if err == nil {
+			_, err = json.Marshal(fitted)
+		}
+		if code := fault.CodeOf(err); code == fault.Internal || code == fault.BadModel || (err == nil && !explained(x, sources)) {
+			t.Errorf("seed %d: %v", seed, err)
+		}
+	}
+}
+
+func TestPNLGivesSourcesOrACodedError(t *testing.T) { tryLongerRandomInputs(t, 30) }
+
+func TestStudyRandomBentInputs(t *testing.T) {
+	testkit.Study(t)
+	tryLongerRandomInputs(t, 1000)
 }
