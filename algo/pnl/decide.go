@@ -19,6 +19,8 @@ const (
 	// leave about half, or with two of them as little as a tenth. So where the outputs are in doubt, curves that only
 	// pull in the tails must reach tamedShare, and a wary fit of two sources pairShare.
 	leftShare, tamedShare, pairShare = 0.35, 0.1, 0.05
+	// Where shifts cannot show that the dependence is real, curves must reach periodicShare.
+	periodicShare = 0.2
 	// curvePrice is what a curve must gain, in nats over all the samples. Chance gives it about 5.
 	curvePrice = 12
 	// purest is the share of a channel's variance beyond which one source leaves its curve open.
@@ -63,9 +65,9 @@ func (f *fitter) calledFor(s separator, m measure, linear leftover) bool {
 		share = tamedShare
 	}
 	if linear.pValue < beyondDoubt && left.within(share, linear) {
-		// Slow signals are dependent by chance, and curves can fit that, but not all of it.
+		// Slow signals are dependent by chance, and curves can fit that, but not nearly all of it.
 		// Periodic ones are as dependent at every shift, so they need that way in.
-		return !left.rejected() || left.within(pairShare, linear) || beyondNeighbours(linalg.Mul(f.linear, f.x))
+		return !left.rejected() || (left.within(periodicShare, linear) && !f.onlyTames(s)) || beyondNeighbours(linalg.Mul(f.linear, f.x))
 	}
 	// The likelihood sees slighter curves than the test does. It can be trusted where the sources have power densities,
 	// unless a curve was free to give them one, or the outputs are other sources altogether.
