@@ -43,10 +43,12 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 	dark, positive, square := f.onDark(f.offset), f.positive(), n+len(f.space.drowned) == f.channels
 	final, e, again := f.shape, f.evidence, refit(f.refitFaces)
 	if f.wantsDetail(dark) {
-		d := newDetail(f.survey, f.space, final.faces, rng)
-		if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil {
-			final, e = other, f.cloud.examine(other)
-			again = func(keep func(float64) bool) samples.Matrix { return d.part(keep).separate(other.faces, fixed, rng) }
+		for _, d := range f.details(f.space, final.faces, rng) {
+			if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil {
+				final, e = other, f.cloud.examine(other)
+				again = func(keep func(float64) bool) samples.Matrix { return d.part(keep).separate(other.faces, fixed, rng) }
+				break
+			}
 		}
 	}
 	// Where light only adds to a dark ground, a source that is absent makes a pile, and a mere edge proves nothing.

@@ -28,15 +28,16 @@ const (
 	chiSquaredMedian = 0.455
 )
 
-// newDetail takes the steps between the smallest boxes in which the sources, by these faces, outweigh the noise.
-func newDetail(s *survey, sp *space, faces samples.Matrix, rng *rand.Rand) detail {
+// details returns the steps between the smallest boxes in which the sources, by these faces, outweigh the noise,
+// and then between the next larger ones. For samples in no order it returns those.
+func (s *survey) details(sp *space, faces samples.Matrix, rng *rand.Rand) (found []detail) {
 	project := scaled(sp.project, s.gains)
 	if !s.smooth {
-		return detail{values: present(times(project, s.patches), detailLen)}
+		return []detail{{values: present(times(project, s.patches), detailLen)}}
 	}
 	variances := make([]float64, s.channels)
 	for c, n := range s.noises {
-		variances[c] = n.typical * 1
+		variances[c] = n.typical
 	}
 	// A step is the difference of two sums, of one sample each to begin with.
 	noise := cross(scaled(project, variances), project)
@@ -49,9 +50,14 @@ func newDetail(s *survey, sp *space, faces samples.Matrix, rng *rand.Rand) detai
 	}
 	sums := s.windows(project, rng)
 	for side := 1; ; side *= 2 {
-		d := detail{stepsAcross(sums, side, strides), noise}
-		if side == widestBox || !(d.noiseShare(faces) > 0.75) || len(sums[0]) < 64*side*strides[len(strides)-1]/8 {
-			return d
+		d := detail{stepsAcross(sums, side, strides), samples.ReadAll(noise)}
+		last := side == widestBox || len(sums[0]) < 8*side*slices.Max(strides)
+		share := d.noiseShare(faces)
+		if last || share < 0.6 {
+			found = append(found, d)
+		}
+		if last || len(found) == 2 || share < 0.3 {
+			return found
 		}
 		for _, stride := range strides {
 			for i, row := range sums {
