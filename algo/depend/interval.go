@@ -121,10 +121,13 @@ func crowding(x *standardised, k Kernel, bandwidth float64, null law) float64 {
 // where that lengthens its upper side, the lower side takes the chance of a miss that is saved.
 func intervalOf(value, bias, standardError float64) [2]float64 {
 	const quantile = 1.96
-	above := max(quantile*standardError, bias)
-	below := 0.0
-	if standardError > 0 {
-		below = -mathext.NormalQuantile(0.05-normalTail(above/standardError)) * standardError
+	if standardError*standardError == 0 {
+		return [2]float64{max(0, value-bias), value}
 	}
-	return [2]float64{max(0, value-bias-below), max(value, value-bias+above)}
+	// The standard error grows as the root of Q, once Q stands clear of it, so each end uses its own.
+	unbiased := value - bias
+	slope := standardError * max(0, unbiased) / (2 * (unbiased*unbiased + 4*standardError*standardError))
+	above := max(quantile*standardError/(1-quantile*slope), bias)
+	lower := -mathext.NormalQuantile(0.05 - normalTail(above/(standardError+slope*above)))
+	return [2]float64{max(0, unbiased-lower*standardError/(1+lower*slope)), max(value, unbiased+above)}
 }
