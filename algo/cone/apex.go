@@ -11,6 +11,22 @@ import (
 	"unblend/algo/samples"
 )
 
+// startingOffset returns the offset to fit about. If it is only a default or an estimate from the samples' span,
+// guess is where to look for a better one.
+func (s *survey) startingOffset(p Problem) (offset, guess []float64) {
+	if p.Offset != nil {
+		return p.Offset, nil
+	}
+	if dark := s.findBackground(p.Sources); dark != nil {
+		return dark, nil
+	}
+	guess, sure := s.guessOffset(p.Sources)
+	if sure {
+		return guess, guess
+	}
+	return make([]float64, s.channels), guess
+}
+
 // findBackground returns the channels' levels where no source is present, or nil if the data show no such place.
 func (s *survey) findBackground(sources int) []float64 {
 	level := s.level
@@ -82,17 +98,6 @@ func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) []float
 	return dark
 }
 
-// photons reports whether the noise grows with the light, as a photon count's does.
-func (s *survey) photons() bool {
-	growing := 0
-	for _, n := range s.noises {
-		if n.typical > 1.3*n.constant {
-			growing++
-		}
-	}
-	return s.grainy && 2*growing > s.channels
-}
-
 // guessOffset returns a level under the samples that may be their offset, for data with no background, or nil.
 // sure says that the samples have one dimension fewer about it than about zero, which only an offset explains.
 func (s *survey) guessOffset(sources int) (offset []float64, sure bool) {
@@ -145,7 +150,7 @@ func (f *fit) freeApex(gain float64) []float64 {
 	if !found.firm() || f.cost-found.cost < gain {
 		return nil
 	}
-	offset := combine(combine(found.shape.faces.Column(n), found.columns()), f.space.lift)
+	offset := combine(combine(found.faces.Column(n), found.columns()), f.space.lift)
 	for c, shift := range offset {
 		offset[c] = f.offset[c] - shift/f.gains[c]
 	}
@@ -159,31 +164,4 @@ func (f *fit) freeApex(gain float64) []float64 {
 		return nil
 	}
 	return offset
-}
-
-// onDark reports whether a good part of the samples lie at the offset, with no source in them.
-func (s *survey) onDark(offset []float64) bool {
-	totals := samples.Totals(s.about(offset, s.overview(s.level)))
-	return len(totals) > 0 && math.Abs(samples.Quantile(totals, 0.1)) < 0.02*samples.Quantile(totals, 0.995)
-}
-
-// onPaper reports whether many samples are as bright as any, in all channels at once, and none is negative.
-func (s *survey) onPaper() bool {
-	bins := s.glance
-	if s.width == 0 || s.channels > 8 {
-		return false
-	}
-	marked := make([]float64, len(bins[0]))
-	for _, row := range bins {
-		if len(row) < 128 || slices.Min(row) < -0.1*slices.Max(row) {
-			return false
-		}
-		white := samples.Quantile(row, 0.98)
-		for t, v := range row {
-			if v < 0.85*white {
-				marked[t] = 1
-			}
-		}
-	}
-	return kernel.Sum(marked) < 0.75*float64(len(marked))
 }

@@ -16,7 +16,7 @@ type Problem struct {
 	Samples samples.Reader
 	// Width is the length of an image's rows, or 0 if the samples lie in a line.
 	Width int
-	// Sources is at least 1 and the number of Known, and at most the number of channels.
+	// Sources is their number: at least 1, no fewer than are known, and no more than there are channels.
 	Sources int
 	// Known holds mixing columns, as rows, that are not to be fitted. They come first in the result.
 	Known samples.Matrix
@@ -45,9 +45,14 @@ type Result struct {
 	Misfit float64
 	// Saturated and Hot are the shares of the samples that were left out for these flaws.
 	Saturated, Hot float64
-	// Bin is the number of neighbouring samples that were averaged.
-	Bin int
 }
+
+// The size of the sample that the faces are fitted on.
+const (
+	binsPerSource = 384
+	fewestBins    = 2560
+	mostBins      = 6144
+)
 
 // fit is a cone about one offset.
 type fit struct {
@@ -68,26 +73,14 @@ func Fit(p Problem, rng *rand.Rand) (*Result, error) {
 	if orthonormalise(samples.ReadAll(known)) < 1e-7 {
 		return nil, fault.New(fault.BadOption, "One of the known columns is a mixture of the others. Remove it from 'known'.")
 	}
-	offset := p.Offset
-	if offset == nil {
-		offset = s.findBackground(p.Sources)
-	}
-	var guess []float64
-	sure := false
-	if offset == nil {
-		if guess, sure = s.guessOffset(p.Sources); sure {
-			offset = guess
-		} else {
-			offset = make([]float64, s.channels)
-		}
-	}
-	r := &Result{Columns: samples.ReadAll(p.Known), Offset: offset, Weights: s.gains, Converged: true, Bin: 1 << s.level}
+	offset, guess := s.startingOffset(p)
+	r := &Result{Columns: samples.ReadAll(p.Known), Offset: offset, Weights: s.gains, Converged: true}
 	if len(known) == p.Sources {
 		r.Sources = slices.Repeat([]Source{{Basis: Given}}, p.Sources)
 		return r, nil
 	}
 
-	g, err := s.gather(offset, p.Sources, int(float64(min(max(384*p.Sources, 2560), 6144))), rng)
+	g, err := s.gather(offset, p.Sources, min(max(binsPerSource*p.Sources, fewestBins), mostBins), rng)
 	if err != nil {
 		return nil, err
 	}
@@ -124,6 +117,7 @@ func newFit(s *survey, g gathered, known samples.Matrix, sources int) (*fit, err
 		return nil, fault.New(fault.NoHalfSpace, "The samples lie on all sides of their offset, so they are not a mixture of "+
 			"nonnegative sources. Use the method 'auto', which also separates sources that take both signs.")
 	}
+	// Once the flaws are gone and the spectra do not vary, a point outside the cone is a fault of the fit.
 	cleaned := s.peaks != nil && sp.misfit == 0
 	if f.placed, err = f.cloud.locate(sp, cleaned); err == nil && cleaned && f.cloud.favourScarce(f.placed) {
 		f.placed, err = f.cloud.locate(sp, cleaned)

@@ -24,10 +24,10 @@ const mostOutside = 0.003
 type evidence struct {
 	// shares (n × count) are each source's part of each point.
 	shares samples.Matrix
-	// faces has each face's contrast, and toward[j][k] face j's among the points that are rich in source k.
+	// contrasts has each face's contrast, and toward[j][k] face j's among the points that are rich in source k.
 	// Column k is held in place by all the other faces, each where it is near that column.
-	faces  []float64
-	toward samples.Matrix
+	contrasts []float64
+	toward    samples.Matrix
 	// rich (n × count) weighs each point by how rich it is in each source, and means are the mean amounts.
 	rich  samples.Matrix
 	means []float64
@@ -89,7 +89,7 @@ func (c *cloud) examine(s *shape) *evidence {
 			_, heaviest := kernel.Range(row)
 			e.toward[j][k] /= inner[k] + 0.005*kernel.Sum(row) + heaviest + 1e-300
 		}
-		e.faces = append(e.faces, e.toward[j][n])
+		e.contrasts = append(e.contrasts, e.toward[j][n])
 		e.toward[j], e.toward[j][j] = e.toward[j][:n], math.Inf(1)
 	}
 	return e
@@ -97,11 +97,11 @@ func (c *cloud) examine(s *shape) *evidence {
 
 // firm reports whether every face rests on a pile, and holds the points.
 func (e *evidence) firm() bool {
-	return slices.Min(e.faces) >= piledContrast && e.outside < mostOutside
+	return slices.Min(e.contrasts) >= piledContrast && e.outside < mostOutside
 }
 
 // piled reports whether face j rests on a pile that is narrow enough to be told from the bulk.
-func (e *evidence) piled(j int) bool { return e.faces[j] >= 1.5*piledContrast && e.blurs[j] < 0.3 }
+func (e *evidence) piled(j int) bool { return e.contrasts[j] >= 1.5*piledContrast && e.blurs[j] < 0.3 }
 
 // doubt returns how far face j may stop short of the truth near column k, as an amount of j for each of k. It is as
 // far as the nearest of the rich points are spread, less if they stand for many bins, and nothing if they pile up.

@@ -118,6 +118,7 @@ func (l *likelihood) cost(x, gradient []float64) float64 {
 }
 
 // preconditioner guesses the inverse Hessian at s, face by face, from the squares of the points' scores.
+// The same pass over the points sets the bias, where the stage allows for it.
 func (l *likelihood) preconditioner(s *shape) func(v []float64) {
 	n, d := len(l.amounts), len(l.base)
 	coefficients, _, _ := l.blurOf(s)
@@ -184,7 +185,7 @@ func (l *likelihood) setBias(s *shape, stiffness samples.Matrix) {
 	for j := range n {
 		shared := make([]float64, n)
 		for f, factor := range factors[:n+1] {
-			kernel.AddScaled(shared, slopes[j][f*n:][:n], factor*stiffness[j][f]*1)
+			kernel.AddScaled(shared, slopes[j][f*n:][:n], factor*stiffness[j][f])
 		}
 		for k := l.fixed; k < n; k++ {
 			if k != j {

@@ -57,7 +57,7 @@ func TestNoiseIsToldFromTexture(t *testing.T) {
 	}
 	for c, n := range measureNoise(x, present(x, 256), 2) {
 		for _, level := range []float64{20, 200} {
-			if ratio := n.variance(100+level) / (constant + slope*level); ratio < 0.75 || ratio > 1.4 {
+			if ratio := (n.constant + n.slope*(100+level-n.dark)) / (constant + slope*level); ratio < 0.75 || ratio > 1.4 {
 				t.Errorf("channel %d at level %g: %.2f times the true variance", c, level, ratio)
 			}
 		}

@@ -92,8 +92,8 @@ func (f *flaws) watchForHotPixels(patches, levels samples.Matrix, noises []noise
 			alike++
 		}
 		// A few photons in the dark are not a hot pixel, however far they stand out.
-		photons := math.Pow(deviations*deviations*n.slope/2, 2)
-		bound := 2*deviations*deviations*(n.constant-n.slope*n.dark) + photons + 16*usual*usual + span*span/16
+		photons := deviations * deviations * n.slope / 2
+		bound := 2*deviations*deviations*(n.constant-n.slope*n.dark) + photons*photons + 16*usual*usual + span*span/16
 		peaks[c] = noise{constant: bound, slope: 2 * deviations * deviations * n.slope}
 	}
 	if 2*alike >= len(noises) {

@@ -18,8 +18,6 @@ type noise struct {
 	typical float64
 }
 
-func (n noise) variance(level float64) float64 { return n.constant + n.slope*max(level-n.dark, 0) }
-
 const (
 	noiseValues = 1 << 14 // the values, over all channels, that the noise is measured on
 	fewestQuads = 8       // the fewest groups of four samples that say anything of it

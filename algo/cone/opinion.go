@@ -22,7 +22,7 @@ const (
 //
 // On paper it may be the narrower: what shows through darkens the paper, and cannot darken black ink.
 func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand) *shape {
-	faces := d.separate(fit.shape.faces, fit.last.fixed, rng)
+	faces := d.separate(fit.faces, fit.last.fixed, rng)
 	if faces == nil {
 		return nil
 	}
@@ -32,7 +32,7 @@ func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand)
 		return nil
 	}
 	// blend takes the detail's amounts to the fit's.
-	blend, apart := times(c.atUnitMeans(fit.shape.faces), transposed(other.columns())), 0.0
+	blend, apart := times(c.atUnitMeans(fit.faces), transposed(other.columns())), 0.0
 	for j, row := range blend {
 		distance := math.Abs(slices.Max(row)-1) - slices.Max(row)
 		for _, v := range row {

@@ -102,7 +102,7 @@ func evenlyDark(patches samples.Matrix) bool {
 // Without that, the noise would decide its column. It reports whether there was such a source.
 func (c *cloud) favourScarce(fit *placed) (found bool) {
 	const share, fewest = 0.2, 4
-	amounts, deviations := times(fit.shape.faces, c.points), c.deviations(fit.shape)
+	amounts, deviations := times(fit.faces, c.points), c.deviations(fit.shape)
 	for j, row := range amounts {
 		if logistic(fit.piles[j]) < 0.5 || fit.blurs[j] < 0.3 {
 			continue

@@ -18,7 +18,7 @@ type shape struct {
 }
 
 // The measured noise and misfit, times these, bound the blur. Below the bounds the faces themselves say how much it is.
-var (
+const (
 	noiseBound  = 1.3
 	misfitBound = 2.0
 )

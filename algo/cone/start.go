@@ -84,7 +84,7 @@ func (c *cloud) shapeOf(columns samples.Matrix, fixed int, widening float64) *sh
 		lack := max(0.02-kernel.Dot(face, c.mean())/breadth, 0)
 		kernel.AddScaled(face, outward, widening/float64(n)+lack)
 	}
-	return &shape{faces: faces, piles: slices.Repeat([]float64{-5}, n)}
+	return &shape{faces: faces, piles: make([]float64, n)}
 }
 
 // fan returns columns, as rows, that complete the known ones to a narrow cone about the mean.

@@ -57,8 +57,8 @@ func (p *problem) reportCone(found *cone.Result) {
 	}
 	flawed := fmt.Sprintf("%.2g%% of the samples are saturated and %.2g%% are hot pixels. They were left out of the fit", 100*found.Saturated, 100*found.Hot)
 	sound := flawed + "."
-	if found.Saturated+found.Hot == 0 {
-		sound = "No sample is saturated or a hot pixel."
+	if found.Saturated+found.Hot < 1e-4 {
+		sound = "Few samples, if any, are saturated or hot pixels."
 	}
 	p.assume("unsaturated", found.Saturated+found.Hot <= mostFlawed, sound, flawed+", and the sources are unreliable there.")
 	if open > 0 {
