@@ -16,6 +16,17 @@ import (
 // The Makefile's WASM names the same one. The two experiments turned off would only add to the download.
 var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc", "GOOS=js", "GOARCH=wasm"}
 
+// compilerFlags make some packages smaller. -l turns inlining off, where no time is spent. -B turns bounds checks
+// off, in code that makes its own and never parses a user's input.
+var compilerFlags = map[string][]string{
+	"-B": {"runtime", "internal/runtime/...", "gonum.org/v1/gonum/blas/...", "gonum.org/v1/gonum/dsp/..."},
+	"-l": {"encoding/...", "internal/strconv", "strconv", "github.com/...", "unblend/algo/lab", "unblend/wasm"},
+	"-l -B": {
+		"context", "fmt", "internal/poll", "internal/sync", "log", "os", "reflect", "syscall/...", "time",
+		"gonum.org/v1/gonum/lapack/...",
+	},
+}
+
 const modulePath = assetsDir + "/unblend.wasm"
 
 const runtimeTypes = `export default class Go {
@@ -30,8 +41,13 @@ func compileModule() error {
 	if err := os.RemoveAll(libraryDir); err != nil {
 		return err
 	}
-	_, err := output(moduleEnvironment, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", modulePath, "./wasm")
-	if err != nil {
+	arguments := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", modulePath}
+	for flags, patterns := range compilerFlags {
+		for _, pattern := range patterns {
+			arguments = append(arguments, "-gcflags="+pattern+"="+flags)
+		}
+	}
+	if _, err := output(moduleEnvironment, "go", append(arguments, "./wasm")...); err != nil {
 		return err
 	}
 	root, err := toolchainRoot()

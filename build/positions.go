@@ -36,8 +36,8 @@ var (
 	idleData   = []int{3, 5, 6}
 )
 
-// dropPositions zeroes the file names, line numbers and inlining records in a module's memory. They are a seventh of
-// the download, and -ldflags=-s leaves them in. A stack trace then names functions only.
+// dropPositions zeroes what only stack traces need in a module's memory: names, line numbers and inlining records.
+// They are a seventh of the download, and -ldflags=-s leaves them in. The Go tests run with them.
 func dropPositions(memory []byte) error {
 	order := binary.LittleEndian
 	header := bytes.Index(memory, tableMagic)
@@ -55,7 +55,12 @@ func dropPositions(memory []byte) error {
 		record := memory[module.Functions.At+uint64(order.Uint32(memory[module.Listed.At+8*i+4:])):]
 		var f function
 		size := decode(record, &f)
-		copy(names[f.Name:], allNames[f.Name:][:bytes.IndexByte(allNames[f.Name:], 0)])
+		// The runtime knows its own functions by name.
+		if name, _, _ := bytes.Cut(allNames[f.Name:], []byte{0}); bytes.HasPrefix(name, []byte("runtime.")) {
+			copy(names[f.Name:], name)
+		} else {
+			f.Name = 0
+		}
 		tables.note(f.StackDepths, true)
 		tables.note(f.Files, false)
 		tables.note(f.Lines, false)

@@ -113,11 +113,10 @@ func Angles(truth, estimate mat.Matrix) (degrees []float64, order []int) {
 		}
 		return lengths
 	}
-	var cosines mat.Dense
-	cosines.Mul(truth.T(), estimate)
-	order = pairByCosine(linalg.Rows(&cosines), squaredLengths(truth), squaredLengths(estimate))
+	cosines := linalg.Mul(truth.T(), linalg.Rows(mat.DenseCopyOf(estimate)))
+	order = pairByCosine(cosines, squaredLengths(truth), squaredLengths(estimate))
 	for i, j := range order {
-		degrees = append(degrees, math.Acos(min(math.Abs(cosines.At(i, j)), 1))*180/math.Pi)
+		degrees = append(degrees, math.Acos(min(math.Abs(cosines[i][j]), 1))*180/math.Pi)
 	}
 	return degrees, order
 }
