@@ -79,9 +79,9 @@ const pursuit: View[] = [
   experiment(
     'figure-4',
     'Figure 4: noise',
-    `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many. The paper's
-    SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk scores the matrix without the
-    noise, and runs with no answer are counted apart, outside the means.`,
+    `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many; only CAMNS-LP
+    rivals it. The paper's SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk scores
+    the matrix without the noise, and runs with no answer are counted apart, outside the means.`,
   ),
 ];
 
