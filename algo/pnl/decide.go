@@ -91,7 +91,7 @@ func (f *fitter) onlyTames(s separator) bool {
 
 // repays reports whether a gain, in nats a sample, is more than chance would give so many curves.
 func (f *fitter) repays(gain float64, curves int) bool {
-	return gain*f.all.count/ica.Redundancy(f.x) > curvePrice*float64(curves)
+	return gain*f.all.count/ica.Redundancy(f.whole) > curvePrice*float64(curves)
 }
 
 // mixed reports whether every straightened channel holds more than one source.

@@ -42,7 +42,7 @@ func spanningChannels(x samples.Matrix, mixing *mat.Dense) (chosen []int) {
 // describe sets the curves, mixing and mean of r, for every channel of x. s separates the chosen ones.
 func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int) error {
 	curves := f.all.curves(s)
-	y := f.outputs(s)
+	y := outputs(f.whole, curves, s.matrix)
 	linalg.Centre(y)
 	inverse, err := linalg.PseudoInverse(linalg.Moments(y))
 	if err != nil {
@@ -67,7 +67,7 @@ func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int
 	kernel.AddCross(linalg.Rows(r.Mixing), z, duals)
 	r.Mixing.Scale(1/float64(len(y[0])), r.Mixing)
 	explained := linalg.Mul(r.Mixing, y)
-	r.Exact = !leftoverOf(samples.ReadAll(y)).plain() || !beyondNeighbours(y)
+	r.Exact = !f.leftover(s).plain() || !beyondNeighbours(f.outputs(s))
 	for c, row := range explained {
 		r.Exact = r.Exact && kernel.Dot(row, row) > (1-trace)*kernel.Dot(z[c], z[c])
 	}

@@ -37,7 +37,7 @@ type Result struct {
 func LeastSamples(n int) int { return 100 * n }
 
 // MostSamples is the most samples that are worth giving to a fit of n sources.
-func MostSamples(n int) int { return max(1<<17/n, 1<<14) }
+func MostSamples(n int) int { return max(1<<19/n, 1<<14) }
 
 // Fit separates x, which has no missing sample and at least as many channels as sources. linear is the mixing matrix
 // (channels × sources, at least two) that linear ICA found. Fit returns curves only if the data call for them.
@@ -51,9 +51,10 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 	f := fitter{settings: settings, rng: rng}
 	square := mat.NewDense(n, n, nil)
 	for k, c := range chosen {
-		f.x = append(f.x, x[c])
+		f.whole = append(f.whole, x[c])
 		square.SetRow(k, linear.RawRowView(c))
 	}
+	f.x = samples.Draw(f.whole, judgedDraw, rng)
 	if f.linear, err = linalg.PseudoInverse(square); err != nil {
 		return r, err
 	}
@@ -64,9 +65,13 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 	return r, f.describe(&r, s, x, chosen)
 }
 
+// judgedDraw is the most samples that the independence test is given.
+const judgedDraw = 1 << 15
+
 // fitter is the state of a fit with as many channels as sources.
 type fitter struct {
-	x        samples.Matrix
+	// whole has every sample, and x those that the decisions are made on.
+	whole, x samples.Matrix
 	linear   *mat.Dense
 	settings Settings
 	rng      *rand.Rand
@@ -88,7 +93,7 @@ func (f *fitter) run() (s separator, bent bool) {
 	if f.settings.Wary && (!linear.plain() || !f.promising()) {
 		return s, false
 	}
-	f.all, f.few = f.landscapes(f.x)
+	f.all, f.few = f.landscapes(f.whole)
 	ends := search(f.few, f.linear, f.rng, func(done float64) { f.tell(0.6 * done) })
 	f.tell(0.6)
 	if len(ends) == 0 {

@@ -6,7 +6,7 @@ func (f *fitter) refine(s separator) (_ separator, m measure) {
 	if m = l.reduced(s, fine); !m.powers {
 		// Under kernels that were fitted to a slightly wrong end, nothing shows that a power density would lead away from it.
 		other := s.clone()
-		f.few.descend(f.few.underPowers(other), other, searchSteps, searchSlack)
+		l.descend(l.underPowers(other), other, searchSteps, searchSlack)
 		if rival := l.reduced(other, fine); l.value(rival, other) < l.value(m, s) {
 			s, m = other, rival
 		}

@@ -127,10 +127,13 @@ func (p *problem) bentIntoHalfSpace(n int) *solution {
 	return s
 }
 
+// mostDrawnValues bounds the samples that curves are learnt from, times the channels.
+const mostDrawnValues = 1 << 22
+
 func (p *problem) learnCurves(linear ica.Result, settings pnl.Settings) (pnl.Result, error) {
 	_, n := linear.Mixing.Dims()
 	settings.Progress = func(done float64) { p.listener.tell("Learning the channels' curves", done) }
-	x := samples.Draw(p.x, min(pnl.MostSamples(n), max(surveyLen(p.x), pnl.LeastSamples(n))), p.rng)
+	x := samples.Draw(p.x, min(pnl.MostSamples(n), max(mostDrawnValues/len(p.kept), pnl.LeastSamples(n))), p.rng)
 	return pnl.Fit(x, linear.Mixing, settings, p.rng)
 }
 

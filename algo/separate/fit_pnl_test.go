@@ -265,3 +265,10 @@ func TestStudyRandomBentInputs(t *testing.T) {
 	testkit.Study(t)
 	tryLongerRandomInputs(t, 1000)
 }
+
+func TestPNLGainsFromLongRecordings(t *testing.T) {
+	sources, mixed := bentProblem(2, 150_000, synth.Laplace, 0)
+	if score, _ := centredError(t, sources, mixed, byPNL); score > -35 {
+		t.Errorf("%.1f dB", score)
+	}
+}
