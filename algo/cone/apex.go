@@ -43,7 +43,7 @@ func (s *survey) findBackground(sources int) []float64 {
 	}
 	mean := kernel.Sum(dark) / float64(len(dark))
 	even := floats.Min(dark) > 0.8*mean && floats.Max(dark) < 1.25*mean
-	if s.zeros && !even {
+	if s.padded && !even {
 		// The zeros were no padding, but the true background.
 		return nil
 	}
@@ -59,7 +59,7 @@ func (s *survey) findBackground(sources int) []float64 {
 	// With channels to spare, an offset is one more dimension about zero.
 	if s.channels > sources {
 		aboutZero, _, err := leadingAxes(s.about(make([]float64, s.channels), bins), sources+1)
-		if err == nil && aboutZero[sources] > 3*aboutDark[sources] {
+		if err == nil && aboutZero[sources] > 2*aboutDark[sources] {
 			return dark
 		}
 	}

@@ -21,15 +21,19 @@ type cloud struct {
 	features, covariances samples.Matrix
 	// places says where each point is among the gathered bins.
 	places []int
+	// measured is as in space.
+	measured bool
 }
 
 func newCloud(g gathered, sp *space, s *survey) *cloud {
 	n, count := len(sp.project), len(g.stands)
 	c := &cloud{
 		points: times(sp.project, g.bins), lengths: make([]float64, count), weights: make([]float64, count), stands: g.stands,
-		features: samples.NewMatrix(n+2, count), covariances: make(samples.Matrix, n), places: make([]int, count),
+		features: samples.NewMatrix(n+2, count), covariances: make(samples.Matrix, n), places: make([]int, count), measured: sp.measured,
 	}
 	constant, slopes := s.binNoise(g.offset)
+	kernel.Affine(constant, constant, sp.believed, 0)
+	kernel.Affine(slopes, slopes, sp.believed, 0)
 	byChannel := slices.Concat(samples.Matrix{constant}, scaled(sp.lift, slopes), samples.Matrix{slices.Repeat([]float64{sp.misfit}, s.channels)})
 	traces := make([]float64, n+2)
 	for f, variances := range byChannel {
@@ -84,7 +88,7 @@ func (c *cloud) subset(keep func(t int) bool) *cloud {
 	each := samples.Matrix{c.lengths, c.weights, c.stands}.Gather(chosen)
 	part := &cloud{
 		points: c.points.Gather(chosen), lengths: each[0], weights: each[1], stands: each[2],
-		features: c.features.Gather(chosen), covariances: c.covariances,
+		features: c.features.Gather(chosen), covariances: c.covariances, measured: c.measured,
 	}
 	for _, t := range chosen {
 		part.places = append(part.places, c.places[t])

@@ -117,6 +117,9 @@ var drawnTrials = []trial{
 	{"uniform sources, a signed mixing and no noise", crosstalk, -35, func(r *rand.Rand) scene {
 		return mix(signed(4, 4, r), synth.Fill(4, 10000, r.Float64), 0)
 	}},
+	{"twelve uniform sources and slight noise", crosstalk, -25, func(r *rand.Rand) scene {
+		return mix(signed(12, 12, r), synth.Fill(12, 20000, r.Float64), 0).noisy(80, r)
+	}},
 	{"sparse sources, a signed mixing and no noise", crosstalk, -60, func(r *rand.Rand) scene {
 		return mix(signed(3, 3, r), sparse(3, 5000, 0.5, r), 0)
 	}},

@@ -17,6 +17,9 @@ const (
 	abruptContrast = 0.7
 )
 
+// narrowBlur is the most blur at which a pile can be told from the bulk.
+const narrowBlur = 0.3
+
 // mostOutside is the share of the points that a cone may leave out and still be said to hold them.
 const mostOutside = 0.003
 
@@ -89,6 +92,10 @@ func (c *cloud) examine(s *shape) *evidence {
 			_, heaviest := kernel.Range(row)
 			e.toward[j][k] /= inner[k] + 0.005*kernel.Sum(row) + heaviest + 1e-300
 		}
+		if !c.measured && e.blurs[j] > narrowBlur {
+			// With so much noise supposed, everything would count as a pile.
+			clear(e.toward[j])
+		}
 		e.contrasts = append(e.contrasts, e.toward[j][n])
 		e.toward[j], e.toward[j][j] = e.toward[j][:n], math.Inf(1)
 	}
@@ -101,7 +108,9 @@ func (e *evidence) firm() bool {
 }
 
 // piled reports whether face j rests on a pile that is narrow enough to be told from the bulk.
-func (e *evidence) piled(j int) bool { return e.contrasts[j] >= 1.5*piledContrast && e.blurs[j] < 0.3 }
+func (e *evidence) piled(j int) bool {
+	return e.contrasts[j] >= 1.5*piledContrast && e.blurs[j] < narrowBlur
+}
 
 // doubt returns how far face j may stop short of the truth near column k, as an amount of j for each of k. It is as
 // far as the nearest of the rich points are spread, less if they stand for many bins, and nothing if they pile up.

@@ -153,7 +153,8 @@ func snapToZeros(columns samples.Matrix, fixed int) (moved []int) {
 		}
 		taken, levels := combine(program.Point, others), samples.Totals(others)
 		zeros := append(others, before[k]).Where(func(c int) bool { return limits[c]-taken[c] < 2*tolerance && levels[c] > 0.2 })
-		if len(zeros[0]) < max(2*n-1, channels/5) {
+		// Spectra with a common baseline also reach zero together, but only once most of the column is gone.
+		if len(zeros[0]) < max(2*n-1, channels/5) || kernel.Sum(taken) > 0.3*kernel.Sum(before[k]) {
 			continue
 		}
 		precision, logDet := inverse(cross(zeros[:n-1], zeros[:n-1]))

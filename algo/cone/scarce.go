@@ -88,14 +88,15 @@ func (l layout) litPatches(seen samples.Matrix, rng *rand.Rand) (samples.Matrix,
 // evenlyDark reports whether the darker half of the patches differ by little more than their noise, or than a small
 // part of the brightest one's light.
 func evenlyDark(patches samples.Matrix) bool {
-	halves := samples.Present(samples.Matrix{glow(patches, patchLen/2)})[0]
-	if len(halves) < fewestPatches {
+	glows := samples.Present(samples.Matrix{glow(patches, patchLen)})[0]
+	changes := present(pairs(samples.Matrix{glow(patches, 2)}, 1, -1), 1024)[0]
+	if len(glows) < fewestPatches || len(changes) == 0 {
 		return false
 	}
-	changes := pairs(samples.Matrix{halves}, 1, -1)[0]
 	kernel.Product(changes, changes, changes)
-	middle := samples.Quantile(halves, 0.5)
-	return middle-samples.Quantile(halves, 0.15) <= 2*math.Sqrt(samples.Quantile(changes, 0.25))+0.02*(slices.Max(halves)-middle)
+	noise := math.Sqrt(samples.Quantile(changes, 0.5) / chiSquaredMedian * patchLen / 4)
+	middle := samples.Quantile(glows, 0.5)
+	return middle-samples.Quantile(glows, 0.15) <= 3*noise+0.02*(slices.Max(glows)-middle)
 }
 
 // favourScarce gives more weight to the few points that clearly hold a source whose amounts are otherwise noise.

@@ -23,6 +23,8 @@ type space struct {
 	misfit float64
 	// measured says that spare channels or alike neighbours have told the noise from the sources.
 	measured bool
+	// believed is the share of the surveyed noise that can be noise. It is 1 where that was measured.
+	believed float64
 }
 
 // newSpace spans the known columns (as rows, gained) and the leading axes of what they leave of the bins.
@@ -56,7 +58,11 @@ func newSpace(g gathered, s *survey, known samples.Matrix, sources int) (*space,
 		along := cross(scaled(axes[axis:axis+1], variances), axes[axis:axis+1])[0][0]
 		return along * math.Pow(1+math.Sqrt(float64(channels-sources+1)/float64(count)), 2)
 	}
-	sp := &space{measured: (channels > sources && count >= 64) || s.smooth}
+	sp := &space{measured: (channels > sources && count >= 64) || s.smooth, believed: 1}
+	if !sp.measured {
+		// The survey saw mostly the sources. Noise is no stronger than the weakest of them.
+		sp.believed = min(powers[free-1]/chance(free-1), 1)
+	}
 	if channels > sources {
 		sp.misfit = max(powers[free]-2*chance(free), 0) / power
 	}
@@ -67,7 +73,7 @@ func newSpace(g gathered, s *survey, known samples.Matrix, sources int) (*space,
 	sp.drowned = axes[seen:free]
 	basis = append(basis, axes[:seen]...)
 	orthonormalise(basis)
-	if err := sp.whiten(g, basis, math.Ldexp(1, -s.level)); err != nil {
+	if err := sp.whiten(g, basis, math.Ldexp(sp.believed, -s.level)); err != nil {
 		return nil, err
 	}
 	for _, column := range known {

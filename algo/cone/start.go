@@ -59,7 +59,9 @@ func (c *cloud) corners(known samples.Matrix) samples.Matrix {
 	for range 2 {
 		for j := len(known); j < n; j++ {
 			if faces, logDet := inverse(transposed(found)); !math.IsInf(logDet, -1) {
-				found[j] = outermost(faces[j])
+				if corner := outermost(faces[j]); kernel.Dot(faces[j], corner) > 1 {
+					found[j] = corner
+				}
 			}
 		}
 	}
@@ -67,7 +69,7 @@ func (c *cloud) corners(known samples.Matrix) samples.Matrix {
 }
 
 // shapeOf returns the cone with these columns (as rows), with all but the first fixed ones moved outwards until the
-// mean is well inside. It is nil if the columns are dependent.
+// mean is well inside. It is nil if the columns are dependent, or far from holding the mean.
 func (c *cloud) shapeOf(columns samples.Matrix, fixed int, widening float64) *shape {
 	n := len(columns)
 	faces, logDet := inverse(transposed(columns))
@@ -76,7 +78,7 @@ func (c *cloud) shapeOf(columns samples.Matrix, fixed int, widening float64) *sh
 	}
 	outward := combine(slices.Repeat([]float64{1}, n-fixed), faces[fixed:])
 	breadth := kernel.Dot(outward, c.mean())
-	if !(breadth > 0) {
+	if !(breadth > 0) || slices.Min(apply(faces[fixed:], c.mean())) < -0.5*breadth {
 		return nil
 	}
 	for _, face := range faces {

@@ -28,6 +28,8 @@ type survey struct {
 	level int
 	// independent is about how many unrelated samples the data are worth.
 	independent float64
+	// padded says that more than a few samples were left out for being zero.
+	padded bool
 	// smooth says that neighbours are alike, and grainy that what they differ by is much of it noise.
 	smooth, grainy bool
 }
@@ -55,7 +57,9 @@ func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
 	s.ceilings = slices.Repeat([]float64{math.Inf(1)}, s.channels)
 	if s.zeros = straysToZero(s.patches, s.glance); s.zeros {
 		s.blank(s.patches)
+		before := len(s.glance[0])
 		s.glance = present(s.patches, few)
+		s.padded = 50*len(s.glance[0]) < 49*before
 	}
 	if len(s.glance[0]) == 0 {
 		return nil, errNoSamples

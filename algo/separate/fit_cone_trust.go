@@ -11,6 +11,7 @@ import (
 const (
 	steadyDegrees = 5    // how far refits may move a column
 	mostOutside   = 0.01 // the share of the signal that may lie outside the cone
+	lostOutside   = 0.2  // the share outside from which no column is believed
 	mostMisfit    = 0.05 // the strongest unexplained pattern's share of the signal's amplitude
 	mostFlawed    = 0.05 // the share of the samples that may be saturated or hot
 )
@@ -19,7 +20,7 @@ func trustIn(found *cone.Result) []SourceTrust {
 	trust := make([]SourceTrust, len(found.Sources))
 	for k, s := range found.Sources {
 		trust[k] = SourceTrust{
-			Spread: s.Spread, Determined: s.Basis == cone.Given || (s.Basis > cone.Open && s.Spread <= steadyDegrees && !s.Weak), Weak: s.Weak, Known: s.Basis == cone.Given,
+			Spread: s.Spread, Determined: s.Basis == cone.Given || (s.Basis > cone.Open && s.Spread <= steadyDegrees && !s.Weak && found.Outside < lostOutside), Weak: s.Weak, Known: s.Basis == cone.Given,
 		}
 	}
 	return trust
