@@ -47,7 +47,7 @@ function Chart({ title, x, series, ...axes }: Panel) {
     name,
     values: cells.map(({ value }) => drawable(value)),
     points: true,
-    dashed: i >= series.length / 2,
+    dashed: i % 2 === 1,
   });
   return <Plot label={`Chart: ${title}`} x={x.map(Number)} lines={series.map(line)} height={280} {...axes} />;
 }
