@@ -67,8 +67,8 @@ func photons(x samples.Matrix, offset float64, rng *rand.Rand) samples.Matrix {
 	return each(x, func(_ int, v float64) float64 { return offset + distuv.Poisson{Lambda: v + 0.01, Src: rng}.Rand() })
 }
 
-func dyes(channels, n, length int, peak, offset float64, rng *rand.Rand) samples.Matrix {
-	return photons(synth.Mix(bands(channels, n, rng), blobs(n, length, peak, rng)), offset, rng)
+func dyes(channels, n int, peak, offset float64, rng *rand.Rand) samples.Matrix {
+	return photons(synth.Mix(bands(channels, n, rng), blobs(n, 8000, peak, rng)), offset, rng)
 }
 
 var scenes = []struct {
@@ -77,12 +77,12 @@ var scenes = []struct {
 	signals, nonnegative int
 	draw                 func(*rand.Rand) samples.Matrix
 }{
-	{"dyes in many channels", 4, 4, func(r *rand.Rand) samples.Matrix { return dyes(24, 4, 8000, 30, 0, r) }},
-	{"dyes over an offset", 3, 3, func(r *rand.Rand) samples.Matrix { return dyes(12, 3, 8000, 50, 100, r) }},
-	{"dim dyes, one a channel", 3, 3, func(r *rand.Rand) samples.Matrix { return dyes(3, 3, 8000, 8, 0, r) }},
-	{"one channel to spare", 4, 3, func(r *rand.Rand) samples.Matrix { return dyes(4, 3, 8000, 40, 0, r) }},
+	{"dyes in many channels", 4, 4, func(r *rand.Rand) samples.Matrix { return dyes(24, 4, 30, 0, r) }},
+	{"dyes over an offset", 3, 3, func(r *rand.Rand) samples.Matrix { return dyes(12, 3, 50, 100, r) }},
+	{"dim dyes, one a channel", 3, 3, func(r *rand.Rand) samples.Matrix { return dyes(3, 3, 8, 0, r) }},
+	{"one channel to spare", 4, 3, func(r *rand.Rand) samples.Matrix { return dyes(4, 3, 40, 0, r) }},
 	{"saturation and hot pixels", 10, 3, func(r *rand.Rand) samples.Matrix {
-		return each(dyes(10, 3, 8000, 300, 0, r), func(_ int, v float64) float64 {
+		return each(dyes(10, 3, 300, 0, r), func(_ int, v float64) float64 {
 			if r.IntN(1000) == 0 {
 				return 200 + 100*r.Float64()
 			}

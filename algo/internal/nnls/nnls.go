@@ -108,7 +108,7 @@ func (s *Solver) hold(zeros set, tolerance float64) (wrong set) {
 		prices[i] = sum * lower[at]
 		at++
 	}
-	for j, v := range s.free {
+	for j, v := range s.free { //nolint:staticcheck // In WebAssembly, copy is a call that costs more than these few moves.
 		held[j] = v
 	}
 	for i := len(prices) - 1; i >= 0; i-- {

@@ -81,7 +81,9 @@ func (j job) prepare() call {
 			return sources, must(fitted, err)
 		}
 	case "fit":
-		return func() (samples.Matrix, any) { return nil, must(separate.Fit(data, decode[separate.Options](j.Options), nil)) }
+		return func() (samples.Matrix, any) {
+			return nil, must(separate.Fit(data, decode[separate.Options](j.Options), nil))
+		}
 	case "apply":
 		model := must(separate.Fit(data, decode[separate.Options](j.Options), nil)).Model
 		return func() (samples.Matrix, any) {
@@ -91,9 +93,13 @@ func (j job) prepare() call {
 	case "copy":
 		return func() (samples.Matrix, any) { return samples.ReadAll(x), nil }
 	case "dependence":
-		return func() (samples.Matrix, any) { return nil, must(depend.Measure(x, j.Shape, decode[depend.Options](j.Options))) }
+		return func() (samples.Matrix, any) {
+			return nil, must(depend.Measure(x, j.Shape, decode[depend.Options](j.Options)))
+		}
 	case "independenceTest":
-		return func() (samples.Matrix, any) { return nil, must(depend.Test(x, j.Shape, decode[depend.TestOptions](j.Options))) }
+		return func() (samples.Matrix, any) {
+			return nil, must(depend.Test(x, j.Shape, decode[depend.TestOptions](j.Options)))
+		}
 	}
 	return nil
 }
