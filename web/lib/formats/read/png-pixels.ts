@@ -1,8 +1,8 @@
 // From a PNG's compressed stream to its interleaved samples.
 import type { TypedArray } from '../../signals.ts';
 import { type Chunk, damaged } from '../bytes.ts';
+import { unpackZlib } from '../inflate.ts';
 import { copier, toNumbers, unpackBits } from '../numbers.ts';
-import { unpackZlib } from '../zlib.ts';
 
 export interface PngHeader {
   width: number;
@@ -82,10 +82,10 @@ function unfilter(bytes: Chunk, rows: number, rowBytes: number, step: number): C
   return bytes.subarray(0, rows * rowBytes);
 }
 
-export function decodePixels(header: PngHeader, packed: Chunk): TypedArray {
+export async function decodePixels(header: PngHeader, packed: Chunk): Promise<TypedArray> {
   const { width, height, bits, samples, interlaced } = header;
   let rest = new Uint8Array(filteredSize(header));
-  unpackZlib(packed, rest);
+  await unpackZlib(packed, rest);
   const whole = new (bits === 16 ? Uint16Array : Uint8Array)(interlaced ? width * height * samples : 0);
   for (const { left, top, across, down, columns, rows, rowBytes } of passesOf(header)) {
     const bytes = unfilter(rest, rows, rowBytes, Math.ceil((samples * bits) / 8));

@@ -108,7 +108,7 @@ export async function openPng(file: Bytes, context: Context): Promise<Stack> {
   const colour = samples >= 3 || palette?.length === 3;
 
   const unpack = async (): Promise<{ layers: TypedArray[]; mask?: Uint8Array }> => {
-    const stored = deinterleave(decodePixels(header, packed), samples);
+    const stored = deinterleave(await decodePixels(header, packed), samples);
     const key = chunks.get('tRNS')?.[0];
     const mask = samples % 2 === 0 ? maskOfAlpha(stored.pop() as TypedArray) : key && maskOfKey(key, type, stored);
     if (palette) return { layers: palette.map((table) => lookUp(table, stored[0] as TypedArray)), mask };

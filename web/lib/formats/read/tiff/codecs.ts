@@ -1,7 +1,6 @@
 // TIFF's compressions. The rare ones are loaded when a file needs them.
 import { type Chunk, damaged, unsupported } from '../../bytes.ts';
-import { deflateRatio } from '../../inflate.ts';
-import { unpackZlib } from '../../zlib.ts';
+import { deflateRatio, unpackZlib } from '../../inflate.ts';
 import { unpackLzw } from './lzw.ts';
 import type { Page } from './page.ts';
 
