@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -135,8 +136,12 @@ func pureAmounts(model Model, d Data, rng *rand.Rand) []float64 {
 	amounts = samples.Present(amounts)
 	scales, means := make([]float64, n), samples.NewMatrix(n, 1)
 	for j, row := range amounts {
-		if _, scales[j] = kernel.Range(row); !(scales[j] > 0) {
-			scales[j] = 1
+		_, scales[j] = kernel.Range(row)
+	}
+	for j, row := range amounts {
+		// A source that is never present takes the others' scale, or the solver would lose its digits between them.
+		if !(scales[j] > 0) {
+			scales[j] = cmp.Or(max(floats.Max(scales), 0), 1)
 		}
 		kernel.Affine(row, row, 1/scales[j], 0)
 		means[j][0] = kernel.Sum(row) / float64(len(row))
