@@ -34,8 +34,9 @@ class Peer:
     """A native tool doing the same job on the same arrays."""
 
     name: str
-    run: Callable[[], Any] | None
-    """None stands for copying the input, and as many float32 values, in the same runtime as the library."""
+    run: Callable[[], Any] | str
+    """Or a call in the same runtime as the library: `copy` copies the input and as many float32 values, `queue` is
+    `batch` with one call at a time, and `uncached` is `fit` with no cache."""
     target: float | None = None
     """The least wanted ratio of its time to ours: 2 for twice as fast, 0.5 for within twice its time."""
     accuracy: Callable[[Any], str] | None = None
@@ -49,7 +50,7 @@ class Case:
     name: str
     call: str
     """separate, fit, dependence, independenceTest or load, with `options`; apply, with the model that
-    `options` fit; or encode, with the format in `options['format']`."""
+    `options` fit; encode, with the format in `options['format']`; or batch, which is eight of separate at once."""
     peers: list[Peer]
     data: np.ndarray | None = None
     """Channels first, then the shape. Its dtype is the typed array's."""

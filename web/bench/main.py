@@ -20,8 +20,8 @@ from harness import SCRATCH, Case
 from runtime import Runtime
 
 # The same rule as in client/jobs.ts.
-WARM_UP_RUNS, WARM_UP_SECONDS = 200, 1
-TIMED_RUNS, TIMED_SECONDS = 31, 1.5
+WARM_UP_RUNS, WARM_UP_SECONDS = 200, 0.7
+TIMED_RUNS, TIMED_SECONDS = 31, 1
 
 
 def repeat(run: Callable[[], Any], most: int, seconds: float) -> tuple[list[float], Any]:
@@ -43,9 +43,8 @@ def rows(case: Case, runtimes: list[Runtime]) -> Iterator[list[str]]:
     measured = [runtime.measure(case, runtime is runtimes[0] and case.accuracy is not None) for runtime in runtimes]
     ours = case.accuracy(measured[0][1]) if case.accuracy else ""
     for peer in case.peers:
-        if peer.run is None:
-            copy = replace(case, call="copy")
-            theirs = [runtime.measure(copy, False)[0] for runtime in runtimes]
+        if isinstance(peer.run, str):
+            theirs = [runtime.measure(replace(case, call=peer.run), False)[0] for runtime in runtimes]
         else:
             repeat(peer.run, WARM_UP_RUNS, WARM_UP_SECONDS)
             times, result = repeat(peer.run, TIMED_RUNS, TIMED_SECONDS)

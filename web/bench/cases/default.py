@@ -35,24 +35,42 @@ def case(name: str, image: np.ndarray, truth: np.ndarray, peer: type[NMF | FastI
     )
 
 
-def microscope_case() -> Case:
+def micrograph(side: int) -> tuple[np.ndarray, np.ndarray]:
     """Round objects with one dye or two, seen through bleed-through, photon noise and a camera's offset."""
     rng = np.random.default_rng(0)
-    side, radius = 2048, 12
+    radius = 12
     y, x = np.mgrid[-radius:radius, -radius:radius]
     spot = np.maximum(1 - (x * x + y * y) / radius**2, 0)
     dyes = np.zeros((4, side, side))
-    for top, left in rng.integers(0, side - 2 * radius, (6000, 2)):
+    for top, left in rng.integers(0, side - 2 * radius, (side * side // 700, 2)):
         for dye in set(rng.integers(0, 4, 2)):
             dyes[dye, top : top + 2 * radius, left : left + 2 * radius] += rng.uniform(50, 500) * spot
     mixing = np.array([[1, 0.15, 0, 0], [0.35, 1, 0.2, 0.02], [0.1, 0.4, 1, 0.1], [0, 0.1, 0.3, 1]])
     light = rng.poisson(np.tensordot(mixing, dyes, 1))
-    image = np.rint(light + rng.normal(100, 2, light.shape)).astype(np.uint16)
-    return case("4 × 2048² uint16", image, mixing, FastICA, 3)
+    return np.rint(light + rng.normal(100, 2, light.shape)).astype(np.uint16), mixing
+
+
+def drawn_case(n: int, channels: int, count: int) -> Case:
+    """Sparse sources in no order, with overlapping spectra and slight noise."""
+    rng = np.random.default_rng(n)
+    mixing = np.exp(-((np.linspace(0, n - 1, channels)[:, None] - np.arange(n)) ** 2))
+    light = mixing @ (rng.exponential(size=(n, count)) * (rng.uniform(size=(n, count)) < 0.5))
+    data = np.maximum(light + rng.normal(0, 0.01, light.shape), 0).astype(np.float32)
+    return case(f"{n} × {count:,} in {channels} channels, float32", data, mixing, NMF, 2)
+
+
+def library_cases() -> Iterator[Case]:
+    image, _ = micrograph(1024)
+    yield Case("batch of 8, 4 × 1024²", "batch", [Peer("one at a time", "queue", 1.7)], data=image)
+    yield Case("cached fit, 4 × 1024²", "fit", [Peer("uncached", "uncached")], data=image, options={"cache": True})
 
 
 def cases() -> Iterator[Case]:
-    yield microscope_case()
+    for side, target in (128, 2), (2048, 3), (6400, 3):
+        yield case(f"4 × {side}² uint16", *micrograph(side), FastICA, target)
+    for n, channels, count in (3, 3, 300), (6, 200, 50_000), (30, 30, 50_000):
+        yield drawn_case(n, channels, count)
+    yield from library_cases()
     if samson := public_data("samson"):
         scene = np.ascontiguousarray(loadmat(samson / "Samson.mat")["V"]).reshape(-1, 95, 95)
         yield case("Samson", scene, loadmat(samson / "Samson_GT.mat")["M"], NMF, 2)

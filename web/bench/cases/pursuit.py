@@ -47,7 +47,7 @@ def apply_case() -> Case:
     image = np.tensordot(mixing, rng.integers(0, 4, (4, 2048, 2048), dtype=np.uint16) * 1000, 1)
     unmixing = np.linalg.inv(mixing).astype(np.float32)
     peers = [
-        Peer("copying input and output", None, 1 / 3),
+        Peer("copying input and output", "copy", 1 / 3),
         Peer("NumPy product", lambda: unmixing @ image.reshape(4, -1)),
     ]
     return Case("apply, 4 × 2048² uint16", "apply", peers, data=image, options={"method": "pp"})

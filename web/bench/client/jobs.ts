@@ -14,7 +14,7 @@ const arrayTypes = {
 /** A Case of harness.py. With no `call`, there is nothing to do yet. */
 interface Job {
   stop?: boolean;
-  call?: 'separate' | 'fit' | 'apply' | 'dependence' | 'independenceTest' | 'load' | 'encode' | 'copy';
+  call?: string;
   options: Record<string, unknown>;
   withChannels: boolean;
   files?: string[];
@@ -43,6 +43,11 @@ async function prepare(library: Library, job: Job, server: string): Promise<() =
     const both = signals.channels.flatMap((channel) => [channel, Float32Array.from(channel)]);
     return async () => ({ channels: both.map((channel) => channel.slice()) });
   }
+  const separate = (): Promise<Result> => library.separate(signals, job.options);
+  const eight = Array.from({ length: 8 }, () => separate);
+  if (job.call === 'batch') return () => Promise.all(eight.map((run) => run())).then(() => ({}));
+  if (job.call === 'queue') return () => eight.reduce((before, run) => before.then(run), Promise.resolve({}));
+  if (job.call === 'uncached') return () => library.fit(signals, { ...job.options, cache: false }).then(() => ({}));
   if (job.call !== 'apply') return () => call(signals, job.call === 'encode' ? job.options.format : job.options);
   const { model } = await library.fit(signals, job.options);
   return () => call(model, signals);
@@ -72,8 +77,8 @@ export async function doJobs(importLibrary: () => Promise<Library>, server: stri
     if (!job.call) continue;
     try {
       const run = await prepare(library, job, server);
-      await repeat(run, 200, 1);
-      const [times, { sources, channels, ...result }] = await repeat(run, 31, 1.5);
+      await repeat(run, 200, 0.7);
+      const [times, { sources, channels, ...result }] = await repeat(run, 31, 1);
       const arrays = job.withChannels ? (sources?.channels ?? channels ?? []) : [];
       const time = times.sort((a, b) => a - b)[times.length >> 1];
       await post(JSON.stringify({ time, channels: arrays.length, result: { ...result, mask: undefined } }));

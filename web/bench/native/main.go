@@ -80,10 +80,6 @@ func (j job) prepare() call {
 			sources, fitted, err := separate.Separate(data, decode[separate.Options](j.Options))
 			return sources, must(fitted, err)
 		}
-	case "fit":
-		return func() (samples.Matrix, any) {
-			return nil, must(separate.Fit(data, decode[separate.Options](j.Options), nil))
-		}
 	case "apply":
 		model := must(separate.Fit(data, decode[separate.Options](j.Options), nil)).Model
 		return func() (samples.Matrix, any) {
@@ -123,8 +119,8 @@ func main() {
 	post(must(json.Marshal(first)))
 	for j := decode[job](get("job")); !j.Stop; j = decode[job](get("job")) {
 		if run := j.prepare(); run != nil {
-			repeat(run, 200, time.Second)
-			median, channels, result := repeat(run, 31, 1500*time.Millisecond)
+			repeat(run, 200, 700*time.Millisecond)
+			median, channels, result := repeat(run, 31, time.Second)
 			if !j.WithChannels {
 				channels = nil
 			}
