@@ -46,7 +46,7 @@ const views: Record<string, (rows: Row[]) => void> = {
     const across = (point: string) => column(rows, 'x', { mapping: 'after', point }).sort();
     expect(across('found column')).toEqual(across('true column').map((x) => expect.closeTo(x, 9)));
   },
-  'table-1?runs=1&samples=5000': (rows) => {
+  'table-1?runs=1': (rows) => {
     for (const series of ['PP', 'ATGP-FIPPI', 'CAMNS-LP']) expect(worst(rows, { series })).toBeLessThan(-250);
     expect(worst(rows, { series: 'WPSDICA' })).toBeLessThan(-15);
   },
