@@ -70,11 +70,10 @@ const views: Record<string, (rows: Row[]) => void> = {
     expect(column(rows, 'paper', { x: 'PP', series: 'Mean M-SSE (dB)' })).toEqual([-30.001]);
     expect(worst(rows, { x: 'CAMNS-LP', series: 'Mean M-SSE (dB)' })).toBeLessThan(-15);
   },
-  'figure-4?runs=1': (rows) => {
+  'figure-4': (rows) => {
     const errors = (series: string) => column(rows, 'value', { panel: 'Mean M-SSE (dB)', series });
-    // On the drawn faces CAMNS-LP wins at some levels. lab.test.ts holds auto below all three on the public ones.
-    expect(column(rows, 'runs with an answer', { panel: 'Mean M-SSE (dB)' })).toEqual(Array(28).fill(1));
-    for (const series of ['PP', 'ATGP-FIPPI']) {
+    expect(column(rows, 'runs with an answer', { panel: 'Mean M-SSE (dB)' })).toEqual(Array(28).fill(5));
+    for (const series of ['PP', 'ATGP-FIPPI', 'CAMNS-LP']) {
       for (const [i, error] of errors(series).entries()) expect(errors('auto')[i], series).toBeLessThan(error);
     }
   },
