@@ -6,7 +6,7 @@ export default defineConfig({
   testDir: 'web/test',
   timeout: 120_000,
   expect: { timeout: 20_000 },
-  workers: process.env.CI ? 2 : 1,
+  workers: 2,
   forbidOnly: !!process.env.CI,
   reporter: 'list',
   build: { external: ['**/dist/**'] },

@@ -16,7 +16,7 @@ def micrograph() -> np.ndarray:
     """Four 16-bit channels of smooth structure under photon noise, which compress as real ones do."""
     y, x = np.mgrid[:SIZE, :SIZE]
     light = [100 + 3000 * (np.sin(x / (40 + 9 * c)) * np.cos(y / (70 - 11 * c))) ** 8 for c in range(4)]
-    return np.random.default_rng(0).poisson(light).astype(np.uint16)
+    return np.asarray(np.random.default_rng(0).poisson(light), np.uint16)
 
 
 def exactness(image: np.ndarray) -> Callable[[Answer], str]:

@@ -17,7 +17,7 @@ def load_case(name: str, files: list[Path], peer: Peer, channels: Callable[[Any]
     """`channels` puts what the peer read in the library's order."""
 
     def agreement(answer: Answer) -> str:
-        assert peer.run is not None
+        assert callable(peer.run)
         expected = channels(peer.run())
         return "same values" if np.array_equal(answer.channels, expected.reshape(len(expected), -1)) else "DIFFERENT"
 
