@@ -90,7 +90,9 @@ func (f *fit) wantsDetail(dark bool) bool {
 	n := len(f.piles)
 	// Dyes that mark the same structures share their edges, and so do the variants of one material.
 	shared := (f.photons() && (dark || f.channels > n+2)) || f.space.misfit > 1e-3
-	return !f.firm() && !shared && n > max(f.last.fixed, 1) && len(f.space.drowned) == 0
+	// Under much noise, the bulk of a narrow cloud can pass for piles.
+	unsure := !f.firm() || (f.smooth && !dark && f.channels <= n+2 && slices.Max(f.blurs) > 0.05)
+	return unsure && !shared && n > max(f.last.fixed, 1) && len(f.space.drowned) == 0
 }
 
 // columnsOf returns a shape's columns and then the drowned sources', as rows in the caller's units.

@@ -114,6 +114,18 @@ var drawnTrials = []trial{
 		faces, shape := synth.Portraits()
 		return mix(portraitMixing, faces, shape[1]).noisy(50, r)
 	}},
+	{"independent textures that stay far from zero", crosstalk, -20, func(r *rand.Rand) scene {
+		sources := synth.Fill(3, 128*128, func() float64 { return 100 })
+		for i := range 1200 {
+			amounts := make([]float64, 3)
+			amounts[i%3] = 15 * r.NormFloat64()
+			blob(sources, 128, 2+3*r.Float64(), amounts, r)
+		}
+		return mix(leaks(3, 0.5, r), sources, 128).noisy(50, r)
+	}},
+	{"well mixed fractions in uneven light", meanAngle, 4, func(r *rand.Rand) scene {
+		return mix(leaks(3, 0.5, r), shaded(terrain(3, 128, 1, r), 128, r), 128).noisy(40, r)
+	}},
 	{"uniform sources, a signed mixing and no noise", crosstalk, -35, func(r *rand.Rand) scene {
 		return mix(signed(4, 4, r), synth.Fill(4, 10000, r.Float64), 0)
 	}},

@@ -1,6 +1,7 @@
 package cone
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -106,6 +107,26 @@ func (d detail) noiseShare(faces samples.Matrix) (share float64) {
 		share = max(share, kernel.Dot(faces[j], apply(d.noise, faces[j]))*float64(len(row))/kernel.Dot(row, row))
 	}
 	return share
+}
+
+// dependence returns the greatest correlation between the sizes of two sources' detail. Edges that the sources
+// share make it large.
+func (d detail) dependence(faces samples.Matrix) (most float64) {
+	sizes := times(faces, d.values)
+	linalg.Centre(sizes)
+	for _, row := range sizes {
+		for t, v := range row {
+			row[t] = math.Abs(v)
+		}
+	}
+	linalg.Centre(sizes)
+	for j, row := range sizes {
+		normalise(row)
+		for _, other := range sizes[:j] {
+			most = max(most, math.Abs(kernel.Dot(row, other)))
+		}
+	}
+	return most
 }
 
 // part returns the detail from the stretches of the data that keep accepts.

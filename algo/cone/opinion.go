@@ -12,10 +12,25 @@ import (
 // How the detail's cone may differ from the fitted one. All are shares of a source's mean amount.
 const (
 	deepestCut = 0.25 // how far it may cut into the points
-	widestGap  = 0.5  // how far it may stay from them
 	pileLeft   = 0.25 // how far it may move a face from a pile
 	agreement  = 0.03 // within this the two agree, and the fit to the faces is the more precise
 )
+
+// widestGap returns how far the detail's cone may stay from the points, and whether the detail is plainly independent.
+// Sources that exclude one another also widen that cone, but on every side, and they leave their steps related.
+// Samples are held to the middle gap, because fractions with a fixed sum can pass for independent.
+func (d detail) widestGap(faces samples.Matrix, gaps []float64) (gap float64, plain bool) {
+	if d.noise == nil {
+		return 0.5, false
+	}
+	switch dependence := d.dependence(faces); {
+	case dependence < 0.1:
+		return 0.9, true
+	case dependence < 0.2 && slices.Min(gaps) < 0.1:
+		return 0.5, false
+	}
+	return 0.3, false
+}
 
 // secondOpinion returns the detail's cone if it is the better one, and otherwise nil. Faces that rest on no pile lie
 // too far in, never too far out. So the detail's cone must be the wider, and yet come near the points on every side.
@@ -28,7 +43,8 @@ func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand)
 	}
 	other := &shape{c.atUnitMeans(faces), fit.piles, fit.noise, fit.misfit}
 	gaps, noisiest := c.examine(other).gaps, min(slices.Min(fit.gaps), 0)
-	if !(slices.Min(gaps) > noisiest-deepestCut && slices.Max(gaps) < widestGap) {
+	widest, plain := d.widestGap(faces, gaps)
+	if !(slices.Min(gaps) > noisiest-deepestCut && slices.Max(gaps) < widest) || (fit.firm() && !plain) {
 		return nil
 	}
 	// blend takes the detail's amounts to the fit's.
@@ -38,7 +54,7 @@ func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand)
 		for _, v := range row {
 			distance += math.Abs(v)
 		}
-		if !paper && fit.piled(j) && distance > pileLeft {
+		if !paper && !plain && fit.piled(j) && distance > pileLeft {
 			return nil
 		}
 		apart = max(apart, distance)
