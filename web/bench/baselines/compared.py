@@ -35,7 +35,7 @@ def camns(x: np.ndarray, seed: int = 0) -> np.ndarray:
     sources: list[np.ndarray] = []
     found = np.empty((0, n))
     while len(sources) < n:
-        r: np.ndarray = rng.standard_normal(n)
+        r = np.asarray(rng.standard_normal(n))
         basis = np.linalg.qr(found.T)[0]
         r -= basis @ (basis.T @ r)
         for sign in 1, -1:
