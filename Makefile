@@ -22,7 +22,7 @@ test-go:
 
 # Go's runtime has room for only a small environment, so the tests get just the variables that they read.
 test-wasm:
-	$(WASM) go test -short -exec "env -i UNBLEND_DATA='$(UNBLEND_DATA)' $$(command -v node) --stack-size=8192 \
+	$(WASM) go test -short -exec "env -i 'UNBLEND_DATA=$(UNBLEND_DATA)' $$(command -v node) --stack-size=8192 \
 		$$($(TOOLCHAIN) go env GOROOT)/lib/wasm/wasm_exec_node.js" ./algo/...
 
 test-web: build scripts

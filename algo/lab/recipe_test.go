@@ -161,3 +161,12 @@ func TestTheMappingPutsTheColumnsAtTheCorners(t *testing.T) {
 		}
 	}
 }
+
+func TestFastICASeparatesManySourcesFromFewSamples(t *testing.T) {
+	for seed := range uint32(3) {
+		outcome, _, err := must(Recipe{Sources: 20, Samples: 5000, Purity: 1, Seed: seed}.Mix(separate.Data{})).Try("fastica")
+		if err != nil || outcome.Scores.Centred > -20 {
+			t.Errorf("seed %d: %+v (%v)", seed, outcome.Scores, err)
+		}
+	}
+}

@@ -2,9 +2,6 @@ package separate
 
 import "unblend/algo/nonneg"
 
-// comparedMethods are the two rivals of projection pursuit that make the same assumptions.
-var comparedMethods = []Method{fippiMethod, camnsMethod}
-
 var camnsMethod = Method{
 	Name:     "camns",
 	Label:    "CAMNS-LP",

@@ -9,29 +9,28 @@ import (
 	"unblend/algo/internal/linalg"
 )
 
-var independentMethods = []Method{
-	{
-		Name:     "fastica",
-		Label:    "FastICA",
-		Summary:  "For linear mixtures of independent sources of any sign, such as voices or heartbeats.",
-		Revision: 2,
-		fit:      fitFastICA,
-	},
-	pnlMethod,
-	{
-		Name:     "wpsdica",
-		Label:    "Sub-band ICA (WPSDICA)",
-		Summary:  "For sources that are alike overall but independent in some band of frequencies, such as in their fine detail.",
-		Revision: 2,
-		fit:      fitWPSDICA,
-	},
-	{
-		Name:     "tf",
-		Label:    "Time-frequency clustering (TF)",
-		Summary:  "For sounds such as speech, in which each source is alone at some times and frequencies.",
-		Revision: 2,
-		fit:      fitTF,
-	},
+var fastICAMethod = Method{
+	Name:     "fastica",
+	Label:    "FastICA",
+	Summary:  "For linear mixtures of independent sources of any sign, such as voices or heartbeats.",
+	Revision: 1,
+	fit:      fitFastICA,
+}
+
+var wpsdicaMethod = Method{
+	Name:     "wpsdica",
+	Label:    "Sub-band ICA (WPSDICA)",
+	Summary:  "For sources that are alike overall but independent in some band of frequencies, such as in their fine detail.",
+	Revision: 1,
+	fit:      fitWPSDICA,
+}
+
+var tfMethod = Method{
+	Name:     "tf",
+	Label:    "Time-frequency clustering (TF)",
+	Summary:  "For sounds such as speech, in which each source is alone at some times and frequencies.",
+	Revision: 1,
+	fit:      fitTF,
 }
 
 func fitFastICA(p *problem) (*solution, error) {

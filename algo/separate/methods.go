@@ -26,7 +26,9 @@ type Method struct {
 }
 
 // Methods lists every method. The library's types, the page's controls and the conformance tests follow from it.
-var Methods = slices.Concat([]Method{autoMethod, coneMethod, pursuitMethod}, independentMethods, comparedMethods)
+var Methods = []Method{
+	autoMethod, coneMethod, pursuitMethod, fastICAMethod, pnlMethod, wpsdicaMethod, tfMethod, fippiMethod, camnsMethod,
+}
 
 func methodNamed(name MethodName) (Method, error) {
 	names := make([]MethodName, len(Methods))
