@@ -15,6 +15,10 @@ const mostSources = 64;
 
 function Evidence({ strengths, noise, suggested }: SourceCount) {
   const oneFewer = (strengths[suggested - 1] ?? noise) < 1.2 * noise;
+  const fading = noise > 0 && (strengths[suggested] ?? 0) > 1.2 * noise;
+  const reason = fading
+    ? 'They explain nearly all the variance. The further components above the noise are most likely variations within them.'
+    : `Each lifts one component clear of the noise${oneFewer ? ', less one where their amounts have a fixed sum' : ''}.`;
   const floor = 1e-9 * (strengths[0] ?? 1);
   const lines = [
     { name: 'Strength', values: strengths.map((strength) => Math.max(strength, floor)), points: true },
@@ -23,8 +27,7 @@ function Evidence({ strengths, noise, suggested }: SourceCount) {
   return (
     <>
       <p class="muted">
-        The data suggest {counted(suggested, 'source')}. Each lifts one component clear of the flat tail
-        {oneFewer && ', less one where their amounts have a fixed sum'}.
+        The data suggest {counted(suggested, 'source')}. {reason}
       </p>
       <Plot
         label="The strength of each principal component, beside the noise"

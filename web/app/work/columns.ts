@@ -45,14 +45,16 @@ const commonStains = {
 };
 
 /** Scanners and protocols move a stain this far from its textbook vector. */
-const leastCosine = Math.cos((25 * Math.PI) / 180);
+const leastCosine = Math.cos((35 * Math.PI) / 180);
 
 /** Gives each common stain's name to at most one column, the closest pairs first. */
 function stainNames(model: Model): (string | undefined)[] {
   const pairs = columnsOf(model).flatMap((column, j) =>
     Object.entries(commonStains).map(([name, vector]) => {
       const cosine = unitLength(column).reduce((sum, entry, c) => sum + entry * (vector[c] ?? 0), 0);
-      return { j, name, cosine };
+      // A warm eosin lies nearer to DAB's vector than to its own, but only brown absorbs blue the most.
+      const brown = (absorbances: number[]): boolean => strongestChannel(absorbances) === 2;
+      return { j, name, cosine: brown(column) === brown(vector) ? cosine : 0 };
     }),
   );
   const names: (string | undefined)[] = [];

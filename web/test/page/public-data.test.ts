@@ -30,3 +30,12 @@ for (const [folder, files, kind, summary] of sets) {
     await expect(page.getByRole('radio', { name: kind })).toBeChecked();
   });
 }
+
+for (const [file, second] of Object.entries({ 'he.png': 'Eosin', 'ihc.png': 'DAB' })) {
+  test(`the stains of ${file} are named haematoxylin and ${second}`, async ({ page, site }) => {
+    await page.goto(site);
+    await pick(button(page, 'Choose files'), [publicData('stains', file)]);
+    await settled(page);
+    for (const name of ['Haematoxylin', second]) await expect(card(page, 'Viewer')).toContainText(name);
+  });
+}
