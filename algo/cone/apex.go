@@ -88,6 +88,10 @@ func (s *survey) darkest(bins samples.Matrix, share float64, loose bool) []float
 		pile = bins.Where(func(t int) bool { return math.Abs(totals[t]-centre) <= width })
 		centre = kernel.Sum(combine(s.gains, pile)) / float64(len(pile[0]))
 	}
+	if !s.smooth && math.Abs(centre) < width {
+		// The noise is not known well enough to tell this pile from one at zero.
+		return nil
+	}
 	dark := linalg.Centre(pile)
 	for c, row := range bins {
 		least, most := samples.Quantile(row, 0.02), samples.Quantile(row, 0.995)

@@ -160,3 +160,13 @@ func TestAnswersOrRefusesAnySmallInput(t *testing.T) {
 		}
 	})
 }
+
+func TestFitsAFewHundredUnorderedSamples(t *testing.T) {
+	for seed := range uint64(60) {
+		rng := synth.Rand(seed)
+		s := mix(leaks(3, 0.4, rng), sparse(3, 130+3*int(seed), 0.5, rng), 0).raised(0.01, rng, 0)
+		if angle := meanAngle(s, mustFit(t, s.problem())); !(angle < 2) {
+			t.Errorf("seed %d: the columns are %.1f° out", seed, angle)
+		}
+	}
+}

@@ -70,7 +70,9 @@ func newCloud(g gathered, sp *space, s *survey) *cloud {
 			c.weights[t] = math.Min(weight, most)
 		}
 	}
-	return c.subset(func(int) bool { return true })
+	// Small inputs are gathered whole, with a background that would cost time and count for nothing.
+	least := 0.01 * kernel.Sum(c.weights) / float64(count)
+	return c.subset(func(t int) bool { return c.weights[t] > least })
 }
 
 // subset returns the points that keep accepts. One of no weight may be added, to make their number even.

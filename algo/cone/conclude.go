@@ -44,7 +44,7 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 	final, e, again := f.shape, f.evidence, refit(f.refitFaces)
 	if f.wantsDetail(dark) {
 		for _, d := range f.details(f.space, final.faces, rng) {
-			if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil {
+			if other := f.cloud.secondOpinion(f.placed, d, f.onPaper(), rng); other != nil && (!positive || !f.turnsNegative(other)) {
 				final, e = other, f.cloud.examine(other)
 				again = func(keep func(float64) bool) samples.Matrix { return d.part(keep).separate(other.faces, fixed, rng) }
 				break
@@ -93,6 +93,16 @@ func (f *fit) wantsDetail(dark bool) bool {
 	// Under much noise, the bulk of a narrow cloud can pass for piles.
 	unsure := !f.firm() || (f.smooth && !dark && f.channels <= n+2 && slices.Max(f.blurs) > 0.05)
 	return unsure && !shared && n > max(f.last.fixed, 1) && len(f.space.drowned) == 0
+}
+
+// turnsNegative reports whether another shape has a column that is well below zero, where the fit has none.
+func (f *fit) turnsNegative(other *shape) bool {
+	negative := func(s *shape) bool {
+		return slices.ContainsFunc(times(s.columns(), f.space.lift), func(column []float64) bool {
+			return slices.Min(column) < -0.2*slices.Max(column)
+		})
+	}
+	return negative(other) && !negative(f.shape)
 }
 
 // columnsOf returns a shape's columns and then the drowned sources', as rows in the caller's units.

@@ -51,7 +51,7 @@ type Result struct {
 const (
 	binsPerSource = 384
 	fewestBins    = 2560
-	mostBins      = 6144
+	mostBins      = 4096
 )
 
 // fit is a cone about one offset.

@@ -41,6 +41,9 @@ func (s *survey) chooseLevel(sources int) error {
 			break
 		}
 		roughness = append(roughness, r)
+		// A few unrelated samples can be somewhat alike by chance.
+		bar := min(0.9, 1-5/math.Sqrt(float64(count)))
+		s.smooth = s.smooth || (r < bar && (level == 0 || r < 0.6))
 		if level == 0 {
 			s.grainy, price = noise > 0.3*r, noisePrice*min(noise, r, 0.15)
 			if noise < r && s.channels == sources {
@@ -51,7 +54,7 @@ func (s *survey) chooseLevel(sources int) error {
 		costs = append(costs, r+math.Ldexp(price, -level))
 	}
 	s.independent = float64(s.count) * roughness[0]
-	if s.smooth = slices.Min(roughness) < 0.6 || roughness[0] < 0.9; s.smooth {
+	if s.smooth {
 		s.level = slices.IndexFunc(costs, func(cost float64) bool { return cost <= 1.2*slices.Min(costs) })
 	}
 	return nil

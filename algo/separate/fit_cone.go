@@ -16,7 +16,7 @@ var coneMethod = Method{
 	Label:    "Cone",
 	Summary:  "Fits noisy mixtures of nonnegative sources, which may overlap and need not be anywhere alone.",
 	Options:  []string{"known", "offset"},
-	Revision: 4,
+	Revision: 5,
 	fit:      fitCone,
 }
 
