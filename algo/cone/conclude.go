@@ -52,7 +52,8 @@ func (f *fit) conclude(r *Result, rng *rand.Rand) {
 		}
 	}
 	// Where light only adds to a dark ground, a source that is absent makes a pile, and a mere edge proves nothing.
-	dyes := positive && dark && f.grainy && final == f.shape
+	// A few hundred unordered samples are too few for the lack of a pile to mean that.
+	dyes := positive && dark && f.grainy && final == f.shape && (f.smooth || len(f.cloud.weights) > 1000)
 	leaky := dyes && square
 	columns, doubts := f.columnsOf(final, e, square), f.doubts(leaky)
 
