@@ -75,14 +75,6 @@ func scaled(x samples.Matrix, factors []float64) samples.Matrix {
 	return out
 }
 
-func transposed(a samples.Matrix) samples.Matrix {
-	out := make(samples.Matrix, len(a[0]))
-	for i := range out {
-		out[i] = a.Column(i)
-	}
-	return out
-}
-
 func identity(n int) samples.Matrix { return linalg.Rows(linalg.Identity(n)) }
 
 // inverse returns the inverse of the square a and log|det a|, which is −Inf if a is singular. It is Gauss and

@@ -37,7 +37,7 @@ func (c *cloud) locate(sp *space, cleaned bool) (*placed, error) {
 	fixed := len(sp.known)
 	if fixed == len(c.points) {
 		// The noise hides every source that is not known.
-		faces, _ := inverse(transposed(sp.known))
+		faces, _ := inverse(sp.known.Transposed())
 		s := &shape{faces: faces, piles: make([]float64, fixed)}
 		return &placed{s, c.examine(s), stage{fixed: fixed}, 0, true}, nil
 	}

@@ -48,7 +48,7 @@ func (c *cloud) secondOpinion(fit *placed, d detail, paper bool, rng *rand.Rand)
 		return nil
 	}
 	// blend takes the detail's amounts to the fit's.
-	blend, apart := times(c.atUnitMeans(fit.faces), transposed(other.columns())), 0.0
+	blend, apart := times(c.atUnitMeans(fit.faces), other.columns().Transposed()), 0.0
 	for j, row := range blend {
 		distance := math.Abs(slices.Max(row)-1) - slices.Max(row)
 		for _, v := range row {

@@ -28,7 +28,7 @@ func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 // columns returns the cone's edges as rows.
 func (s *shape) columns() samples.Matrix {
 	columns, _ := inverse(s.faces.Slice(0, len(s.faces)))
-	return transposed(columns)
+	return columns.Transposed()
 }
 
 // blurOf returns what each feature adds to the variance of each amount. It is the spread, times the factors.

@@ -33,7 +33,7 @@ func newSpace(g gathered, s *survey, known samples.Matrix, sources int) (*space,
 	basis, rest := samples.ReadAll(known), g.bins
 	if len(known) > 0 {
 		orthonormalise(basis)
-		rest = times(transposed(basis), times(basis, g.bins))
+		rest = times(basis.Transposed(), times(basis, g.bins))
 		for c, row := range rest {
 			kernel.AddScaled(row, g.bins[c], -1)
 		}

@@ -58,7 +58,7 @@ func (c *cloud) corners(known samples.Matrix) samples.Matrix {
 	}
 	for range 2 {
 		for j := len(known); j < n; j++ {
-			if faces, logDet := inverse(transposed(found)); !math.IsInf(logDet, -1) {
+			if faces, logDet := inverse(found.Transposed()); !math.IsInf(logDet, -1) {
 				if corner := outermost(faces[j]); kernel.Dot(faces[j], corner) > 1 {
 					found[j] = corner
 				}
@@ -72,7 +72,7 @@ func (c *cloud) corners(known samples.Matrix) samples.Matrix {
 // mean is well inside. It is nil if the columns are dependent, or far from holding the mean.
 func (c *cloud) shapeOf(columns samples.Matrix, fixed int, widening float64) *shape {
 	n := len(columns)
-	faces, logDet := inverse(transposed(columns))
+	faces, logDet := inverse(columns.Transposed())
 	if !(logDet > math.Inf(-1)) {
 		return nil
 	}

@@ -6,6 +6,7 @@ package fault
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Code says what kind of failure an Error is.
@@ -65,4 +66,12 @@ func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = New(Internal, "Unblend failed unexpectedly (%v). Please report this with the input that caused it.", cause)
 	}
+}
+
+// OneOf refuses a value that is neither empty nor allowed. what names the option, to open a sentence.
+func OneOf[T ~string](what string, value T, allowed ...T) error {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return New(BadOption, "%s cannot be %q. Use one of %q.", what, value, allowed)
 }

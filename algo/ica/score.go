@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"unblend/algo/internal/kernel"
+	"unblend/algo/samples"
 )
 
 // shape is a nonlinearity g: a soft sign, or the cube if it has no width.
@@ -86,6 +87,5 @@ func roughMedian(y []float64) float64 {
 	for i := range few {
 		few[i] = y[i*len(y)/len(few)]
 	}
-	slices.Sort(few)
-	return few[len(few)/2]
+	return samples.Quantile(few, 0.5)
 }

@@ -45,7 +45,7 @@ func (l Landscape) terrain() (*terrain, error) {
 	sources, mixed, err := l.draw()
 	if err := cmp.Or(
 		err,
-		oneOf("The criterion", l.Criterion, separate.Quadratic, separate.MutualInformation, separate.Reduced),
+		fault.OneOf("The criterion", l.Criterion, separate.Quadratic, separate.MutualInformation, separate.Reduced),
 		within("The distortion", l.Distortion, 0, maxDistortion),
 	); err != nil {
 		return nil, err

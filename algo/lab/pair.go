@@ -3,7 +3,6 @@ package lab
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"unblend/algo/depend"
 	"unblend/algo/fault"
@@ -43,8 +42,8 @@ type Pair struct {
 // draw returns the sources and their mixtures.
 func (p Pair) draw() (sources, mixed samples.Matrix, err error) {
 	if err := cmp.Or(
-		oneOf("The law", p.Law, Uniform, Laplace, Gaussian),
-		oneOf("The kernel", p.Kernel, depend.Gaussian, depend.Cauchy),
+		fault.OneOf("The law", p.Law, Uniform, Laplace, Gaussian),
+		fault.OneOf("The kernel", p.Kernel, depend.Gaussian, depend.Cauchy),
 		within("The number of samples", p.Samples, 50, 100_000),
 		within("The angle", p.Angle, 0, 45),
 		within("The bandwidth", p.Bandwidth, 0.05, 10),
@@ -75,12 +74,4 @@ func (p Pair) test(y samples.Matrix) (depend.Verdict, error) {
 func rotation(degrees float64) [][]float64 {
 	sin, cos := math.Sincos(degrees * math.Pi / 180)
 	return [][]float64{{cos, -sin}, {sin, cos}}
-}
-
-// oneOf lets an empty value pass, which stands for the first that is allowed.
-func oneOf[T ~string](what string, value T, allowed ...T) error {
-	if value == "" || slices.Contains(allowed, value) {
-		return nil
-	}
-	return fault.New(fault.BadOption, "%s cannot be %q. Use one of %q.", what, value, allowed)
 }

@@ -33,7 +33,7 @@ func CAMNS(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.De
 		return nil, err
 	}
 	p := newPolytope(seen, whitener)
-	p.constrain(findOutermost(x, whitener, u).samples())
+	p.constrain(findOutermost(x, whitener, u).widest.Transposed())
 	// The outermost samples often decide every program, and then one read of x confirms all the answers.
 	weights, err := p.extremePoints(subspace.Seen, rng)
 	if err == nil && p.constrain(p.violators(x, weights)) {

@@ -31,7 +31,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 		return nil, err
 	}
 	outer := findOutermost(x, whitener, u)
-	working := subspace.Seen.Append(outer.samples()...)
+	working := outer.after(subspace.Seen)
 	// The skewers are whitened and of unit length. The first tried of them have had their read.
 	var skewers [][]float64
 	tried := 0

@@ -44,7 +44,7 @@ func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, ho
 		return nil, err
 	}
 	outer := findOutermost(x, whitener, u)
-	working := subspace.Seen.Append(outer.samples()...)
+	working := outer.after(subspace.Seen)
 	for range 100 + 4*n {
 		mapped := linalg.Mul(whitener, working)
 		if u, err = positiveDirection(mapped); err != nil {

@@ -71,6 +71,15 @@ func (m Matrix) Column(t int) []float64 {
 	return column
 }
 
+// Transposed returns a copy of m with one row a sample.
+func (m Matrix) Transposed() Matrix {
+	columns := make(Matrix, len(m[0]))
+	for t := range columns {
+		columns[t] = m.Column(t)
+	}
+	return columns
+}
+
 // Gather returns a copy of the samples at the given places.
 func (m Matrix) Gather(places []int) Matrix {
 	out := NewMatrix(len(m), len(places))

@@ -38,7 +38,7 @@ func methodNamed(name MethodName) (Method, error) {
 		}
 		names[i] = method.Name
 	}
-	return Method{}, oneOf("method", name, names...)
+	return Method{}, fault.OneOf("The option 'method'", name, names...)
 }
 
 func (m Method) accepts(option string, given bool) error {

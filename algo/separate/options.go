@@ -77,9 +77,9 @@ func (o Options) Resolve(channels int) (Options, Method, error) {
 	method, err := methodNamed(o.Method)
 	return o, method, cmp.Or(
 		err,
-		oneOf("transfer", o.Transfer, Linear, SRGB, Absorbance),
-		oneOf("amounts", o.Amounts, Unconstrained, Nonnegative, SumToOne),
-		oneOf("criterion", o.Criterion, MutualInformation, Reduced, Quadratic),
+		fault.OneOf("The option 'transfer'", o.Transfer, Linear, SRGB, Absorbance),
+		fault.OneOf("The option 'amounts'", o.Amounts, Unconstrained, Nonnegative, SumToOne),
+		fault.OneOf("The option 'criterion'", o.Criterion, MutualInformation, Reduced, Quadratic),
 		method.accepts("criterion", o.Criterion != ""),
 		method.accepts("known", len(o.Known) > 0),
 		method.accepts("offset", o.Offset != nil),
@@ -87,13 +87,6 @@ func (o Options) Resolve(channels int) (Options, Method, error) {
 		checkOffset(o.Offset, channels),
 		o.checkWhite(channels),
 	)
-}
-
-func oneOf[T ~string](option string, value T, allowed ...T) error {
-	if value == "" || slices.Contains(allowed, value) {
-		return nil
-	}
-	return fault.New(fault.BadOption, "The option '%s' cannot be %q. Use one of %q.", option, value, allowed)
 }
 
 func (o Options) checkSources(channels int) error {

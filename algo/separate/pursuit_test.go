@@ -90,3 +90,24 @@ func TestPursuitIsExactWheneverSamplesArePure(t *testing.T) {
 		}
 	})
 }
+
+// tally counts the values that are read.
+type tally struct {
+	samples.Reader
+	values int
+}
+
+func (r *tally) Read(channel, start int, dst []float64) {
+	r.values += len(dst)
+	r.Reader.Read(channel, start, dst)
+}
+
+func TestPursuitReadsTheDataOnce(t *testing.T) {
+	for _, n := range []int{2, 3, 4, 8} {
+		rng := synth.Rand(uint64(n))
+		x := &tally{Reader: synth.Mix(synth.GaussianMixing(n, n, rng), synth.PureUniform(n, 200_000, rng))}
+		if _, err := separate.Fit(separate.Data{Samples: x}, separate.Options{Method: "pp"}, nil); err != nil || x.values > n*220_000 {
+			t.Errorf("%d sources: %d values read of %d (%v)", n, x.values, n*200_000, err)
+		}
+	}
+}

@@ -1,7 +1,7 @@
 // Package vec is a vector of two float64 lanes: a SIMD register in WebAssembly, and a plain struct elsewhere.
 //
 // The plain twin lists the methods that kernels may use. It leaves out MulAdd, IfElse and Masked, which are not
-// inlined through the alias and so cost ten times as much: write a.Mul(b).Add(c), Select and Keep.
+// inlined through the alias and so cost ten times as much: write a.Mul(b).Add(c) and Select.
 // Min and Max cost several instructions on x86; a comparison and Select are cheaper.
 package vec
 
@@ -32,6 +32,3 @@ type Quad = [2][2]float64
 
 // Quads views as much of x as fills whole quads.
 func Quads(x []float64) []Quad { return (*(*[]Quad)(unsafe.Pointer(&x)))[: len(x)/4 : len(x)/4] }
-
-// Keep returns x where m holds and zero elsewhere.
-func Keep(m Mask, x F64) F64 { return Bits(m).And(x.ToBits()).BitsToFloat64() }

@@ -28,11 +28,6 @@ func (x F64) StoreArray(p *[2]float64) { p[0], p[1] = x.a, x.b }
 // GetElem returns lane 0 or 1.
 func (x F64) GetElem(lane uint8) float64 { return pick(lane == 0, x.a, x.b) }
 
-// SetElem returns x with lane 0 or 1 replaced.
-func (x F64) SetElem(lane uint8, y float64) F64 {
-	return F64{pick(lane == 0, y, x.a), pick(lane == 0, x.b, y)}
-}
-
 // Add returns x + y.
 func (x F64) Add(y F64) F64 { return F64{x.a + y.a, x.b + y.b} }
 
@@ -45,12 +40,6 @@ func (x F64) Mul(y F64) F64 { return F64{x.a * y.a, x.b * y.b} }
 // Div returns x / y.
 func (x F64) Div(y F64) F64 { return F64{x.a / y.a, x.b / y.b} }
 
-// Min returns the smaller of x and y, or NaN if either is.
-func (x F64) Min(y F64) F64 { return F64{min(x.a, y.a), min(x.b, y.b)} }
-
-// Max returns the larger of x and y, or NaN if either is.
-func (x F64) Max(y F64) F64 { return F64{max(x.a, y.a), max(x.b, y.b)} }
-
 // Neg returns -x.
 func (x F64) Neg() F64 { return F64{-x.a, -x.b} }
 
@@ -60,17 +49,11 @@ func (x F64) Abs() F64 { return F64{math.Abs(x.a), math.Abs(x.b)} }
 // Sqrt returns the square root of x.
 func (x F64) Sqrt() F64 { return F64{math.Sqrt(x.a), math.Sqrt(x.b)} }
 
-// Floor returns x rounded down.
-func (x F64) Floor() F64 { return F64{math.Floor(x.a), math.Floor(x.b)} }
-
 // Less returns x < y.
 func (x F64) Less(y F64) Mask { return Mask{x.a < y.a, x.b < y.b} }
 
 // Greater returns x > y.
 func (x F64) Greater(y F64) Mask { return Mask{x.a > y.a, x.b > y.b} }
-
-// Equal returns x == y.
-func (x F64) Equal(y F64) Mask { return Mask{x.a == y.a, x.b == y.b} }
 
 // Bits returns all ones where m holds and zero elsewhere.
 func Bits(m Mask) U64 {
@@ -91,9 +74,6 @@ func (x U64) Add(y U64) U64 { return U64{x.a + y.a, x.b + y.b} }
 
 // Sub returns x - y.
 func (x U64) Sub(y U64) U64 { return U64{x.a - y.a, x.b - y.b} }
-
-// And returns x & y.
-func (x U64) And(y U64) U64 { return U64{x.a & y.a, x.b & y.b} }
 
 // Or returns x | y.
 func (x U64) Or(y U64) U64 { return U64{x.a | y.a, x.b | y.b} }

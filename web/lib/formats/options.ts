@@ -47,7 +47,7 @@ export interface PlaneOptions {
   planes?: number;
 }
 
-export const outputFormats = ['tiff', 'png', 'npy', 'csv', 'envi', 'wav'] as const;
+const outputFormats = ['tiff', 'png', 'npy', 'csv', 'envi', 'wav'] as const;
 export type OutputFormat = (typeof outputFormats)[number];
 
 type Rule = [test: (value: unknown) => boolean, wanted: string];

@@ -40,7 +40,7 @@ export interface Context extends ReadOptions {
 /** The most channels of an input: separate.MaxChannels. */
 export const maxChannels = 4096;
 
-export const colourNames = ['red', 'green', 'blue'];
+const colourNames = ['red', 'green', 'blue'];
 
 export const lengthsOf = (dimensions: Dimension[]): number[] => dimensions.map(({ length }) => length);
 

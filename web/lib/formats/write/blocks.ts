@@ -132,8 +132,6 @@ export async function rangesOf(source: Source, tell: OnFraction): Promise<Range[
   return ranges.map((range) => (range.low <= range.high ? range : { ...range, low: 0, high: 0 }));
 }
 
-export const peakOf = ({ low, high }: Range): number => Math.max(-low, high);
-
 export const valueCount = ({ shape, channelCount }: Description): number => sizeOf(shape) * channelCount;
 
 export const namesOf = ({ names, channelCount }: Description): string[] =>
