@@ -47,15 +47,14 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outerm
 		kernel.WeightedSquares(slack[:len(along)], weights, turned)
 		places = kernel.AppendBelow(places[:0], slack[:len(along)], 0)
 		for _, t := range places {
-			o.spreads = append(o.spreads, o.spread-slack[t]/(along[t]*along[t]))
-		}
-		for c, row := range block {
-			for _, t := range places {
-				o.widest[c] = append(o.widest[c], row[t])
+			if spread := weights[0] - slack[t]/(along[t]*along[t]); spread > o.spread {
+				for c, row := range block {
+					o.widest[c] = append(o.widest[c], row[t])
+				}
+				if o.spreads = append(o.spreads, spread); len(o.spreads) > 2*keep {
+					o.prune(keep)
+				}
 			}
-		}
-		if len(o.spreads) > 2*keep {
-			o.prune(keep)
 		}
 	}
 	o.prune(keep)

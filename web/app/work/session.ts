@@ -1,6 +1,7 @@
 // The work in hand, and every way of changing it. A change that fails leaves it as it was.
 import { batch, computed, signal } from '@preact/signals';
 import { apply, fit, isImage, type Model, methods, type Report, UnblendError } from '../../lib/index.ts';
+import { pause } from '../ui/pause.ts';
 import { withNames } from './columns.ts';
 import { guessKind, wantsMirroring } from './guess.ts';
 import { type Input, type Origin, openInput } from './input.ts';
@@ -101,6 +102,8 @@ export async function fitWith(input: Input, settings: Settings, call: Call): Pro
       );
     }
     const mixed = region ? await input.plane(region.plane, call) : input.sample;
+    // The call copies its input at once, which is enough for one task.
+    await pause();
     const { model: unnamed, report } = await fit(mixed, {
       ...options,
       ...call,
