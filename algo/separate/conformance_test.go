@@ -67,6 +67,10 @@ var awkwardInputs = []struct {
 	{"one channel", func(x samples.Matrix) samples.Matrix { return x[:1] }, 0, fault.BadInput},
 	{"no samples", func(x samples.Matrix) samples.Matrix { return x.Slice(0, 0) }, 0, fault.BadInput},
 	{"unequal lengths", func(x samples.Matrix) samples.Matrix { return append(x, x[0][1:]) }, 0, fault.BadInput},
+	{"an undeclared no-data value", func(x samples.Matrix) samples.Matrix {
+		copy(x[1], slices.Repeat([]float64{-3.4e38}, 1000))
+		return x
+	}, 0, fault.BadInput},
 	{"all zeros", func(x samples.Matrix) samples.Matrix { return scaled(x, 0) }, 0, fault.RankDeficient},
 	{"all NaN", func(x samples.Matrix) samples.Matrix { return scaled(x, math.NaN()) }, 0, fault.RankDeficient},
 	{"no whole sample", func(x samples.Matrix) samples.Matrix {

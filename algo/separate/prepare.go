@@ -58,7 +58,10 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 			"Only %d of the %d channels carry information, and %d are needed: channel %d %s. Check the input.",
 			len(p.kept), len(glimpse), max(o.Sources, 2), first.Channel+1, first.Reason)
 	}
-	var err error
+	err := p.refuseMarkers(glimpse)
+	if err != nil {
+		return nil, err
+	}
 	if p.curves, err = transferCurves(d, o.Transfer, o.White, p.rng); err != nil {
 		return nil, err
 	}
@@ -121,6 +124,25 @@ func sameChannels(r samples.Reader, a, b int) bool {
 		}
 	}
 	return true
+}
+
+// refuseMarkers looks for a huge number among ordinary ones, which some files use for "no data" without saying so.
+// Any fit would spend a source on it.
+func (p *problem) refuseMarkers(glimpse samples.Matrix) error {
+	for _, c := range p.kept {
+		low, high := kernel.Range(glimpse[c])
+		for _, marker := range []float64{low, high} {
+			if size := math.Abs(marker); size < 1e30 || size > math.MaxFloat32 {
+				continue
+			}
+			if !slices.ContainsFunc(glimpse[c], func(v float64) bool { return v != marker && math.Abs(v) > 1e15 }) {
+				return fault.New(fault.BadInput,
+					"%s holds %.3g among ordinary values. If that marks missing data, replace it by NaN or mask those samples.",
+					p.channelName(c), marker)
+			}
+		}
+	}
+	return nil
 }
 
 func (p *problem) channelName(c int) string {
