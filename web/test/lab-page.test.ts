@@ -188,3 +188,17 @@ test('a damaged link says what is wrong, and can be reset', async ({ page, site 
   await page.getByRole('link', { name: 'Reset the settings' }).click();
   await finished(page);
 });
+
+test('a number that is being typed outlasts the results that come in meanwhile', async ({ page, site }) => {
+  await visit(page, `${site}#lab/mixer?methods=pp&mixing=2_1_1*1_2_1*1_1_2`);
+  const box = page.getByLabel('Source 1 in mixture 2');
+  await box.fill('');
+  await box.pressSequentially('-1.0');
+  // A click from a script leaves the focus in the box, and draws the view again.
+  await page.getByRole('checkbox', { name: 'FastICA' }).evaluate((input: HTMLInputElement) => input.click());
+  await expect(page.getByRole('region', { name: 'Scores' })).toContainText('FastICA');
+  await box.pressSequentially('5');
+  await box.press('Tab');
+  await expect(box).toHaveValue('-1.05');
+  expect(page.url()).toContain('-1.05');
+});

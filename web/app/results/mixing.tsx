@@ -3,7 +3,7 @@ import './results.css';
 import type { Model } from '../../lib/index.ts';
 import { forFiji, forQuPath } from '../bench/paragraph.ts';
 import { Copyable, Disclosure } from '../ui/actions.tsx';
-import { Button, NumberInput, Scroll } from '../ui/controls.tsx';
+import { Button, NumberInput, Scroll, useDraft } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { seriesColour } from '../ui/theme.ts';
@@ -20,15 +20,11 @@ const mostEntries = 1500;
 function SourceName({ model, kind, j }: { model: Model; kind: KindName; j: number }) {
   const names = sourceNames(model);
   const rename = (name: string) => edit({ ...model, sources: names.with(j, name.trim() || `Source ${j + 1}`) });
+  const box = useDraft(names[j], (input) => rename(input.value));
   return (
     <div class="source-name">
       <span class="swatch" style={{ background: sourceSwatch(model, kind, j) }} />
-      <input
-        type="text"
-        aria-label={`Name of source ${j + 1}`}
-        value={names[j]}
-        onChange={(event) => rename(event.currentTarget.value)}
-      />
+      <input type="text" aria-label={`Name of source ${j + 1}`} {...box} />
     </div>
   );
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, ComponentProps } from 'preact';
-import { useId } from 'preact/hooks';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 type ButtonProps = Omit<ComponentProps<'button'>, 'role'> & { kind?: 'primary' | 'quiet' };
 
@@ -67,18 +67,28 @@ interface Bounds {
   step?: number | 'any';
 }
 
+/**
+ * The properties of a box whose text counts once it is entered. Until then, drawing the page again keeps what has
+ * been typed. `enter` returns false to leave the text for the user to correct.
+ */
+export function useDraft(value: string | number | undefined, enter: (input: HTMLInputElement) => unknown) {
+  const ref = useRef<HTMLInputElement>(null);
+  const [entries, setEntries] = useState(0);
+  useLayoutEffect(() => {
+    if (ref.current) ref.current.value = String(value ?? '');
+  }, [value, entries]);
+  return {
+    ref,
+    onChange({ currentTarget }: { currentTarget: HTMLInputElement }) {
+      if (enter(currentTarget) !== false) setEntries(entries + 1);
+    },
+  };
+}
+
 /** A number box with no visible label. It reports only numbers within its bounds, and says why it refuses others. */
 export function NumberInput({ label, value, onChange, ...bounds }: Control<number> & Bounds) {
-  return (
-    <input
-      type="number"
-      required
-      aria-label={label}
-      value={value}
-      {...bounds}
-      onChange={({ currentTarget: input }) => input.reportValidity() && onChange(input.valueAsNumber)}
-    />
-  );
+  const box = useDraft(value, (input) => input.reportValidity() && onChange(input.valueAsNumber));
+  return <input type="number" required aria-label={label} {...bounds} {...box} />;
 }
 
 export function NumberField(props: Control<number> & Bounds) {
