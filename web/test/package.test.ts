@@ -107,9 +107,10 @@ test('runs in Node, as it is and bundled', () => {
 
 test('runs from a plain module script, and separating alone fetches no reader', async ({ page, context }) => {
   writePage('main.js', importMap);
-  expect(await expectAnswer(page, app)).toContain('ImageJ');
+  expect(await expectAnswer(page, app)).toMatch(/^(?=.*ImageJ)(?=.*IHDR\\?["'])/s);
   writePage('main.js', importMap, program(false));
-  expect(await expectAnswer(await context.newPage(), app)).not.toMatch(/ImageJ|IHDR|preact/);
+  // Four letters alone turn up by chance in the module's base64, but never before a quote.
+  expect(await expectAnswer(await context.newPage(), app)).not.toMatch(/ImageJ|IHDR\\?["']|preact/);
 });
 
 test('runs in an esbuild bundle, which holds readers only if it uses them', async ({ page, context }) => {
