@@ -6,8 +6,8 @@ import { configure } from '../lib/index.ts';
 import { keepOffline } from './offline/updates.ts';
 import { App } from './shell/app.tsx';
 import { followHistory } from './shell/route.ts';
-import { readShelf, rememberWork } from './storage/shelf.ts';
-import { sweepScratch } from './storage/sinks.ts';
+import { readStoredLists, rememberWork } from './storage/recent-work.ts';
+import { sweepScratch } from './storage/scratch-files.ts';
 
 if (LIBRARY_FOLDER) {
   configure({
@@ -19,6 +19,6 @@ if (LIBRARY_FOLDER) {
 }
 followHistory();
 rememberWork();
-void readShelf();
+void readStoredLists();
 void sweepScratch();
 render(<App />, document.body);

@@ -6,7 +6,7 @@ import { useAsync } from '../ui/async.ts';
 import { Select } from '../ui/controls.tsx';
 import { sourceSwatch } from '../viewer/hues.ts';
 import { clamp, type Point } from '../viewer/viewport.ts';
-import { columnsOf, normalised, sourceNames, withColumn } from '../work/columns.ts';
+import { columnsOf, normalised, sourceNames, withColumn } from '../work/mixing-columns.ts';
 import { edit, type Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
 import { projection } from './projection.ts';
@@ -69,7 +69,7 @@ function Corner({ name, colour, at, onMove }: CornerProps) {
   );
 }
 
-/** `basis` is the fitted model with no constraint, and `amounts` are the glimpse's sources under it. */
+/** `basis` is the fitted model with no constraint, and `amounts` are the subsample's sources under it. */
 export function Cone({ kind, result: { model }, basis, amounts }: Outcome & { basis: Model; amounts: Signals }) {
   const names = sourceNames(model);
   const chosen = useSignal([0, 1, 2].slice(0, names.length));

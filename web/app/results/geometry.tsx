@@ -16,7 +16,7 @@ export function Geometry(outcome: Outcome) {
   const { input, kind, result } = outcome;
   const fitted = useAsync(async () => {
     const basis: Model = { ...result.basis, amounts: 'unconstrained', scales: undefined };
-    return { of: result.basis, basis, amounts: await apply(basis, input.glimpse) };
+    return { of: result.basis, basis, amounts: await apply(basis, input.subsample) };
   }, [input, result.basis]);
   if (fitted?.of !== result.basis) return <div class="card" />;
   const { basis, amounts } = fitted;

@@ -10,8 +10,8 @@ import {
 } from '../../lib/index.ts';
 import { Button, Notice, Select } from '../ui/controls.tsx';
 import { levelsOf } from '../ui/levels.ts';
-import { sourceNames } from '../work/columns.ts';
 import { runJob } from '../work/jobs.ts';
+import { sourceNames } from '../work/mixing-columns.ts';
 import { inPieces, preview } from '../work/preview.ts';
 import type { Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
@@ -83,8 +83,8 @@ export function Independence({ input, result: { model } }: Outcome) {
         <p class="muted">Independent sources fill a square or a cross that lies along the axes.</p>
       </div>
       <div class="scatters">
-        <Scatter side="Before" x={input.glimpse} names={input.channelNames} pair={pair} />
-        {separated && <Scatter side="After" x={separated.glimpse} names={names} pair={pair} />}
+        <Scatter side="Before" x={input.subsample} names={input.channelNames} pair={pair} />
+        {separated && <Scatter side="After" x={separated.subsample} names={names} pair={pair} />}
       </div>
       <div class="pairs">
         {pairs.length > 1 && (

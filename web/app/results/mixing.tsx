@@ -1,17 +1,17 @@
 // The mixing matrix: as leaks, stain vectors, spectra or plain numbers. Every entry and name can be edited.
 import './results.css';
 import type { Model } from '../../lib/index.ts';
-import { forFiji, forQuPath } from '../bench/paragraph.ts';
+import { forFiji, forQuPath } from '../export/methods-paragraph.ts';
 import { Copyable, Disclosure } from '../ui/actions.tsx';
 import { Button, NumberInput, Scroll, useDraft } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { seriesColour } from '../ui/theme.ts';
 import { sourceHue, sourceSwatch } from '../viewer/hues.ts';
-import { columnsOf, fewChannels, sourceNames, withColumn } from '../work/columns.ts';
 import type { KindName } from '../work/kinds.ts';
-import { keepEdits } from '../work/knowledge.ts';
+import { keepEdits } from '../work/known-sources.ts';
 import { positions } from '../work/layout.ts';
+import { columnsOf, fewChannels, sourceNames, withColumn } from '../work/mixing-columns.ts';
 import { edit, isEdited, type Outcome, takes } from '../work/session.ts';
 
 /** More entries than this are edited in the model's file. */

@@ -9,8 +9,8 @@ import { type Line, Plot } from '../ui/plot.tsx';
 import { seriesColour, token } from '../ui/theme.ts';
 import { hueAt } from '../viewer/hues.ts';
 import { clamp } from '../viewer/viewport.ts';
-import { sourceNames } from '../work/columns.ts';
 import { positionOf, sampleCount, sampleRate } from '../work/layout.ts';
+import { sourceNames } from '../work/mixing-columns.ts';
 import type { Preview } from '../work/preview.ts';
 import { isAudible, Listen, standInRate } from './listen.tsx';
 

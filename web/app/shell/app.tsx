@@ -2,14 +2,14 @@ import './shell.css';
 import { useSignal } from '@preact/signals';
 import type { FunctionComponent } from 'preact';
 import { useEffect } from 'preact/hooks';
-import { Bench } from '../bench/bench.tsx';
-import { TableQuestions } from '../bench/reading.tsx';
 import { update } from '../offline/updates.ts';
 import { Start } from '../start/start.tsx';
 import { Button, Notice, Working } from '../ui/controls.tsx';
+import { hovering, takeFiles } from '../work/incoming-files.ts';
 import { failure, jobs, watch } from '../work/jobs.ts';
-import { hovering, takeFiles } from '../work/receive.ts';
 import { ambiguous, work } from '../work/session.ts';
+import { TableQuestions } from '../workspace/read-options.tsx';
+import { Workspace } from '../workspace/workspace.tsx';
 import { goTo, screen } from './route.ts';
 
 function Lab() {
@@ -77,7 +77,7 @@ export function App() {
         </a>
       </header>
       <main>
-        {shown === 'lab' ? <Lab /> : shown === 'work' ? <Bench key={work.value?.input.origin.id} /> : <Start />}
+        {shown === 'lab' ? <Lab /> : shown === 'work' ? <Workspace key={work.value?.input.origin.id} /> : <Start />}
       </main>
       <Messages />
     </div>

@@ -1,6 +1,6 @@
 // Which screen is shown. The browser's history names the work, so Back leaves it and a reload brings it again.
 import { computed, signal } from '@preact/signals';
-import { recall } from '../storage/shelf.ts';
+import { recall } from '../storage/recent-work.ts';
 import { failure } from '../work/jobs.ts';
 import { currentInput, resume, work } from '../work/session.ts';
 

@@ -1,10 +1,10 @@
 import './start.css';
-import { BatchCard } from '../results/batch.tsx';
+import { BatchCard } from '../batch/batch-card.tsx';
 import { PickFiles } from '../ui/actions.tsx';
-import { receive } from '../work/receive.ts';
+import { receive } from '../work/incoming-files.ts';
 import { start } from '../work/session.ts';
 import { type Sample, samples } from './samples.ts';
-import { Recents, SavedModels } from './shelves.tsx';
+import { Recents, SavedModels } from './stored-lists.tsx';
 
 function SampleButton({ name, title, about, kind, place }: Sample & { place: number }) {
   const open = () => start({ id: name, name: title, example: name, files: [], read: {} }, kind);

@@ -1,5 +1,5 @@
 // What the pointer and the keyboard do in a pane.
-import { pickWhite } from './marks.ts';
+import { pickWhite } from './regions.ts';
 import { inPlane, marked, middle, type Point, pan, pointer, tool, viewport, whole, zoom } from './viewport.ts';
 
 type On<E extends Event> = E & { currentTarget: HTMLElement };

@@ -1,8 +1,8 @@
 // The colour of each channel and source: as light in a composite, and as a line or a swatch in the page's theme.
 import type { Model, Signals } from '../../lib/index.ts';
-import { columnsOf, ownChannels } from '../work/columns.ts';
 import type { KindName } from '../work/kinds.ts';
 import { isColourPicture } from '../work/layout.ts';
+import { columnsOf, ownChannels } from '../work/mixing-columns.ts';
 import type { Colour } from './paint.ts';
 
 export interface Hue {

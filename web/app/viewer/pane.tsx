@@ -1,8 +1,8 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { gain } from './display.ts';
 import { gestures, keyboardHelp } from './gestures.ts';
-import { gain } from './look.ts';
 import { type Panel, paint, type Surface } from './paint.ts';
 import { marked, type Point, pixelsBetween, pointer, tool, viewport } from './viewport.ts';
 

@@ -1,9 +1,9 @@
 // What there is to look at, before and after, for each kind of picture.
 import type { Signals, TypedArray } from '../../lib/index.ts';
 import { type Levels, levelsOf } from '../ui/levels.ts';
-import { columnsOf, fewChannels, sourceNames, strongestChannel } from '../work/columns.ts';
 import type { KindName } from '../work/kinds.ts';
 import { hasColourAxis, isColourPicture } from '../work/layout.ts';
+import { columnsOf, fewChannels, sourceNames, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
 import { channelHue, hueAt, sourceHue, sourceSwatch } from './hues.ts';
 import { type Colour, fullDensity, type Layer, type Panel } from './paint.ts';
@@ -68,16 +68,16 @@ function layersOf(x: Signals, c: number, levels: Levels, colour = white): Layer[
 }
 
 /** The levels that show a camera's pictures as they were taken. */
-function cameraLevels(glimpse: Signals): Levels {
-  if (glimpse.channels[0]?.BYTES_PER_ELEMENT === 1) return [0, 255];
-  return fromZero([0, Math.max(...glimpse.channels.map((_, c) => levelsIn(glimpse, c)[1]))]);
+function cameraLevels(subsample: Signals): Levels {
+  if (subsample.channels[0]?.BYTES_PER_ELEMENT === 1) return [0, 255];
+  return fromZero([0, Math.max(...subsample.channels.map((_, c) => levelsIn(subsample, c)[1]))]);
 }
 
 function channelLevels({ work, separated }: Preview, c: number): Levels {
-  const { glimpse } = work.input;
+  const { subsample } = work.input;
   const { kind, transfer } = work.settings;
-  if (transfer !== 'linear' || hasColourAxis(work.input.description)) return cameraLevels(glimpse);
-  const [low, high] = levelsIn(glimpse, c);
+  if (transfer !== 'linear' || hasColourAxis(work.input.description)) return cameraLevels(subsample);
+  const [low, high] = levelsIn(subsample, c);
   if (kind === 'spectral') return [Math.min(low, 0), high];
   const offset = separated?.model.curves.kind === 'linear' ? separated.model.offset[c] : undefined;
   return [kind === 'fluorescence' && offset !== undefined && offset < high ? offset : low, high];
@@ -104,7 +104,7 @@ export function panelsBefore(preview: Preview, { band }: Look): Panel[] {
     !hasComposite(settings.kind) &&
     (isColourPicture(plane) || (settings.kind === 'stain' && plane.channels.length === 3))
   ) {
-    const layers = primaries.flatMap((primary, c) => layersOf(plane, c, cameraLevels(input.glimpse), primary));
+    const layers = primaries.flatMap((primary, c) => layersOf(plane, c, cameraLevels(input.subsample), primary));
     return [{ name: 'Picture', tone: 'plain', layers }];
   }
   const few = plane.channels.length <= fewChannels;
@@ -116,7 +116,7 @@ export function panelsBefore(preview: Preview, { band }: Look): Panel[] {
   return hasComposite(settings.kind) ? [mixedComposite(preview), ...channels] : channels;
 }
 
-function sourceLevels(preview: Preview, { model, glimpse }: Separated, j: number, { equalContrast }: Look): Levels {
+function sourceLevels(preview: Preview, { model, subsample }: Separated, j: number, { equalContrast }: Look): Levels {
   const { kind } = preview.work.settings;
   const column = columnsOf(model)[j] ?? [];
   if (model.curves.kind === 'absorbance') return [0, fullDensity];
@@ -125,7 +125,7 @@ function sourceLevels(preview: Preview, { model, glimpse }: Separated, j: number
     const [low, high] = channelLevels(preview, c);
     return [0, (high - low) / Math.abs(column[c] ?? 1)];
   }
-  const [low, high] = levelsIn(glimpse, j);
+  const [low, high] = levelsIn(subsample, j);
   // An independent source may be mostly negative, and then zero is not its black.
   return kind === 'pictures' || low < -0.25 * high ? [low, high] : fromZero([low, high]);
 }

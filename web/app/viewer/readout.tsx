@@ -1,9 +1,9 @@
 import type { Signals } from '../../lib/index.ts';
 import { shortNumber } from '../ui/format.ts';
-import { fewChannels, sourceNames } from '../work/columns.ts';
 import { planeSize } from '../work/layout.ts';
+import { fewChannels, sourceNames } from '../work/mixing-columns.ts';
 import { preview } from '../work/preview.ts';
-import { band } from './look.ts';
+import { band } from './display.ts';
 import { pixelsBetween, pointer } from './viewport.ts';
 
 /** The values of a channel at one pixel: three if it is a colour picture. */

@@ -1,13 +1,13 @@
 import { ZoomButtons } from '../ui/actions.tsx';
 import { Button, Checkbox, Notice, Slider } from '../ui/controls.tsx';
 import { capitalised } from '../ui/format.ts';
-import { fewChannels } from '../work/columns.ts';
 import { kinds } from '../work/kinds.ts';
-import { addKnownFromRegion } from '../work/knowledge.ts';
+import { addKnownFromRegion } from '../work/known-sources.ts';
 import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
+import { fewChannels } from '../work/mixing-columns.ts';
 import { planeIndex, refit, work } from '../work/session.ts';
-import { band, chosenBand, contrast, equalContrast, gain } from './look.ts';
-import { withMark } from './marks.ts';
+import { band, chosenBand, contrast, equalContrast, gain } from './display.ts';
+import { withMark } from './regions.ts';
 import { marked, tool, viewport, whole, zoom } from './viewport.ts';
 
 function ToolButton({ name, children }: { name: 'mark' | 'white'; children: string }) {

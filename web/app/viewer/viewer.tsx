@@ -3,7 +3,7 @@ import { useSignal } from '@preact/signals';
 import { useLayoutEffect } from 'preact/hooks';
 import { Segmented, Select } from '../ui/controls.tsx';
 import type { KindName } from '../work/kinds.ts';
-import { chosenBand, contrast, panels } from './look.ts';
+import { chosenBand, contrast, panels } from './display.ts';
 import type { Panel, Surface } from './paint.ts';
 import { ComparePane, Pane } from './pane.tsx';
 import { Readout } from './readout.tsx';

@@ -1,30 +1,30 @@
 // A first guess at what kind of data an input is. The user sees it, and can change it.
 import { isImage, type TypedArray } from '../../lib/index.ts';
 import { levelsOf } from '../ui/levels.ts';
-import { fewChannels } from './columns.ts';
 import { type Input, isPairOfPictures, isViewable } from './input.ts';
 import type { Call } from './jobs.ts';
 import type { KindName } from './kinds.ts';
 import { hasColourAxis, isColourPicture, planeSize, sampleCount } from './layout.ts';
+import { fewChannels } from './mixing-columns.ts';
 
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 const median = (values: TypedArray): number => levelsOf(values, 0.4999)[0];
 
 /** Where the typical sample lies between the darkest and the brightest, from 0 to 1. */
-function brightness({ glimpse }: Input): number {
+function brightness({ subsample }: Input): number {
   return mean(
-    glimpse.channels.map((values) => {
+    subsample.channels.map((values) => {
       const [low, high] = levelsOf(values);
       return (median(values) - low) / (high - low);
     }),
   );
 }
 
-function signalKind({ description, glimpse }: Input): KindName {
+function signalKind({ description, subsample }: Input): KindName {
   const axis = description.axes?.at(-1)?.name ?? '';
   if (/^(t|time)\b/i.test(axis)) return 'signals';
-  const swings = glimpse.channels.map((values) => levelsOf(values)).some(([low, high]) => low < -0.1 * high);
+  const swings = subsample.channels.map((values) => levelsOf(values)).some(([low, high]) => low < -0.1 * high);
   return /wave|shift|m\/z|ppm|nm|cm/i.test(axis) || !swings ? 'spectra' : 'signals';
 }
 

@@ -10,7 +10,7 @@ import {
 } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
 import type { Call } from './jobs.ts';
-import { glimpseOf, planeCount, planeOf, product, sampleCount } from './layout.ts';
+import { planeCount, planeOf, product, sampleCount, subsampleOf } from './layout.ts';
 
 /** Where an input comes from. It can be stored, and opened again. */
 export interface Origin {
@@ -32,7 +32,7 @@ export interface Input {
   size: number;
   /** What models are fitted on: all of the input, unless it is large. */
   sample: Signals;
-  glimpse: Signals;
+  subsample: Signals;
   dataset?: Dataset;
   /** One plane of a stack, or else everything. */
   plane(index: number, call: Call): Promise<Signals>;
@@ -99,7 +99,7 @@ export async function openInput(origin: Origin, call: Call): Promise<Input> {
     mirrored: origin.read.mirror ?? [],
     size: product(shape) * sample.channels.length,
     sample,
-    glimpse: glimpseOf(sample),
+    subsample: subsampleOf(sample),
     dataset,
     all,
     async plane(index, call) {

@@ -56,7 +56,7 @@ export function gather(x: Signals, places: ArrayLike<number>): Signals {
 }
 
 /** A few thousand samples from all over `x`, none of them masked. They set the contrast, and are the scatter plots' dots. */
-export function glimpseOf(x: Signals): Signals {
+export function subsampleOf(x: Signals): Signals {
   const total = sampleCount(x);
   const count = Math.min(total, 20_000, Math.ceil(1e6 / x.channels.length));
   // One from each run, at a place that steps by the golden ratio, so that no column of a picture is favoured.

@@ -11,8 +11,8 @@ export interface Separated {
   sources: Signals;
   /** There is none where the model has as many sources as channels. */
   residual?: Signals;
-  /** The sources of the input's glimpse. */
-  glimpse: Signals;
+  /** The sources of the input's subsample. */
+  subsample: Signals;
 }
 
 export interface Preview {
@@ -49,7 +49,7 @@ export const hasResidual = ({ mixing }: Model): boolean => mixing.length > (mixi
 async function separate(model: Model, { input }: Work, plane: Signals, call: Call): Promise<Separated> {
   return {
     model,
-    glimpse: await apply(model, input.glimpse, { signal: call.signal }),
+    subsample: await apply(model, input.subsample, { signal: call.signal }),
     sources: await inPieces(apply, model, plane, call),
     residual: hasResidual(model) ? await inPieces(residual, model, plane, call) : undefined,
   };

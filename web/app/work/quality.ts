@@ -1,4 +1,4 @@
-// How well a model suits data, judged from a glimpse of them.
+// How well a model suits data, judged from a subsample of them.
 import { apply, type Model, residual, type Signals } from '../../lib/index.ts';
 import { hasResidual } from './preview.ts';
 
@@ -19,14 +19,14 @@ const sum = (values: number[], term: (value: number) => number): number =>
 /** `bits` is the depth of the stored values. */
 export async function qualityOf(
   model: Model,
-  glimpse: Signals,
+  subsample: Signals,
   bits: number | undefined,
   signal: AbortSignal,
 ): Promise<Quality> {
-  const amounts = present(await apply({ ...model, amounts: 'unconstrained' }, glimpse, { signal }));
-  const errors = hasResidual(model) ? present(await residual(model, glimpse, { signal })) : undefined;
-  const top = 2 ** (bits ?? 8 * (glimpse.channels[0]?.BYTES_PER_ELEMENT ?? 8)) - 1;
-  const atTop = glimpse.channels.map((values) => values.filter((value) => value === top).length / values.length);
+  const amounts = present(await apply({ ...model, amounts: 'unconstrained' }, subsample, { signal }));
+  const errors = hasResidual(model) ? present(await residual(model, subsample, { signal })) : undefined;
+  const top = 2 ** (bits ?? 8 * (subsample.channels[0]?.BYTES_PER_ELEMENT ?? 8)) - 1;
+  const atTop = subsample.channels.map((values) => values.filter((value) => value === top).length / values.length);
   return {
     residual: errors && Math.sqrt(sum(errors, (error) => error ** 2) / errors.length),
     negative: sum(amounts, (amount) => Math.max(-amount, 0)) / (sum(amounts, Math.abs) || 1),

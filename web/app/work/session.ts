@@ -2,12 +2,12 @@
 import { batch, computed, signal } from '@preact/signals';
 import { apply, fit, isImage, type Model, methods, type Report, UnblendError } from '../../lib/index.ts';
 import { pause } from '../ui/pause.ts';
-import { withNames } from './columns.ts';
 import { guessKind, wantsMirroring } from './guess.ts';
 import { type Input, type Origin, openInput } from './input.ts';
 import { type Call, failure, runJob } from './jobs.ts';
 import { defaultsFor, type KindName, kinds, type Settings } from './kinds.ts';
 import { maskOf, planeCount } from './layout.ts';
+import { withNames } from './mixing-columns.ts';
 
 export interface Result {
   model: Model;
@@ -173,7 +173,7 @@ export function adopt(model: Model, origin?: Origin): Promise<void> {
   return change('Applying the model', async (call) => {
     const input = origin ? await read(origin, call) : work.value?.input;
     if (!input) throw new Error('This is a model. Open the data first, or drop both together.');
-    await apply(model, input.glimpse, call);
+    await apply(model, input.subsample, call);
     const guess = (!origin && work.value?.settings.kind) || guessKind(input);
     const suited = kindsOfCurves[model.curves.kind] ?? [];
     const kind = suited.includes(guess) || !kinds[guess].image ? guess : (suited[0] ?? guess);

@@ -1,13 +1,13 @@
 // Applies one model to many files, several at a time. A file that fails costs no other.
 import { signal } from '@preact/signals';
 import { isImage, open, write } from '../../lib/index.ts';
-import type { SavedModel } from '../storage/shelf.ts';
-import { collect } from '../storage/sinks.ts';
+import type { SavedModel } from '../storage/recent-work.ts';
+import { collect } from '../storage/scratch-files.ts';
 import { stemOf } from '../ui/format.ts';
-import type { Origin } from './input.ts';
-import { messageOf, runJob } from './jobs.ts';
-import { glimpseOf } from './layout.ts';
-import { type Quality, qualityOf } from './quality.ts';
+import type { Origin } from '../work/input.ts';
+import { messageOf, runJob } from '../work/jobs.ts';
+import { subsampleOf } from '../work/layout.ts';
+import { type Quality, qualityOf } from '../work/quality.ts';
 import { recordings } from './recordings.ts';
 
 export interface Row {
@@ -31,7 +31,12 @@ const mostAtOnce = 4;
 async function process({ name, files, read }: Origin, { model }: SavedModel, signal: AbortSignal): Promise<Row> {
   try {
     const dataset = await open(files, { ...read, signal });
-    const quality = await qualityOf(model, glimpseOf(await dataset.sample({ signal })), dataset.metadata.bits, signal);
+    const quality = await qualityOf(
+      model,
+      subsampleOf(await dataset.sample({ signal })),
+      dataset.metadata.bits,
+      signal,
+    );
     const format = isImage(dataset) ? 'tiff' : dataset.metadata.format === 'wav' ? 'wav' : 'csv';
     const output = await collect((sink) => write(model, dataset, format, sink, { signal }));
     return {

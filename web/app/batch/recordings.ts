@@ -1,7 +1,7 @@
 // Parts many files into the inputs that they make up, taking one input as the pattern.
 import type { ReadOptions } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
-import { inNaturalOrder, type Origin, originOf } from './input.ts';
+import { inNaturalOrder, type Origin, originOf } from '../work/input.ts';
 
 /** How one input was stored, which others from the same instrument will share. */
 export interface Habits {

@@ -1,10 +1,10 @@
 // What the browser keeps between visits: recent results, within a cap, and saved models, until they are deleted.
 import { effect, signal } from '@preact/signals';
 import { clearCache, type Model } from '../../lib/index.ts';
+import type { Habits } from '../batch/recordings.ts';
 import type { Origin } from '../work/input.ts';
 import type { Settings } from '../work/kinds.ts';
 import type { Quality } from '../work/quality.ts';
-import type { Habits } from '../work/recordings.ts';
 import { type Result, type Work, work } from '../work/session.ts';
 import { answerTo, type Stores, transact } from './database.ts';
 
@@ -38,7 +38,7 @@ export const storageRefused = signal(false);
 const newestFirst = async <T extends { time: number }>(store: IDBObjectStore): Promise<T[]> =>
   (await answerTo<T[]>(store.getAll())).sort((a, b) => b.time - a.time);
 
-export async function readShelf(): Promise<void> {
+export async function readStoredLists(): Promise<void> {
   try {
     [recents.value, savedModels.value] = await transact('readonly', ({ results, models }) =>
       Promise.all([newestFirst<Recent>(results), newestFirst<SavedModel>(models)]),
@@ -49,7 +49,7 @@ export async function readShelf(): Promise<void> {
 }
 
 const otherTabs = new BroadcastChannel('unblend-shelf');
-otherTabs.onmessage = readShelf;
+otherTabs.onmessage = readStoredLists;
 
 async function alter(task: (stores: Stores) => unknown): Promise<void> {
   try {
@@ -59,7 +59,7 @@ async function alter(task: (stores: Stores) => unknown): Promise<void> {
     storageRefused.value = true;
   }
   otherTabs.postMessage('changed');
-  await readShelf();
+  await readStoredLists();
 }
 
 export const bytesOf = ({ files }: Origin): number => files.reduce((sum, { size }) => sum + size, 0);

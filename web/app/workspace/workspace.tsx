@@ -1,7 +1,9 @@
-import './bench.css';
+import './workspace.css';
 import { useEffect } from 'preact/hooks';
 import { isImage } from '../../lib/index.ts';
-import { BatchCard } from '../results/batch.tsx';
+import { BatchCard } from '../batch/batch-card.tsx';
+import { formatNames, formatsFor, saveSources } from '../export/files.ts';
+import { savePictures } from '../export/pictures.ts';
 import { Curves } from '../results/curves.tsx';
 import { Geometry } from '../results/geometry.tsx';
 import { Mixing } from '../results/mixing.tsx';
@@ -9,16 +11,14 @@ import { Traces } from '../results/traces.tsx';
 import { PickFiles } from '../ui/actions.tsx';
 import { Button, Notice } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
-import { savePictures } from '../viewer/snapshots.ts';
 import { Viewer } from '../viewer/viewer.tsx';
-import { formatNames, formatsFor, saveSources } from '../work/exports.ts';
+import { receive } from '../work/incoming-files.ts';
 import { isViewable } from '../work/input.ts';
 import { interrupted, preview, refreshPreview } from '../work/preview.ts';
-import { receive } from '../work/receive.ts';
 import { future, past, redo, undo, type Work, work } from '../work/session.ts';
-import { DataCard } from './data.tsx';
-import { ExportCard } from './export.tsx';
-import { FitCard } from './fit.tsx';
+import { DataCard } from './data-card.tsx';
+import { ExportCard } from './export-card.tsx';
+import { ResultCard } from './result-card.tsx';
 
 function onShortcut(event: KeyboardEvent): void {
   const typing = event.target instanceof HTMLInputElement && ['text', 'number'].includes(event.target.type);
@@ -61,7 +61,7 @@ function Stage({ now }: { now: Work }) {
   return isImage(now.input.description) ? <Viewer kind={shown.work.settings.kind} /> : <Traces {...shown} />;
 }
 
-export function Bench() {
+export function Workspace() {
   useEffect(() => {
     // The control that led here is gone, so the keyboard starts again at the top.
     document.querySelector('h1')?.focus({ preventScroll: true });
@@ -72,7 +72,7 @@ export function Bench() {
   if (!now) return null;
   const { input, settings, result } = now;
   return (
-    <div class="bench">
+    <div class="workspace">
       <Heading {...now} />
       <div class="stage">
         {interrupted.value && (
@@ -87,7 +87,7 @@ export function Bench() {
       </div>
       <div class="side">
         <DataCard {...now} />
-        <FitCard {...now} />
+        <ResultCard {...now} />
         {result && <ExportCard input={input} kind={settings.kind} result={result} />}
       </div>
       <div class="findings">

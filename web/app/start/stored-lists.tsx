@@ -1,13 +1,13 @@
+import { runBatch } from '../batch/batch.ts';
+import { downloadModel } from '../export/files.ts';
 import { openRecent } from '../shell/route.ts';
-import { byteCap, clearRecents, deleteModel, recents, savedModels, storageRefused } from '../storage/shelf.ts';
+import { byteCap, clearRecents, deleteModel, recents, savedModels, storageRefused } from '../storage/recent-work.ts';
 import { PickFiles } from '../ui/actions.tsx';
 import { Button } from '../ui/controls.tsx';
 import { byteSize, counted } from '../ui/format.ts';
-import { runBatch } from '../work/batch.ts';
-import { sourceNames } from '../work/columns.ts';
-import { downloadModel } from '../work/exports.ts';
 import { runJob } from '../work/jobs.ts';
 import { kinds } from '../work/kinds.ts';
+import { sourceNames } from '../work/mixing-columns.ts';
 
 const when = (time: number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -22,7 +22,7 @@ export function Recents() {
   return (
     <section class="card stack" aria-label="Recent results">
       <h2>Recent results</h2>
-      <ul class="shelf">
+      <ul class="stored-list">
         {recents.value.map(({ origin, settings, time }) => (
           <li key={origin.id}>
             <Button kind="quiet" onClick={() => openRecent(origin.id)}>
@@ -49,7 +49,7 @@ export function SavedModels() {
   return (
     <section class="card stack" aria-label="Saved models">
       <h2>Saved models</h2>
-      <ul class="shelf">
+      <ul class="stored-list">
         {savedModels.value.map((saved) => (
           <li key={saved.id}>
             <p>

@@ -1,6 +1,6 @@
 // From places in the viewer to regions of the data.
 import type { Region } from '../work/kinds.ts';
-import { takeWhiteFrom } from '../work/knowledge.ts';
+import { takeWhiteFrom } from '../work/known-sources.ts';
 import { planeSize } from '../work/layout.ts';
 import { planeIndex, work } from '../work/session.ts';
 import { marked, type Point, pixelsBetween, tool } from './viewport.ts';

@@ -6,7 +6,7 @@ import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
 import { type KindName, kinds } from '../work/kinds.ts';
 import { hasColourAxis, planeSize, product, sampleRate, stackAxes } from '../work/layout.ts';
 import { chooseKind, pending, start, type Work } from '../work/session.ts';
-import { Reading, reread } from './reading.tsx';
+import { Reading, reread } from './read-options.tsx';
 
 function summary({ description, channelNames }: Input): string {
   const channels = counted(channelNames.length, hasColourAxis(description) ? 'colour picture' : 'channel');

@@ -9,19 +9,19 @@ import {
   residual,
   write,
 } from '../../lib/index.ts';
-import { type SavedModel, saveModel } from '../storage/shelf.ts';
-import { saveLarge } from '../storage/sinks.ts';
+import { habitsOf } from '../batch/recordings.ts';
+import { type SavedModel, saveModel } from '../storage/recent-work.ts';
+import { saveLarge } from '../storage/scratch-files.ts';
 import { csvOf } from '../ui/archive.ts';
 import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
-import { sourceNames } from './columns.ts';
-import type { Input } from './input.ts';
-import { runJob } from './jobs.ts';
-import type { KindName } from './kinds.ts';
-import { sampleRate } from './layout.ts';
-import { inPieces } from './preview.ts';
-import { qualityOf } from './quality.ts';
-import { habitsOf } from './recordings.ts';
+import type { Input } from '../work/input.ts';
+import { runJob } from '../work/jobs.ts';
+import type { KindName } from '../work/kinds.ts';
+import { sampleRate } from '../work/layout.ts';
+import { sourceNames } from '../work/mixing-columns.ts';
+import { inPieces } from '../work/preview.ts';
+import { qualityOf } from '../work/quality.ts';
 
 export const formatNames: Record<OutputFormat, string> = {
   tiff: 'TIFF',
@@ -85,13 +85,13 @@ export async function saveMatrix(input: Input, model: Model): Promise<void> {
 
 /** The model, ready to be applied to more files like this input. */
 export function forReuse(input: Input, model: Model): Promise<SavedModel | undefined> {
-  const { origin, glimpse, description } = input;
+  const { origin, subsample, description } = input;
   return runJob('Measuring the fit', async ({ signal }) => ({
     id: JSON.stringify(model),
     name: stemOf(origin.name),
     model,
     habits: habitsOf(origin),
-    quality: await qualityOf(model, glimpse, description.metadata?.bits, signal),
+    quality: await qualityOf(model, subsample, description.metadata?.bits, signal),
     time: Date.now(),
   }));
 }

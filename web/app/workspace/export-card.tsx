@@ -1,9 +1,5 @@
 import { isImage } from '../../lib/index.ts';
-import { byteCap, bytesOf, storageRefused } from '../storage/shelf.ts';
-import { Copyable, Disclosure, PickFiles } from '../ui/actions.tsx';
-import { Button } from '../ui/controls.tsx';
-import { savePictures } from '../viewer/snapshots.ts';
-import { runBatch } from '../work/batch.ts';
+import { runBatch } from '../batch/batch.ts';
 import {
   formatNames,
   formatsFor,
@@ -13,10 +9,14 @@ import {
   saveMatrix,
   saveResidual,
   saveSources,
-} from '../work/exports.ts';
+} from '../export/files.ts';
+import { methodsParagraph } from '../export/methods-paragraph.ts';
+import { savePictures } from '../export/pictures.ts';
+import { byteCap, bytesOf, storageRefused } from '../storage/recent-work.ts';
+import { Copyable, Disclosure, PickFiles } from '../ui/actions.tsx';
+import { Button } from '../ui/controls.tsx';
 import { hasResidual } from '../work/preview.ts';
 import type { Outcome } from '../work/session.ts';
-import { methodsParagraph } from './paragraph.ts';
 
 type Choice = [format: string, save: () => void];
 

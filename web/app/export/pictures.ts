@@ -1,13 +1,13 @@
 // The panels as they are shown, at full size, for a figure or for the eye.
-import { collect } from '../storage/sinks.ts';
+import { collect } from '../storage/scratch-files.ts';
 import { writeZip } from '../ui/archive.ts';
 import { download } from '../ui/download.ts';
 import { pause } from '../ui/pause.ts';
-import { fileName } from '../work/exports.ts';
+import { gain, panels } from '../viewer/display.ts';
+import { type Panel, paint, type Surface } from '../viewer/paint.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
-import { gain, panels } from './look.ts';
-import { type Panel, paint, type Surface } from './paint.ts';
+import { fileName } from './files.ts';
 
 async function pictureOf(panel: Panel, surface: Surface): Promise<Blob> {
   const { width, height } = surface;

@@ -1,11 +1,11 @@
 // What the user knows and the data do not say: white, and the mixing columns of some sources.
 import { isImage, type KnownSource, open, reference, type Signals } from '../../lib/index.ts';
+import { habitsOf, recordings } from '../batch/recordings.ts';
 import { capitalised, stemOf } from '../ui/format.ts';
-import { columnsOf, sourceNames } from './columns.ts';
 import type { Call } from './jobs.ts';
 import { kinds, type Region } from './kinds.ts';
 import { maskOf, placesOf, sampleCount } from './layout.ts';
-import { habitsOf, recordings } from './recordings.ts';
+import { columnsOf, sourceNames } from './mixing-columns.ts';
 import { change, fitWith, type Work, work } from './session.ts';
 
 /** Fits again with more known columns. One of the same name is replaced. */

@@ -1,8 +1,8 @@
 // Text to take elsewhere: a paragraph for a paper's methods, and stain vectors for other programs.
 import { type Model, methods } from '../../lib/index.ts';
 import { counted, listed, percent, shortNumber } from '../ui/format.ts';
-import { columnsOf, ownChannels, sourceNames, unitLength } from '../work/columns.ts';
 import { kinds } from '../work/kinds.ts';
+import { columnsOf, ownChannels, sourceNames, unitLength } from '../work/mixing-columns.ts';
 import { isEdited, type Outcome } from '../work/session.ts';
 
 export const methodLabel = ({ method }: Model): string => methods.find(({ name }) => name === method)?.label ?? method;

@@ -1,11 +1,11 @@
 // The report, in plain words. Doubts come first and are always in view.
 import type { Report } from '../../lib/index.ts';
+import { methodLabel } from '../export/methods-paragraph.ts';
 import { Notice } from '../ui/controls.tsx';
 import { counted, listed } from '../ui/format.ts';
-import { sourceNames } from '../work/columns.ts';
 import { hasControls, type KindName, kinds } from '../work/kinds.ts';
+import { sourceNames } from '../work/mixing-columns.ts';
 import { isEdited, type Outcome } from '../work/session.ts';
-import { methodLabel } from './paragraph.ts';
 
 /** How far each source can be trusted. */
 function steadiness({ sources = [] }: Report, names: string[]): string[] {

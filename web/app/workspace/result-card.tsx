@@ -1,13 +1,13 @@
 import { type Amounts, type Criterion, methods, type SourceCount, type Transfer } from '../../lib/index.ts';
-import { savedModels } from '../storage/shelf.ts';
+import { savedModels } from '../storage/recent-work.ts';
 import { Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Button, type Choices, Select } from '../ui/controls.tsx';
 import { capitalised, counted, shortNumber } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { token } from '../ui/theme.ts';
+import { receive } from '../work/incoming-files.ts';
 import { hasControls, kinds, type Settings } from '../work/kinds.ts';
-import { addControls } from '../work/knowledge.ts';
-import { receive } from '../work/receive.ts';
+import { addControls } from '../work/known-sources.ts';
 import { adopt, pending, refit, takes, type Work } from '../work/session.ts';
 import { Findings } from './findings.tsx';
 
@@ -137,7 +137,7 @@ function MethodChoices(settings: Settings) {
   );
 }
 
-export function FitCard({ input, result, settings: fitted }: Work) {
+export function ResultCard({ input, result, settings: fitted }: Work) {
   const settings = pending.value ?? fitted;
   const { kind } = settings;
   const { source } = kinds[kind];

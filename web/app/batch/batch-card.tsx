@@ -1,12 +1,12 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { collect } from '../storage/sinks.ts';
+import { collect } from '../storage/scratch-files.ts';
 import { csvOf, writeZip, zipLimit } from '../ui/archive.ts';
 import { Button, Scroll } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { counted, percent, shortNumber } from '../ui/format.ts';
-import { type Batch, closeBatch, currentBatch, type Row } from '../work/batch.ts';
 import { runJob } from '../work/jobs.ts';
 import { doubts, type Quality } from '../work/quality.ts';
+import { type Batch, closeBatch, currentBatch, type Row } from './batch.ts';
 
 const verdict = ({ quality, error }: Row, usual: Quality): string =>
   error ?? (quality ? doubts(quality, usual).join(' ') || 'Good' : 'Waiting');
