@@ -26,7 +26,7 @@ test-wasm:
 		$$($(TOOLCHAIN) go env GOROOT)/lib/wasm/wasm_exec_node.js" ./algo/...
 
 test-web: build scripts
-	sh web/test/support/install-browser.sh
+	sh web/harness/install-browser.sh
 	npx playwright test
 
 lint: build $(GOLANGCI)
@@ -37,11 +37,11 @@ lint: build $(GOLANGCI)
 
 # The OpenBLAS variables, where set, hold NumPy to older instructions than the machine has.
 bench: build scripts $(PEERS)
-	sh web/test/support/install-browser.sh
+	sh web/harness/install-browser.sh
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/bin/python web/bench/main.py $(ONLY)
 
 large: build scripts
-	sh web/test/support/install-browser.sh
+	sh web/harness/install-browser.sh
 	node .cache/scripts/large.js $(PLANES)
 
 accuracy: build scripts

@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './web/test/support/browser.ts';
+import { launchOptions } from './web/harness/browser.ts';
 
 // One runner serves Node and the browser: a test that asks for no page starts no browser.
 export default defineConfig({

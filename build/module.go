@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,7 +36,7 @@ const runtimeTypes = `export default class Go {
 }
 `
 
-// compileModule writes unblend.wasm, its embedded copy, and the toolchain's JavaScript runtime.
+// compileModule writes unblend.wasm, its embedded copy, its hash for the cache's keys, and the toolchain's JavaScript runtime.
 func compileModule() error {
 	if err := os.RemoveAll(libraryDir); err != nil {
 		return err
@@ -72,6 +72,7 @@ func compileModule() error {
 		err,
 		packer.Close(),
 		writeFile(modulePath, module),
+		writeString("module-hash", fmt.Sprintf("%x", sha256.Sum256(module))),
 		embed("module", base64.StdEncoding.EncodeToString(packed.Bytes())),
 		writeFile(generatedDir+"/go-runtime.js", append(runtime, "export default globalThis.Go;\n"...)),
 		writeFile(generatedDir+"/go-runtime.d.ts", []byte(runtimeTypes)),
@@ -83,12 +84,13 @@ func toolchainRoot() (string, error) {
 	return strings.TrimSpace(root), err
 }
 
-// embed writes a module whose default export is text. Every bundler can follow an import of it, whereas
+// embed writes a worker or the module as a string in a script. Every bundler can follow an import of that, whereas
 // each has its own rules for a worker's or a binary's address.
 func embed(name, text string) error {
-	literal, err := json.Marshal(text)
-	if err != nil {
-		return err
-	}
-	return writeFile(fmt.Sprintf("%s/embedded-%s.ts", generatedDir, name), fmt.Appendf(nil, "export default %s as string;\n", literal))
+	return writeString("embedded-"+name, text)
+}
+
+// writeString generates a TypeScript module whose default export is text.
+func writeString(name, text string) error {
+	return writeFile(generatedDir+"/"+name+".ts", fmt.Appendf(nil, "export default %s as string;\n", literal(text)))
 }

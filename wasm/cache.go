@@ -39,8 +39,8 @@ func cachedFit(in input, options separate.Options, compute func() (separate.Fitt
 	if err != nil {
 		return separate.Fitted{}, err
 	}
-	// 'auto' runs other methods, and 'pnl' starts from one, so every method's revision is in every key.
-	decisive, err := json.Marshal([]any{in, options, separate.Methods, separate.Release})
+	// The input's digest covers the samples and this module, so no result of other code is ever served.
+	decisive, err := json.Marshal([]any{in, options})
 	if err != nil {
 		return separate.Fitted{}, err
 	}

@@ -1,7 +1,7 @@
 package lab
 
 import (
-	"unblend/algo/nonneg"
+	"unblend/algo/purepixel"
 	"unblend/algo/samples"
 	"unblend/algo/separate"
 )
@@ -34,7 +34,7 @@ func (m *Mixture) Geometry() (Geometry, error) {
 			points = points.Append(mixing.Column(j))
 		}
 	}
-	before, after, err := nonneg.AcrossMapping(points)
+	before, after, err := purepixel.AcrossMapping(points)
 	scatter := func(all samples.Matrix) Scatter { return Scatter{all.Slice(0, count), all.Slice(count, count+n)} }
 	return Geometry{scatter(before), scatter(after), after.Slice(count+n, count+2*n)}, err
 }

@@ -8,17 +8,16 @@ import (
 	"unblend/algo/ica"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
-	"unblend/algo/nonneg"
+	"unblend/algo/purepixel"
 	"unblend/algo/samples"
 )
 
 var autoMethod = Method{
-	Name:     "auto",
-	Label:    "Automatic",
-	Summary:  "Chooses a method from the geometry of the samples.",
-	Options:  []string{"known", "offset"},
-	Revision: 1,
-	fit:      fitAuto,
+	Name:    "auto",
+	Label:   "Automatic",
+	Summary: "Chooses a method from the geometry of the samples.",
+	Options: []string{"known", "offset"},
+	fit:     fitAuto,
 }
 
 func fitAuto(p *problem) (*solution, error) {
@@ -32,14 +31,14 @@ func fitAuto(p *problem) (*solution, error) {
 	}
 	p.listener.tell("Looking for pure samples", 0)
 	// Two square waves on a baseline have edges as sharp as a cone's.
-	if mixing := nonneg.ExactMixing(p.x, subspace, n, p.rng); mixing != nil && (n != 2 || !p.ridesOnBaseline(n)) {
+	if mixing := purepixel.ExactMixing(p.x, subspace, n, p.rng); mixing != nil && (n != 2 || !p.ridesOnBaseline(n)) {
 		p.report.Reason = "The data have no noise, and one pure sample of each source encloses all the others, so the exact method applies."
 		return &solution{method: "pp", mixing: mixing, nonnegative: true}, nil
 	}
 	if n, err = p.sourceCount(); err != nil {
 		return nil, err
 	}
-	inCone, err := nonneg.InHalfSpace(p.survey(), subspace, min(n, max(subspace.Rank(), p.options.Sources)))
+	inCone, err := purepixel.InHalfSpace(p.survey(), subspace, min(n, max(subspace.Rank(), p.options.Sources)))
 	if err != nil {
 		return nil, err
 	}

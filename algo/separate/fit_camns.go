@@ -1,13 +1,12 @@
 package separate
 
-import "unblend/algo/nonneg"
+import "unblend/algo/purepixel"
 
 var camnsMethod = Method{
-	Name:     "camns",
-	Label:    "CAMNS-LP",
-	Summary:  "Finds nonnegative sources by linear programs. Exact without noise, if each source is somewhere alone.",
-	Revision: 1,
-	fit:      fitCAMNS,
+	Name:    "camns",
+	Label:   "CAMNS-LP",
+	Summary: "Finds nonnegative sources by linear programs. Exact without noise, if each source is somewhere alone.",
+	fit:     fitCAMNS,
 }
 
 func fitCAMNS(p *problem) (*solution, error) {
@@ -16,6 +15,6 @@ func fitCAMNS(p *problem) (*solution, error) {
 		return nil, err
 	}
 	p.listener.tell("Solving the linear programs", 0)
-	mixing, err := nonneg.CAMNS(p.x, subspace, n, p.rng)
+	mixing, err := purepixel.CAMNS(p.x, subspace, n, p.rng)
 	return &solution{method: "camns", mixing: mixing, nonnegative: true}, err
 }

@@ -12,12 +12,11 @@ import (
 )
 
 var coneMethod = Method{
-	Name:     "cone",
-	Label:    "Cone",
-	Summary:  "Fits noisy mixtures of nonnegative sources, which may overlap and need not be anywhere alone.",
-	Options:  []string{"known", "offset"},
-	Revision: 5,
-	fit:      fitCone,
+	Name:    "cone",
+	Label:   "Cone",
+	Summary: "Fits noisy mixtures of nonnegative sources, which may overlap and need not be anywhere alone.",
+	Options: []string{"known", "offset"},
+	fit:     fitCone,
 }
 
 // linearAbsorbance is where stray light and the last few grey levels start to bend Beer and Lambert's law.

@@ -1,13 +1,12 @@
 package separate
 
-import "unblend/algo/nonneg"
+import "unblend/algo/purepixel"
 
 var fippiMethod = Method{
-	Name:     "fippi",
-	Label:    "ATGP-FIPPI",
-	Summary:  "Picks the purest samples of nonnegative sources. Exact without noise, if each source is somewhere alone.",
-	Revision: 1,
-	fit:      fitFIPPI,
+	Name:    "fippi",
+	Label:   "ATGP-FIPPI",
+	Summary: "Picks the purest samples of nonnegative sources. Exact without noise, if each source is somewhere alone.",
+	fit:     fitFIPPI,
 }
 
 func fitFIPPI(p *problem) (*solution, error) {
@@ -16,6 +15,6 @@ func fitFIPPI(p *problem) (*solution, error) {
 		return nil, err
 	}
 	p.listener.tell("Picking the purest samples", 0)
-	mixing, err := nonneg.FIPPI(p.x, subspace, n)
+	mixing, err := purepixel.FIPPI(p.x, subspace, n)
 	return &solution{method: "fippi", mixing: mixing, nonnegative: true}, err
 }

@@ -10,27 +10,24 @@ import (
 )
 
 var fastICAMethod = Method{
-	Name:     "fastica",
-	Label:    "FastICA",
-	Summary:  "For linear mixtures of independent sources of any sign, such as voices or heartbeats.",
-	Revision: 1,
-	fit:      fitFastICA,
+	Name:    "fastica",
+	Label:   "FastICA",
+	Summary: "For linear mixtures of independent sources of any sign, such as voices or heartbeats.",
+	fit:     fitFastICA,
 }
 
 var wpsdicaMethod = Method{
-	Name:     "wpsdica",
-	Label:    "Sub-band ICA (WPSDICA)",
-	Summary:  "For sources that are alike overall but independent in some band of frequencies, such as in their fine detail.",
-	Revision: 1,
-	fit:      fitWPSDICA,
+	Name:    "wpsdica",
+	Label:   "Sub-band ICA (WPSDICA)",
+	Summary: "For sources that are alike overall but independent in some band of frequencies, such as in their fine detail.",
+	fit:     fitWPSDICA,
 }
 
 var tfMethod = Method{
-	Name:     "tf",
-	Label:    "Time-frequency clustering (TF)",
-	Summary:  "For sounds such as speech, in which each source is alone at some times and frequencies.",
-	Revision: 1,
-	fit:      fitTF,
+	Name:    "tf",
+	Label:   "Time-frequency clustering (TF)",
+	Summary: "For sounds such as speech, in which each source is alone at some times and frequencies.",
+	fit:     fitTF,
 }
 
 func fitFastICA(p *problem) (*solution, error) {

@@ -12,12 +12,11 @@ import (
 )
 
 var pnlMethod = Method{
-	Name:     "pnl",
-	Label:    "Post-nonlinear",
-	Summary:  "For independent sources read by sensors that bend or saturate. It learns a curve for each channel.",
-	Options:  []string{"criterion"},
-	Revision: 1,
-	fit:      fitPNL,
+	Name:    "pnl",
+	Label:   "Post-nonlinear",
+	Summary: "For independent sources read by sensors that bend or saturate. It learns a curve for each channel.",
+	Options: []string{"criterion"},
+	fit:     fitPNL,
 }
 
 func fitPNL(p *problem) (*solution, error) {

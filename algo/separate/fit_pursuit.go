@@ -1,13 +1,12 @@
 package separate
 
-import "unblend/algo/nonneg"
+import "unblend/algo/purepixel"
 
 var pursuitMethod = Method{
-	Name:     "pp",
-	Label:    "Projection pursuit",
-	Summary:  "Exact for noise-free mixtures of nonnegative sources in which each source is somewhere alone.",
-	Revision: 1,
-	fit:      fitPursuit,
+	Name:    "pp",
+	Label:   "Projection pursuit",
+	Summary: "Exact for noise-free mixtures of nonnegative sources in which each source is somewhere alone.",
+	fit:     fitPursuit,
 }
 
 func fitPursuit(p *problem) (*solution, error) {
@@ -16,6 +15,6 @@ func fitPursuit(p *problem) (*solution, error) {
 		return nil, err
 	}
 	p.listener.tell("Pursuing the pure samples", 0)
-	mixing, err := nonneg.ProjectionPursuit(p.x, subspace, n, p.rng)
+	mixing, err := purepixel.ProjectionPursuit(p.x, subspace, n, p.rng)
 	return &solution{method: "pp", mixing: mixing, nonnegative: true}, err
 }

@@ -19,8 +19,6 @@ type Method struct {
 	Summary string `json:"summary"`
 	// Options lists which of 'criterion', 'known' and 'offset' it takes. Every method takes the others.
 	Options []string `json:"options"`
-	// Revision rises whenever the method's results change, so that cached ones are not served.
-	Revision int `json:"revision"`
 
 	fit func(*problem) (*solution, error)
 }

@@ -10,7 +10,7 @@ import (
 	"unblend/algo/fault"
 	"unblend/algo/internal/count"
 	"unblend/algo/internal/kernel"
-	"unblend/algo/nonneg"
+	"unblend/algo/purepixel"
 	"unblend/algo/samples"
 	"unblend/algo/synth"
 )
@@ -38,7 +38,7 @@ type problem struct {
 	report Report
 
 	// These are worked out when first needed.
-	span      *nonneg.Subspace
+	span      *purepixel.Subspace
 	surveyed  samples.Matrix
 	estimated *count.Estimate
 }
@@ -201,9 +201,9 @@ func (p *problem) normalise() {
 }
 
 // subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
-func (p *problem) subspace() (_ *nonneg.Subspace, n int, err error) {
+func (p *problem) subspace() (_ *purepixel.Subspace, n int, err error) {
 	if p.span == nil {
-		if p.span, err = nonneg.FindSubspace(p.x, p.seen, cmp.Or(p.options.Sources, MaxSources), p.rng); err != nil {
+		if p.span, err = purepixel.FindSubspace(p.x, p.seen, cmp.Or(p.options.Sources, MaxSources), p.rng); err != nil {
 			return nil, 0, err
 		}
 	}

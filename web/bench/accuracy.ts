@@ -4,7 +4,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { apply, load, type ReadOptions, type Signals, score, separate } from 'unblend';
-import { mix, pureMixture, random } from '../test/support/mixtures.ts';
+import { mix, pureMixture, random } from '../harness/mixtures.ts';
 import { angles, columnsOf, withGaussianNoise, withPhotonNoise, withSensorFlaws } from './support/measured.ts';
 
 const folder = process.env.UNBLEND_DATA;

@@ -7,8 +7,8 @@ import { Writable } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import * as unblend from 'unblend';
-import { launchOptions } from '../test/support/browser.ts';
-import { serveFolder } from '../test/support/server.ts';
+import { launchOptions } from '../harness/browser.ts';
+import { serveFolder } from '../harness/server.ts';
 import { type Outcome, separateStack, writeStack } from './client/stack.ts';
 
 const limitMegabytes = 600;

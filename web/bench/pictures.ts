@@ -2,8 +2,8 @@
 import { writeFile } from 'node:fs/promises';
 import { chromium, type Page } from '@playwright/test';
 import { samples } from '../app/start/samples.ts';
-import { launchOptions } from '../test/support/browser.ts';
-import { serveFolder } from '../test/support/server.ts';
+import { launchOptions } from '../harness/browser.ts';
+import { serveFolder } from '../harness/server.ts';
 
 const served = await serveFolder('dist/site');
 const browser = await chromium.launch(launchOptions);

@@ -1,8 +1,8 @@
 // Works on a 2048 × 2048 × 4 image in the built page, and prints the main thread's longest task in each step.
 import { mkdirSync, rmSync } from 'node:fs';
 import { chromium } from '@playwright/test';
-import { launchOptions } from '../test/support/browser.ts';
-import { serveFolder } from '../test/support/server.ts';
+import { launchOptions } from '../harness/browser.ts';
+import { serveFolder } from '../harness/server.ts';
 import { writeStack } from './client/stack.ts';
 
 const limit = 100;

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium } from '@playwright/test';
-import { findProgram, launchOptions } from '../test/support/browser.ts';
+import { findProgram, launchOptions } from '../harness/browser.ts';
 import { doJobs } from './client/jobs.ts';
 
 const [runtime, server = ''] = process.argv.slice(2);

@@ -1,3 +1,4 @@
+import moduleHash from '../generated/module-hash.ts';
 import type { Input } from '../input.ts';
 import { type TypedArray, typeOf } from '../signals.ts';
 
@@ -7,11 +8,11 @@ async function hash(array: TypedArray | undefined): Promise<string> {
   return `${typeOf(array)}${new Uint32Array(digest)}`;
 }
 
-/** Identifies the input's samples and masks, or is empty where there is no cache to look in. */
+/** Identifies the input's samples and masks and the module that fits them. It is empty where there is no cache to look in. */
 export async function digestOf({ channels, mask, within }: Input): Promise<string> {
   // Web Crypto exists only in secure contexts.
   if (!('indexedDB' in globalThis && crypto.subtle)) return '';
-  const parts: string[] = [];
+  const parts = [moduleHash];
   // Each digest works on a copy, so they are made one at a time.
   for (const array of [mask, within, ...channels]) parts.push(await hash(array));
   return parts.join(' ');

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { example } from 'unblend';
-import { serveFolder } from '../support/server.ts';
+import { serveFolder } from '../../harness/server.ts';
 import {
   button,
   downloaded,

@@ -1,5 +1,5 @@
 import { example } from 'unblend';
-import { mix } from '../support/mixtures.ts';
+import { mix } from '../../harness/mixtures.ts';
 import {
   button,
   card,

@@ -1,8 +1,8 @@
 // The pathologist, the analyst, and those with photographs and with signals. Each checks what the page hands over.
 import { decode, encode as encodePng } from 'fast-png';
 import { example, type TypedArray } from 'unblend';
+import { mix, random } from '../../harness/mixtures.ts';
 import { hasPublicData, publicData } from '../support/data.ts';
-import { mix, random } from '../support/mixtures.ts';
 import {
   button,
   card,

@@ -1,5 +1,5 @@
 import { test as base, type Page } from '@playwright/test';
-import { serveFolder } from './server.ts';
+import { serveFolder } from '../../harness/server.ts';
 
 /** `site` is the built page's address. `library` is an empty page where the global `unblend` is the built package. */
 export const test = base.extend<{ library: Page }, { site: string; packageUrl: string }>({

@@ -1,0 +1,143 @@
+package purepixel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// exactTolerance is the share of a sample's amounts that rounding to float32 can take from one of them.
+const exactTolerance = 1e-5
+
+// ExactMixing returns the result of projection pursuit if that is shown to be the true mixing, and otherwise nil.
+func ExactMixing(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) *mat.Dense {
+	if subspace.Rank() != n || len(subspace.Seen[0]) <= n {
+		return nil
+	}
+	mixing, err := pursueUntil(x, subspace, n, rng, func(corners samples.Matrix) bool { return countDirections(corners) > n })
+	if err != nil || !isExact(x, subspace, mixing) {
+		return nil
+	}
+	return mixing
+}
+
+// countDirections returns how many of the columns point different ways.
+func countDirections(columns samples.Matrix) int {
+	var different [][]float64
+	for t := range columns[0] {
+		unit := linalg.OrthogonalTo(nil, columns.Column(t))
+		if !slices.ContainsFunc(different, func(other []float64) bool { return kernel.Dot(unit, other) > 1-exactTolerance }) {
+			different = append(different, unit)
+		}
+	}
+	return len(different)
+}
+
+// isExact reports whether mixing, whose columns are samples of x, is shown to be the true one: its cone holds
+// every sample, and noise could not have done the same.
+//
+// Noise can in two ways. In a plane, the two extreme samples always hold the rest between them. And counts that
+// cannot be negative all lie within the channels' own axes. There each other face must be a sharp edge.
+func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
+	channels, n := mixing.Dims()
+	unmixing, err := subspace.unmixing(mixing)
+	if err != nil {
+		return false
+	}
+	if _, held := samplesOnFaces(subspace.Seen, unmixing); !held {
+		return false
+	}
+	onFaces, held := samplesOnFaces(x, unmixing)
+	touchesZero := slices.Contains(mixing.RawMatrix().Data, 0)
+	if !held || n < channels || (n > 2 && !touchesZero) {
+		return held
+	}
+	shares := linalg.Mul(linalg.Dense(unmixing), subspace.Seen)
+	mapToPlane(shares, slices.Repeat([]float64{1}, n))
+	shares = samples.Present(shares)
+	edges := 0
+	for j := range n {
+		if isChannelFloor(mixing, j) {
+			continue
+		}
+		if onFaces[j] <= n && !risesSharply(shares[j]) {
+			return false
+		}
+		edges++
+	}
+	return edges > 0
+}
+
+// unmixing returns the left inverse of mixing, scaled so that the seen samples' amounts are of like size.
+func (s *Subspace) unmixing(mixing *mat.Dense) ([][]float64, error) {
+	inverse, err := linalg.PseudoInverse(linalg.ScaleRows(mat.DenseCopyOf(mixing), s.gains))
+	if err != nil {
+		return nil, err
+	}
+	rows := linalg.Rows(inverse)
+	for _, row := range rows {
+		kernel.Product(row, row, s.gains)
+	}
+	for j, amounts := range linalg.Mul(inverse, s.Seen) {
+		_, most := kernel.Range(amounts)
+		kernel.Affine(rows[j], rows[j], 1/max(most, 1), 0)
+	}
+	return rows, nil
+}
+
+// samplesOnFaces reports whether no sample of x has a negative amount. For each source it counts, up to a few,
+// the different samples that have none of it.
+func samplesOnFaces(x samples.Reader, unmixing [][]float64) (counts []int, held bool) {
+	n := len(unmixing)
+	// Row j is the amount of source j plus the tolerance, and the last row is the sum of the amounts.
+	directions := samples.NewMatrix(n+1, len(unmixing[0]))
+	for _, row := range unmixing {
+		kernel.AddScaled(directions[n], row, 1)
+	}
+	for j, row := range unmixing {
+		copy(directions[j], row)
+		kernel.AddScaled(directions[j], directions[n], exactTolerance)
+	}
+	sums := make([][]float64, n)
+	var places []int
+	for _, amounts := range project(x, directions) {
+		for j, row := range amounts[:n] {
+			if kernel.AppendBelow(nil, row, 0) != nil {
+				return nil, false
+			}
+			if len(sums[j]) > n {
+				continue
+			}
+			kernel.AddScaled(row, amounts[n], -1.01*exactTolerance)
+			places = kernel.AppendBelow(places[:0], row, 0)
+			for _, t := range places {
+				if len(sums[j]) <= n && !slices.Contains(sums[j], amounts[n][t]) {
+					sums[j] = append(sums[j], amounts[n][t])
+				}
+			}
+		}
+	}
+	for _, different := range sums {
+		counts = append(counts, len(different))
+	}
+	return counts, true
+}
+
+// isChannelFloor reports whether the face without source j is just where one channel is zero.
+func isChannelFloor(mixing *mat.Dense, j int) bool {
+	return slices.ContainsFunc(linalg.Rows(mixing), func(row []float64) bool {
+		return math.Abs(row[j]) > 0 && !slices.ContainsFunc(slices.Concat(row[:j], row[j+1:]), func(v float64) bool { return v != 0 })
+	})
+}
+
+// risesSharply reports whether shares are as common near zero as further on. Beside a face that noise has set,
+// they thin out: the ratio below is 0.1 for a sharp edge and 0.6 for a Gaussian tail.
+func risesSharply(shares []float64) bool {
+	return len(shares) < 50 || samples.Quantile(shares, 0.02) <= 0.25*samples.Quantile(shares, 0.2)
+}

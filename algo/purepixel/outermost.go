@@ -1,0 +1,132 @@
+package purepixel
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// outermost holds the whitened samples that make the widest angles with an axis. Where pure samples are rare
+// they are among these, so one read of the data finds them all, whatever the number of sources.
+type outermost struct {
+	// axis has unit length.
+	axis []float64
+	// widest is channels × few, and spreads has the squared tangent of each one's angle.
+	widest  samples.Matrix
+	spreads []float64
+	// spread is a squared tangent that no other sample exceeds. It is +Inf if some lie behind the axis.
+	spread float64
+}
+
+// cornerSlack is about how much the corners' angles differ because the whitening rests on a few samples.
+const cornerSlack = 0.07
+
+func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outermost {
+	n := len(axis)
+	channels, count := x.Dims()
+	frame := completeBasis(axis)
+	inChannels := linalg.Mul(linalg.Dense(frame), linalg.Rows(whitener))
+	o := outermost{axis: frame[0], widest: make(samples.Matrix, channels)}
+	// With few sources, many samples crowd near the widest corner, and would push the other corners out.
+	keep := 4*n + 32 + min(int(float64(count)*math.Pow(cornerSlack, float64(n-1))), 1<<16/channels)
+	weights, slack := slices.Repeat([]float64{-1}, n), make([]float64, samples.BlockLen(x))
+	var places []int
+	for block, turned := range project(x, inChannels) {
+		along := turned[0]
+		if places = kernel.AppendBelow(places[:0], along, 0); len(places) > 0 {
+			o.prune(keep)
+			return outermost{widest: o.widest.Append(block.Column(places[0])), spread: math.Inf(1)}
+		}
+		// The slack, spread·along² − across², is negative for a sample beyond the cone so far.
+		weights[0] = o.spread
+		kernel.WeightedSquares(slack[:len(along)], weights, turned)
+		places = kernel.AppendBelow(places[:0], slack[:len(along)], 0)
+		for _, t := range places {
+			if spread := weights[0] - slack[t]/(along[t]*along[t]); spread > o.spread {
+				for c, row := range block {
+					o.widest[c] = append(o.widest[c], row[t])
+				}
+				if o.spreads = append(o.spreads, spread); len(o.spreads) > 2*keep {
+					o.prune(keep)
+				}
+			}
+		}
+	}
+	o.prune(keep)
+	return o
+}
+
+// prune raises spread until about keep samples exceed it, and drops the rest. Of tied samples it keeps a few.
+func (o *outermost) prune(keep int) {
+	if len(o.spreads) <= keep {
+		return
+	}
+	bar := samples.Quantile(o.spreads, 1-float64(keep)/float64(len(o.spreads)))
+	// The margin keeps out samples that differ only by rounding.
+	o.spread = max(o.spread, bar*(1+1e-9))
+	kept, tied := 0, 0
+	for t, spread := range o.spreads {
+		if spread < bar {
+			continue
+		}
+		if spread <= o.spread {
+			if tied++; tied > 32 {
+				continue
+			}
+		}
+		for _, row := range o.widest {
+			row[kept] = row[t]
+		}
+		o.spreads[kept] = spread
+		kept++
+	}
+	o.spreads = o.spreads[:kept]
+	for c, row := range o.widest {
+		o.widest[c] = row[:kept]
+	}
+}
+
+// completeBasis returns an orthonormal basis whose first vector is along v: a Householder reflection.
+func completeBasis(v []float64) samples.Matrix {
+	unit := linalg.OrthogonalTo(nil, v)
+	normal := slices.Clone(unit)
+	normal[0] += math.Copysign(1, unit[0])
+	basis := samples.NewMatrix(len(v), len(v))
+	for i, row := range basis {
+		kernel.Affine(row, normal, -normal[i]/math.Abs(normal[0]), 0)
+		row[i]++
+	}
+	basis[0] = unit
+	return basis
+}
+
+// after returns the seen samples followed by the outermost.
+func (o outermost) after(seen samples.Matrix) samples.Matrix {
+	both := make(samples.Matrix, len(seen))
+	for c, row := range seen {
+		both[c] = slices.Concat(row, o.widest[c])
+	}
+	return both
+}
+
+// confirms reports whether no sample that was left out can hold more of any source than that source's
+// vertex does, which makes the vertices extreme in all the data. unmixing inverts the whitened vertices.
+func (o outermost) confirms(vertices samples.Matrix, unmixing *mat.Dense) bool {
+	if math.IsInf(o.spread, 1) {
+		return false
+	}
+	for j, row := range linalg.Rows(unmixing) {
+		along := kernel.Dot(row, o.axis)
+		across := math.Sqrt(max(kernel.Dot(row, row)-along*along, 0))
+		// Both sides are amounts of source j in a sample whose projection on the axis is 1.
+		if !(along+across*math.Sqrt(o.spread) < 1/kernel.Dot(vertices.Column(j), o.axis)) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,166 @@
+package purepixel
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"unblend/algo/fault"
+	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// tieTolerance is the relative difference below which two projections count as equal.
+const tieTolerance = 1e-13
+
+// ProjectionPursuit returns the mixing matrix (channels × n) of x, whose subspace is given.
+// It is exact when every source has a pure sample, where the others are zero, and it trusts single samples,
+// so noise harms it.
+//
+// It pursues the columns within a working set: the samples seen, and the outermost ones. Unless that
+// proves them extreme in all of x, it reads x to check all n directions together, and samples that
+// project farther join the set.
+func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.Dense, error) {
+	return pursueUntil(x, subspace, n, rng, func(samples.Matrix) bool { return false })
+}
+
+// pursueUntil gives up as soon as hopeless says so of some whitened corners of the samples' hull.
+func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, hopeless func(corners samples.Matrix) bool) (*mat.Dense, error) {
+	whitener, err := subspace.Whitener(n)
+	if err != nil {
+		return nil, err
+	}
+	random := samples.NewMatrix(2*n, n)
+	for _, row := range random {
+		for i := range row {
+			row[i] = rng.NormFloat64()
+		}
+	}
+	u, err := positiveDirection(linalg.Mul(whitener, subspace.Seen))
+	if err != nil {
+		return nil, err
+	}
+	outer := findOutermost(x, whitener, u)
+	working := outer.after(subspace.Seen)
+	for range 100 + 4*n {
+		mapped := linalg.Mul(whitener, working)
+		if u, err = positiveDirection(mapped); err != nil {
+			return nil, err
+		}
+		found := pursue(mapped, mapToPlane(mapped, u), random[:n], random[n:])
+		columns, corners := working.Gather(found.places), mapped.Gather(found.places)
+		unmixing, err := linalg.PseudoInverse(linalg.Dense(corners))
+		if err == nil && outer.confirms(corners, unmixing) && nonnegative(linalg.Mul(unmixing, mapped)) {
+			return subspace.Mixing(columns), nil
+		}
+		inChannels := linalg.Mul(linalg.Dense(append(found.directions, u)), linalg.Rows(whitener))
+		farther, hull := fartherSamples(x, inChannels, columns)
+		if len(hull) > 0 && hopeless(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...))) {
+			break
+		}
+		if len(farther) == 0 {
+			return subspace.Mixing(columns), nil
+		}
+		working = working.Append(farther...)
+	}
+	return nil, fault.New(fault.NoSolution, "Projection pursuit did not settle on these samples. Use the method 'auto'.")
+}
+
+// nonnegative reports whether amounts that sum to one are all nonnegative, up to rounding.
+func nonnegative(amounts samples.Matrix) bool {
+	return !slices.ContainsFunc(amounts, func(row []float64) bool { return kernel.AppendBelow(nil, row, -1e-9) != nil })
+}
+
+// vertices are the samples that a pursuit chose, and the direction along which each was extreme.
+type vertices struct {
+	places     []int
+	directions [][]float64
+}
+
+// pursue finds one vertex of the mapped samples (n × N) for each row of starts: steps 2 to 4 of the paper.
+// factors are what mapToPlane multiplied the samples by, and tieBreakers is a full-rank n × n matrix.
+func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]float64) vertices {
+	var found vertices
+	var basis [][]float64
+	projection := make([]float64, len(mapped[0]))
+	for _, start := range starts {
+		// Equations (38) to (40), on the mapped columns.
+		direction := linalg.OrthogonalTo(basis, start)
+		kernel.Mul([][]float64{projection}, [][]float64{direction}, mapped)
+		// Vertices already found project to zero only up to rounding, so the sign of the maximum
+		// cannot choose the side, as it does in the paper. The larger absolute projection does.
+		low, high := kernel.Range(projection)
+		if high >= -low {
+			kernel.Affine(projection, projection, -1, 0)
+			low = -high
+		}
+		tied := kernel.AppendBelow(nil, projection, low*(1-tieTolerance))
+		// What is still tied is one point of the plane. Its brightest sample has the least rounding.
+		place := slices.MinFunc(breakTies(mapped, tied, tieBreakers), func(a, b int) int {
+			return int(math.Copysign(1, factors[a]-factors[b]))
+		})
+		found.places, found.directions = append(found.places, place), append(found.directions, direction)
+		basis = append(basis, linalg.OrthogonalTo(basis, mapped.Column(place)))
+	}
+	return found
+}
+
+// breakTies narrows the tied samples to those that are also extreme along each further direction: equation (22).
+// That picks the same samples as the weighted direction of (24), with no λ to choose.
+func breakTies(mapped samples.Matrix, tied []int, directions [][]float64) []int {
+	for _, direction := range directions {
+		if len(tied) == 1 {
+			break
+		}
+		projection := make([]float64, len(tied))
+		kernel.Mul([][]float64{projection}, [][]float64{direction}, mapped.Gather(tied))
+		_, high := kernel.Range(projection)
+		var narrowed []int
+		for i, value := range projection {
+			if high-value <= tieTolerance*(1+math.Abs(high)) {
+				narrowed = append(narrowed, tied[i])
+			}
+		}
+		tied = narrowed
+	}
+	return tied
+}
+
+// fartherSamples reads x and returns samples that would change the pursuit, or none if it stands.
+// It also returns samples that are certain to be corners of the mapped samples' hull.
+// directions holds the direction that found each of the n columns and then u, all in the channels' space.
+func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Matrix) (candidates, hull [][]float64) {
+	n := len(directions) - 1
+	found := findMappedExtremes(x, directions)
+	changed := found.low[n].value < 0
+	for i, direction := range directions[:n] {
+		candidates = append(candidates, found.low[i].sample, found.high[i].sample)
+		for _, end := range []record{found.low[i], found.high[i]} {
+			// At zero, a whole face is tied. And the mapping means nothing while a sample lies behind u.
+			if math.Abs(end.value) > 1e-3*math.Abs(found.farther(i).value) && found.low[n].value >= 0 {
+				hull = append(hull, end.sample)
+			}
+		}
+		column := columns.Column(i)
+		height := kernel.Dot(directions[n], column)
+		reach := math.Abs(kernel.Dot(direction, column) / height)
+		// Rounding grows with the cancellation in those two products.
+		rounding := 1e-15 * (absoluteDot(direction, column) + reach*absoluteDot(directions[n], column)) / height
+		changed = changed || math.Abs(found.farther(i).value) > reach*(1+2*tieTolerance)+4*rounding
+	}
+	if !changed {
+		return nil, hull
+	}
+	return append(candidates, found.low[n].sample), hull
+}
+
+func absoluteDot(x, y []float64) float64 {
+	sum := 0.0
+	for i := range x {
+		sum += math.Abs(x[i] * y[i])
+	}
+	return sum
+}

@@ -1,0 +1,242 @@
+// Tables as people and instruments save them: each gives the clean table's numbers, or a message with the cause.
+import { expect, test } from '@playwright/test';
+import fc from 'fast-check';
+import { load, type ReadOptions, type Signals, separate } from 'unblend';
+import { failure } from '../support/failure.ts';
+
+const read = (text: string, options?: ReadOptions) => load(new File([text], 'table.csv'), options);
+const valuesOf = ({ channels }: Signals): number[][] => channels.map((channel) => [...channel]);
+
+const axis = Array.from({ length: 40 }, (_, t) => 980 + 2.5 * t);
+const channels = [1, 2, 3].map((c) => axis.map((_, t) => Math.round(2e5 * Math.sin(c * t * t + c)) / 100));
+const names = ['oak', 'ash', 'elm'];
+const rows = axis.map((position, t) => [position, ...channels.map((channel) => channel[t])]);
+const header = ['Wavelength (nm)', ...names];
+
+type Cells = (string | number)[][];
+const joined = (cells: Cells, delimiter = ',', end = '\n'): string =>
+  cells.map((row) => row.join(delimiter) + end).join('');
+const spelt = (spell: (value: number) => string): Cells => [header, ...rows.map((row) => row.map(spell))];
+const turned = (cells: Cells): Cells => cells[0].map((_, c) => cells.map((row) => row[c]));
+const table = [header, ...rows];
+const clean = joined(table);
+const withLine = (at: number, line: string): string => clean.split('\n').toSpliced(at, 0, line).join('\n');
+const withCell = (row: number, column: number, cell: string): string =>
+  joined(table.with(row, table[row].with(column, cell as never)));
+const commas = spelt((value) => `${value}`.replace('.', ','));
+const local = (locale: string): Cells => spelt((value) => value.toLocaleString(locale));
+
+const named: Record<string, string> = {
+  commas: clean,
+  semicolons: joined(table, ';'),
+  tabs: joined(table, '\t'),
+  'single spaces': joined(table, ' '),
+  'aligned columns': joined(
+    table.map((row) => row.map((cell) => `${cell}`.padStart(17))),
+    '',
+  ),
+  'a comma and a space': joined(table, ', '),
+  'a comma and a tab': joined(table, ',\t'),
+  'decimal commas and semicolons': joined(commas, ';'),
+  'decimal commas and tabs': joined(commas, '\t'),
+  'decimal commas and spaces': joined(commas, '  '),
+  'decimal commas in quotes': joined(commas.map((row) => row.map((cell) => `"${cell}"`))),
+  'English thousands': joined(local('en-GB'), '\t'),
+  'German thousands': joined(local('de-DE'), ';'),
+  'French thousands': joined(local('fr-FR'), ';'),
+  'Swedish minus signs': joined(local('sv-SE'), ';'),
+  exponents: joined(spelt((value) => value.toExponential(18))),
+  "Fortran's exponents": joined(
+    spelt((value) => value.toExponential(8).replace('e', 'D')),
+    '   ',
+  ),
+  'a byte-order mark': `\ufeff${clean}`,
+  'Windows line ends': joined(table, ',', '\r\n'),
+  'old Mac line ends': joined(table, ',', '\r'),
+  'no last line end': clean.trimEnd(),
+  'a delimiter after each row': joined(table, ';', ';\n'),
+  'an empty first column': joined(table.map((row) => ['', ...row])),
+  'a line for Excel': `sep=;\n${joined(table, ';')}`,
+  'a title': `Leaves, batch 3\n\n${clean}`,
+  'a title from a spreadsheet': `Leaves,,,\n,,,\n${clean},,,\n,,,\n`,
+  'settings above and below': `Points,40\nExposure,0.5\n40\nDATA\n${clean}\nOperator,7\nEnd\n`,
+  comments: `# 1,2,3,4\n% made on 2020-01-01\n${withLine(9, '# lamp changed')}`,
+  'a comment after a row': clean.replace(/\n(?=1000,)/, ' # odd\n'),
+  "NumPy's header": `# ${joined(table, ' ')}`,
+  'empty rows': withLine(9, '\n,,,\n  '),
+  'a row of units': joined([['Wavelength', ...names], ['nm', 'a.u.', 'a.u.', 'a.u.'], ...rows]),
+  'a row of groups': `,Trees,,\n${clean}`,
+  'a row of totals': `${clean}Total,1,2,3\n`,
+  remarks: joined(table.map((row, t) => [...row, t ? '"fine, really"' : 'Remarks'])),
+  "pandas' index": joined(table.map((row, t) => [t ? t - 1 : '', ...row])),
+  "R's row names": joined(
+    table.map((row, t) => (t ? [`"r${t}"`, ...row] : row.map((cell) => `"${cell}"`))),
+    ' ',
+  ),
+  'the axis last': joined(table.map(([first, ...rest]) => [...rest, first])),
+  'the axis beside each spectrum': joined(table.map(([first, ...rest]) => rest.flatMap((cell) => [first, cell]))),
+  Markdown: joined(
+    [header, Array(4).fill('---:'), ...rows].map((row) => ['', ...row, '']),
+    ' | ',
+  ),
+  'spectra in rows': joined(turned(table)),
+  'spectra in rows, under an empty corner': joined(turned([['', ...names], ...rows]), '\t'),
+  'spectra in rows, under a title': `Leaves\nCount;3\n${joined(turned(commas), ';')}`,
+  'spectra in rows, with units': joined(turned([header, ...rows.map(([at, ...rest]) => [`${at} nm`, ...rest])])),
+};
+
+const nameless: Record<string, string> = {
+  'no header': joined(rows),
+  'no header, and a title': `Leaves, batch 3\n${joined(rows)}`,
+  'no header, and decimal commas': joined(commas.slice(1), ' '),
+  'no header, and its size above': `40 4\n${joined(rows, ' ')}`,
+  'spectra in rows, and no names': joined(turned(rows)),
+  'numbers for names': joined([['nm', 10, 20, 30], ...rows]),
+  'numbered spectra in rows': joined(turned([['', 0, 1, 2], ...rows])),
+  'numbered spectra in rows, with a 0 in the corner': joined(turned([[0, 1, 2, 3], ...rows])),
+  'spectra in rows, after what describes them': joined(turned([['id', 7, 3, 5], ['pH', 6.5, 7, 5], ...rows])),
+};
+
+const bare = rows.map((row) => row.slice(1));
+const axisless: Record<string, string> = {
+  'no axis': joined([names, ...bare]),
+  'no axis and no header': joined(bare),
+  'no axis, in rows': joined(turned(bare)),
+  'no axis, in named rows': joined(turned([['oak 1', 'ash 2', 'elm 3'], ...bare]), '\t'),
+  "pandas' numbers for names": joined([[0, 1, 2], ...bare]),
+  dates: joined([['when', ...names], ...bare.map((row, t) => [`2020-01-01 10:00:${10 + t}.5`, ...row])]),
+};
+
+test('a table gives the same numbers however it is saved', async () => {
+  for (const [how, text] of Object.entries({ ...named, ...nameless, ...axisless })) {
+    const check = expect.configure({ message: how, soft: true });
+    const x = await read(text).catch((error) => check(error.message).toBeUndefined());
+    if (!x) continue;
+    check(valuesOf(x)).toEqual(channels);
+    check(x.axes?.[0].values).toEqual(how in axisless ? undefined : axis);
+    if (how in named) check(x.names).toEqual(names);
+  }
+});
+
+test('the header names the axis, and the reading is recorded', async () => {
+  const x = await read(joined(commas, ';'));
+  expect(x.axes).toEqual([{ name: 'wavelength', unit: 'nm', step: 2.5, values: axis }]);
+  expect(x.metadata?.table).toEqual({ channelsIn: 'columns', axisColumn: true, delimiter: ';', decimal: ',' });
+  expect(await read(joined(commas, ';'), x.metadata?.table as ReadOptions)).toEqual(x);
+});
+
+test('a table in rows with decimal commas gives the sources of the clean one', async () => {
+  const sourcesOf = async (text: string) => (await separate(await read(text), { method: 'fastica' })).sources.channels;
+  expect(await sourcesOf(joined(turned(commas), ';'))).toEqual(await sourcesOf(clean));
+});
+
+test('an empty cell, or a word for one, makes its sample missing', async () => {
+  for (const cell of ['', 'NaN', 'n/a', 'NA', '#DIV/0!', '-']) {
+    for (const row of [1, 7, 40]) {
+      const x = await read(withCell(row, 2, cell));
+      expect(valuesOf(x)).toEqual(channels.with(1, channels[1].with(row - 1, Number.NaN)));
+      expect([...(x.mask ?? [])]).toEqual(axis.map((_, t) => Number(t !== row - 1)));
+    }
+  }
+  expect((await read(withLine(41, '1080,1'))).mask?.indexOf(0)).toBe(40);
+  const unplaced = await read(withCell(7, 0, ''));
+  expect(valuesOf(unplaced)).toEqual(channels.map((channel) => channel.toSpliced(6, 1)));
+  expect(unplaced.metadata?.notes?.join()).toMatch(/no position/);
+});
+
+test('an axis may fall, be uneven, or step back between detectors', async () => {
+  const forms = [axis.toReversed(), axis.map((_, t) => 2 ** t), axis.map((at, t) => (t < 20 ? at : at - 4))];
+  for (const form of forms) {
+    expect((await read(joined(bare.map((row, t) => [form[t], ...row])))).axes?.[0].values).toEqual(form);
+  }
+  expect((await read(joined(bare.map((row, t) => [t % 20, ...row])))).channels).toHaveLength(4);
+});
+
+test('many spectra under their wavelengths are the samples, and a map of them is a picture', async () => {
+  const wavelengths = [400, 410, 420, 430, 440, 450, 460, 470];
+  const spectra = axis.map((_, t) => wavelengths.map((_, c) => (t * t * 37 + c * c * 101) % 997));
+  const tall = await read(joined([wavelengths, ...spectra]));
+  expect([valuesOf(tall), tall.channelAxis?.values]).toEqual([turned(spectra), wavelengths]);
+  const map = await read(joined([['X', 'Y', ...wavelengths], ...spectra.map((row, t) => [t % 8, t >> 3, ...row])]));
+  expect([valuesOf(map), map.shape, map.channelAxis?.values]).toEqual([turned(spectra), [5, 8], wavelengths]);
+});
+
+test('spectra of two columns come onto the axis of the first', async () => {
+  const x = await load([
+    new File(['Title\n1,5;10,5\n2,5;20,5\n3,5;30,5\n4,5;0\n'], 's10.txt'),
+    new File(['#Wave\t\t#Intensity\n1\t5\n2\t7\n3\t6\n4\t9\n'], 's2.txt'),
+    new File(['4 1\n3 2\n2 4\n1 8\n'], 's3.txt'),
+  ]);
+  expect(x.axes?.[0].values).toEqual([1, 2, 3, 4]);
+  expect(valuesOf(x)).toEqual([
+    [5, 7, 6, 9],
+    [8, 4, 2, 1],
+    [Number.NaN, 15.5, 25.5, 15.25],
+  ]);
+});
+
+test('options overrule what is guessed', async () => {
+  expect(valuesOf(await read(clean, { axisColumn: false }))).toEqual([axis, ...channels]);
+  expect((await read(joined(bare), { axisColumn: true })).axes?.[0].values).toEqual(channels[0]);
+  expect(valuesOf(await read(joined(bare), { channelsIn: 'rows' }))).toEqual(bare);
+  expect(valuesOf(await read('1,234\n987\n', { decimal: ',' }))).toEqual([[1.234, 987]]);
+  expect(valuesOf(await read('1,234;5\n987;6\n', { decimal: '.' }))[0]).toEqual([1234, 987]);
+  const picture = await read(joined(bare), { axes: ['y', 'x'] });
+  expect([picture.shape, valuesOf(picture)]).toEqual([[40, 3], [bare.flat()]]);
+});
+
+test('what could be misread is refused, with the line and the way out', async () => {
+  const refusals: [string, RegExp][] = [
+    [withCell(1, 2, 'about 3.5'), /line 2 has "about 3.5" in column 3/],
+    [withCell(2, 0, 'oops'), /line 3 has "oops" in column 1/],
+    [withCell(20, 3, '<0.01'), /line 21 has "<0.01"/],
+    [withCell(40, 1, '12 V'), /line 41 has "12 V"/],
+    [withCell(20, 1, '1,5'), /line 21 has 5 cells where other lines have 4.*decimal comma/],
+    [withCell(40, 1, '1,5'), /line 41 has 5 cells/],
+    [`${joined(rows, ' ')}1080 1`, /line 41 has 2 cells.*cut off/],
+    [joined(rows.with(3, [1, 2, 3]), ' '), /line 4 has 3 cells/],
+    [joined(spelt((value) => value.toFixed(2).replace('.', ','))), /commas on line \d+ may part cells.*'delimiter'/],
+    ['a,b\n1,5,2,5\n3,5,1,5\n2,5,4,5\n', /commas on line 2/],
+    ['1,05\n2,5\n0,25\n', /commas on line 1/],
+    ['a;b\n1,234;5\n987;6\n', /"1,234" on line 2 may have a decimal mark or a thousands separator.*'decimal'/],
+    [joined(table.map((row, t) => (t ? row.with(2, `${row[2]} mV` as never) : row))), /line 2 has ".* mV" in column 3/],
+    [`${joined(rows)}\n${joined(rows)}`, /line 42 starts its axis again/],
+    ['value\n3,5\n1,25\n2,5\n', /commas on line 2/],
+    [joined(turned(bare).with(0, channels[0].slice(1))), /line 1 has 39 cells/],
+    ['a\tb\n1,234\t5,678\n2,345\t4,567\n', /"1,234" on line 2 may have a decimal mark/],
+    [clean + clean, /line 42.*parts two blocks/],
+    [clean + joined(rows), /"Wavelength \(nm\)" is named like an axis.*'axisColumn'/],
+    [joined(rows.map(([at, a, b]) => [at, a, at + 1, b])), /each have an axis of their own/],
+  ];
+  for (const [text, message] of refusals) {
+    await expect.soft(read(text), `${message}`).rejects.toMatchObject(failure('ambiguous-file', message));
+  }
+  const strangers: [string | Buffer, RegExp][] = [
+    ['', /is empty/],
+    ['a,b,c\n', /holds no plain numbers/],
+    ['a,b\n1%,2%\n3%,4%\n', /line 2 has "1%,2%"/],
+    [Buffer.from(`\ufeff${clean}`, 'utf16le'), /UTF-8 CSV \(not UTF-16\)/],
+    ['##TITLE=x\n##JCAMP-DX=4.24\n1 2 3\n4 5 6\n', /JCAMP-DX/],
+    ['[[1,2,3],\n[4,5,6]]', /JSON/],
+  ];
+  for (const [content, message] of strangers) {
+    await expect.soft(load(new Blob([content]))).rejects.toMatchObject(failure('unsupported-format', message));
+  }
+});
+
+test('every number is read as the nearest double', async () => {
+  const digits = (most: number) => fc.stringMatching(new RegExp(`^[0-9]{1,${most}}$`));
+  const exponent = fc.oneof(
+    fc.constant(''),
+    fc.integer({ min: -40, max: 40 }).map((power) => `e${power}`),
+  );
+  const decimal = fc.tuple(fc.constantFrom('', '-', '+'), digits(12), digits(14), exponent);
+  const number = fc.oneof(
+    decimal.map(([sign, whole, fraction, power]) => `${sign}${whole}.${fraction}${power}`),
+    fc.double({ noNaN: true }).map(String),
+    fc.double({ noNaN: true, min: -1e6, max: 1e6 }).map((value) => value.toExponential(18)),
+  );
+  const cells = fc.sample(number, { seed: 1, numRuns: 20_000 });
+  const [values] = valuesOf(await read(cells.join('\n')));
+  expect(cells.filter((cell, t) => !Object.is(values[t], Number(cell)))).toEqual([]);
+});
