@@ -22,6 +22,7 @@ import (
 // Every exported struct with JSON tags in a package directly under algo is translated, with the types that it
 // names. A string type with constants becomes a union. A "//ts:name X" line in a type's comment renames it.
 // A field tagged union:"a b" makes a tagged union, whose other fields say for:"a" which members have them.
+// A field tagged ts:"package.Name" has that type, which Go could not name without an import cycle.
 func generateTypes() error {
 	t := &translator{types: map[string]goType{}, values: map[string][]string{}, written: map[string]string{}}
 	paths, _ := filepath.Glob("algo/*/*.go")
@@ -116,6 +117,9 @@ func (t *translator) declare(key string) string {
 		t.err = fmt.Errorf("the type %s has no TypeScript twin", key)
 		return "never"
 	}
+	if g.spec.Assign.IsValid() {
+		return t.translate(g.pkg, g.spec.Type)
+	}
 	name := g.spec.Name.Name
 	if g.doc != nil {
 		if renamed, ok := strings.CutPrefix(g.doc.List[len(g.doc.List)-1].Text, "//ts:name "); ok {
@@ -171,6 +175,13 @@ func (t *translator) translate(pkg string, expression ast.Expr) string {
 	return "never"
 }
 
+func (t *translator) fieldType(pkg string, field *ast.Field) string {
+	if key := tagOf(field, "ts"); key != "" {
+		return t.declare(key)
+	}
+	return t.translate(pkg, field.Type)
+}
+
 // object translates a struct, or the member of a tagged union that kind names.
 func (t *translator) object(pkg string, s *ast.StructType, kind string) string {
 	embedded, fields := "", ""
@@ -185,7 +196,7 @@ func (t *translator) object(pkg string, s *ast.StructType, kind string) string {
 			if strings.Contains(flags, "omit") && kind == "" {
 				name += "?"
 			}
-			fields += fmt.Sprintf("%s  %s: %s;\n", docComment(field.Doc, "  "), name, t.translate(pkg, field.Type))
+			fields += fmt.Sprintf("%s  %s: %s;\n", docComment(field.Doc, "  "), name, t.fieldType(pkg, field))
 		}
 	}
 	return embedded + "{\n" + fields + "}"

@@ -7,6 +7,7 @@ import (
 
 	"unblend/algo/fault"
 	"unblend/algo/metric"
+	"unblend/algo/model"
 	"unblend/algo/separate"
 )
 
@@ -41,24 +42,24 @@ func fitAndApply(c *call, options separate.Options) (separate.Fitted, error) {
 // withModel makes an operation whose request is a model. Fields that a later release added are passed over.
 func withModel(f func(*call, separate.Model) error) operation {
 	return func(c *call, request string) (any, error) {
-		var model separate.Model
-		if err := json.Unmarshal([]byte(request), &model); err != nil && model.Version <= separate.ModelVersion {
+		var m separate.Model
+		if err := json.Unmarshal([]byte(request), &m); err != nil && m.Version <= model.Version {
 			return nil, fault.New(fault.BadModel, "The model is damaged, or is not an Unblend model (%v).", err)
 		}
-		if err := model.Check(); err != nil {
+		if err := m.Check(); err != nil {
 			return nil, err
 		}
-		return nil, f(c, model)
+		return nil, f(c, m)
 	}
 }
 
-func apply(c *call, model separate.Model) error {
-	_, sources := model.Dims()
-	return separate.Apply(model, c.inputs[0].data(), overwritingOutput(sources, c.inputs[0].Count), c.tell)
+func apply(c *call, m separate.Model) error {
+	_, sources := m.Dims()
+	return separate.Apply(m, c.inputs[0].data(), overwritingOutput(sources, c.inputs[0].Count), c.tell)
 }
 
-func residual(c *call, model separate.Model) error {
-	return separate.Residual(model, c.inputs[0].data(), overwritingOutput(1, c.inputs[0].Count), c.tell)
+func residual(c *call, m separate.Model) error {
+	return separate.Residual(m, c.inputs[0].data(), overwritingOutput(1, c.inputs[0].Count), c.tell)
 }
 
 func reference(c *call, options separate.ReferenceOptions) (separate.KnownSource, error) {

@@ -46,7 +46,7 @@ func newSurvey(p Problem, rng *rand.Rand) (*survey, error) {
 	few := min(max(glanceValues/s.channels, 256), 1024)
 	if s.glance = present(s.patches, few); 4*len(s.glance[0]) < min(few, len(s.patches[0])) {
 		// So few samples are present that they are better gathered into a line.
-		s.layout = newLayout(samples.Draw(p.Samples, max(bandValues/s.channels, 1024), rng), 0)
+		s.layout = newLayout(samples.Subsample(p.Samples, max(bandValues/s.channels, 1024), rng), 0)
 		s.patches = s.layout.patches(rng)
 		s.glance = present(s.patches, few)
 	}

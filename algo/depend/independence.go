@@ -169,7 +169,7 @@ func solveLevel(chance func(float64) float64, mean float64) float64 {
 
 // verdict adds the power, 1 − Φ(√N(q − Q)/σ).
 func (in *input) verdict(f finding) Verdict {
-	psiVariance, power := probesOf(f.x, samples.Draw(f.x.z, probeLimit, in.rng), in.rng).psiVariance(f), 0.0
+	psiVariance, power := probesOf(f.x, samples.Subsample(f.x.z, probeLimit, in.rng), in.rng).psiVariance(f), 0.0
 	spread := float64(f.count) * standardError(f.inflation*psiVariance, f.null, f.count)
 	if spread > 0 {
 		power = normalTail((f.threshold - f.observed) / spread)

@@ -140,7 +140,7 @@ func (x *standardised) findUnits() {
 
 // draw returns up to limit of the samples, in memory and in their order.
 func (in *input) draw(limit int) *standardised {
-	z := samples.Draw(in.reader, limit, in.rng)
+	z := samples.Subsample(in.reader, limit, in.rng)
 	for k, row := range z {
 		in.units[k].convert(row, row)
 	}

@@ -48,7 +48,7 @@ func probesOf(x *standardised, drawn samples.Matrix, rng *rand.Rand) probes {
 	})
 	share := float64(len(far[0])) / float64(x.count)
 	all := evenProbes(drawn.Where(func(i int) bool { return !isFar(drawn, i) }))
-	outliers := evenProbes(samples.Draw(far, probeLimit, rng))
+	outliers := evenProbes(samples.Subsample(far, probeLimit, rng))
 	kernel.Affine(all.weights, all.weights, 1-share, 0)
 	kernel.Affine(outliers.weights, outliers.weights, share, 0)
 	for k, row := range outliers.z {

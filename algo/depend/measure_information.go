@@ -95,7 +95,7 @@ func (in *input) whitenedInformation(o Options, powers []float64, axes *mat.Dens
 		w = *y
 	}
 	if !o.Exact {
-		w = *w.holding(samples.Draw(w.z, jointLimit, in.rng))
+		w = *w.holding(samples.Subsample(w.z, jointLimit, in.rng))
 	}
 	// For normal variables, a sample's own kernel adds about (1 + 1/h²)ᴷ/2N to Î.
 	const bias = 0.025

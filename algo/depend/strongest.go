@@ -30,7 +30,7 @@ func Strongest(y samples.Matrix) Pair {
 	if len(y) < 2 {
 		return best
 	}
-	z := samples.Draw(y, strongestLimit, newRand(0))
+	z := samples.Subsample(y, strongestLimit, newRand(0))
 	var line grid
 	var kept []int
 	var rows []*standardised

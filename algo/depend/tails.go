@@ -44,7 +44,7 @@ func (in *input) compressTails() {
 	const heavy, drawn = 0.55, 1 << 12
 	maps := make([]*normalScores, len(in.units))
 	var changed []int
-	for k, row := range samples.Draw(in.reader, drawn, in.rng) {
+	for k, row := range samples.Subsample(in.reader, drawn, in.rng) {
 		if deviation := bulkOf(row); deviation > 0 && deviation < heavy*in.units[k].sigma() {
 			maps[k], changed = newNormalScores(row), append(changed, k+1)
 		}

@@ -35,7 +35,7 @@ const (
 func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 	channels, count := x.Dims()
 	for limit := max(leastDraw, drawPerSource*n, min(count/drawnShare, mostDrawn/channels)); ; limit *= 8 {
-		drawn := samples.Draw(x, limit, rng)
+		drawn := samples.Subsample(x, limit, rng)
 		whole, calm := len(drawn[0]) < limit || limit == count, withoutSpikes(drawn)
 		r, l, err := fitDraw(drawn, n, rng)
 		if last := whole || 8*limit*channels > mostDrawn; !last && (err != nil || r.Gaussians > 1) {

@@ -63,7 +63,7 @@ func whiten(x samples.Matrix, n int) (Basis, error) {
 
 // whitenDraw whitens x by a draw of its samples.
 func whitenDraw(x samples.Reader, n int, rng *rand.Rand) (Basis, error) {
-	return whiten(samples.Draw(x, max(leastDraw, drawPerSource*n), rng), n)
+	return whiten(samples.Subsample(x, max(leastDraw, drawPerSource*n), rng), n)
 }
 
 // Components returns the components of x, which is not centred.

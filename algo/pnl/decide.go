@@ -33,7 +33,7 @@ const (
 
 // promising reports whether a short descent on a few samples removes much of the linear separation's dependence.
 func (f *fitter) promising() bool {
-	x := samples.Draw(f.x, searchDraw, f.rng)
+	x := samples.Subsample(f.x, searchDraw, f.rng)
 	l, _ := f.landscapes(x)
 	linear := leftoverOf(linalg.Mul(f.linear, x))
 	starts, beyond := []int{gaussianStart}, beyondNeighbours(linalg.Mul(f.linear, f.x))

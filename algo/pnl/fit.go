@@ -54,7 +54,7 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 		f.whole = append(f.whole, x[c])
 		square.SetRow(k, linear.RawRowView(c))
 	}
-	f.x = samples.Draw(f.whole, judgedDraw, rng)
+	f.x = samples.Subsample(f.whole, judgedDraw, rng)
 	if f.linear, err = linalg.PseudoInverse(square); err != nil {
 		return r, err
 	}
@@ -134,7 +134,7 @@ func (f *fitter) landscapes(x samples.Matrix) (all, few *landscape) {
 		x[c], sorted = untie(row, f.rng)
 		families[c] = newFamily(sorted)
 	}
-	return newLandscape(families, x), newLandscape(families, samples.Draw(x, searchDraw+searchDrawEach*len(x), f.rng))
+	return newLandscape(families, x), newLandscape(families, samples.Subsample(x, searchDraw+searchDrawEach*len(x), f.rng))
 }
 
 // curves returns the curves of s.

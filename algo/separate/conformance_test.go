@@ -156,3 +156,13 @@ func TestExactMethodsIgnoreTheChannelsOrderAndScale(t *testing.T) {
 		}
 	}
 }
+
+func applied(t *testing.T, m separate.Model, d separate.Data) samples.Matrix {
+	t.Helper()
+	_, count := d.Samples.Dims()
+	sources := samples.NewMatrix(len(m.Mixing[0]), count)
+	if err := separate.Apply(m, d, sources, nil); err != nil {
+		t.Fatal(err)
+	}
+	return sources
+}

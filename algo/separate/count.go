@@ -15,9 +15,9 @@ func surveyLen(r samples.Reader) int {
 func (p *problem) survey() samples.Matrix {
 	if p.surveyed == nil {
 		limit := surveyLen(p.x)
-		p.surveyed = samples.Present(samples.Glimpse(p.x, limit, p.rng))
+		p.surveyed = samples.Present(samples.SubsampleRuns(p.x, limit, p.rng))
 		if _, all := p.x.Dims(); all > limit && len(p.surveyed[0]) < limit/8 {
-			p.surveyed = samples.Draw(p.x, limit, p.rng)
+			p.surveyed = samples.Subsample(p.x, limit, p.rng)
 		}
 	}
 	return p.surveyed

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/fault"
+	"unblend/algo/model"
 	"unblend/algo/pnl"
 	"unblend/algo/samples"
 )
@@ -74,7 +75,7 @@ func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
 		return fitted, err
 	}
 	fitted = p.finish(s)
-	if _, err := newSolver(fitted.Model); err != nil {
+	if err := fitted.Model.Check(); err != nil {
 		return Fitted{}, fault.New(fault.NoSolution,
 			"The method '%s' found no usable mixing matrix in these samples. Ask for fewer sources, or use another method.", s.method)
 	}
@@ -83,11 +84,11 @@ func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
 
 // finish turns a solution into a model of the caller's channels, with its sources scaled and ordered.
 func (p *problem) finish(s *solution) Fitted {
-	model := p.widen(s)
-	_, n := model.Dims()
-	order := arrangeSources(model.Mixing, s.nonnegative)
+	m := p.widen(s)
+	_, n := m.Dims()
+	order := arrangeSources(m.Mixing, s.nonnegative)
 	report := p.report
-	report.Method, report.Converged = model.Method, !s.unconverged
+	report.Method, report.Converged = m.Method, !s.unconverged
 	if report.Count != nil {
 		report.Count.Suggested = n
 	}
@@ -99,52 +100,52 @@ func (p *problem) finish(s *solution) Fitted {
 		if s.names != nil {
 			name = s.names[from]
 		}
-		model.Sources = append(model.Sources, cmp.Or(name, fmt.Sprintf("Source %d", i+1)))
+		m.Sources = append(m.Sources, cmp.Or(name, fmt.Sprintf("Source %d", i+1)))
 		if s.trust != nil {
 			report.Sources = append(report.Sources, s.trust[from])
 		}
 	}
-	model.Amounts = cmp.Or(p.options.Amounts, Unconstrained)
+	m.Amounts = cmp.Or(p.options.Amounts, Unconstrained)
 	if p.options.Amounts == "" && s.nonnegative && len(p.kept) > n {
-		model.Amounts = Nonnegative
+		m.Amounts = Nonnegative
 	}
-	if model.Amounts == SumToOne {
-		model.Scales = pureAmounts(model, p.data, p.rng)
+	if m.Amounts == SumToOne {
+		m.Scales = model.PureAmounts(m, p.data, p.rng)
 	}
-	return Fitted{model, report}
+	return Fitted{m, report}
 }
 
 // widen restores the dropped channels and undoes the gains.
 func (p *problem) widen(s *solution) Model {
 	channels, _ := p.data.Samples.Dims()
 	_, n := s.mixing.Dims()
-	model := Model{
-		Version: ModelVersion, Release: Release, Method: string(s.method), Options: &p.options,
+	m := Model{
+		Version: model.Version, Release: Release, Method: string(s.method), Options: &p.options,
 		Mixing: samples.NewMatrix(channels, n), Offset: make([]float64, channels), Weights: make([]float64, channels),
 		Curves: p.curves, Channels: p.data.Names,
 	}
 	if s.splines != nil {
 		identity := pnl.Identity()
-		model.Curves = Curves{Kind: SplineCurves, Splines: slices.Repeat([]pnl.Curve{identity}, channels)}
+		m.Curves = Curves{Kind: SplineCurves, Splines: slices.Repeat([]pnl.Curve{identity}, channels)}
 	}
 	for i, c := range p.kept {
 		gain := p.gains[i]
 		if s.splines != nil {
-			model.Curves.Splines[c], gain = s.splines[i].OfScaled(gain), 1
+			m.Curves.Splines[c], gain = s.splines[i].OfScaled(gain), 1
 		}
-		floats.ScaleTo(model.Mixing[c], 1/gain, s.mixing.RawRowView(i))
-		model.Weights[c] = gain
+		floats.ScaleTo(m.Mixing[c], 1/gain, s.mixing.RawRowView(i))
+		m.Weights[c] = gain
 		if s.offset != nil {
-			model.Offset[c] = s.offset[i] / gain
+			m.Offset[c] = s.offset[i] / gain
 		}
 		if s.weights != nil {
-			model.Weights[c] *= s.weights[i]
+			m.Weights[c] *= s.weights[i]
 		}
 	}
-	if slices.Min(model.Weights) == slices.Max(model.Weights) {
-		model.Weights = nil
+	if slices.Min(m.Weights) == slices.Max(m.Weights) {
+		m.Weights = nil
 	}
-	return model
+	return m
 }
 
 // arrangeSources scales and orders the columns of mixing in place, and returns where each came from.

@@ -72,7 +72,7 @@ func (p *problem) ridesOnBaseline(n int) bool {
 	if p.data.Image || n < 2 || n > mostOnBaseline {
 		return false
 	}
-	x := samples.Draw(p.survey(), 4096, p.rng)
+	x := samples.Subsample(p.survey(), 4096, p.rng)
 	found, err := ica.FastICA(x, n, p.rng)
 	if err != nil || found.Gaussians > 0 {
 		return false

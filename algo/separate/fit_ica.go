@@ -83,7 +83,7 @@ func (p *problem) linearICA(n int) (ica.Result, error) {
 func (p *problem) independentSolution(method MethodName, found ica.Result) *solution {
 	_, n := found.Mixing.Dims()
 	p.doubtGaussians(found.Gaussians, n)
-	p.judgeIndependence(found.Components(p.seen),
+	p.judgeIndependence(found.Components(p.subsample),
 		"If the sensors bend or saturate, use the method 'pnl'. If the sources share slow trends, use 'wpsdica'.")
 	return linearSolution(method, found.Basis, found.Converged)
 }

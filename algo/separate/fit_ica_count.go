@@ -27,7 +27,7 @@ func (p *problem) recount(n int) int {
 	if p.options.Sources > 0 || evidence == nil || evidence.Noise < loudNoise || n == len(p.kept) || len(p.kept) > mostLookedInto {
 		return n
 	}
-	all, err := ica.FastICA(samples.Draw(p.survey(), 4096, p.rng), 0, p.rng)
+	all, err := ica.FastICA(samples.Subsample(p.survey(), 4096, p.rng), 0, p.rng)
 	if err != nil {
 		return n
 	}

@@ -43,5 +43,5 @@ func (p *problem) judgeIndependence(outputs samples.Matrix, remedy string) {
 
 // seemsDependent is a quick look at whether the components of b are dependent at all.
 func (p *problem) seemsDependent(b ica.Basis) bool {
-	return depend.Strongest(pnl.Bound(b.Components(p.seen))).PValue < 0.01
+	return depend.Strongest(pnl.Bound(b.Components(p.subsample))).PValue < 0.01
 }

@@ -56,10 +56,10 @@ const mostRecounted = 64
 
 // fewerSources tries to explain the channels by fewer sources than were counted, for curves raise the count.
 func (p *problem) fewerSources(counted int, settings pnl.Settings) (found pnl.Result, ok bool) {
-	if p.options.Sources > 0 || counted < 3 || len(p.kept) > mostRecounted || len(p.seen[0]) < pnl.LeastSamples(2) {
+	if p.options.Sources > 0 || counted < 3 || len(p.kept) > mostRecounted || len(p.subsample[0]) < pnl.LeastSamples(2) {
 		return found, false
 	}
-	fewest := max(pnl.FewestSources(p.seen, p.rng), 2)
+	fewest := max(pnl.FewestSources(p.subsample, p.rng), 2)
 	for n := fewest; n < min(fewest+2, counted); n++ {
 		linear, err := p.linearICA(n)
 		if err == nil {
@@ -77,7 +77,7 @@ const mostUnasked = 8
 
 // mayBend reports whether 'auto' can look for curves behind n sources.
 func (p *problem) mayBend(n int) bool {
-	return 2 <= n && n <= mostUnasked && p.options.Transfer == Linear && len(p.seen[0]) >= pnl.LeastSamples(n)
+	return 2 <= n && n <= mostUnasked && p.options.Transfer == Linear && len(p.subsample[0]) >= pnl.LeastSamples(n)
 }
 
 const bentReason = "Linear ICA left them dependent, and a curve on each channel removed most of that, so the sensors are taken to bend."
@@ -108,7 +108,7 @@ func (p *problem) bentIntoHalfSpace(n int) *solution {
 		low, high := samples.Quantile(row, 0.25), samples.Quantile(row, 0.75)
 		return math.Abs(low+high) < 0.25*(high-low)
 	}
-	if p.data.Image || !slices.ContainsFunc(p.seen, swings) {
+	if p.data.Image || !slices.ContainsFunc(p.subsample, swings) {
 		return nil
 	}
 	if n = p.recount(n); !p.mayBend(n) {
@@ -132,7 +132,7 @@ const mostDrawnValues = 1 << 22
 func (p *problem) learnCurves(linear ica.Result, settings pnl.Settings) (pnl.Result, error) {
 	_, n := linear.Mixing.Dims()
 	settings.Progress = func(done float64) { p.listener.tell("Learning the channels' curves", done) }
-	x := samples.Draw(p.x, min(pnl.MostSamples(n), max(mostDrawnValues/len(p.kept), pnl.LeastSamples(n))), p.rng)
+	x := samples.Subsample(p.x, min(pnl.MostSamples(n), max(mostDrawnValues/len(p.kept), pnl.LeastSamples(n))), p.rng)
 	return pnl.Fit(x, linear.Mixing, settings, p.rng)
 }
 
@@ -143,7 +143,7 @@ func (p *problem) curvedSolution(found pnl.Result) (*solution, error) {
 	if err != nil {
 		return nil, fault.New(fault.NoSolution, "With their curves the channels hold fewer than %d sources. Ask for fewer sources.", n)
 	}
-	basis, straight := ica.Basis{Mixing: found.Mixing, Unmixing: unmixing, Mean: found.Mean}, samples.ReadAll(p.seen)
+	basis, straight := ica.Basis{Mixing: found.Mixing, Unmixing: unmixing, Mean: found.Mean}, samples.ReadAll(p.subsample)
 	for c, curve := range found.Curves {
 		curve.Apply(straight[c])
 	}

@@ -1,118 +1,63 @@
 package separate
 
 import (
-	"cmp"
-	"fmt"
-	"math"
-	"slices"
-
-	"unblend/algo/fault"
+	"unblend/algo/model"
+	"unblend/algo/samples"
 )
-
-// ModelVersion is the version of the Model format. Every later release reads it.
-const ModelVersion = 1
 
 // Release is the version of Unblend.
 const Release = "0.1.0"
 
-// Model is a fitted separation: curve(channels) = offset + mixing · sources. It is plain JSON, to save and apply again.
-type Model struct {
-	// Version is the version of this format.
-	Version int `json:"version"`
-	// Method is the method that found the mixing; never 'auto'.
-	Method string `json:"method"`
-	// Mixing is channels × sources.
-	Mixing [][]float64 `json:"mixing"`
-	// Offset has one entry a channel.
-	Offset []float64 `json:"offset"`
-	// Curves straighten the channels.
-	Curves Curves `json:"curves"`
-	// Amounts is the constraint on the sources.
-	Amounts Amounts `json:"amounts"`
-	// Weights multiply each channel's residual in the least squares; 0 leaves a channel out. They are 1 if absent.
-	Weights []float64 `json:"weights,omitempty"`
-	// Scales are, for 'sum-to-one', the amount of each source that a pure sample holds. They are 1 if absent.
-	Scales []float64 `json:"scales,omitempty"`
-	// Channels are the names of the channels that it was fitted on, if they had any.
-	Channels []string `json:"channels,omitempty"`
-	// Sources are the sources' names.
-	Sources []string `json:"sources,omitempty"`
-	// Options are the options that made it, with the seed.
-	Options *Options `json:"options,omitempty"`
-	// Release is the version of Unblend that made it.
-	Release string `json:"release,omitempty"`
+// These types are named here too, so that a program that fits and applies needs no further package.
+type (
+	// Data is a mixture with its description.
+	Data = samples.Data
+	// Model is a fitted separation.
+	Model = model.Model
+	// Curves take stored values to ones that mix linearly.
+	Curves = model.Curves
+	// Transfer is the known curve between the light that mixes linearly and the values stored.
+	Transfer = model.Transfer
+	// Amounts is the constraint under which the sources are solved for.
+	Amounts = model.Amounts
+)
+
+// The transfers.
+const (
+	Linear     = model.Linear
+	SRGB       = model.SRGB
+	Absorbance = model.Absorbance
+)
+
+// The kinds of curve.
+const (
+	LinearCurves     = model.LinearCurves
+	SRGBCurves       = model.SRGBCurves
+	AbsorbanceCurves = model.AbsorbanceCurves
+	SplineCurves     = model.SplineCurves
+)
+
+// The constraints on the amounts.
+const (
+	Unconstrained = model.Unconstrained
+	Nonnegative   = model.Nonnegative
+	SumToOne      = model.SumToOne
+)
+
+// The limits on an input.
+const (
+	MaxChannels = samples.MaxChannels
+	MaxSources  = model.MaxSources
+)
+
+// Apply writes the sources of d (sources × samples) to out, as model.Apply does.
+func Apply(m Model, d Data, out samples.Writer, listener Listener) error {
+	return model.Apply(m, d, out, listener.separating)
 }
 
-// Dims returns the number of channels and of sources of a model that has passed Check.
-func (m Model) Dims() (channels, sources int) { return len(m.Mixing), len(m.Mixing[0]) }
-
-// Check reports whether the model, which may come from a file, is whole and can be applied.
-func (m Model) Check() (err error) {
-	defer fault.Recover(&err)
-	_, err = newSolver(m)
-	return err
+// Residual writes what the model leaves unexplained in each sample of d to out, as model.Residual does.
+func Residual(m Model, d Data, out samples.Writer, listener Listener) error {
+	return model.Residual(m, d, out, listener.separating)
 }
 
-func (m Model) checkParts() error {
-	switch {
-	case m.Version > ModelVersion:
-		return fault.New(fault.BadModel,
-			"The model has version %d, and this release reads up to version %d. Update Unblend.", m.Version, ModelVersion)
-	case m.Version < 1:
-		return fault.New(fault.BadModel, "This is not an Unblend model: it has no version.")
-	case len(m.Mixing) == 0 || len(m.Mixing[0]) == 0:
-		return fault.New(fault.BadModel, "The model has no mixing matrix.")
-	case !slices.Contains([]Amounts{Unconstrained, Nonnegative, SumToOne}, m.Amounts):
-		return fault.New(fault.BadModel, "The model's amounts %q are not known.", m.Amounts)
-	}
-	channels, sources := m.Dims()
-	if channels > MaxChannels || sources > min(channels, MaxSources) {
-		return fault.New(fault.BadModel,
-			"The model has %d sources in %d channels. The limits are %d channels, %d sources, and no more sources than channels.",
-			sources, channels, MaxChannels, MaxSources)
-	}
-	for c, row := range m.Mixing {
-		if err := checkEntries(fault.BadModel, fmt.Sprintf("Row %d of the model's mixing", c+1), row, sources, "source"); err != nil {
-			return err
-		}
-	}
-	return cmp.Or(
-		checkPerChannel(fault.BadModel, "The model's offset", m.Offset, channels),
-		m.Curves.check(channels),
-		m.checkOptionalParts(channels, sources),
-	)
-}
-
-func (m Model) checkOptionalParts(channels, sources int) error {
-	if (m.Channels != nil && len(m.Channels) != channels) || (m.Sources != nil && len(m.Sources) != sources) {
-		return fault.New(fault.BadModel, "The model's names do not fit its %d channels and %d sources.", channels, sources)
-	}
-	if m.Weights != nil {
-		if err := checkPerChannel(fault.BadModel, "The model's list of weights", m.Weights, channels); err != nil {
-			return err
-		}
-	}
-	if m.Scales != nil {
-		if err := checkEntries(fault.BadModel, "The model's list of scales", m.Scales, sources, "source"); err != nil {
-			return err
-		}
-		if slices.Min(m.Scales) <= 0 {
-			return fault.New(fault.BadModel, "The model's scales must be positive.")
-		}
-	}
-	return nil
-}
-
-func checkPerChannel(code fault.Code, what string, values []float64, channels int) error {
-	return checkEntries(code, what, values, channels, "channel")
-}
-
-func checkEntries(code fault.Code, what string, values []float64, want int, each string) error {
-	if len(values) != want {
-		return fault.New(code, "%s has %d entries and needs %d, one a %s.", what, len(values), want, each)
-	}
-	if slices.ContainsFunc(values, func(v float64) bool { return math.IsNaN(v) || math.IsInf(v, 0) }) {
-		return fault.New(code, "%s holds a value that is not a finite number.", what)
-	}
-	return nil
-}
+func (l Listener) separating(fraction float64) { l.tell("Separating", fraction) }

@@ -6,16 +6,7 @@ import (
 	"slices"
 
 	"unblend/algo/fault"
-)
-
-// Transfer is the known curve between the light that mixes linearly and the values stored.
-type Transfer string
-
-// The transfers.
-const (
-	Linear     Transfer = "linear"
-	SRGB       Transfer = "srgb"
-	Absorbance Transfer = "absorbance"
+	"unblend/algo/model"
 )
 
 // Criterion is the measure of dependence that post-nonlinear separation minimises.
@@ -26,16 +17,6 @@ const (
 	MutualInformation Criterion = "mutual-information"
 	Reduced           Criterion = "reduced"
 	Quadratic         Criterion = "quadratic"
-)
-
-// Amounts is the constraint under which the sources are solved for, once the mixing is known.
-type Amounts string
-
-// The constraints.
-const (
-	Unconstrained Amounts = "unconstrained"
-	Nonnegative   Amounts = "nonnegative"
-	SumToOne      Amounts = "sum-to-one"
 )
 
 // KnownSource is a source whose mixing column the user has measured or looked up.
@@ -103,7 +84,7 @@ func (o Options) checkSources(channels int) error {
 	}
 	for i, known := range o.Known {
 		what := fmt.Sprintf("Known source %d", i+1)
-		if err := checkPerChannel(fault.BadOption, what, known.Column, channels); err != nil {
+		if err := model.CheckPerChannel(fault.BadOption, what, known.Column, channels); err != nil {
 			return err
 		}
 		if slices.Max(known.Column) == 0 && slices.Min(known.Column) == 0 {
@@ -117,7 +98,7 @@ func checkOffset(offset []float64, channels int) error {
 	if offset == nil {
 		return nil
 	}
-	return checkPerChannel(fault.BadOption, "The option 'offset'", offset, channels)
+	return model.CheckPerChannel(fault.BadOption, "The option 'offset'", offset, channels)
 }
 
 func (o Options) checkWhite(channels int) error {
@@ -127,5 +108,5 @@ func (o Options) checkWhite(channels int) error {
 	case o.Transfer == Linear:
 		return fault.New(fault.BadOption, "The option 'white' needs the transfer 'srgb' or 'absorbance'.")
 	}
-	return checkWhite(fault.BadOption, o.White, channels)
+	return model.CheckWhite(fault.BadOption, o.White, channels)
 }

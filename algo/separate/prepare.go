@@ -12,18 +12,17 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/purepixel"
 	"unblend/algo/samples"
-	"unblend/algo/synth"
 )
 
-// glimpseLen is how many samples a fit looks at before it reads them all.
-const glimpseLen = 2048
+// subsampleLen is how many samples a fit looks at before it reads them all.
+const subsampleLen = 2048
 
 // problem is checked data, ready for a method.
 type problem struct {
 	// x holds the kept channels, after the transfer, each times its gain. It may have missing samples.
 	x samples.Reader
-	// seen holds a few samples of x, none missing.
-	seen samples.Matrix
+	// subsample holds a few samples of x, none missing.
+	subsample samples.Matrix
 	// data describes the layout. Its samples are the caller's, unprepared.
 	data Data
 	// kept gives the place in data of each channel of x.
@@ -44,29 +43,29 @@ type problem struct {
 }
 
 func prepare(d Data, o Options, listener Listener) (*problem, error) {
-	p := &problem{data: d.chosen(), options: o, rng: synth.Rand(uint64(o.Seed)), listener: listener}
+	p := &problem{data: d.Chosen(), options: o, rng: samples.Rand(uint64(o.Seed)), listener: listener}
 	p.report.Warnings = []Warning{}
 	if channels, _ := d.Samples.Dims(); channels < 2 {
 		return nil, fault.New(fault.BadInput,
 			"There is only one channel, and separation needs at least two. Add the other mixtures as channels.")
 	}
-	glimpse := samples.Glimpse(p.data.Samples, glimpseLen, p.rng)
-	p.dropIdleChannels(glimpse)
+	subsample := samples.SubsampleRuns(p.data.Samples, subsampleLen, p.rng)
+	p.dropIdleChannels(subsample)
 	if len(p.kept) < max(o.Sources, 2) {
 		first := p.report.Dropped[0]
 		return nil, fault.New(fault.RankDeficient,
 			"Only %d of the %d channels carry information, and %d are needed: channel %d %s. Check the input.",
-			len(p.kept), len(glimpse), max(o.Sources, 2), first.Channel+1, first.Reason)
+			len(p.kept), len(subsample), max(o.Sources, 2), first.Channel+1, first.Reason)
 	}
-	err := p.refuseMarkers(glimpse)
+	err := p.refuseMarkers(subsample)
 	if err != nil {
 		return nil, err
 	}
 	if p.curves, err = transferCurves(d, o.Transfer, o.White, p.rng); err != nil {
 		return nil, err
 	}
-	p.x = samples.Select(p.curves.straighten(p.data), p.kept)
-	if err := p.look(); err != nil {
+	p.x = samples.Select(p.curves.Straighten(p.data), p.kept)
+	if err := p.takeSubsample(); err != nil {
 		return nil, err
 	}
 	p.normalise()
@@ -74,10 +73,10 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 }
 
 // dropIdleChannels keeps the channels that vary and repeat no other. It reads all of a channel only
-// where the glimpse casts doubt on it.
-func (p *problem) dropIdleChannels(glimpse samples.Matrix) {
-	for c := range glimpse {
-		if reason := p.whyIdle(c, glimpse); reason != "" {
+// where the subsample casts doubt on it.
+func (p *problem) dropIdleChannels(subsample samples.Matrix) {
+	for c := range subsample {
+		if reason := p.whyIdle(c, subsample); reason != "" {
 			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, reason})
 			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(c), reason)
 		} else {
@@ -86,8 +85,8 @@ func (p *problem) dropIdleChannels(glimpse samples.Matrix) {
 	}
 }
 
-func (p *problem) whyIdle(c int, glimpse samples.Matrix) string {
-	if low, high := kernel.Range(glimpse[c]); !(low < high) {
+func (p *problem) whyIdle(c int, subsample samples.Matrix) string {
+	if low, high := kernel.Range(subsample[c]); !(low < high) {
 		low, high = channelRange(p.data.Samples, c)
 		switch {
 		case low > high:
@@ -97,7 +96,7 @@ func (p *problem) whyIdle(c int, glimpse samples.Matrix) string {
 		}
 	}
 	for _, other := range p.kept {
-		if sameValues(glimpse[c], glimpse[other]) && sameChannels(p.data.Samples, c, other) {
+		if sameValues(subsample[c], subsample[other]) && sameChannels(p.data.Samples, c, other) {
 			return fmt.Sprintf("is a copy of channel %d", other+1)
 		}
 	}
@@ -128,14 +127,14 @@ func sameChannels(r samples.Reader, a, b int) bool {
 
 // refuseMarkers looks for a huge number among ordinary ones, which some files use for "no data" without saying so.
 // Any fit would spend a source on it.
-func (p *problem) refuseMarkers(glimpse samples.Matrix) error {
+func (p *problem) refuseMarkers(subsample samples.Matrix) error {
 	for _, c := range p.kept {
-		low, high := kernel.Range(glimpse[c])
+		low, high := kernel.Range(subsample[c])
 		for _, marker := range []float64{low, high} {
 			if size := math.Abs(marker); size < 1e30 || size > math.MaxFloat32 {
 				continue
 			}
-			if !slices.ContainsFunc(glimpse[c], func(v float64) bool { return v != marker && math.Abs(v) > 1e15 }) {
+			if !slices.ContainsFunc(subsample[c], func(v float64) bool { return v != marker && math.Abs(v) > 1e15 }) {
 				return fault.New(fault.BadInput,
 					"%s holds %.3g among ordinary values. If that marks missing data, replace it by NaN or mask those samples.",
 					p.channelName(c), marker)
@@ -152,16 +151,16 @@ func (p *problem) channelName(c int) string {
 	return fmt.Sprintf("Channel %d", c+1)
 }
 
-// look fills seen.
-func (p *problem) look() error {
-	p.seen = samples.Present(samples.Glimpse(p.x, glimpseLen, p.rng))
-	if _, all := p.x.Dims(); all > glimpseLen && len(p.seen[0]) < glimpseLen/2 {
-		p.seen = samples.Draw(p.x, glimpseLen, p.rng)
+// takeSubsample fills p.subsample.
+func (p *problem) takeSubsample() error {
+	p.subsample = samples.Present(samples.SubsampleRuns(p.x, subsampleLen, p.rng))
+	if _, all := p.x.Dims(); all > subsampleLen && len(p.subsample[0]) < subsampleLen/2 {
+		p.subsample = samples.Subsample(p.x, subsampleLen, p.rng)
 	}
-	if needed := max(p.options.Sources, 2); len(p.seen[0]) < needed {
+	if needed := max(p.options.Sources, 2); len(p.subsample[0]) < needed {
 		return fault.New(fault.TooFewSamples,
 			"Only %d samples have a value in every channel, and at least %d are needed. Check for NaN, infinity and the mask.",
-			len(p.seen[0]), needed)
+			len(p.subsample[0]), needed)
 	}
 	return nil
 }
@@ -174,8 +173,8 @@ const (
 
 // normalise sets the gains, so that methods meet neither overflow nor channels lost in another's rounding.
 func (p *problem) normalise() {
-	exponents := make([]int, len(p.seen))
-	for c, row := range p.seen {
+	exponents := make([]int, len(p.subsample))
+	for c, row := range p.subsample {
 		low, high := kernel.Range(row)
 		if low == 0 && high == 0 {
 			low, high = channelRange(p.x, c)
@@ -195,7 +194,7 @@ func (p *problem) normalise() {
 		p.gains[c] = math.Ldexp(1, -exponent)
 	}
 	p.x = samples.Map(p.x, func(c int, values []float64) { kernel.Affine(values, values, p.gains[c], 0) })
-	for c, row := range p.seen {
+	for c, row := range p.subsample {
 		kernel.Affine(row, row, p.gains[c], 0)
 	}
 }
@@ -203,7 +202,7 @@ func (p *problem) normalise() {
 // subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
 func (p *problem) subspace() (_ *purepixel.Subspace, n int, err error) {
 	if p.span == nil {
-		if p.span, err = purepixel.FindSubspace(p.x, p.seen, cmp.Or(p.options.Sources, MaxSources), p.rng); err != nil {
+		if p.span, err = purepixel.FindSubspace(p.x, p.subsample, cmp.Or(p.options.Sources, MaxSources), p.rng); err != nil {
 			return nil, 0, err
 		}
 	}

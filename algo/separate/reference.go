@@ -12,7 +12,6 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
-	"unblend/algo/synth"
 )
 
 // ReferenceOptions say how a control's values become light that mixes linearly. Give the same as to the fit.
@@ -40,12 +39,12 @@ func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 	if err = cmp.Or(err, checkOffset(o.Offset, channels)); err != nil {
 		return known, err
 	}
-	rng := synth.Rand(0)
+	rng := samples.Rand(0)
 	curves, err := transferCurves(d, options.Transfer, o.White, rng)
 	if err != nil {
 		return known, err
 	}
-	x := samples.Unsaturated(samples.Draw(curves.straighten(d.chosen()), referenceValues/channels, rng))
+	x := samples.Unsaturated(samples.Subsample(curves.Straighten(d.Chosen()), referenceValues/channels, rng))
 	if len(x[0]) == 0 {
 		return known, fault.New(fault.TooFewSamples, "No sample of the reference has a value in every channel. Check the region and the mask.")
 	}
@@ -54,7 +53,7 @@ func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 	if o.Offset != nil {
 		floats.Sub(column, o.Offset)
 	} else if d.Within != nil {
-		floats.Sub(column, darkLevels(curves.straighten(d), rng))
+		floats.Sub(column, darkLevels(curves.Straighten(d), rng))
 	} else if slope := slopeOnBrightness(x, floats.Sum(column)); slope != nil {
 		column = slope
 	}
@@ -94,7 +93,7 @@ func slopeOnBrightness(x samples.Matrix, level float64) []float64 {
 // darkLevels returns the channels' means where r is darkest, if they are as even as a detector's offset.
 // Otherwise they are a dark material, and it returns zeros.
 func darkLevels(r samples.Reader, rng *rand.Rand) []float64 {
-	x := samples.Present(samples.Glimpse(r, surveyLen(r), rng))
+	x := samples.Present(samples.SubsampleRuns(r, surveyLen(r), rng))
 	if len(x[0]) < 2 {
 		return make([]float64, len(x))
 	}

@@ -6,35 +6,36 @@ import (
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
+	"unblend/algo/model"
 	"unblend/algo/samples"
 )
 
 // transferCurves returns the curves of a known transfer. Where white is nil it is estimated from all of d,
 // because a region to fit on seldom holds blank glass.
 func transferCurves(d Data, transfer Transfer, white []float64, rng *rand.Rand) (Curves, error) {
-	curves := Curves{Kind: CurveKind(transfer), White: white}
+	curves := Curves{Kind: model.CurveKind(transfer), White: white}
 	if transfer == Linear || white != nil {
 		return curves, nil
 	}
-	seen := samples.Glimpse(d.Samples, surveyLen(d.Samples), rng)
+	subsample := samples.SubsampleRuns(d.Samples, surveyLen(d.Samples), rng)
 	var err error
 	if transfer == Absorbance {
-		curves.White, err = blankLevels(seen)
+		curves.White, err = blankLevels(subsample)
 	} else {
 		var level float64
-		level, err = fullWhite(seen, d.FullScale)
-		curves.White = slices.Repeat([]float64{level}, len(seen))
+		level, err = fullWhite(subsample, d.FullScale)
+		curves.White = slices.Repeat([]float64{level}, len(subsample))
 	}
 	return curves, err
 }
 
 // fullWhite returns the top of the range that a photograph is stored in.
-func fullWhite(seen samples.Matrix, fullScale float64) (float64, error) {
+func fullWhite(subsample samples.Matrix, fullScale float64) (float64, error) {
 	if fullScale > 0 {
 		return fullScale, nil
 	}
 	brightest := 0.0
-	for _, row := range seen {
+	for _, row := range subsample {
 		brightest = max(brightest, brightLevel(row))
 	}
 	for _, top := range []float64{1, 255, 65535} {
@@ -48,9 +49,9 @@ func fullWhite(seen samples.Matrix, fullScale float64) (float64, error) {
 }
 
 // blankLevels returns each channel's value where nothing absorbs.
-func blankLevels(seen samples.Matrix) ([]float64, error) {
-	white := make([]float64, len(seen))
-	for c, row := range seen {
+func blankLevels(subsample samples.Matrix) ([]float64, error) {
+	white := make([]float64, len(subsample))
+	for c, row := range subsample {
 		if white[c] = brightLevel(row); white[c] > 0 {
 			continue
 		}

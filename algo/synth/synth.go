@@ -14,8 +14,8 @@ import (
 	"unblend/algo/samples"
 )
 
-// Rand returns the generator that a seed stands for throughout Unblend.
-func Rand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x756e626c656e64)) }
+// Rand returns the generator of a seed, the same one that a fit uses.
+func Rand(seed uint64) *rand.Rand { return samples.Rand(seed) }
 
 // Fill returns rows × count values from draw, such as rng.Float64 or rng.NormFloat64.
 func Fill(rows, count int, draw func() float64) samples.Matrix {

@@ -130,7 +130,7 @@ func TestCountsKnownScenes(t *testing.T) {
 			for seed := range uint64(4) {
 				rng := synth.Rand(seed)
 				x := scene.draw(rng)
-				e, err := count.Sources(x, samples.Glimpse(x, 8192, rng))
+				e, err := count.Sources(x, samples.SubsampleRuns(x, 8192, rng))
 				if err != nil || e.Signals > scene.signals || e.Signals < min(scene.signals, scene.nonnegative) || e.Nonnegative != scene.nonnegative {
 					t.Errorf("seed %d: %d signals and %d nonnegative sources, want %d and %d (%v): %.3f",
 						seed, e.Signals, e.Nonnegative, scene.signals, scene.nonnegative, err, e.Strengths[:min(8, len(e.Strengths))])

@@ -1,4 +1,4 @@
-package separate
+package model
 
 import (
 	"math"
@@ -8,6 +8,16 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/pnl"
 	"unblend/algo/samples"
+)
+
+// Transfer is the known curve between the light that mixes linearly and the values stored.
+type Transfer string
+
+// The transfers.
+const (
+	Linear     Transfer = "linear"
+	SRGB       Transfer = "srgb"
+	Absorbance Transfer = "absorbance"
 )
 
 // CurveKind tags Curves: a Transfer, or Splines.
@@ -40,7 +50,7 @@ func (c Curves) check(channels int) error {
 	case LinearCurves:
 		return nil
 	case SRGBCurves, AbsorbanceCurves:
-		return checkWhite(fault.BadModel, c.White, channels)
+		return CheckWhite(fault.BadModel, c.White, channels)
 	case SplineCurves:
 		if len(c.Splines) != channels {
 			return fault.New(fault.BadModel, "The model has %d curves for %d channels.", len(c.Splines), channels)
@@ -55,8 +65,9 @@ func (c Curves) check(channels int) error {
 	return fault.New(fault.BadModel, "The model's curves are of the unknown kind %q.", c.Kind)
 }
 
-func checkWhite(code fault.Code, white []float64, channels int) error {
-	if err := checkPerChannel(code, "The white point", white, channels); err != nil {
+// CheckWhite refuses a white point that is not one positive number a channel, with an error of the given code.
+func CheckWhite(code fault.Code, white []float64, channels int) error {
+	if err := CheckPerChannel(code, "The white point", white, channels); err != nil {
 		return err
 	}
 	if slices.Min(white) <= 0 {
@@ -65,8 +76,8 @@ func checkWhite(code fault.Code, white []float64, channels int) error {
 	return nil
 }
 
-// straighten returns the samples of d passed through the curves.
-func (c Curves) straighten(d Data) samples.Reader {
+// Straighten returns the samples of d passed through the curves.
+func (c Curves) Straighten(d samples.Data) samples.Reader {
 	var curve func(channel int, values []float64)
 	switch c.Kind {
 	case SRGBCurves:

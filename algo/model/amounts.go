@@ -1,4 +1,4 @@
-package separate
+package model
 
 import (
 	"cmp"
@@ -12,6 +12,16 @@ import (
 	"unblend/algo/internal/linalg"
 	"unblend/algo/internal/nnls"
 	"unblend/algo/samples"
+)
+
+// Amounts is the constraint under which the sources are solved for, once the mixing is known.
+type Amounts string
+
+// The constraints.
+const (
+	Unconstrained Amounts = "unconstrained"
+	Nonnegative   Amounts = "nonnegative"
+	SumToOne      Amounts = "sum-to-one"
 )
 
 // solver finds the amount of each source in a sample, once the mixing is known.
@@ -122,11 +132,11 @@ func markMissing(sources, mixed samples.Matrix) error {
 	return nil
 }
 
-// pureAmounts returns Model.Scales: the amounts of the sources that bring the samples' fractions closest to
+// PureAmounts returns Model.Scales: the amounts of the sources that bring the samples' fractions closest to
 // summing to one. It is nil if the model cannot be applied, which Fit goes on to report.
-func pureAmounts(model Model, d Data, rng *rand.Rand) []float64 {
+func PureAmounts(model Model, d samples.Data, rng *rand.Rand) []float64 {
 	model.Amounts = Nonnegative
-	d.Samples, d.Shape, d.Image = samples.Draw(d.Samples, 8192, rng), nil, false
+	d.Samples, d.Shape, d.Image = samples.Subsample(d.Samples, 8192, rng), nil, false
 	_, n := model.Dims()
 	_, count := d.Samples.Dims()
 	amounts := samples.NewMatrix(n, count)

@@ -1,4 +1,4 @@
-package separate
+package model
 
 import (
 	"math"
@@ -9,10 +9,19 @@ import (
 	"unblend/algo/samples"
 )
 
+// Progress hears what share of the samples is done. It may be nil.
+type Progress func(fraction float64)
+
+func (p Progress) tell(fraction float64) {
+	if p != nil {
+		p(fraction)
+	}
+}
+
 // Apply writes the sources of d (sources × samples) to out. A block is written only after it has been read,
 // so out may be where d's samples are.
-func Apply(model Model, d Data, out samples.Writer, listener Listener) error {
-	return solveBlocks(model, d, listener, func(_ *solver, start int, _, sources samples.Matrix) {
+func Apply(model Model, d samples.Data, out samples.Writer, progress Progress) error {
+	return solveBlocks(model, d, progress, func(_ *solver, start int, _, sources samples.Matrix) {
 		for j, row := range sources {
 			out.Write(j, start, row)
 		}
@@ -22,9 +31,9 @@ func Apply(model Model, d Data, out samples.Writer, listener Listener) error {
 // Residual writes one channel to out: for each sample, the root mean square over the channels in use of what
 // the model leaves unexplained, in the units that the curves give. It is zero where there are as many sources
 // as channels and no constraint binds.
-func Residual(model Model, d Data, out samples.Writer, listener Listener) error {
+func Residual(model Model, d samples.Data, out samples.Writer, progress Progress) error {
 	var room samples.Matrix
-	return solveBlocks(model, d, listener, func(s *solver, start int, mixed, sources samples.Matrix) {
+	return solveBlocks(model, d, progress, func(s *solver, start int, mixed, sources samples.Matrix) {
 		if room == nil {
 			room = samples.NewMatrix(2, len(mixed[0]))
 		}
@@ -44,7 +53,7 @@ func Residual(model Model, d Data, out samples.Writer, listener Listener) error 
 }
 
 // solveBlocks calls use with each block of the channels in use, straightened and less the offset, and its sources.
-func solveBlocks(model Model, d Data, listener Listener, use func(s *solver, start int, mixed, sources samples.Matrix)) (err error) {
+func solveBlocks(model Model, d samples.Data, progress Progress, use func(s *solver, start int, mixed, sources samples.Matrix)) (err error) {
 	defer fault.Recover(&err)
 	if err := d.Check(); err != nil {
 		return err
@@ -56,11 +65,11 @@ func solveBlocks(model Model, d Data, listener Listener, use func(s *solver, sta
 	if err := model.suits(d); err != nil {
 		return err
 	}
-	x := samples.Select(model.Curves.straighten(d), s.used)
+	x := samples.Select(model.Curves.Straighten(d), s.used)
 	_, count := x.Dims()
 	room := samples.NewMatrix(len(s.unmixing), samples.BlockLen(x))
 	for start, mixed := range samples.Blocks(x) {
-		listener.tell("Separating", float64(start)/float64(count))
+		progress.tell(float64(start) / float64(count))
 		for i, c := range s.used {
 			if model.Offset[c] != 0 {
 				kernel.Affine(mixed[i], mixed[i], 1, -model.Offset[c])
@@ -72,12 +81,12 @@ func solveBlocks(model Model, d Data, listener Listener, use func(s *solver, sta
 		}
 		use(s, start, mixed, sources)
 	}
-	listener.tell("Separating", 1)
+	progress.tell(1)
 	return nil
 }
 
 // suits refuses data whose channels are not the ones that the model was fitted on.
-func (m Model) suits(d Data) error {
+func (m Model) suits(d samples.Data) error {
 	if channels, _ := d.Samples.Dims(); channels != len(m.Mixing) {
 		return fault.New(fault.ModelMismatch,
 			"The model was fitted on %d channels, and this input has %d. Use a model made from the same channels.", len(m.Mixing), channels)

@@ -21,7 +21,7 @@ func numbered(count int) samples.Matrix {
 	return m
 }
 
-func TestDrawSpreadsOverWhatIsPresent(t *testing.T) {
+func TestSubsampleSpreadsOverWhatIsPresent(t *testing.T) {
 	testkit.Check(t, func(t *rapid.T) {
 		count, limit := rapid.IntRange(1, 30_000).Draw(t, "count"), rapid.IntRange(1, 500).Draw(t, "limit")
 		gap := rapid.IntRange(0, count).Draw(t, "missing")
@@ -29,7 +29,7 @@ func TestDrawSpreadsOverWhatIsPresent(t *testing.T) {
 		for i := range gap {
 			m[i%2][i] = []float64{math.NaN(), math.Inf(1), math.Inf(-1)}[i%3]
 		}
-		drawn := samples.Draw(m, limit, synth.Rand(1))
+		drawn := samples.Subsample(m, limit, synth.Rand(1))
 		wanted := min(limit, count-gap)
 		if len(drawn[0]) > wanted || len(drawn[0]) < wanted*9/10-1 {
 			t.Fatalf("drew %d of %d", len(drawn[0]), wanted)
@@ -44,8 +44,8 @@ func TestDrawSpreadsOverWhatIsPresent(t *testing.T) {
 	})
 }
 
-func TestGlimpseReachesBothEnds(t *testing.T) {
-	seen := samples.Glimpse(numbered(100_000), 1024, synth.Rand(1))
+func TestSubsampleRunsReachesBothEnds(t *testing.T) {
+	seen := samples.SubsampleRuns(numbered(100_000), 1024, synth.Rand(1))
 	if len(seen[0]) != 1024 || !slices.IsSorted(seen[0]) || seen[0][0] > 2000 || seen[1][1023] > -98_000 {
 		t.Fatal(len(seen[0]), seen[0][0], seen[1][1023])
 	}

@@ -1,4 +1,4 @@
-package separate_test
+package model
 
 import (
 	"math"
@@ -11,23 +11,22 @@ import (
 	"unblend/algo/internal/linalg"
 	"unblend/algo/internal/testkit"
 	"unblend/algo/samples"
-	"unblend/algo/separate"
 	"unblend/algo/synth"
 )
 
-func modelOf(mixing *mat.Dense, amounts separate.Amounts) separate.Model {
+func modelOf(mixing *mat.Dense, amounts Amounts) Model {
 	channels, _ := mixing.Dims()
-	return separate.Model{
+	return Model{
 		Version: 1, Mixing: linalg.Rows(mixing), Offset: make([]float64, channels),
-		Curves: separate.Curves{Kind: separate.LinearCurves}, Amounts: amounts,
+		Curves: Curves{Kind: LinearCurves}, Amounts: amounts,
 	}
 }
 
-func applied(t rapid.TB, model separate.Model, d separate.Data) samples.Matrix {
+func applied(t rapid.TB, model Model, d samples.Data) samples.Matrix {
 	t.Helper()
 	_, count := d.Samples.Dims()
 	sources := samples.NewMatrix(len(model.Mixing[0]), count)
-	if err := separate.Apply(model, d, sources, nil); err != nil {
+	if err := Apply(model, d, sources, nil); err != nil {
 		t.Fatal(err)
 	}
 	return sources
@@ -39,14 +38,14 @@ func TestAmountsAreOptimal(t *testing.T) {
 		rng := synth.Rand(rapid.Uint64().Draw(t, "seed"))
 		n := rapid.IntRange(1, 16).Draw(t, "sources")
 		m := n + rapid.IntRange(0, 10).Draw(t, "extra channels")
-		amounts := rapid.SampledFrom([]separate.Amounts{separate.Unconstrained, separate.Nonnegative, separate.SumToOne}).Draw(t, "amounts")
+		amounts := rapid.SampledFrom([]Amounts{Unconstrained, Nonnegative, SumToOne}).Draw(t, "amounts")
 		mixing := linalg.Dense(synth.Fill(m, n, rng.Float64))
 		model := modelOf(mixing, amounts)
 		model.Offset = synth.Fill(1, m, rng.NormFloat64)[0]
 		model.Weights = synth.Fill(1, m, func() float64 { return 0.5 + rng.Float64() })[0]
 		x := synth.Fill(m, 40, rng.NormFloat64)
-		sources, residual := applied(t, model, separate.Data{Samples: x}), samples.NewMatrix(1, 40)
-		if err := separate.Residual(model, separate.Data{Samples: x}, residual, nil); err != nil {
+		sources, residual := applied(t, model, samples.Data{Samples: x}), samples.NewMatrix(1, 40)
+		if err := Residual(model, samples.Data{Samples: x}, residual, nil); err != nil {
 			t.Fatal(err)
 		}
 		rebuilt := synth.Mix(mixing, sources)
@@ -62,14 +61,14 @@ func TestAmountsAreOptimal(t *testing.T) {
 			gradient := mat.NewVecDense(n, nil)
 			gradient.MulVec(mixing.T(), mat.NewVecDense(m, miss))
 			slopes := gradient.RawVector().Data
-			if amounts == separate.SumToOne {
+			if amounts == SumToOne {
 				if !(math.Abs(floats.Sum(s)-1) < 1e-7) {
 					t.Fatalf("the amounts sum to %v", floats.Sum(s))
 				}
 				floats.AddConst(-slopes[floats.MaxIdx(s)], slopes)
 			}
 			for j, slope := range slopes {
-				bound := amounts != separate.Unconstrained
+				bound := amounts != Unconstrained
 				if optimal := math.Abs(slope) < 1e-5 || (bound && s[j] == 0 && slope > 0); !optimal || (bound && s[j] < 0) {
 					t.Fatalf("source %d is %v with slope %v", j, s[j], slope)
 				}
@@ -78,41 +77,24 @@ func TestAmountsAreOptimal(t *testing.T) {
 	})
 }
 
-func TestSumToOneRecoversFractions(t *testing.T) {
-	rng := synth.Rand(1)
-	fractions := synth.PureUniform(3, 2000, rng)
-	for i := range 2000 {
-		total := floats.Sum(fractions.Column(i))
-		for _, row := range fractions {
-			row[i] /= total
-		}
-	}
-	spectra := mat.NewDense(4, 3, []float64{9, 1, 0.1, 2, 3, 0.1, 1, 1, 0.4, 1, 2, 0.2})
-	found, _, err := separate.Separate(separate.Data{Samples: synth.Mix(spectra, fractions)},
-		separate.Options{Method: "pp", Sources: 3, Amounts: separate.SumToOne})
-	if err != nil || !mat.EqualApprox(linalg.Dense(found), linalg.Dense(fractions), 1e-9) {
-		t.Fatal("the fractions differ", err)
-	}
-}
-
 func TestTransfersFollowTheirFormulas(t *testing.T) {
-	for kind, formula := range map[separate.CurveKind]func(v float64) float64{
-		separate.SRGBCurves: func(v float64) float64 {
+	for kind, formula := range map[CurveKind]func(v float64) float64{
+		SRGBCurves: func(v float64) float64 {
 			if v <= 0.04045 {
 				return v / 12.92
 			}
 			return math.Pow((v+0.055)/1.055, 2.4)
 		},
-		separate.AbsorbanceCurves: func(v float64) float64 { return -math.Log10(max(v, 1./512)) },
+		AbsorbanceCurves: func(v float64) float64 { return -math.Log10(max(v, 1./512)) },
 	} {
 		// With a full scale the curve is looked up, until the first value that is no integer.
 		for _, fullScale := range []float64{0, 255} {
 			rng := synth.Rand(1)
 			x := synth.Fill(1, 3000, func() float64 { return float64(rng.IntN(256)) })
 			x[0][7], x[0][2000], x[0][2001], x[0][2002] = math.NaN(), 17.5, -3, math.Inf(1)
-			model := modelOf(linalg.Identity(1), separate.Unconstrained)
-			model.Curves = separate.Curves{Kind: kind, White: []float64{240}}
-			for i, got := range applied(t, model, separate.Data{Samples: x, FullScale: fullScale})[0] {
+			model := modelOf(linalg.Identity(1), Unconstrained)
+			model.Curves = Curves{Kind: kind, White: []float64{240}}
+			for i, got := range applied(t, model, samples.Data{Samples: x, FullScale: fullScale})[0] {
 				if missing := i == 7 || i == 2002; missing != math.IsNaN(got) || math.Abs(got-formula(x[0][i]/240)) > 1e-12 {
 					t.Fatalf("%s of %v is %v", kind, x[0][i], got)
 				}
@@ -122,11 +104,11 @@ func TestTransfersFollowTheirFormulas(t *testing.T) {
 }
 
 func TestMissingSamplesStayMissing(t *testing.T) {
-	model := modelOf(mat.NewDense(3, 2, []float64{1, 0, 0, 1, 1, 1}), separate.Nonnegative)
+	model := modelOf(mat.NewDense(3, 2, []float64{1, 0, 0, 1, 1, 1}), Nonnegative)
 	model.Weights = []float64{1, 1, 0}
 	nan := math.NaN()
 	x := samples.Matrix{{1, nan, 1, 1}, {2, 2, math.Inf(-1), 2}, {nan, 3, 3, 3}}
-	sources := applied(t, model, separate.Data{Samples: samples.Masked(x, []uint8{1, 1, 1, 0})})
+	sources := applied(t, model, samples.Data{Samples: samples.Masked(x, []uint8{1, 1, 1, 0})})
 	if !floats.Same(sources[0], []float64{1, nan, nan, nan}) || !floats.Same(sources[1], []float64{2, nan, nan, nan}) {
 		t.Fatal(sources)
 	}

@@ -1,20 +1,14 @@
-package separate
+package samples
 
-import (
-	"unblend/algo/fault"
-	"unblend/algo/samples"
-)
+import "unblend/algo/fault"
 
-// The limits on an input. They are checked before anything is allocated.
-const (
-	MaxChannels = 4096
-	MaxSources  = 64
-)
+// MaxChannels limits an input. It is checked before anything is allocated.
+const MaxChannels = 4096
 
 // Data is a mixture with its description. Only Samples is required.
 type Data struct {
 	// Samples holds the channels.
-	Samples samples.Reader
+	Samples Reader
 	// Shape is how the samples are laid out, slowest axis first. Nil means one row.
 	Shape []int
 	// Image says that the last two entries of Shape are height and width, so neighbours are alike.
@@ -40,7 +34,7 @@ func (d Data) Check() error {
 		return fault.New(fault.TooLarge,
 			"The input has %d channels, and the limit is %d. If rows and columns are swapped, transpose it.", channels, MaxChannels)
 	}
-	if matrix, ok := d.Samples.(samples.Matrix); ok {
+	if matrix, ok := d.Samples.(Matrix); ok {
 		for c, row := range matrix {
 			if len(row) != count {
 				return fault.New(fault.BadInput,
@@ -64,27 +58,10 @@ func (d Data) Check() error {
 	return nil
 }
 
-// chosen returns d with the samples outside Within missing.
-func (d Data) chosen() Data {
+// Chosen returns d with the samples outside Within missing.
+func (d Data) Chosen() Data {
 	if d.Within != nil {
-		d.Samples, d.Within = samples.Masked(d.Samples, d.Within), nil
+		d.Samples, d.Within = Masked(d.Samples, d.Within), nil
 	}
 	return d
-}
-
-// Progress says how far a long call has come.
-type Progress struct {
-	// Stage names the step in a few plain words.
-	Stage string `json:"stage"`
-	// Fraction is the share of that step that is done, from 0 to 1.
-	Fraction float64 `json:"fraction"`
-}
-
-// Listener hears of progress. It may be nil.
-type Listener func(Progress)
-
-func (l Listener) tell(stage string, fraction float64) {
-	if l != nil {
-		l(Progress{stage, fraction})
-	}
 }

@@ -7,6 +7,9 @@ import (
 	"unblend/algo/internal/kernel"
 )
 
+// Rand returns the generator that a seed stands for throughout Unblend.
+func Rand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x756e626c656e64)) }
+
 // Present moves the samples of m that are not missing to its front, in order, and returns them.
 func Present(m Matrix) Matrix {
 	var damaged Matrix
@@ -34,23 +37,23 @@ samples:
 	return m.Slice(0, kept)
 }
 
-// Draw returns a copy of up to limit samples of r, none missing, in their order: all of them if
+// Subsample returns a copy of up to limit samples of r, none missing, in their order: all of them if
 // they fit, and otherwise one at random from each of limit equal stretches. It reads all of r.
-func Draw(r Reader, limit int, rng *rand.Rand) Matrix {
+func Subsample(r Reader, limit int, rng *rand.Rand) Matrix {
 	channels, count := r.Dims()
 	if count <= limit {
 		return Present(ReadAll(r))
 	}
-	drawn := NewMatrix(channels, limit)
-	taken, present := drawFrom(r, count, drawn, rng)
+	subsample := NewMatrix(channels, limit)
+	taken, present := fillSubsample(r, count, subsample, rng)
 	if present < count*9/10 {
-		taken, _ = drawFrom(r, present, drawn, rng)
+		taken, _ = fillSubsample(r, present, subsample, rng)
 	}
-	return drawn.Slice(0, taken)
+	return subsample.Slice(0, taken)
 }
 
-// drawFrom fills dst on the guess that expected samples are present, and counts those that are.
-func drawFrom(r Reader, expected int, dst Matrix, rng *rand.Rand) (taken, present int) {
+// fillSubsample fills dst on the guess that expected samples are present, and counts those that are.
+func fillSubsample(r Reader, expected int, dst Matrix, rng *rand.Rand) (taken, present int) {
 	limit := min(len(dst[0]), expected)
 	place := func(i int) int {
 		if i >= limit {
@@ -79,12 +82,12 @@ func drawFrom(r Reader, expected int, dst Matrix, rng *rand.Rand) (taken, presen
 	return taken, present
 }
 
-// RunLen is the length of the runs of neighbouring samples that Glimpse takes.
+// RunLen is the length of the runs of neighbouring samples that SubsampleRuns takes.
 const RunLen = 32
 
-// Glimpse returns a copy of up to limit samples of r, missing ones included, in short runs spread over it.
-// Unlike Draw it reads no more than it returns, and neighbours in a run are not independent draws.
-func Glimpse(r Reader, limit int, rng *rand.Rand) Matrix {
+// SubsampleRuns returns a copy of up to limit samples of r, missing ones included, in short runs spread over it.
+// Unlike Subsample it reads no more than it returns, and neighbours in a run are not independent draws.
+func SubsampleRuns(r Reader, limit int, rng *rand.Rand) Matrix {
 	channels, count := r.Dims()
 	if count <= limit {
 		return ReadAll(r)
@@ -92,12 +95,12 @@ func Glimpse(r Reader, limit int, rng *rand.Rand) Matrix {
 	length := min(RunLen, limit)
 	runs := limit / length
 	stretch := count / runs
-	seen := NewMatrix(channels, runs*length)
+	subsample := NewMatrix(channels, runs*length)
 	for run := range runs {
 		start := run*stretch + rng.IntN(stretch-length+1)
-		for c, row := range seen {
+		for c, row := range subsample {
 			r.Read(c, start, row[run*length:(run+1)*length])
 		}
 	}
-	return seen
+	return subsample
 }
