@@ -3,7 +3,9 @@ import { addressOf } from './assets.ts';
 import type { CallOptions, Services } from './call-options.ts';
 import { toJson } from './client.ts';
 import { coded, UnblendError } from './errors.ts';
-import { type Files, handlesOf, readingServices } from './formats/handles.ts';
+import { type Files, handlesOf, readingServices } from './formats/bytes/handles.ts';
+import { type Plan, readPlan } from './formats/data/load-parallel.ts';
+import { type Block, type Description, descriptionOf, geometryOf, type Region } from './formats/data/source.ts';
 import {
   checkFormat,
   checkOptions,
@@ -16,8 +18,6 @@ import {
   type WriteOptions,
   writeRules,
 } from './formats/options.ts';
-import { type Plan, readPlan } from './formats/plan.ts';
-import { type Block, type Description, descriptionOf, geometryOf, type Region } from './formats/source.ts';
 import type { Model } from './generated/types.ts';
 import { copyOf } from './input.ts';
 import { Pool } from './pool.ts';
@@ -25,7 +25,7 @@ import type { Sampled } from './separation.ts';
 import { checkSignals, type Signals } from './signals.ts';
 import type { FilesApi, Opening } from './worker/files.ts';
 
-export type { Dimension, Georeference, InputFormat } from './formats/metadata.ts';
+export type { Dimension, Georeference, InputFormat } from './formats/data/metadata.ts';
 export type { Files, OutputFormat, PlaneOptions, ReadOptions, WriteOptions };
 
 /** Files that have been opened but not read. It holds nothing that needs closing. */

@@ -4,7 +4,7 @@ export * from './dependence.ts';
 export { UnblendError } from './errors.ts';
 export * from './examples.ts';
 export * from './files.ts';
-export type { Metadata } from './formats/metadata.ts';
+export type { Metadata } from './formats/data/metadata.ts';
 export { methods } from './generated/methods.ts';
 export type * from './generated/types.ts';
 export { encodeModel, loadModel } from './model-file.ts';

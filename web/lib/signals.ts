@@ -1,6 +1,8 @@
 import { UnblendError } from './errors.ts';
-import type { Metadata } from './formats/metadata.ts';
+import type { Axis, Metadata } from './formats/data/metadata.ts';
 import type { Model } from './generated/types.ts';
+
+export type { Axis };
 
 export type TypedArray =
   | Int8Array
@@ -12,16 +14,6 @@ export type TypedArray =
   | Uint32Array
   | Float32Array
   | Float64Array;
-
-export interface Axis {
-  /** 'x', 'y', 'z', 'time', 'colour', 'wavelength', … */
-  name: string;
-  unit?: string;
-  /** The distance between neighbours, in `unit`. */
-  step?: number;
-  /** The position of each entry, in `unit`. */
-  values?: number[];
-}
 
 /** Channels of samples, with what is known about them. */
 export interface Signals {

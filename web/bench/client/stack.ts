@@ -1,8 +1,8 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import type * as Unblend from 'unblend';
 import { random } from '../../harness/mixtures.ts';
-import { bytesOf } from '../../lib/formats/bytes.ts';
-import { directoryBytes, type Field } from '../../lib/formats/write/tiff-directory.ts';
+import { bytesOf } from '../../lib/formats/bytes/bytes.ts';
+import { directoryBytes, type Field } from '../../lib/formats/write/tiff/directory.ts';
 
 const size = 2048;
 const mixing = [

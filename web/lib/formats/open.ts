@@ -1,12 +1,12 @@
 // From files to one Source: find each file's format, read its header, and join them.
 import { UnblendError } from '../errors.ts';
-import { about, type Bytes } from './bytes.ts';
+import { about, type Bytes } from './bytes/bytes.ts';
+import { join, mirrored, type Part } from './data/join.ts';
+import { joinPlanes } from './data/restack.ts';
+import type { Source } from './data/source.ts';
+import { arrange, isColourPicture, type Stack } from './data/stack.ts';
 import { type Found, identify } from './identify.ts';
-import { join, mirrored, type Part } from './join.ts';
 import type { ReadOptions } from './options.ts';
-import { joinPlanes } from './planes.ts';
-import type { Source } from './source.ts';
-import { arrange, isColourPicture, type Stack } from './stack.ts';
 
 const stemOf = ({ file }: Found): string => file.name.replace(/\.[a-z]\w*$/i, '');
 

@@ -1,11 +1,11 @@
 import { transfer } from 'comlink';
-import { type Bytes, buffered, type Chunk } from '../formats/bytes.ts';
-import { drawSample, type OnFraction, readPlanes } from '../formats/gather.ts';
+import { type Bytes, buffered, type Chunk } from '../formats/bytes/bytes.ts';
+import { drawSample, type OnFraction, readPlanes } from '../formats/data/load.ts';
+import { type Plan, planOf } from '../formats/data/load-parallel.ts';
+import { concatenate, type Description, geometryOf, type Region, type Source } from '../formats/data/source.ts';
 import { openSource } from '../formats/open.ts';
 import type { OutputFormat, PlaneOptions, ReadOptions, WriteOptions } from '../formats/options.ts';
-import { type Plan, planOf } from '../formats/plan.ts';
-import { concatenate, type Description, geometryOf, type Region, type Source } from '../formats/source.ts';
-import { outputOf } from '../formats/write/output.ts';
+import { outputOf } from '../formats/writers.ts';
 import type { Signals, TypedArray } from '../signals.ts';
 import { host, serve } from './host.ts';
 

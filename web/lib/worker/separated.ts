@@ -1,4 +1,4 @@
-import type { Source } from '../formats/source.ts';
+import type { Source } from '../formats/data/source.ts';
 import type { Model } from '../generated/types.ts';
 import { toInput } from '../input.ts';
 import { callModule } from './engine.ts';

@@ -1,9 +1,9 @@
 // Uncompressed BMP, as cameras and scanners write it. The other kinds are left to a canvas.
 import type { TypedArray } from '../../signals.ts';
-import { type Bytes, checkUnpacked, checkWithin, damaged, viewOf } from '../bytes.ts';
-import { copier, unpackBits } from '../numbers.ts';
-import { deinterleave, lookUp, picturePalette } from '../pixels.ts';
-import { type Context, pictureStack, type Stack } from '../stack.ts';
+import { type Bytes, checkUnpacked, checkWithin, damaged, viewOf } from '../bytes/bytes.ts';
+import { copier, unpackBits } from '../bytes/numbers.ts';
+import { deinterleave, lookUp, picturePalette } from '../data/pixels.ts';
+import { type Context, pictureStack, type Stack } from '../data/stack.ts';
 import { openDrawn } from './canvas.ts';
 
 export async function openBmp(file: Bytes, context: Context): Promise<Stack> {

@@ -1,9 +1,9 @@
 // The picture formats that only a browser decodes.
 import type { TypedArray } from '../../signals.ts';
-import { type Bytes, bytesOf, type Chunk, checkUnpacked, readWhole, unsupported } from '../bytes.ts';
-import type { InputFormat } from '../metadata.ts';
-import { deinterleave, isGrey, maskOfAlpha } from '../pixels.ts';
-import { type Context, pictureStack, type Stack } from '../stack.ts';
+import { type Bytes, bytesOf, type Chunk, checkUnpacked, readWhole, unsupported } from '../bytes/bytes.ts';
+import type { InputFormat } from '../data/metadata.ts';
+import { deinterleave, isGrey, maskOfAlpha } from '../data/pixels.ts';
+import { type Context, pictureStack, type Stack } from '../data/stack.ts';
 
 export const hasCanvas = (): boolean => typeof OffscreenCanvas === 'function';
 

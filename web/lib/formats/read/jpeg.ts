@@ -1,11 +1,11 @@
 // JPEG, turned upright by its EXIF tag.
 import type { TypedArray } from '../../signals.ts';
-import { type Bytes, type Chunk, inMemory, readWhole } from '../bytes.ts';
-import { copier } from '../numbers.ts';
-import { arrayLike } from '../source.ts';
-import { type Context, pictureStack, type Stack } from '../stack.ts';
+import { type Bytes, type Chunk, inMemory, readWhole } from '../bytes/bytes.ts';
+import { copier } from '../bytes/numbers.ts';
+import { type JpegHeader, jpegHeaderOf } from '../codecs/jpeg-header.ts';
+import { arrayLike } from '../data/source.ts';
+import { type Context, pictureStack, type Stack } from '../data/stack.ts';
 import { drawn, hasCanvas } from './canvas.ts';
-import { type JpegHeader, jpegHeaderOf } from './jpeg-header.ts';
 import { directoriesOf } from './tiff/directory.ts';
 
 /** From 1 to 8. Like browsers, it takes a picture whose EXIF is broken as upright. */
@@ -36,7 +36,7 @@ export async function openJpeg(file: Bytes, context: Context): Promise<Stack> {
   const unpack = async (): Promise<{ layers: TypedArray[] }> => {
     const layers = hasCanvas()
       ? (await drawn(header.stream)).layers.slice(0, count)
-      : (await import('./jpeg-decoder.ts')).decodeJpeg(header);
+      : (await import('../codecs/jpeg-decoder.ts')).decodeJpeg(header);
     return { layers: layers.map((layer) => upright(layer, header, orientation)) };
   };
   const [height, width] = orientation > 4 ? [header.width, header.height] : [header.height, header.width];

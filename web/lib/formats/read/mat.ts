@@ -10,13 +10,13 @@ import {
   textOf,
   unsupported,
   viewOf,
-} from '../bytes.ts';
-import { inflateUpTo } from '../inflate.ts';
-import { arrayFor, type NumberType, toNumbers, widthOf } from '../numbers.ts';
-import type { Context, Stack } from '../stack.ts';
-import type { StoredArray } from './array.ts';
-import { numbersIn, type ReadNumbers } from './strided.ts';
-import { stackOfVariables, type Variable } from './variables.ts';
+} from '../bytes/bytes.ts';
+import { arrayFor, type NumberType, toNumbers, widthOf } from '../bytes/numbers.ts';
+import { inflateUpTo } from '../codecs/inflate.ts';
+import type { StoredArray } from '../data/array.ts';
+import type { Context, Stack } from '../data/stack.ts';
+import { numbersIn, type ReadNumbers } from '../data/strided.ts';
+import { stackOfVariables, type Variable } from '../data/variables.ts';
 
 const [matrixElement, compressedElement] = [14, 15];
 const [cellClass, structClass, sparseClass, opaqueClass] = [1, 2, 5, 17];

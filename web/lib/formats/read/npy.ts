@@ -1,12 +1,12 @@
 // NumPy's npy, versions 1 to 3.
 import { sizeOf } from '../../signals.ts';
-import { type Bytes, damaged, readHead, signatureOf, textOf, unsupported, viewOf } from '../bytes.ts';
-import type { Dimension } from '../metadata.ts';
-import { isNumberType, type NumberType, widthOf } from '../numbers.ts';
-import { readOwnAxes } from '../own-axes.ts';
-import type { Context, Stack } from '../stack.ts';
-import { type StoredArray, stackOfArray } from './array.ts';
-import { numbersIn } from './strided.ts';
+import { type Bytes, damaged, readHead, signatureOf, textOf, unsupported, viewOf } from '../bytes/bytes.ts';
+import { isNumberType, type NumberType, widthOf } from '../bytes/numbers.ts';
+import { type StoredArray, stackOfArray } from '../data/array.ts';
+import { readOwnAxes } from '../data/axes-record.ts';
+import type { Dimension } from '../data/metadata.ts';
+import type { Context, Stack } from '../data/stack.ts';
+import { numbersIn } from '../data/strided.ts';
 
 export interface NpyHeader {
   /** Such as '<f4'. It is empty for records. */

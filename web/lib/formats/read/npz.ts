@@ -1,8 +1,8 @@
 // NumPy's npz: a zip of npy files.
-import { type Bytes, readHead, unsupported } from '../bytes.ts';
-import type { Context, Stack } from '../stack.ts';
+import { type Bytes, readHead, unsupported } from '../bytes/bytes.ts';
+import type { Context, Stack } from '../data/stack.ts';
+import { stackOfVariables, type Variable } from '../data/variables.ts';
 import { holdsNumbers, npyArrayOf, npyHeadBytes, npyHeaderOf } from './npy.ts';
-import { stackOfVariables, type Variable } from './variables.ts';
 
 export async function openNpz(entries: Bytes[], context: Context): Promise<Stack> {
   const variables: Variable[] = [];

@@ -1,9 +1,8 @@
 // The orders in which writers take a Source's samples, each within a bounded amount of memory.
 import { UnblendError } from '../../errors.ts';
 import { sizeOf, type TypedArray } from '../../signals.ts';
-import type { Chunk } from '../bytes.ts';
-import type { OnFraction } from '../gather.ts';
-import type { WriteOptions } from '../options.ts';
+import type { Chunk } from '../bytes/bytes.ts';
+import type { OnFraction } from '../data/load.ts';
 import {
   type Block,
   type Description,
@@ -12,7 +11,8 @@ import {
   type Region,
   regionsCovering,
   type Source,
-} from '../source.ts';
+} from '../data/source.ts';
+import type { WriteOptions } from '../options.ts';
 
 /** A file in the making. Its chunks are the receiver's. */
 export interface Output {

@@ -1,9 +1,9 @@
 // CSV: one row a sample, with its position ahead of its channels, and NaN for what is missing.
 import type { Axis, TypedArray } from '../../signals.ts';
-import { type Chunk, utf8 } from '../bytes.ts';
-import { isMonotone, isNearlyEven } from '../read/table-trends.ts';
-import { type Block, type Description, geometryOf, type Source } from '../source.ts';
-import { stridesOf } from '../stack.ts';
+import { type Chunk, utf8 } from '../bytes/bytes.ts';
+import { isMonotone, isNearlyEven } from '../data/axis.ts';
+import { type Block, type Description, geometryOf, type Source } from '../data/source.ts';
+import { stridesOf } from '../data/stack.ts';
 import { blocksOf, namesOf, type Writer } from './blocks.ts';
 import { longestNumber, spellNumber } from './decimals.ts';
 

@@ -1,14 +1,14 @@
 // ENVI: a zip of a header and its data, interleaved by line so that one pass writes it.
 
-import { bytesOf, type Chunk, utf8 } from '../bytes.ts';
-import type { OnFraction } from '../gather.ts';
-import { enviOf } from '../georeference.ts';
-import { ownAxesOf } from '../own-axes.ts';
-import { type Description, geometryOf, type Source } from '../source.ts';
-import { metresPerStep } from '../units.ts';
+import { bytesOf, type Chunk, utf8 } from '../bytes/bytes.ts';
+import { zipped } from '../codecs/zip.ts';
+import { ownAxesOf } from '../data/axes-record.ts';
+import { enviOf } from '../data/georeference.ts';
+import type { OnFraction } from '../data/load.ts';
+import { type Description, geometryOf, type Source } from '../data/source.ts';
+import { metresPerStep } from '../data/units.ts';
 import { blocksOf, floatsOf, glance, needsDoubles, valueCount, type Writer } from './blocks.ts';
 import { interleaved } from './interleave.ts';
-import { zipped } from './zip.ts';
 
 const unitNames: Record<string, string> = {
   nm: 'Nanometers',

@@ -1,6 +1,6 @@
 import type { TypedArray } from '../../signals.ts';
-import { copier } from '../numbers.ts';
-import { arrayLike } from '../source.ts';
+import { copier } from '../bytes/numbers.ts';
+import { arrayLike } from '../data/source.ts';
 
 /** Channels of one type as one array, in which they take turns at runs of `run` samples. */
 export function interleaved(channels: TypedArray[], run = 1): TypedArray {

@@ -1,8 +1,8 @@
 // npy: one array of floating-point numbers, with the channels first and NaN for what is missing.
-import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes.ts';
-import { ownAxesOf } from '../own-axes.ts';
-import { guessAxes } from '../read/array-axes.ts';
-import type { Description } from '../source.ts';
+import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes/bytes.ts';
+import { guessAxes } from '../data/array-axes.ts';
+import { ownAxesOf } from '../data/axes-record.ts';
+import type { Description } from '../data/source.ts';
 import { asciiJson, channelByChannel, glance, needsDoubles, type Writer } from './blocks.ts';
 
 function header(dtype: string, shape: number[]): Chunk {

@@ -1,11 +1,13 @@
 // 16-bit PNG: one picture for each channel and plane, stretched over the channel's range, with the scale recorded.
 import { zlibSync } from 'fflate';
 import { isImage, type TypedArray } from '../../signals.ts';
-import { type Chunk, joinBytes, utf8, viewOf } from '../bytes.ts';
-import type { OnFraction } from '../gather.ts';
-import { crc32, type PngScale, scaleKeyword, toSrgb } from '../png-common.ts';
-import { type Block, type Description, geometryOf, type Source } from '../source.ts';
-import { metresPerStep } from '../units.ts';
+import { type Chunk, joinBytes, utf8, viewOf } from '../bytes/bytes.ts';
+import { crc32 } from '../codecs/crc32.ts';
+import { type Entry, zipped } from '../codecs/zip.ts';
+import type { OnFraction } from '../data/load.ts';
+import { type Block, type Description, geometryOf, type Source } from '../data/source.ts';
+import { metresPerStep } from '../data/units.ts';
+import { type PngScale, scaleKeyword, toSrgb } from '../read/png/scale.ts';
 import {
   asciiJson,
   cannotWrite,
@@ -19,7 +21,6 @@ import {
   valueCount,
   type Writer,
 } from './blocks.ts';
-import { type Entry, zipped } from './zip.ts';
 
 function chunk(type: string, data: Uint8Array): Chunk {
   const bytes = new Uint8Array(data.length + 12);

@@ -2,11 +2,11 @@
 
 import { UnblendError } from '../../errors.ts';
 import { isImage, type TypedArray } from '../../signals.ts';
-import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes.ts';
-import type { OnFraction } from '../gather.ts';
-import type { Block, Description, Source } from '../source.ts';
-import { secondsPerStep } from '../units.ts';
-import { Coding, commentKeyword, type WavComment } from '../wav-common.ts';
+import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes/bytes.ts';
+import type { OnFraction } from '../data/load.ts';
+import type { Block, Description, Source } from '../data/source.ts';
+import { secondsPerStep } from '../data/units.ts';
+import { Coding, commentKeyword, type WavComment } from '../read/wav/comment.ts';
 import { blocksOf, cannotWrite, floatsOf, glance, share, valueCount, type Writer } from './blocks.ts';
 import { interleaved } from './interleave.ts';
 

@@ -1,9 +1,9 @@
 // Arrays of y, x and channels that were saved as they are, so that each row of the picture became a page.
 import type { TypedArray } from '../../../signals.ts';
-import type { Dimension } from '../../metadata.ts';
-import { deinterleave } from '../../pixels.ts';
-import { concatenate } from '../../source.ts';
-import { type Context, checkChannelCount, lengthsOf, pictureAxes, relabel, type Stack } from '../../stack.ts';
+import type { Dimension } from '../../data/metadata.ts';
+import { deinterleave } from '../../data/pixels.ts';
+import { concatenate } from '../../data/source.ts';
+import { type Context, checkChannelCount, lengthsOf, pictureAxes, relabel, type Stack } from '../../data/stack.ts';
 
 function withChannelsLast(stack: Stack): Stack {
   const height = (stack.layers.at(-1) as Dimension).length;

@@ -1,36 +1,23 @@
 // TIFF's compressions. The rare ones are loaded when a file needs them.
-import { type Chunk, damaged, unsupported } from '../../bytes.ts';
-import { deflateRatio, unpackZlib } from '../../inflate.ts';
-import { unpackLzw } from './lzw.ts';
-import type { Page } from './page.ts';
+import { type Chunk, unsupported } from '../../bytes/bytes.ts';
+import { deflateRatio, unpackZlib } from '../../codecs/inflate.ts';
+import { unpackLzw } from '../../codecs/lzw.ts';
+import { unpackPackBits } from '../../codecs/packbits.ts';
+import type { JpegLayout } from './jpeg.ts';
 
 export interface Codec {
   /** The most that its data can grow by. */
   ratio: number;
   /** Fills `bytes` with the start of a segment. Uncompressed data have no such function. */
-  unpack?(packed: Chunk, bytes: Chunk, page: Page): void | Promise<void>;
+  unpack?(packed: Chunk, bytes: Chunk, page: JpegLayout): void | Promise<void>;
 }
 
 export const compressions = { none: 1, jpeg: 7 };
 
-function unpackBitsRuns(packed: Chunk, bytes: Chunk): void {
-  for (let from = 0, at = 0; at < bytes.length; ) {
-    const header = packed[from++] ?? damaged('its compressed data end early');
-    if (header < 128) {
-      const end = Math.min(at + header + 1, bytes.length);
-      if (from + end - at > packed.length) damaged('its compressed data end early');
-      while (at < end) bytes[at++] = packed[from++] as number;
-    } else if (header > 128) {
-      bytes.fill(packed[from++] ?? damaged('its compressed data end early'), at, at + 257 - header);
-      at += 257 - header;
-    }
-  }
-}
-
 const deflate: Codec = { ratio: deflateRatio, unpack: unpackZlib };
 const zstd: Codec = {
   ratio: 2 ** 15,
-  unpack: async (packed, bytes) => (await import('./zstd.ts')).unpackZstd(packed, bytes),
+  unpack: async (packed, bytes) => (await import('../../codecs/zstd.ts')).unpackZstd(packed, bytes),
 };
 
 const codecs: Record<number, Codec> = {
@@ -41,7 +28,7 @@ const codecs: Record<number, Codec> = {
     unpack: async (packed, bytes, page) => (await import('./jpeg.ts')).unpackJpeg(packed, bytes, page),
   },
   8: deflate,
-  32773: { ratio: 64, unpack: unpackBitsRuns },
+  32773: { ratio: 64, unpack: unpackPackBits },
   32946: deflate,
   34926: zstd,
   50000: zstd,

@@ -1,11 +1,12 @@
 // What the samples of a page's pixels mean: measurements, colours, entries of a colour table, or alpha.
 import type { TypedArray } from '../../../signals.ts';
-import type { Dimension } from '../../metadata.ts';
-import { isGrey, isTint } from '../../pixels.ts';
+import type { Dimension } from '../../data/metadata.ts';
+import { isGrey, isTint } from '../../data/pixels.ts';
 import { compressions } from './codecs.ts';
-import { type Page, photometrics } from './page.ts';
+import type { Page } from './page.ts';
 import { RowReader } from './rows.ts';
 import type { Series } from './series.ts';
+import { photometrics } from './tags.ts';
 
 export interface Colours {
   /** The axis of what a page gives. */

@@ -1,6 +1,6 @@
 // Finds out which convention a TIFF file follows, and so what its images are.
-import { unsupported } from '../../bytes.ts';
-import { wholeSlide } from '../../foreign.ts';
+import { unsupported } from '../../bytes/bytes.ts';
+import { wholeSlide } from '../unsupported.ts';
 import type { Directory } from './directory.ts';
 import { imagejSeries } from './imagej.ts';
 import { lsmSeries } from './lsm.ts';

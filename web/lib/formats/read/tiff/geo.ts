@@ -1,9 +1,9 @@
 // GeoTIFF's tags, and those that GDAL adds.
-import type { Georeference } from '../../metadata.ts';
-import { geoKeyOf, geoKeys, geoTags, modelTypes, tags } from '../../tiff-common.ts';
-import { spacing, usualUnit } from '../../units.ts';
+import type { Georeference } from '../../data/metadata.ts';
+import { spacing, usualUnit } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import type { Series } from './series.ts';
+import { geoKeyOf, geoKeys, geoTags, modelTypes, tags } from './tags.ts';
 import { elementsOf, plainText } from './xml.ts';
 
 /** EPSG's code for it. */

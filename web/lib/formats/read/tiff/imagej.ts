@@ -1,9 +1,9 @@
 // ImageJ's hyperstacks, which Unblend also writes.
-import { damaged, viewOf } from '../../bytes.ts';
-import type { TiffRecord } from '../../tiff-common.ts';
-import { spacing } from '../../units.ts';
+import { damaged, viewOf } from '../../bytes/bytes.ts';
+import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import { planeCount, type Series, unexplained } from './series.ts';
+import type { TiffRecord } from './tags.ts';
 
 type Fields = Record<string, string | undefined>;
 

@@ -1,10 +1,10 @@
 // TIFF: chooses one image of the file, and makes a Stack of its pages.
 import type { TypedArray } from '../../../signals.ts';
-import { type Bytes, damaged, refuse } from '../../bytes.ts';
-import type { Dimension } from '../../metadata.ts';
-import { lookUp, maskOfAlpha } from '../../pixels.ts';
-import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../stack.ts';
-import { spacing } from '../../units.ts';
+import { type Bytes, damaged, refuse } from '../../bytes/bytes.ts';
+import type { Dimension } from '../../data/metadata.ts';
+import { lookUp, maskOfAlpha } from '../../data/pixels.ts';
+import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../data/stack.ts';
+import { spacing } from '../../data/units.ts';
 import { arranged } from './channels-last.ts';
 import { type Colours, coloursOf } from './colours.ts';
 import { refuseDisguised, seriesIn } from './dialects.ts';

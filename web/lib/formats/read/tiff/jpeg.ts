@@ -1,11 +1,20 @@
-import { type Chunk, damaged, joinBytes, unsupported } from '../../bytes.ts';
-import { copier } from '../../numbers.ts';
-import { decodeJpeg } from '../jpeg-decoder.ts';
-import { jpegHeaderOf } from '../jpeg-header.ts';
-import { type Page, photometrics } from './page.ts';
+import { type Chunk, damaged, joinBytes, unsupported } from '../../bytes/bytes.ts';
+import { copier } from '../../bytes/numbers.ts';
+import { decodeJpeg } from '../../codecs/jpeg-decoder.ts';
+import { jpegHeaderOf } from '../../codecs/jpeg-header.ts';
+import { photometrics } from './tags.ts';
+
+/** What a JPEG decoder must know of the page. */
+export interface JpegLayout {
+  jpegTables: Chunk;
+  interleaved: number;
+  segmentWidth: number;
+  photometric: number;
+  bits: number;
+}
 
 /** A segment is a JPEG stream, whose tables may be stored once for the whole page. */
-export function unpackJpeg(packed: Chunk, bytes: Chunk, page: Page): void {
+export function unpackJpeg(packed: Chunk, bytes: Chunk, page: JpegLayout): void {
   const { jpegTables, interleaved, segmentWidth } = page;
   const stream = jpegTables.length > 4 ? joinBytes([jpegTables.subarray(0, -2), packed.subarray(2)]) : packed;
   const header = jpegHeaderOf(stream);

@@ -1,7 +1,7 @@
 // OME-TIFF: XML in the first page's description says which page is which plane of which image.
-import { damaged } from '../../bytes.ts';
-import { stridesOf } from '../../stack.ts';
-import { spacing } from '../../units.ts';
+import { damaged } from '../../bytes/bytes.ts';
+import { stridesOf } from '../../data/stack.ts';
+import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import type { Series } from './series.ts';
 import { elementsOf, type XmlElement } from './xml.ts';

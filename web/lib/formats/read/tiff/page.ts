@@ -1,10 +1,9 @@
 // How one page's samples are stored, checked against what the file holds.
-import { type Chunk, checkUnpacked, checkWithin, damaged, unsupported, viewOf } from '../../bytes.ts';
-import { isNumberType, type NumberType } from '../../numbers.ts';
+import { type Chunk, checkUnpacked, checkWithin, damaged, unsupported, viewOf } from '../../bytes/bytes.ts';
+import { isNumberType, type NumberType } from '../../bytes/numbers.ts';
 import { type Codec, codecOf, compressions } from './codecs.ts';
 import type { Directory } from './directory.ts';
-
-export const photometrics = { whiteIsZero: 0, grey: 1, rgb: 2, palette: 3, mask: 4, inks: 5, yCbCr: 6 };
+import { photometrics } from './tags.ts';
 
 /** A segment is a strip or a tile. They run across, then down, then through the samples if those lie apart. */
 export interface Page {

@@ -1,8 +1,8 @@
 // Reads rows of a page from its strips or tiles, touching no more of the file than they need.
 import type { TypedArray } from '../../../signals.ts';
-import { type Bytes, bytesOf, type Chunk, joinBytes } from '../../bytes.ts';
-import { arrayFor, copier, isConverted } from '../../numbers.ts';
-import { oneAhead } from '../../source.ts';
+import { type Bytes, bytesOf, type Chunk, joinBytes } from '../../bytes/bytes.ts';
+import { arrayFor, copier, isConverted } from '../../bytes/numbers.ts';
+import { oneAhead } from '../../data/source.ts';
 import { type Page, rowsOfSegment, segmentsAcross, segmentsDown } from './page.ts';
 import { reverseBits, samplesOf } from './samples.ts';
 

@@ -1,7 +1,7 @@
 // From a segment's uncompressed bytes to numbers.
 import type { TypedArray } from '../../../signals.ts';
-import type { Chunk } from '../../bytes.ts';
-import { copier, swapBytes, toNumbers, unpackBits } from '../../numbers.ts';
+import type { Chunk } from '../../bytes/bytes.ts';
+import { copier, swapBytes, toNumbers, unpackBits } from '../../bytes/numbers.ts';
 import type { Page } from './page.ts';
 
 export function reverseBits(bytes: Chunk): void {

@@ -1,7 +1,7 @@
 // A file's pages as images, each a stack along some axes.
 import { type Axis, sizeOf } from '../../../signals.ts';
-import type { Dimension, Metadata } from '../../metadata.ts';
-import { lengthsOf } from '../../stack.ts';
+import type { Dimension, Metadata } from '../../data/metadata.ts';
+import { lengthsOf } from '../../data/stack.ts';
 import type { Directory } from './directory.ts';
 import type { Page } from './page.ts';
 

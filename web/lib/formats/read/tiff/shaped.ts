@@ -1,7 +1,7 @@
 // Arrays that Python's tifffile wrote. The first page of each gives its shape, and perhaps letters for its axes.
 import { sizeOf } from '../../../signals.ts';
-import { damaged } from '../../bytes.ts';
-import type { Dimension } from '../../metadata.ts';
+import { damaged } from '../../bytes/bytes.ts';
+import type { Dimension } from '../../data/metadata.ts';
 import type { Directory } from './directory.ts';
 import { planeCount, type Series, unexplained } from './series.ts';
 

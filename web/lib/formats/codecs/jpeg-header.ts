@@ -1,0 +1,81 @@
+// What a JPEG stream says ahead of its pixels (ITU-T T.81, annex B).
+import { type Chunk, checkUnpacked, damaged, joinBytes, signatureOf, unsupported, viewOf } from '../bytes/bytes.ts';
+
+export interface JpegHeader {
+  width: number;
+  height: number;
+  /** How many pixels across and down share one sample of each component. */
+  components: { across: number; down: number }[];
+  /** Whether three components are luma and chroma, not red, green and blue. */
+  yCbCr: boolean;
+  jfif: boolean;
+  /** EXIF's tags, as a TIFF file. */
+  exif?: Chunk;
+  /** The stream without the segments that would make a decoder turn the picture or, unasked, convert its colours. */
+  stream: Chunk;
+}
+
+const markers = { baseline: 0xc0, progressive: 0xc2, end: 0xd9, scan: 0xda, jfif: 0xe0, exif: 0xe1, adobe: 0xee };
+/** A block of 64 pixels takes at least one bit. */
+const mostPixelsInByte = 512;
+
+const isFrame = (marker: number): boolean => marker >> 4 === 0xc && ![0xc4, 0xc8, 0xcc].includes(marker);
+
+/** The segments ahead of the first scan, and the rest of the stream. */
+function segmentsOf(bytes: Chunk): { segments: Chunk[]; scans: Chunk } {
+  const segments: Chunk[] = [];
+  for (let at = 2; at + 4 <= bytes.length; ) {
+    const marker = bytes[at + 1];
+    if (bytes[at] !== 0xff || marker === 0xff || marker === 0) at++;
+    else if (marker === markers.scan) return { segments, scans: bytes.subarray(at) };
+    else {
+      const end = at + 2 + viewOf(bytes).getUint16(at + 2);
+      segments.push(bytes.subarray(at, end));
+      at = end;
+    }
+  }
+  return damaged('it has no pixels');
+}
+
+/** Browsers fill a cut-off picture with grey, so the marker at its end must be there. */
+function checkComplete(scans: Chunk): void {
+  for (let at = scans.indexOf(0xff); at >= 0; at = scans.indexOf(0xff, at + 1)) {
+    if (scans[at + 1] === markers.end) return;
+  }
+  damaged('its compressed data end early');
+}
+
+export function jpegHeaderOf(bytes: Chunk): JpegHeader {
+  const { segments, scans } = segmentsOf(bytes);
+  const find = (marker: number, name: string): Chunk | undefined =>
+    segments.find((segment) => segment[1] === marker && signatureOf(segment, 4, name.length) === name);
+  const frame = viewOf(segments.find((segment) => isFrame(segment[1] as number)) ?? damaged('it has no header'));
+  const [bits, height, width, count] = [frame.getUint8(4), frame.getUint16(5), frame.getUint16(7), frame.getUint8(9)];
+  const advice = 'Save it as PNG or as TIFF without JPEG compression';
+  if (frame.getUint8(1) > markers.progressive) unsupported(`it is a lossless or arithmetic JPEG. ${advice}`);
+  if (bits !== 8) unsupported(`it is a ${bits}-bit JPEG. ${advice}`);
+  if (count !== 1 && count !== 3) unsupported(`it is a JPEG of ${count} components, such as CMYK. ${advice}`);
+  if (width * height === 0) damaged('its header describes no possible picture');
+  if (width * height > scans.length * mostPixelsInByte) damaged(`it is too short for ${width} × ${height} pixels`);
+  checkUnpacked(width * height * count);
+  checkComplete(scans);
+  const entries = Array.from({ length: count }, (_, c) => ({
+    id: frame.getUint8(10 + 3 * c),
+    rates: frame.getUint8(11 + 3 * c),
+  }));
+  const mostAcross = Math.max(...entries.map(({ rates }) => rates >> 4));
+  const mostDown = Math.max(...entries.map(({ rates }) => rates & 15));
+  const jfif = find(markers.jfif, 'JFIF') !== undefined;
+  const adobe = find(markers.adobe, 'Adobe');
+  const rgb = adobe ? adobe[15] === 0 : String.fromCharCode(...entries.map(({ id }) => id)) === 'RGB';
+  const kept = segments.filter((segment) => segment[1] !== markers.exif && (segment !== adobe || rgb));
+  return {
+    width,
+    height,
+    components: entries.map(({ rates }) => ({ across: mostAcross / (rates >> 4), down: mostDown / (rates & 15) })),
+    yCbCr: count === 3 && (jfif || !rgb),
+    jfif,
+    exif: find(markers.exif, 'Exif\0')?.subarray(10),
+    stream: joinBytes([bytes.subarray(0, 2), ...kept, scans]),
+  };
+}

@@ -1,0 +1,53 @@
+// From an array of a NumPy or MATLAB file to a Stack.
+import { sizeOf } from '../../signals.ts';
+import { refuse, unsupported } from '../bytes/bytes.ts';
+import { guessAxes, type Habits } from './array-axes.ts';
+import { dimensionOf } from './axis.ts';
+import type { Dimension } from './metadata.ts';
+import { type Context, overrideAxes, type Stack } from './stack.ts';
+import { type ReadNumbers, stridedStack } from './strided.ts';
+
+export interface StoredArray {
+  format: Habits['format'];
+  shape: number[];
+  firstFastest: boolean;
+  bits: number;
+  read: ReadNumbers;
+  /** Where the file says what they are. */
+  axes?: Dimension[];
+}
+
+/** Makes the first channel of a matrix the axis of the others. */
+async function withAxisColumn(stack: Stack): Promise<Stack> {
+  const [channels, samples] = [stack.layers[0], stack.plane[0] as Dimension];
+  if (stack.layers.length + stack.plane.length !== 2 || !channels || channels.length < 2) {
+    refuse('bad-option', "the option 'axisColumn' needs a matrix of two channels or more");
+  }
+  const [axis] = await stack.read([0], 0, samples.length);
+  return {
+    ...stack,
+    layers: [{ ...channels, length: channels.length - 1 }],
+    plane: [dimensionOf({ name: 'position' }, Float64Array.from(axis?.values ?? []))],
+    read: (layers, top, rows) =>
+      stack.read(
+        layers.map((layer) => layer + 1),
+        top,
+        rows,
+      ),
+  };
+}
+
+export async function stackOfArray(array: StoredArray, context: Context): Promise<Stack> {
+  const { format, shape, firstFastest, bits, read } = array;
+  if (sizeOf(shape) === 0) unsupported('its array is empty');
+  const known = context.channelsIn ? undefined : array.axes;
+  const fileAxes = overrideAxes(known ?? guessAxes(shape, { ...context, format }), context.axes);
+  const list = fileAxes.map(({ name, length }) => `${name} (${length})`).join(', ');
+  const clear = fileAxes.some(
+    ({ name, length }) => name === 'channel' && length <= 16 && length === Math.min(...shape),
+  );
+  const guessed = shape.length > 1 && !(known || context.axes || context.channelsIn || (clear && shape.length < 4));
+  const notes = guessed && { notes: [`The file does not name its axes. They are taken as ${list}.`] };
+  const stack = { ...stridedStack(read, fileAxes, firstFastest), metadata: { format, bits, fileAxes, ...notes } };
+  return context.axisColumn ? withAxisColumn(stack) : stack;
+}

@@ -1,0 +1,138 @@
+// Makes the channels of several files one input.
+import { UnblendError } from '../../errors.ts';
+import { type Axis, isImage, sizeOf, type TypedArray } from '../../signals.ts';
+import { arrayLike, type Block, type Description, geometryOf, type Source, sideBySide } from './source.ts';
+import { maxChannels } from './stack.ts';
+
+export interface Part extends Source {
+  name: string;
+}
+
+const label = ({ name }: Part): string => name || 'a file without a name';
+
+function mismatch(message: string): never {
+  throw new UnblendError('bad-input', `${message} Files that are read together must be channels of one recording.`);
+}
+
+function noted(part: Part, note: string, changes: Partial<Description>): Description {
+  const { metadata } = part.description;
+  return { ...part.description, ...changes, metadata: { ...metadata, notes: [...(metadata.notes ?? []), note] } };
+}
+
+export function mirrored(part: Part): Part {
+  const { width } = geometryOf(part.description);
+  return {
+    ...part,
+    async read(region) {
+      const block = await part.read(region);
+      for (const array of block.mask ? [...block.channels, block.mask] : block.channels) {
+        for (let start = 0; start < array.length; start += width) array.subarray(start, start + width).reverse();
+      }
+      return block;
+    },
+  };
+}
+
+/** A signal made `length` long by missing samples. */
+function padded(part: Part, length: number): Part {
+  const { height } = geometryOf(part.description);
+  if (height === length) return part;
+  const note = `${label(part)} has ${height} of the ${length} samples. The rest count as missing.`;
+  return {
+    name: part.name,
+    description: noted(part, note, { shape: [length] }),
+    async read(region) {
+      const top = Math.min(region.top, height - 1);
+      const block = await part.read({ ...region, top, rows: Math.min(region.rows, height - top) });
+      const present = Math.max(0, Math.min(region.rows, height - region.top));
+      const extend = <T extends TypedArray>(array: T): T => {
+        const longer = arrayLike(array, region.rows);
+        longer.set(array.subarray(0, present));
+        return longer;
+      };
+      return { channels: block.channels.map(extend), mask: extend(block.mask ?? new Uint8Array(present).fill(1)) };
+    },
+  };
+}
+
+/** Interpolates linearly between samples at `from`, which rises or falls. Outside them it gives NaN. */
+function interpolate(from: number[], channel: TypedArray, at: number): number {
+  let [low, high] = (from[0] as number) < (from.at(-1) as number) ? [0, from.length - 1] : [from.length - 1, 0];
+  if (at < (from[low] as number) || at > (from[high] as number)) return Number.NaN;
+  while (Math.abs(high - low) > 1) {
+    const middle = (low + high) >> 1;
+    if ((from[middle] as number) <= at) low = middle;
+    else high = middle;
+  }
+  const share = (at - (from[low] as number)) / ((from[high] as number) - (from[low] as number)) || 0;
+  const [below, above] = [channel[low] as number, channel[high] as number];
+  return share === 0 ? below : share === 1 ? above : below + share * (above - below);
+}
+
+/** A spectrum at the positions of the first file's. */
+function resampled(part: Part, first: Part): Part {
+  const [from, to] = [part, first].map(({ description }) => description.axes[0]?.values) as [number[], number[]];
+  if (from.length === to.length && from.every((position, t) => position === to[t])) return part;
+  if (to.every((at) => Number.isNaN(interpolate(from, new Uint8Array(from.length), at)))) {
+    mismatch(`The axis of ${label(part)} does not overlap that of ${label(first)}.`);
+  }
+  const { shape, axes } = first.description;
+  return {
+    name: part.name,
+    description: noted(part, `${label(part)} is interpolated onto the axis of ${label(first)}.`, { shape, axes }),
+    async read({ top, rows }): Promise<Block> {
+      const { channels } = await part.read({ plane: 0, planes: 1, top: 0, rows: from.length });
+      const positions = to.slice(top, top + rows);
+      return {
+        channels: channels.map((channel) => Float64Array.from(positions, (at) => interpolate(from, channel, at))),
+      };
+    },
+  };
+}
+
+/** Brings spectra onto one axis, and sounds to one length. */
+function aligned(parts: Part[], first: Part): Part[] {
+  if (parts.some(({ description }) => description.shape.length !== 1)) return parts;
+  const axisOf = ({ description }: Part): Axis => description.axes[0] as Axis;
+  if (parts.every((part) => axisOf(part).values)) return parts.map((part) => resampled(part, first));
+  if (parts.some(({ description }) => description.metadata.format !== 'wav')) return parts;
+  const other = parts.find((part) => axisOf(part).step !== axisOf(first).step);
+  if (other) mismatch(`${label(first)} and ${label(other)} have different sample rates.`);
+  const longest = Math.max(...parts.map(({ description }) => sizeOf(description.shape)));
+  return parts.map((part) => padded(part, longest));
+}
+
+function sizeInWords({ description }: Part): string {
+  return `${description.shape.join(' × ')} ${isImage(description) ? 'pixels' : 'samples'}`;
+}
+
+export function join(given: Part[]): Source {
+  if (given.length === 1) return given[0] as Part;
+  const parts = aligned(given, given[0] as Part);
+  const first = parts[0] as Part;
+  const other = parts.find((part) => sizeInWords(part) !== sizeInWords(first));
+  if (other) mismatch(`${label(first)} has ${sizeInWords(first)}, and ${label(other)} has ${sizeInWords(other)}.`);
+  const descriptions = parts.map(({ description }) => description);
+  const channelCount = descriptions.reduce((sum, each) => sum + each.channelCount, 0);
+  if (channelCount > maxChannels) {
+    throw new UnblendError('too-large', `The files have ${channelCount} channels, and the limit is ${maxChannels}.`);
+  }
+  // A file's name is no channel's name: a model must also suit the next set of files.
+  const names = descriptions.flatMap((each) => each.names ?? []);
+  const { channelAxis, metadata } = first.description;
+  const values = descriptions.flatMap(
+    (each) => (each.channelAxis?.unit === channelAxis?.unit && each.channelAxis?.values) || [],
+  );
+  const notes = descriptions.flatMap((each) => each.metadata.notes ?? []);
+  return {
+    description: {
+      ...first.description,
+      channelCount,
+      names: new Set(names).size === channelCount ? names : undefined,
+      channelAxis: channelAxis && values.length === channelCount ? { ...channelAxis, values } : undefined,
+      metadata: notes.length > 0 ? { ...metadata, notes } : metadata,
+    },
+    bandRows: parts.every((part) => part.bandRows) ? Math.max(...parts.map((part) => part.bandRows ?? 0)) : undefined,
+    read: async (region) => sideBySide(await Promise.all(parts.map((part) => part.read(region)))),
+  };
+}

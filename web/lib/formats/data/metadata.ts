@@ -1,0 +1,52 @@
+export interface Axis {
+  /** 'x', 'y', 'z', 'time', 'colour', 'wavelength', … */
+  name: string;
+  unit?: string;
+  /** The distance between neighbours, in `unit`. */
+  step?: number;
+  /** The position of each entry, in `unit`. */
+  values?: number[];
+}
+
+/** An axis with its number of entries. */
+export interface Dimension extends Axis {
+  length: number;
+}
+
+export type InputFormat =
+  'tiff' | 'png' | 'jpeg' | 'webp' | 'avif' | 'gif' | 'bmp' | 'envi' | 'npy' | 'mat' | 'wav' | 'table';
+
+/** Where a picture lies on the Earth, in the terms of the format that it came from. */
+export interface Georeference {
+  /** GeoTIFF's tags, by their numbers. */
+  tiff?: Record<string, number[] | string>;
+  /** ENVI's `map info` and the fields that go with it. */
+  envi?: Record<string, string>;
+}
+
+/** What a file says besides its samples. It is plain JSON, and may hold entries of your own. */
+export interface Metadata {
+  /** The format of the first file. */
+  format?: InputFormat;
+  /** The convention that a TIFF file follows. The first three come from microscopes. */
+  dialect?: 'imagej' | 'ome' | 'lsm' | 'geotiff';
+  /** Whether the file holds red, green and blue, which are then the channels or the axis 'colour'. */
+  colour?: boolean;
+  /** The bits of a sample in the file. */
+  bits?: number;
+  /** The names of the files that were read, in the order of their channels. */
+  files?: string[];
+  /** The axes of the first file, slowest first. The option `axes` replaces this list. */
+  fileAxes?: Dimension[];
+  /** The numeric arrays of a MATLAB or npz file, and the one that was read. */
+  variables?: { name: string; shape: number[] }[];
+  variable?: string;
+  /** The number of separate images in a TIFF file, where there are several. The option `series` chooses. */
+  seriesCount?: number;
+  /** How a table was read. The options of the same names overrule it. */
+  table?: { channelsIn: 'columns' | 'rows'; axisColumn: boolean; delimiter: string; decimal: '.' | ',' };
+  georeference?: Georeference;
+  /** Sentences for the user on what was left out, padded, resampled or rounded. */
+  notes?: string[];
+  [other: string]: unknown;
+}

@@ -1,0 +1,201 @@
+// Between a file and a Source: planes along the file's own axes, of which some become the channels.
+import { type Axis, sizeOf, type TypedArray } from '../../signals.ts';
+import { refuse } from '../bytes/bytes.ts';
+import type { ReadOptions } from '../options.ts';
+import type { Dimension, Metadata } from './metadata.ts';
+import { type Block, concatenate, isFloat, type Source, sideBySide } from './source.ts';
+
+/** Rows of one layer. */
+export interface Piece {
+  values: TypedArray;
+  mask?: Uint8Array;
+}
+
+/** Where a picture lies in the stack that it was a plane of. */
+export interface Place {
+  channel: number;
+  plane: number;
+  stack: Dimension[];
+}
+
+export interface Stack {
+  /** The axes ahead of the plane's, slowest first. 'page' is one that the file does not explain. */
+  layers: Dimension[];
+  /** y and x, or the one axis of a signal. */
+  plane: Dimension[];
+  /** One name for each entry of the axes that are the channels. */
+  names?: string[];
+  channelAxis?: Axis;
+  /** The value that marks a missing sample. */
+  noData?: number;
+  /** Which depths and times of a recording it holds, where that is spread over files. */
+  portion?: string;
+  place?: Place;
+  bandRows?: Source['bandRows'];
+  metadata: Metadata;
+  /** New arrays with some rows of each of `layers`, which are counted over all the leading axes. */
+  read(layers: number[], top: number, rows: number): Promise<Piece[]>;
+}
+
+/** What a reader is told besides its file. */
+export interface Context extends ReadOptions {
+  /** Whether the file is one of several that make up the input. */
+  several: boolean;
+}
+
+/** The most channels of an input: separate.MaxChannels. */
+export const maxChannels = 4096;
+
+const colourNames = ['red', 'green', 'blue'];
+
+export const lengthsOf = (dimensions: Dimension[]): number[] => dimensions.map(({ length }) => length);
+
+export const pictureAxes = (height: number, width: number): Dimension[] => [
+  { name: 'y', length: height },
+  { name: 'x', length: width },
+];
+
+export function checkChannelCount(count: number): void {
+  if (count > maxChannels) {
+    refuse(
+      'too-large',
+      `it has ${count} channels, and the limit is ${maxChannels}. If its axes are mistaken, use the option 'axes'`,
+    );
+  }
+}
+
+/** How far a step along each axis goes in an array whose last axis is the fastest. */
+export const stridesOf = (lengths: number[]): number[] => lengths.map((_, i) => sizeOf(lengths.slice(i + 1)));
+
+/** Where entry `index` lies, when it is counted over `axes` with the last the fastest. */
+export function offsetOf(index: number, axes: { length: number; stride: number }[]): number {
+  let offset = 0;
+  let rest = index;
+  for (const { length, stride } of axes.toReversed()) {
+    offset += (rest % length) * stride;
+    rest = Math.floor(rest / length);
+  }
+  return offset;
+}
+
+/** The axes that the option `axes` puts in the place of `stored`, with their lengths worked out. */
+export function overrideAxes(stored: Dimension[], given: ReadOptions['axes']): Dimension[] {
+  if (!given) return stored;
+  const axes = given.map((entry, i) => {
+    const axis = typeof entry === 'string' ? { name: entry } : entry;
+    const namesake = stored.find(({ name }) => name === axis.name);
+    const known = given.length === stored.length ? stored[i] : /^[xy]$/.test(axis.name) ? namesake : undefined;
+    const length = axis.length ?? known?.length ?? 0;
+    return { ...(namesake?.length === length ? namesake : {}), ...axis, length };
+  });
+  const size = sizeOf(lengthsOf(stored));
+  const open = axes.find(({ length }) => length === 0);
+  if (open) open.length = Math.floor(size / sizeOf(lengthsOf(axes.filter((axis) => axis !== open))));
+  if (sizeOf(lengthsOf(axes)) !== size) {
+    const list = stored.map(({ name, length }) => `${name} (${length})`).join(', ');
+    refuse('bad-option', `the option 'axes' does not fit its axes, which are ${list}`);
+  }
+  return axes;
+}
+
+/** A stack of pictures with its leading axes renamed or split, as the option `axes` says. */
+export function relabel(stack: Stack, given: ReadOptions['axes']): Stack {
+  const fileAxes = overrideAxes([...stack.layers, ...stack.plane], given);
+  const plane = fileAxes.slice(-2);
+  if (
+    given &&
+    `${plane.map(({ name, length }) => name + length)}` !== `${stack.plane.map(({ name, length }) => name + length)}`
+  ) {
+    refuse(
+      'bad-option',
+      `the option 'axes' must end with y and x, whose lengths are ${lengthsOf(stack.plane).join(' and ')}`,
+    );
+  }
+  return { ...stack, layers: fileAxes.slice(0, -2), plane, metadata: { ...stack.metadata, fileAxes } };
+}
+
+/** Reads layers that have to be unpacked whole. That is done once, when they are first wanted. */
+export function readerOf(
+  unpack: () => Promise<{ layers: TypedArray[]; mask?: Uint8Array }>,
+  width: number,
+): Stack['read'] {
+  let unpacked: ReturnType<typeof unpack> | undefined;
+  return async (wanted, top, rows) => {
+    unpacked ??= unpack();
+    const { layers, mask } = await unpacked;
+    const [start, end] = [top * width, (top + rows) * width];
+    const part = mask?.slice(start, end);
+    return wanted.map((layer) => ({ values: (layers[layer] as TypedArray).slice(start, end), mask: part }));
+  };
+}
+
+/** A grey or a colour picture that has to be unpacked whole. */
+export function pictureStack(
+  { height, width, unpack }: { height: number; width: number; unpack: Parameters<typeof readerOf>[0] },
+  metadata: Metadata,
+  { axes }: Context,
+): Stack {
+  const layers = metadata.colour ? [{ name: 'colour', length: 3 }] : [];
+  return relabel({ layers, plane: pictureAxes(height, width), metadata, read: readerOf(unpack, width) }, axes);
+}
+
+/** Marks the samples that have the no-data value. A 0 is also an ordinary value, so all channels must have it. */
+function maskNoData(block: Block, noData: number): Block {
+  const count = block.channels[0]?.length ?? 0;
+  const hits = new Uint16Array(count);
+  for (const channel of block.channels) {
+    const value = isFloat(channel) && channel.BYTES_PER_ELEMENT === 4 ? Math.fround(noData) : noData;
+    for (let t = 0; t < count; t++) if (channel[t] === value) (hits[t] as number)++;
+  }
+  const enough = noData === 0 ? block.channels.length : 1;
+  const mask = block.mask ?? new Uint8Array(count).fill(1);
+  for (let t = 0; t < count; t++) if ((hits[t] as number) >= enough) mask[t] = 0;
+  return { channels: block.channels, mask };
+}
+
+/** The name of the axes that are the channels: the first of `candidates` that the stack has. */
+const channelRole = ({ layers }: Stack, candidates: string[]): string | undefined =>
+  candidates.find((role) => layers.some(({ name }) => name === role));
+
+export const isColourPicture = (stack: Stack): boolean => channelRole(stack, ['channel', 'colour']) === 'colour';
+
+/** Makes channels of the first of the axes named in `candidates` that the stack has, or one channel of it all. */
+export function arrange(stack: Stack, candidates: string[]): Source {
+  const role = channelRole(stack, candidates);
+  const strides = stridesOf(lengthsOf(stack.layers));
+  const layers = stack.layers.map((axis, i) => ({ axis, length: axis.length, stride: strides[i] ?? 1 }));
+  const across = layers.filter(({ axis }) => axis.name === role);
+  const along = layers.filter(({ axis }) => axis.name !== role && axis.length > 1);
+  const channelCount = sizeOf(across.map(({ length }) => length));
+  checkChannelCount(channelCount);
+  const channelOffsets = Array.from({ length: channelCount }, (_, c) => offsetOf(c, across));
+  const dimensions = [
+    ...along.map(({ axis }) => (axis.name === 'page' ? { ...axis, name: 'z' } : axis)),
+    ...stack.plane,
+  ];
+  const names = stack.names ?? (role === 'colour' ? colourNames : undefined);
+  return {
+    description: {
+      channelCount,
+      shape: lengthsOf(dimensions),
+      axes: dimensions.map(({ length: _, ...axis }) => axis),
+      names: names?.length === channelCount ? names : undefined,
+      channelAxis: stack.channelAxis?.values?.length === channelCount ? stack.channelAxis : undefined,
+      metadata: stack.metadata,
+    },
+    bandRows: stack.bandRows,
+    async read({ plane, planes, top, rows }) {
+      const starts = Array.from({ length: planes }, (_, p) => offsetOf(plane + p, along));
+      const pieces = await stack.read(
+        starts.flatMap((start) => channelOffsets.map((offset) => start + offset)),
+        top,
+        rows,
+      );
+      const single = pieces.map(({ values, mask }) => ({ channels: [values], mask }));
+      const block = concatenate(
+        starts.map((_, p) => sideBySide(single.slice(p * channelCount, (p + 1) * channelCount))),
+      );
+      return stack.noData === undefined || Number.isNaN(stack.noData) ? block : maskNoData(block, stack.noData);
+    },
+  };
+}

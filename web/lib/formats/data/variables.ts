@@ -1,0 +1,95 @@
+// Chooses among the arrays of a MATLAB or npz file, and uses the others that describe the chosen one.
+import { sizeOf } from '../../signals.ts';
+import { refuse, unsupported } from '../bytes/bytes.ts';
+import { type StoredArray, stackOfArray } from './array.ts';
+import type { Dimension } from './metadata.ts';
+import type { Context, Stack } from './stack.ts';
+import { stridedStack } from './strided.ts';
+
+export interface Variable {
+  name: string;
+  shape: number[];
+  /** It refuses an array that is complex, sparse or the like. */
+  open(): Promise<StoredArray>;
+}
+
+const heightName = /^(n_?)?(rows?|lines?)$|^(h|height|ny|nl)$/i;
+const widthName = /^(n_?)?(cols?|columns?|samples)$|^(w|width|nx|nc)$/i;
+const wavelengthName = /^(wave_?(len(gth)?s?|numbers?)|wl|wvl|lambda)$/i;
+
+/** The values of the first variable of this size whose name, less that of any structure around it, matches. */
+async function valuesOf(variables: Variable[], pattern: RegExp, size: number): Promise<number[] | undefined> {
+  const found = variables.find(({ name, shape }) => pattern.test(name.replace(/^.*\./, '')) && sizeOf(shape) === size);
+  return found && Array.from(await (await found.open()).read(0, size));
+}
+
+/** How much a channel and its slope differ between samples that are `lag` apart. */
+function roughness(values: ArrayLike<number>, lag: number): number {
+  const change = (t: number): number => (values[t] as number) - (values[t - lag] as number);
+  let [level, slope] = [0, 0];
+  for (let t = lag + 1; t < values.length; t++) {
+    level += Math.abs(change(t)) || 0;
+    slope += Math.abs(change(t) - change(t - 1)) || 0;
+  }
+  return (level * slope) / (values.length - lag) ** 2;
+}
+
+/** The axes of a matrix of bands and pixels, where the file also holds the picture's height and width. */
+async function pictureAxesOf(array: StoredArray, variables: Variable[]): Promise<Dimension[] | undefined> {
+  const [height = 0] = (await valuesOf(variables, heightName, 1)) ?? [];
+  const [width = 0] = (await valuesOf(variables, widthName, 1)) ?? [];
+  const along = array.shape.lastIndexOf(height * width);
+  const sides = [height, width].every((side) => Number.isInteger(side) && side > 1);
+  if (array.shape.length !== 2 || along < 0 || !sides) return undefined;
+  const bands = { name: 'channel', length: array.shape[1 - along] as number };
+  const around = (pixels: Dimension[]): Dimension[] => (along === 1 ? [bands, ...pixels] : [...pixels, bands]);
+
+  // MATLAB lists pixels column by column and NumPy row by row, but files pass between them. Neighbours are alike.
+  const flat = stridedStack(array.read, around([{ name: 'sample', length: height * width }]), array.firstFastest);
+  const [band] = await flat.read([bands.length >> 1], 0, Math.min(height * width, 32 * Math.max(height, width)));
+  const [byColumns = 0, byRows = 0] = [height, width].map((lag) => roughness(band?.values ?? [], lag));
+  const columnByColumn = array.format === 'mat' ? byRows >= 0.7 * byColumns : byColumns < 0.7 * byRows;
+  const [y, x] = [
+    { name: 'y', length: height },
+    { name: 'x', length: width },
+  ];
+  return around(columnByColumn === array.firstFastest ? [y, x] : [x, y]);
+}
+
+/** The stack with a list of wavelengths put on the axis that is as long. */
+async function withWavelengths(stack: Stack, others: Variable[]): Promise<Stack> {
+  const name = others.some((each) => /wave_?numbers?$/i.test(each.name)) ? 'wavenumber' : 'wavelength';
+  const channels = stack.layers.find((axis) => axis.name === 'channel');
+  const across = channels && (await valuesOf(others, wavelengthName, channels.length));
+  if (across?.every(Number.isFinite)) return { ...stack, channelAxis: { name, values: across } };
+  const { length } = stack.plane[0] as Dimension;
+  const along = stack.plane.length === 1 ? await valuesOf(others, wavelengthName, length) : undefined;
+  return along?.every(Number.isFinite) ? { ...stack, plane: [{ name, length, values: along }] } : stack;
+}
+
+function choose(variables: Variable[], wanted: string | undefined): Variable {
+  if (variables.length === 0) unsupported('it holds no array of numbers. Save tables and objects as plain arrays');
+  if (wanted === undefined) return variables.reduce((a, b) => (sizeOf(b.shape) > sizeOf(a.shape) ? b : a));
+  const names = variables.slice(0, 20).map(({ name }) => name);
+  return (
+    variables.find(({ name }) => name === wanted) ??
+    refuse('bad-option', `it has no array of numbers named "${wanted}", but has ${names.join(', ')}`)
+  );
+}
+
+export async function stackOfVariables(variables: Variable[], context: Context): Promise<Stack> {
+  const chosen = choose(variables, context.variable);
+  const others = variables.filter((each) => each !== chosen);
+  const array = await chosen.open();
+  const axes = array.axes ?? (await pictureAxesOf(array, others));
+  const stack = await withWavelengths(await stackOfArray({ ...array, axes }, context), others);
+  const rivals =
+    context.variable === undefined &&
+    others.some(({ shape }) => sizeOf(shape) > Math.max(...shape, 1) || sizeOf(shape) === sizeOf(chosen.shape));
+  const notes = [
+    ...(stack.metadata.notes ?? []),
+    ...(rivals ? [`Of the file's arrays, "${chosen.name}" is read.`] : []),
+  ];
+  const listed = { variable: chosen.name, variables: variables.map(({ name, shape }) => ({ name, shape })) };
+  return { ...stack, metadata: { ...stack.metadata, ...listed, ...(notes.length > 0 && { notes }) } };
+}

@@ -1,0 +1,89 @@
+// Finds a table's delimiter and decimal mark from lines all over the file.
+import { refuse } from '../../bytes/bytes.ts';
+import type { ReadOptions } from '../../options.ts';
+import {
+  cellsAt,
+  commentAt,
+  type Delimiter,
+  type Dialect,
+  delimiters,
+  lineNumberAt,
+  numberIn,
+  quote,
+} from './cells.ts';
+
+const sampledLines = 128;
+const sampledCells = 64;
+
+/** Where some lines start. A long line is drawn more often, so that a few spectra outweigh many short titles. */
+function drawLines(text: string): number[] {
+  const starts: number[] = [];
+  for (let i = 0, start = 0, from = 0; i < sampledLines; i++) {
+    const place = Math.floor(((i + 0.5) / sampledLines) * text.length);
+    const lineEnd = text.slice(from, place).lastIndexOf('\n');
+    if (lineEnd >= 0) start = from + lineEnd + 1;
+    from = place;
+    if (!commentAt(text, start)) starts.push(start);
+  }
+  return starts;
+}
+
+const spellsNumber = (cell: string, decimal: Dialect['decimal']): boolean =>
+  numberIn(cell, { decimal, grouped: true }) !== undefined;
+
+const isNumeric = (cell: string): boolean => spellsNumber(cell, '.') || spellsNumber(cell, ',');
+
+/** Whether a cell is what the wrong delimiter leaves: numbers with the right one between or beside them. */
+function isRunTogether(cell: string): boolean {
+  const parts = cell.split(/[\s,;|"]+/);
+  return parts.length > 1 && parts.some(isNumeric) && parts.every((part) => part === '' || isNumeric(part));
+}
+
+function partsWell(cells: string[]): boolean {
+  const others = cells.filter((cell) => !isNumeric(cell));
+  return cells.filter(Boolean).length > 1 && others.length < cells.length && !others.some(isRunTogether);
+}
+
+/** The first delimiter that parts nearly as many lines as the best: a label's space must not outvote a tab. */
+function findDelimiter(text: string, starts: number[], decimal: ReadOptions['decimal']): Delimiter {
+  const lines = starts.map((start) => text.slice(start, start + 2000).split('\n', 1)[0] as string);
+  const usable = delimiters.filter((each) => lines.some((line) => each === ' ' || line.includes(each)));
+  const scores = usable.map((each) => lines.filter((line) => partsWell(cellsAt(line, 0, each, 16))).length);
+  const best = Math.max(...scores);
+  const found = usable.find((_, i) => best > 0 && (scores[i] as number) >= 0.6 * best) ?? ';';
+  return found === ',' && decimal === ',' && !lines.some((line) => line.includes('"')) ? ';' : found;
+}
+
+/** The decimal mark, and whether any cell proves it. */
+function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit<Dialect, 'delimiter'> {
+  const rows = starts.map((start) => cellsAt(text, start, delimiter, sampledCells));
+  const cells = rows.flat();
+  const proofs = (mark: '.' | ',', other: '.' | ','): number =>
+    cells.filter((cell) => spellsNumber(cell, mark) && !spellsNumber(cell, other)).length;
+  const [points, commas] = [proofs('.', ','), proofs(',', '.')];
+  if (points + commas > 0) return { decimal: commas > points ? ',' : '.', grouped: true };
+
+  // What is left are whole numbers, and numbers like 1,234. Between semicolons, that is taken for a fraction
+  // unless a number like 987 is in the same column.
+  const doubtful = delimiter === ';' ? /^[-+]?\d+[.,]\d{3}$/ : /^[-+]?\d+,\d{3}$/;
+  const hasShort = (column: number): boolean => rows.some((row) => /^-?\d{1,3}$/.test(row[column] ?? ''));
+  for (const [r, row] of rows.entries()) {
+    const cell = row.find((cell, c) => doubtful.test(cell) && (delimiter !== ';' || hasShort(c)));
+    if (cell === undefined) continue;
+    refuse(
+      'ambiguous-file',
+      `${quote(cell)} on line ${lineNumberAt(text, starts[r] as number)} may have a decimal mark or a thousands ` +
+        "separator. Set the option 'decimal', or save it without thousands separators",
+    );
+  }
+  const marked = cells.find((cell) => /[.,]/.test(cell) && isNumeric(cell));
+  const comma = marked?.includes(',') ?? (delimiter !== ',' && /\d,\d/.test(text.slice(starts[starts.length >> 3])));
+  return { decimal: comma ? ',' : '.', grouped: false };
+}
+
+export function findDialect(text: string, options: ReadOptions): Dialect {
+  const starts = drawLines(text);
+  const declared = delimiters.find((each) => text.startsWith(`sep=${each}`));
+  const { delimiter = declared ?? findDelimiter(text, starts, options.decimal), decimal } = options;
+  return { delimiter, ...(decimal ? { decimal, grouped: true } : findDecimal(text, [...new Set(starts)], delimiter)) };
+}

@@ -1,0 +1,32 @@
+// The rows of a scanned table.
+import { cellsAt, Kind, lineNumberAt } from './cells.ts';
+import type { Grid } from './grid.ts';
+
+export const lengthOf = ({ starts }: Grid, row: number): number =>
+  (starts[row + 1] as number) - (starts[row] as number);
+
+export const cellsOf = ({ text, places, dialect }: Grid, row: number, most?: number): string[] =>
+  cellsAt(text, places[row] as number, dialect.delimiter, most);
+
+export const valuesOf = ({ starts, values }: Grid, row: number): Float64Array =>
+  values.subarray(starts[row], starts[row + 1]);
+
+export const lineOf = ({ text, places }: Grid, row: number): number => lineNumberAt(text, places[row] as number);
+
+export const kindAt = (grid: Grid, row: number, column: number): Kind =>
+  column < lengthOf(grid, row) ? (grid.kinds[(grid.starts[row] as number) + column] as Kind) : Kind.empty;
+
+/** The number of a row's cells that are of this kind. */
+export function countIn({ starts, kinds }: Grid, row: number, kind: Kind): number {
+  let count = 0;
+  for (let cell = starts[row] as number, end = starts[row + 1] as number; cell < end; cell++) {
+    if (kinds[cell] === kind) count++;
+  }
+  return count;
+}
+
+/** Some rows, evenly spread from `first` up to `end`. */
+export function someRows(first: number, end: number, most: number): number[] {
+  const count = Math.min(end - first, most);
+  return Array.from({ length: count }, (_, i) => first + Math.floor((i * (end - first)) / count));
+}
