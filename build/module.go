@@ -16,15 +16,10 @@ import (
 // The Makefile's WASM names the same one. The two experiments turned off would only add to the download.
 var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc", "GOOS=js", "GOARCH=wasm"}
 
-// compilerFlags make some packages smaller. -l turns inlining off, where no time is spent. -B turns bounds checks
-// off, in code that makes its own and never parses a user's input.
-var compilerFlags = map[string][]string{
-	"-B": {"runtime", "internal/runtime/...", "gonum.org/v1/gonum/blas/...", "gonum.org/v1/gonum/dsp/..."},
-	"-l": {"encoding/...", "internal/strconv", "strconv", "github.com/...", "unblend/algo/lab", "unblend/wasm"},
-	"-l -B": {
-		"context", "fmt", "internal/poll", "internal/sync", "log", "os", "reflect", "syscall/...", "time",
-		"gonum.org/v1/gonum/lapack/...",
-	},
+// notInlined lists packages in which no time is spent. Compiling them without inlining shortens the download.
+var notInlined = []string{
+	"context", "encoding/...", "fmt", "internal/poll", "internal/strconv", "internal/sync", "log", "os", "reflect",
+	"strconv", "syscall/...", "time", "github.com/...", "gonum.org/v1/gonum/lapack/...", "unblend/algo/lab", "unblend/wasm",
 }
 
 const modulePath = assetsDir + "/unblend.wasm"
@@ -42,10 +37,8 @@ func compileModule() error {
 		return err
 	}
 	arguments := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", modulePath}
-	for flags, patterns := range compilerFlags {
-		for _, pattern := range patterns {
-			arguments = append(arguments, "-gcflags="+pattern+"="+flags)
-		}
+	for _, pattern := range notInlined {
+		arguments = append(arguments, "-gcflags="+pattern+"=-l")
 	}
 	if _, err := output(moduleEnvironment, "go", append(arguments, "./wasm")...); err != nil {
 		return err
@@ -62,7 +55,8 @@ func compileModule() error {
 	if err != nil {
 		return err
 	}
-	if module, err = shrinkData(module); err != nil {
+	module, err = mergeDataSegments(module)
+	if err != nil {
 		return err
 	}
 	var packed bytes.Buffer

@@ -21,8 +21,13 @@ const { scope } = self.registration;
 const prefix = `unblend ${scope} `;
 const cacheName = prefix + RELEASE.id;
 
-async function install(): Promise<void> {
+async function fillCache(): Promise<void> {
   await (await caches.open(cacheName)).addAll(RELEASE.files);
+}
+
+async function isCacheFull(): Promise<boolean> {
+  const stored = await (await caches.open(cacheName)).keys();
+  return RELEASE.files.every((name) => stored.some(({ url }) => url === scope + name));
 }
 
 /** Keeps the files of the two releases before, which other tabs may still be running. */
@@ -32,17 +37,33 @@ async function activate(): Promise<void> {
   await self.clients.claim();
 }
 
-async function answer(request: Request): Promise<Response> {
-  const { origin, pathname } = new URL(request.url);
-  if ([scope, `${scope}index.html`].includes(origin + pathname)) {
-    return new Response(RELEASE.page, { headers: { 'content-type': 'text/html; charset=utf-8' } });
-  }
-  return (await caches.match(request, { cacheName })) ?? (await caches.match(request)) ?? fetch(request);
+/**
+ * Anything on the same origin can clear the cache. This release's page may then name files that have left the server,
+ * so the server's own page is used for this visit, while the cache is filled again for the next.
+ */
+async function answerForPage(event: WorkerEvent): Promise<Response> {
+  const ownPage = new Response(RELEASE.page, { headers: { 'content-type': 'text/html; charset=utf-8' } });
+  if (await isCacheFull().catch(() => false)) return ownPage;
+  // Filling fails if the server has a newer release, which the browser then installs in place of this one.
+  event.waitUntil(fillCache().catch(() => {}));
+  return fetch(scope, { cache: 'no-cache' }).catch(() => ownPage);
 }
 
-self.addEventListener('install', (event) => event.waitUntil(install()));
+/** A tab that still runs an earlier release finds its files in that release's cache. */
+async function answerForFile(request: Request): Promise<Response> {
+  const find = async () => (await caches.match(request, { cacheName })) ?? caches.match(request);
+  return (await find().catch(() => undefined)) ?? fetch(request);
+}
+
+function answer(event: WorkerEvent): Promise<Response> {
+  const { origin, pathname } = new URL(event.request.url);
+  const isPage = [scope, `${scope}index.html`].includes(origin + pathname);
+  return isPage ? answerForPage(event) : answerForFile(event.request);
+}
+
+self.addEventListener('install', (event) => event.waitUntil(fillCache()));
 self.addEventListener('activate', (event) => event.waitUntil(activate()));
-self.addEventListener('fetch', (event) => event.respondWith(answer(event.request)));
+self.addEventListener('fetch', (event) => event.respondWith(answer(event)));
 self.addEventListener('message', () => void self.skipWaiting());
 
 export {};

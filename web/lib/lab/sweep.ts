@@ -1,5 +1,6 @@
 import { platform } from '#platform';
 import type { CallOptions } from '../call-options.ts';
+import { inLanes } from '../lanes.ts';
 import type { Signals } from '../signals.ts';
 import type { Sample } from './mixtures.ts';
 import type { Settings } from './settings.ts';
@@ -100,27 +101,20 @@ export function tally<X extends number | string, Result, Rival = undefined>(swee
   };
 }
 
-/** Does the jobs in order, one a core at a time, so that the first are not held up. A failure stops the rest. */
+/** Runs the jobs in order, as many at once as there are cores. After a failure, no job starts and none is reported. */
 export async function inParallel(
   jobs: ((options: CallOptions) => Promise<void>)[],
   signal: AbortSignal | undefined,
   onDone?: (fraction: number) => void,
 ): Promise<void> {
-  const queue = jobs.values();
   let done = 0;
-  let failed = false;
-  const lane = async (): Promise<void> => {
-    for (const job of queue) {
-      await job({ signal });
-      if (failed) return;
-      done++;
-      onDone?.(done / jobs.length);
-    }
-  };
+  let ended = false;
   try {
-    await Promise.all(Array.from({ length: platform.cores() || 1 }, lane));
-  } catch (cause) {
-    failed = true;
-    throw cause;
+    await inLanes(jobs, platform.cores() || 1, async (job) => {
+      await job({ signal });
+      if (!ended) onDone?.(++done / jobs.length);
+    });
+  } finally {
+    ended = true;
   }
 }

@@ -105,3 +105,39 @@ test('separation works where storage is full, unreadable or missing', async ({ l
   expect([await isCached(library), await isCached(library)]).toEqual([false, false]);
   expect((await separate(mixed, { method: 'pp', cache: true })).report.cached).toBe(false);
 });
+
+test('a first open that outlasts the call still makes the store', async ({ library }) => {
+  // A connection that stays open blocks a deletion, and every later open waits behind that.
+  const blocker = await library.evaluateHandle(
+    () =>
+      new Promise<IDBDatabase>((resolve) => {
+        const opening = indexedDB.open('unblend-cache');
+        opening.onsuccess = () => {
+          indexedDB.deleteDatabase('unblend-cache').onblocked = () => resolve(opening.result);
+        };
+      }),
+  );
+  expect(await isCached(library)).toBe(false);
+  await blocker.evaluate((database) => database.close());
+  // `store` throws if the database has no store.
+  await store(library);
+  await separateIn(library);
+  expect(await isCached(library)).toBe(true);
+});
+
+test('a database that 0.1.0 left with no store is repaired by a fit, and can be cleared', async ({ library }) => {
+  const leaveWithoutStore = () =>
+    library.evaluate(
+      () =>
+        new Promise<void>((resolve) => {
+          indexedDB.deleteDatabase('unblend-cache');
+          const opening = indexedDB.open('unblend-cache', 1);
+          opening.onsuccess = () => resolve(opening.result.close());
+        }),
+    );
+  await leaveWithoutStore();
+  expect([await isCached(library), await isCached(library)]).toEqual([false, true]);
+  await leaveWithoutStore();
+  await library.evaluate(() => unblend.clearCache());
+  expect(await store(library)).toEqual([]);
+});

@@ -32,7 +32,7 @@ async function expectToSeparateAFile(page: Page): Promise<void> {
 
 test.describe('without the service worker, which fetches the rest afterwards', () => {
   test.use({ serviceWorkers: 'block' });
-  test('the first result needs at most 1.5 MB, gzipped', async ({ page, context, site }) => {
+  test('the first result needs at most 1.9 MB, gzipped', async ({ page, context, site }) => {
     const names = new Set<string>();
     context.on(
       'request',
@@ -47,7 +47,7 @@ test.describe('without the service worker, which fetches the rest afterwards', (
     const bytes = files.reduce((sum, file) => sum + gzipSync(file, { level: 9 }).length, 0);
     console.log(`The first result takes ${bytes} bytes, gzipped.`);
     expect([...names].join()).toContain('.wasm');
-    expect(bytes).toBeLessThanOrEqual(1.5e6);
+    expect(bytes).toBeLessThanOrEqual(1.9e6);
   });
 });
 
@@ -75,6 +75,55 @@ test('after one visit, the page works with its server gone', async ({ page }) =>
   await expect(page.getByRole('heading', { name: 'Lab', exact: true })).toBeVisible();
 });
 
+/** Replaces the site by a release with another title and library folder. The old files leave the server. */
+async function deployNext(folder: string): Promise<void> {
+  const library = (await readdir(folder)).find((name) => name.startsWith('lib-'));
+  const main = (await readdir(folder)).find((name) => /^main-.*js$/.test(name));
+  const next = (text: string) =>
+    text
+      .replaceAll(library, 'lib-next')
+      .replaceAll(main, 'main-next.js')
+      .replace('<title>Unblend', '<title>Next')
+      .replace(/id:"\w{10}"/, 'id:"next"');
+  for (const name of ['service-worker.js', 'index.html', main])
+    await writeFile(join(folder, name), next(await readFile(join(folder, name), 'utf8')));
+  for (const name of [library, main]) await rename(join(folder, name), join(folder, next(name)));
+}
+
+const clearCaches = (page: Page) =>
+  page.evaluate(async () => {
+    for (const name of await caches.keys()) await caches.delete(name);
+  });
+
+test('caches that something else has cleared are filled again by the next visit', async ({ page }) => {
+  const served = await serveFolder('dist/site');
+  await page.goto(served.url);
+  await keptOffline(page);
+  await clearCaches(page);
+  await page.reload();
+  const library = (await readdir('dist/site')).find((name) => name.startsWith('lib-'));
+  await expect
+    .poll(() => page.evaluate(async (url) => !!(await caches.match(url)), `${library}/unblend.wasm`))
+    .toBe(true);
+  await served.close();
+  await page.reload();
+  await expectToSeparateAFile(page);
+});
+
+test('the page opens when its caches were cleared and a new release has been deployed', async ({ page }, testInfo) => {
+  const folder = testInfo.outputPath('site');
+  await cp('dist/site', folder, { recursive: true });
+  const served = await serveFolder(folder);
+  await page.goto(served.url);
+  await keptOffline(page);
+  await clearCaches(page);
+  await deployNext(folder);
+  await page.reload();
+  await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
+  await expectToSeparateAFile(page);
+  await served.close();
+});
+
 test('an update waits to be asked for, and a tab that stays keeps its own files', async ({
   page,
   context,
@@ -88,19 +137,7 @@ test('an update waits to be asked for, and a tab that stays keeps its own files'
     await keptOffline(tab);
   }
 
-  // The next release has another title and library folder, and the old folder leaves the server.
-  const library = (await readdir(folder)).find((name) => name.startsWith('lib-'));
-  const main = (await readdir(folder)).find((name) => /^main-.*js$/.test(name));
-  const next = (text: string) =>
-    text
-      .replaceAll(library, 'lib-next')
-      .replaceAll(main, 'main-next.js')
-      .replace('<title>Unblend', '<title>Next')
-      .replace(/id:"\w{10}"/, 'id:"next"');
-  for (const name of ['service-worker.js', 'index.html', main])
-    await writeFile(join(folder, name), next(await readFile(join(folder, name), 'utf8')));
-  for (const name of [library, main]) await rename(join(folder, name), join(folder, next(name)));
-
+  await deployNext(folder);
   await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
   await expect(page.getByText('A new version is ready.')).toBeVisible();
   await page.reload();

@@ -1,5 +1,6 @@
 // Shares the loading of a large compressed input between workers, each of which unpacks some of its rows.
 import { maxValues } from '../../input.ts';
+import { inLanes } from '../../lanes.ts';
 import { type Signals, sizeOf } from '../../signals.ts';
 import { type OnFraction, signalsOf } from './load.ts';
 import {
@@ -38,17 +39,10 @@ export async function readPlan(
 ): Promise<Signals> {
   const { height, width } = geometryOf(description);
   const whole: Block = { channels: [] };
-  // The lanes share one generator, so a failure in any of them ends it for all.
-  const waiting = (function* () {
-    yield* regions;
-  })();
   let done = 0;
-  const lane = async (): Promise<void> => {
-    for (const region of waiting) {
-      paste(whole, sizeOf(description.shape), await read(region), (region.plane * height + region.top) * width);
-      tell(++done / regions.length);
-    }
-  };
-  await Promise.all(Array.from({ length: lanes }, lane));
+  await inLanes(regions, lanes, async (region) => {
+    paste(whole, sizeOf(description.shape), await read(region), (region.plane * height + region.top) * width);
+    tell(++done / regions.length);
+  });
   return signalsOf(description, whole);
 }
