@@ -1,13 +1,17 @@
+import type { Question } from './formats/read-options.ts';
 import type { ErrorCode } from './generated/types.ts';
 
 /** Every failure of the library. `code` is stable; `message` names the cause and the way out. */
 export class UnblendError extends Error {
   override readonly name = 'UnblendError';
   readonly code: ErrorCode;
+  /** With the code 'ambiguous-file': the read options that would settle it, where any would. */
+  readonly question?: Question;
 
-  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions & { question?: Question }) {
     super(message, options);
     this.code = code;
+    this.question = options?.question;
   }
 }
 

@@ -4,6 +4,7 @@ import type { CallOptions, Services } from './call-options.ts';
 import { toJson } from './client.ts';
 import { coded, UnblendError } from './errors.ts';
 import { type Files, handlesOf, readingServices } from './formats/bytes/handles.ts';
+import { intoSink } from './formats/bytes/sink.ts';
 import { type Plan, readPlan } from './formats/data/load-parallel.ts';
 import { type Block, type Description, descriptionOf, geometryOf, type Region } from './formats/data/source.ts';
 import {
@@ -12,12 +13,12 @@ import {
   type OutputFormat,
   type PlaneOptions,
   planeRules,
-  type ReadOptions,
   readRules,
   sampleRules,
   type WriteOptions,
   writeRules,
 } from './formats/options.ts';
+import type { ReadOptions } from './formats/read-options.ts';
 import type { Model } from './generated/types.ts';
 import { copyOf } from './input.ts';
 import { Pool } from './pool.ts';
@@ -26,6 +27,9 @@ import { checkSignals, type Signals } from './signals.ts';
 import type { FilesApi, Opening } from './worker/files.ts';
 
 export type { Dimension, Georeference, InputFormat } from './formats/data/metadata.ts';
+export { sampleRateOf } from './formats/data/units.ts';
+export { compareFileNames } from './formats/natural-order.ts';
+export type { Answer, Question } from './formats/read-options.ts';
 export type { Files, OutputFormat, PlaneOptions, ReadOptions, WriteOptions };
 
 /** Files that have been opened but not read. It holds nothing that needs closing. */
@@ -127,27 +131,31 @@ export async function write(
   sink: WritableStream<Uint8Array>,
   options?: WriteOptions & CallOptions,
 ): Promise<void> {
-  if (typeof sink?.getWriter !== 'function' || sink.locked) {
-    throw new UnblendError('bad-input', 'The sink must be an unlocked WritableStream. In Node, use Writable.toWeb.');
-  }
-  const writer = sink.getWriter();
-  const failed = (cause: unknown): never => {
-    throw coded(cause, 'io-failed', 'The result could not be written');
-  };
-  try {
+  return intoSink(sink, async (put) => {
     const [own, call] = checkOptions(options, writeRules);
     checkFormat(format);
     const opened = datasets.get(mixed);
     if (!opened) throw new UnblendError('bad-input', 'write takes a Dataset from open. For Signals, use encode.');
     const json = toJson(model, 'bad-model');
     const task = (worker: Remote<FilesApi>): Promise<void> => worker.write(opened.opening, json, format, own);
-    await pool.run(task, call, { ...opened.services, write: (chunk: Uint8Array) => writer.write(chunk).catch(failed) });
-    await writer.close().catch(failed);
-  } catch (error) {
-    // A sink that is stuck in a write would hold up the answer.
-    writer.abort(error).catch(() => {});
-    throw error;
-  } finally {
-    writer.releaseLock();
-  }
+    await pool.run(task, call, { ...opened.services, write: put });
+  });
+}
+
+/**
+ * Writes `files` to `sink` as one zip, which may pass 4 GB. Names that repeat are numbered.
+ * The sink is closed on success, and aborted on failure.
+ */
+export function writeZip(
+  files: File[],
+  sink: WritableStream<Uint8Array>,
+  { signal }: Pick<CallOptions, 'signal'> = {},
+): Promise<void> {
+  return intoSink(sink, async (put) => {
+    const { entriesOf, zipped } = await import('./formats/codecs/zip.ts');
+    for await (const chunk of zipped(entriesOf(files), files.length)) {
+      if (signal?.aborted) throw new UnblendError('cancelled', 'The call was cancelled.', { cause: signal.reason });
+      await put(chunk);
+    }
+  });
 }

@@ -18,12 +18,16 @@ export function carryErrorCodes(): void {
   transferHandlers.set('throw', {
     canHandle: plain.canHandle,
     serialize(thrown) {
-      const { code, message } = coded((thrown as { value: unknown }).value, 'internal', 'Unblend failed unexpectedly');
-      return [{ code, message }, []];
+      const { code, message, question } = coded(
+        (thrown as { value: unknown }).value,
+        'internal',
+        'Unblend failed unexpectedly',
+      );
+      return [{ code, message, question }, []];
     },
     deserialize(failure) {
-      const { code, message } = failure as Failure;
-      throw new UnblendError(code, message);
+      const { code, message, question } = failure as Failure & Pick<UnblendError, 'question'>;
+      throw new UnblendError(code, message, { question });
     },
   });
 }

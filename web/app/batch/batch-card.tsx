@@ -1,6 +1,7 @@
 import { useEffect, useRef } from 'preact/hooks';
+import { writeZip } from '../../lib/index.ts';
 import { collect } from '../storage/scratch-files.ts';
-import { csvOf, writeZip, zipLimit } from '../ui/archive.ts';
+import { csvOf } from '../ui/archive.ts';
 import { Button, Scroll } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { counted, percent, shortNumber } from '../ui/format.ts';
@@ -23,8 +24,7 @@ function downloadAll({ rows, saved }: Batch) {
     ]);
     const table = await csvOf([['File', 'Residual', 'Share below zero', 'Share saturated', 'Verdict'], ...lines]);
     const files = [new File([table], 'quality.csv'), ...rows.flatMap(({ output }) => output ?? [])];
-    if (files.reduce((sum, { size }) => sum + size, 0) > zipLimit) for (const file of files) download(file.name, file);
-    else download(`${saved.name}-batch.zip`, await collect((sink) => writeZip(files, sink, signal)));
+    download(`${saved.name}-batch.zip`, await collect((sink) => writeZip(files, sink, { signal })));
   });
 }
 

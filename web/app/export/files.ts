@@ -7,6 +7,7 @@ import {
   type Model,
   type OutputFormat,
   residual,
+  sampleRateOf,
   write,
 } from '../../lib/index.ts';
 import { habitsOf } from '../batch/recordings.ts';
@@ -18,7 +19,6 @@ import { axisTitle, stemOf } from '../ui/format.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import type { KindName } from '../work/kinds.ts';
-import { sampleRate } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import { inPieces } from '../work/preview.ts';
 import { qualityOf } from '../work/quality.ts';
@@ -36,7 +36,7 @@ export const formatNames: Record<OutputFormat, string> = {
 export function formatsFor({ description }: Input, kind: KindName): [OutputFormat, ...OutputFormat[]] {
   const format = description.metadata?.format;
   if (!isImage(description))
-    return (sampleRate(description) ?? 0) >= 3000 ? ['wav', 'csv', 'npy'] : ['csv', 'wav', 'npy'];
+    return (sampleRateOf(description) ?? 0) >= 3000 ? ['wav', 'csv', 'npy'] : ['csv', 'wav', 'npy'];
   if (format === 'envi') return ['envi', 'tiff', 'npy', 'png'];
   const everyday = ['photo', 'page', 'pictures'].includes(kind) && !['tiff', 'npy', 'mat'].includes(format ?? '');
   return everyday ? ['png', 'tiff', 'envi', 'npy'] : ['tiff', 'png', 'envi', 'npy'];

@@ -1,6 +1,7 @@
 // The panels as they are shown, at full size, for a figure or for the eye.
+
+import { writeZip } from '../../lib/index.ts';
 import { collect } from '../storage/scratch-files.ts';
-import { writeZip } from '../ui/archive.ts';
 import { download } from '../ui/download.ts';
 import { pause } from '../ui/pause.ts';
 import { gain, panels } from '../viewer/display.ts';
@@ -34,6 +35,6 @@ export async function savePictures(input: Input): Promise<void> {
       files.push(new File([await pictureOf(panel, surface)], `${side} ${panel.name}.png`));
       onProgress({ stage: 'Drawing', fraction: files.length / shown.length });
     }
-    download(fileName(input, 'pictures', 'zip'), await collect((sink) => writeZip(files, sink, signal)));
+    download(fileName(input, 'pictures', 'zip'), await collect((sink) => writeZip(files, sink, { signal })));
   });
 }

@@ -1,7 +1,9 @@
 // Spectra and signals, before and after. All plots zoom together.
+
 import { type Signal, useSignal } from '@preact/signals';
 import type uPlot from 'uplot';
 import type { Signals, TypedArray } from '../../lib/index.ts';
+import { sampleRateOf } from '../../lib/index.ts';
 import { ZoomButtons } from '../ui/actions.tsx';
 import { Slider } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
@@ -9,7 +11,7 @@ import { type Line, Plot } from '../ui/plot.tsx';
 import { seriesColour, token } from '../ui/theme.ts';
 import { hueAt } from '../viewer/hues.ts';
 import { clamp } from '../viewer/viewport.ts';
-import { positionOf, sampleCount, sampleRate } from '../work/layout.ts';
+import { positionOf, sampleCount } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import type { Preview } from '../work/preview.ts';
 import { isAudible, Listen, standInRate } from './listen.tsx';
@@ -89,7 +91,7 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
       <div key={c} class="trace">
         <div class="row spread">
           <span class="muted">{line.name}</span>
-          <Listen name={line.name} values={shown[c] as TypedArray} rate={sampleRate(x)} />
+          <Listen name={line.name} values={shown[c] as TypedArray} rate={sampleRateOf(x)} />
         </div>
         <Plot
           label={`${side}: ${line.name}`}
@@ -164,7 +166,7 @@ export function Traces({ work, plane, separated }: Preview) {
         ) : (
           <p class="muted">
             Drag across a plot to zoom.
-            {!overlaid && !isAudible(sampleRate(plane)) && ` These play at ${standInRate} samples a second.`}
+            {!overlaid && !isAudible(sampleRateOf(plane)) && ` These play at ${standInRate} samples a second.`}
           </p>
         )}
         <ZoomButtons onZoom={zoom} onFit={() => zoom(0)} />

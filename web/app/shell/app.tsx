@@ -8,7 +8,7 @@ import { Button, Notice, Working } from '../ui/controls.tsx';
 import { hovering, takeFiles } from '../work/incoming-files.ts';
 import { failure, jobs, watch } from '../work/jobs.ts';
 import { ambiguous, work } from '../work/session.ts';
-import { TableQuestions } from '../workspace/read-options.tsx';
+import { Answers } from '../workspace/read-options.tsx';
 import { Workspace } from '../workspace/workspace.tsx';
 import { goTo, screen } from './route.ts';
 
@@ -39,7 +39,7 @@ function Messages() {
         <Notice tone="bad">
           <div class="stack">
             {failure.value}
-            {ambiguous.value && <TableQuestions origin={ambiguous.value} />}
+            {ambiguous.value && <Answers {...ambiguous.value} />}
           </div>
           <Button onClick={() => (failure.value = ambiguous.value = undefined)}>Dismiss</Button>
         </Notice>

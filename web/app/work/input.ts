@@ -1,5 +1,6 @@
 // One input, be it a drawn sample, files that fit in memory, or files that do not.
 import {
+  compareFileNames,
   type Dataset,
   type ExampleName,
   example,
@@ -47,8 +48,7 @@ export const isViewable = ({ size, description }: Input): boolean => size / plan
 export const isPairOfPictures = ({ channelNames, description }: Input): boolean =>
   channelNames.length === 2 && isImage(description) && description.metadata?.files?.length === 2;
 
-export const inNaturalOrder = (files: File[]): File[] =>
-  files.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }));
+export const inNaturalOrder = (files: File[]): File[] => files.toSorted((a, b) => compareFileNames(a.name, b.name));
 
 export function originOf(given: File[], read: ReadOptions = {}): Origin {
   const files = inNaturalOrder(given);

@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import type { CallOptions, Progress } from '../../lib/index.ts';
+import { type CallOptions, type Progress, UnblendError } from '../../lib/index.ts';
 
 /** Long work that the user can watch and cancel. */
 export interface Job {
@@ -15,7 +15,11 @@ export const jobs = signal<Job[]>([]);
 /** The last thing that went wrong, until it is dismissed or the user starts other work. */
 export const failure = signal<string>();
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+/** A question's own text names none of the library's options, which the page offers as buttons instead. */
+export function messageOf(error: unknown): string {
+  if (error instanceof UnblendError && error.question) return error.question.text;
+  return error instanceof Error ? error.message : String(error);
+}
 
 let lastId = 0;
 

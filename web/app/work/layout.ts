@@ -90,9 +90,3 @@ export function positions(axis: Axis | undefined, length: number): number[] {
 
 export const positionOf = (axis: Axis | undefined, i: number): number =>
   axis?.values?.[i] ?? (axis?.step ? i * axis.step : i + 1);
-
-/** Samples a second, if the last axis is time in seconds. */
-export function sampleRate({ axes }: Layout): number | undefined {
-  const axis = axes?.at(-1);
-  return axis?.name === 'time' && axis.unit === 's' ? 1 / (positionOf(axis, 1) - positionOf(axis, 0)) : undefined;
-}

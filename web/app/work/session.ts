@@ -1,6 +1,7 @@
 // The work in hand, and every way of changing it. A change that fails leaves it as it was.
+
 import { batch, computed, signal } from '@preact/signals';
-import { apply, fit, isImage, type Model, methods, type Report, UnblendError } from '../../lib/index.ts';
+import { type Answer, apply, fit, isImage, type Model, methods, type Report, UnblendError } from '../../lib/index.ts';
 import { pause } from '../ui/pause.ts';
 import { guessKind, wantsMirroring } from './guess.ts';
 import { type Input, type Origin, openInput } from './input.ts';
@@ -40,7 +41,7 @@ export const future = signal<Work[]>([]);
 /** The settings of the fit that is running. */
 export const pending = signal<Settings>();
 /** A table that could not be read without being told how. */
-export const ambiguous = signal<Origin>();
+export const ambiguous = signal<{ origin: Origin; answers: Answer[] }>();
 
 const undoDepth = 50;
 
@@ -139,7 +140,7 @@ async function read(origin: Origin, call: Call): Promise<Input> {
   try {
     return await openInput(origin, call);
   } catch (error) {
-    if (error instanceof UnblendError && error.code === 'ambiguous-file') ambiguous.value = origin;
+    if (error instanceof UnblendError && error.question) ambiguous.value = { origin, ...error.question };
     throw error;
   }
 }

@@ -1,17 +1,17 @@
-import { isImage } from '../../lib/index.ts';
+import { isImage, sampleRateOf } from '../../lib/index.ts';
 import { Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Checkbox, Notice, Segmented } from '../ui/controls.tsx';
 import { counted, shortNumber } from '../ui/format.ts';
 import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
 import { type KindName, kinds } from '../work/kinds.ts';
-import { hasColourAxis, planeSize, product, sampleRate, stackAxes } from '../work/layout.ts';
+import { hasColourAxis, planeSize, product, stackAxes } from '../work/layout.ts';
 import { chooseKind, pending, start, type Work } from '../work/session.ts';
 import { Reading, reread } from './read-options.tsx';
 
 function summary({ description, channelNames }: Input): string {
   const channels = counted(channelNames.length, hasColourAxis(description) ? 'colour picture' : 'channel');
   if (!isImage(description)) {
-    const rate = sampleRate(description);
+    const rate = sampleRateOf(description);
     return [
       channels,
       counted(product(description.shape ?? []), 'sample'),

@@ -1,6 +1,6 @@
 // How the files are read, where they do not say or say wrong.
-import type { Dimension, ReadOptions } from '../../lib/index.ts';
-import { Checkbox, type Choices, NumberField, Select } from '../ui/controls.tsx';
+import type { Answer, Dimension, ReadOptions } from '../../lib/index.ts';
+import { Button, Checkbox, type Choices, NumberField, Select } from '../ui/controls.tsx';
 import { listed } from '../ui/format.ts';
 import type { Input, Origin } from '../work/input.ts';
 import type { KindName } from '../work/kinds.ts';
@@ -95,7 +95,20 @@ function Question({
   );
 }
 
-export function TableQuestions({ origin }: { origin: Origin }) {
+/** The ways to read a file that leaves something open. */
+export function Answers({ origin, answers }: { origin: Origin; answers: Answer[] }) {
+  return (
+    <div class="row">
+      {answers.map(({ label, options }) => (
+        <Button key={label} onClick={() => reread(origin, options)}>
+          {label}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
+function TableQuestions({ origin }: { origin: Origin }) {
   return (
     <div class="pairs">
       <Question origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />

@@ -1,69 +1,63 @@
-// Finds each file's reader by the file's first bytes. A reader is loaded when it is first needed.
-import { about, type Bytes, readHead, signatureOf, unsupported } from './bytes/bytes.ts';
-import type { InputFormat } from './data/metadata.ts';
+// Finds each file's reader. A zip is replaced by its files, and an ENVI header is paired with its data.
+import { type Bytes, readHead, signatureOf, textOf } from './bytes/bytes.ts';
+import { fetched, unsupported, withFileName } from './bytes/refusals.ts';
 import type { Context, Stack } from './data/stack.ts';
-import { foreignReason } from './read/unsupported.ts';
+import { unsupportedReason } from './read/unsupported.ts';
+import { type ReaderRow, readers, zippedReaders } from './readers.ts';
 
-export type Reader = (file: Bytes, context: Context) => Promise<Stack>;
-
-export interface Found {
+export interface Identified {
   file: Bytes;
-  open: Reader;
+  open(context: Context): Promise<Stack>;
 }
 
-const drawn = (format: InputFormat) => async (): Promise<Reader> => {
-  const { openDrawn } = await import('./read/canvas.ts');
-  return (file, context) => openDrawn(file, context, format);
-};
+/** Enough for every signature. */
+const headBytes = 256;
 
-/** A pattern for the first bytes, one character each, and the reader of such files. */
-const readers: [RegExp, () => Promise<Reader>][] = [
-  [/^\x89PNG/, async () => (await import('./read/png/index.ts')).openPng],
-  [/^(II[*+]\0|MM\0[*+])/, async () => (await import('./read/tiff/index.ts')).openTiff],
-  [/^\xff\xd8\xff/, async () => (await import('./read/jpeg.ts')).openJpeg],
-  [/^BM.{13}\0{3}/s, async () => (await import('./read/bmp.ts')).openBmp],
-  [/^GIF8[79]a/, drawn('gif')],
-  [/^RIFF.{4}WEBP/s, drawn('webp')],
-  [/^.{4}ftypavi[fs]/s, drawn('avif')],
-  [/^(RIF[FX]|RF64|BW64).{4}WAVE/s, async () => (await import('./read/wav/index.ts')).openWav],
-  [/^\x93NUMPY/, async () => (await import('./read/npy.ts')).openNpy],
-  [/^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, async () => (await import('./read/mat.ts')).openMat],
-];
+const headOf = async (file: Bytes): Promise<string> => signatureOf(await readHead(file, headBytes), 0, headBytes);
 
-const headOf = async (file: Bytes): Promise<string> => signatureOf(await readHead(file, 132), 0, 132);
-
-async function readerOf(file: Bytes): Promise<Reader> {
+async function openPlain(file: Bytes, context: Context): Promise<Stack> {
   const head = await headOf(file);
-  const reason = foreignReason(head, file.name);
+  const reason = unsupportedReason(head, file.name);
   if (reason) unsupported(reason);
-  const known = readers.find(([signature]) => signature.test(head));
-  return known ? known[1]() : (await import('./read/table/index.ts')).openTable;
+  const row = readers.find(({ start, name }) => start.test(head) && (name?.test(file.name) ?? true)) as ReaderRow;
+  return (await fetched(row.load())).open(file, context);
 }
 
-/** A zip stands for the files in it, unless they are the arrays of an npz file. */
-async function contentsOf(file: Bytes): Promise<(Bytes | Found)[]> {
+async function contentsOf(file: Bytes): Promise<(Bytes | Identified)[]> {
   if (!/^PK(\cC\cD|\cE\cF)/.test(await headOf(file))) return [file];
-  const entries = await (await import('./codecs/unzip.ts')).unzip(file);
-  if (/\.zip$/i.test(file.name) || !entries.every(({ name }) => name.endsWith('.npy'))) return entries;
-  return [{ file, open: async (_, context) => (await import('./read/npz.ts')).openNpz(entries, context) }];
+  const entries = await (await fetched(import('./codecs/unzip.ts'))).unzip(file);
+  const names = entries.map(({ name }) => name);
+  const row = zippedReaders.find(({ matches }) => matches(file.name, names));
+  if (row) return [{ file, open: async (context) => (await fetched(row.load())).open(entries, context) }];
+  if (names.includes('[Content_Types].xml') || names.includes('META-INF/manifest.xml')) {
+    unsupported('it is a workbook or a document. Save the sheet as CSV');
+  }
+  return entries;
 }
+
+const isEnviHeader = async (file: Bytes): Promise<boolean> =>
+  /^\s*ENVI[ \t]*[\r\n]/.test(textOf(await readHead(file, 32)).replace(/^\xef\xbb\xbf/, ''));
 
 /** The ENVI header of each file that has one. Its data have no signature, and may start with any bytes. */
 async function headersOf(files: Bytes[]): Promise<Map<Bytes, Bytes>> {
-  const heads = await Promise.all(files.map((file) => about(file, () => headOf(file))));
-  const headers = files.filter((_, i) => /^(\xef\xbb\xbf)?\s*ENVI[ \t]*[\r\n]/.test(heads[i] as string));
-  return headers.length > 0 ? (await import('./read/envi/header.ts')).pairHeaders(headers, files) : new Map();
+  const isHeader = await Promise.all(files.map((file) => withFileName(file, () => isEnviHeader(file))));
+  const headers = files.filter((_, i) => isHeader[i]);
+  if (!headers[0]) return new Map();
+  const { pairHeaders } = await withFileName(headers[0], () => fetched(import('./read/envi/header.ts')));
+  return pairHeaders(headers, files);
 }
 
-export async function identify(given: Bytes[]): Promise<Found[]> {
-  const contents = (await Promise.all(given.map((file) => about(file, () => contentsOf(file))))).flat();
+export async function identify(given: Bytes[]): Promise<Identified[]> {
+  const contents = (await Promise.all(given.map((file) => withFileName(file, () => contentsOf(file))))).flat();
   const headers = await headersOf(contents.filter((each) => 'read' in each));
-  const found = async (file: Bytes | Found): Promise<Found> => {
+  const identified = (file: Bytes | Identified): Identified => {
     if ('open' in file) return file;
     const header = headers.get(file);
-    if (!header) return { file, open: await about(file, () => readerOf(file)) };
-    return { file, open: async (_, context) => (await import('./read/envi/index.ts')).openEnvi(header, file, context) };
+    if (!header) return { file, open: (context) => openPlain(file, context) };
+    const open = async (context: Context) =>
+      (await fetched(import('./read/envi/index.ts'))).open(header, file, context);
+    return { file, open };
   };
-  const paired = new Set<Bytes | Found>(headers.values());
-  return Promise.all(contents.filter((each) => !paired.has(each)).map(found));
+  const paired = new Set<Bytes | Identified>(headers.values());
+  return contents.filter((each) => !paired.has(each)).map(identified);
 }

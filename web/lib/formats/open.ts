@@ -1,26 +1,26 @@
 // From files to one Source: find each file's format, read its header, and join them.
+
 import { UnblendError } from '../errors.ts';
-import { about, type Bytes } from './bytes/bytes.ts';
+import { isImage } from '../signals.ts';
+import type { Bytes } from './bytes/bytes.ts';
+import { withFileName } from './bytes/refusals.ts';
 import { join, mirrored, type Part } from './data/join.ts';
 import { joinPlanes } from './data/restack.ts';
-import type { Source } from './data/source.ts';
+import type { Description, Source } from './data/source.ts';
 import { arrange, isColourPicture, type Stack } from './data/stack.ts';
-import { type Found, identify } from './identify.ts';
-import type { ReadOptions } from './options.ts';
+import { type Identified, identify } from './identify.ts';
+import { compareFileNames } from './natural-order.ts';
+import type { ReadOptions } from './read-options.ts';
 
-const stemOf = ({ file }: Found): string => file.name.replace(/\.[a-z]\w*$/i, '');
-
-/** Natural order, in which 2 comes before 10. It is the same in every language. */
-function sortByName(files: Found[]): Found[] {
+function sortedByName(files: Identified[]): Identified[] {
   if (files.some(({ file }) => file.name === '')) return files;
-  const { compare } = new Intl.Collator('en', { numeric: true });
-  return files.toSorted((a, b) => compare(stemOf(a), stemOf(b)));
+  return files.toSorted((a, b) => compareFileNames(a.file.name, b.file.name));
 }
 
 function partOf(file: Bytes, stack: Stack, candidates: string[]): Promise<Part> {
-  return about(file, async () => {
+  return withFileName(file, async () => {
     const source = arrange(stack, candidates);
-    return { ...source, name: file.name, read: (region) => about(file, () => source.read(region)) };
+    return { ...source, name: file.name, read: (region) => withFileName(file, () => source.read(region)) };
   });
 }
 
@@ -30,11 +30,17 @@ function channelCandidates(stacks: Stack[]): string[] {
   return stacks.every(isColourPicture) ? [] : ['channel', 'colour'];
 }
 
+function axesAtRate(description: Description, sampleRate: number | undefined): Description['axes'] {
+  if (sampleRate === undefined) return description.axes;
+  if (isImage(description)) throw new UnblendError('bad-option', "The option 'sampleRate' does not suit a picture.");
+  return description.axes.with(-1, { name: 'time', unit: 's', step: 1 / sampleRate });
+}
+
 export async function openSource(files: Bytes[], options: ReadOptions): Promise<Source> {
   const unsorted = await identify(files);
-  const found = options.sort === false ? unsorted : sortByName(unsorted);
+  const found = options.sort === false ? unsorted : sortedByName(unsorted);
   const context = { ...options, several: found.length > 1 };
-  const opening = found.map(async ({ file, open }) => ({ file, stack: await about(file, () => open(file, context)) }));
+  const opening = found.map(async ({ file, open }) => ({ file, stack: await withFileName(file, () => open(context)) }));
   const opened = joinPlanes(await Promise.all(opening));
   const stacks = opened.map(({ stack }) => stack);
   const { mirror = [] } = options;
@@ -58,5 +64,6 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
     );
   }
   const metadata = { ...description.metadata, files: parts.map(({ name }) => name) };
-  return { description: { ...description, names, metadata }, bandRows, read };
+  const axes = axesAtRate(description, options.sampleRate);
+  return { description: { ...description, axes, names, metadata }, bandRows, read };
 }

@@ -1,42 +1,12 @@
 import type { CallOptions } from '../call-options.ts';
 import { optionsOf } from '../client.ts';
 import { UnblendError } from '../errors.ts';
-import type { Axis } from '../signals.ts';
-
-/** How to read files, where they do not say or say wrong. */
-export interface ReadOptions {
-  /**
-   * What the file's axes are, in place of `metadata.fileAxes`: `['channel', 'y', 'x']`, or, to split 200 pages,
-   * `['z', { name: 'channel', length: 4 }, 'y', 'x']`. An entry may also set `step` and `unit`.
-   */
-  axes?: (string | (Axis & { length?: number }))[];
-  /** One name a channel, in place of the file's. */
-  names?: string[];
-  /** The array to read from a MATLAB or npz file. By default it is the largest. */
-  variable?: string;
-  /** The image to read from a TIFF file that holds several, from 0. By default it is the largest. */
-  series?: number;
-  /** Whether a table's or a matrix's channels are its columns or its rows. By default, whichever are fewer. */
-  channelsIn?: 'columns' | 'rows';
-  /** Whether a table's first column (or row) is its axis. By default it is if it rises or falls steadily. */
-  axisColumn?: boolean;
-  /** What parts a table's cells. A space stands for any run of blanks. */
-  delimiter?: ',' | ';' | '\t' | '|' | ' ';
-  decimal?: '.' | ',';
-  /** Keep the bands that an ENVI header marks as bad. */
-  keepBadBands?: boolean;
-  /** Read a TIFF's alpha as a channel, where a program has marked a fourth band as alpha. */
-  keepAlpha?: boolean;
-  /** False keeps several files in the order given. By default they are sorted by name, with 2 before 10. */
-  sort?: boolean;
-  /** The files to mirror left to right, by their places in `metadata.files`, from 0. */
-  mirror?: number[];
-}
+import type { ReadOptions } from './read-options.ts';
 
 export interface WriteOptions {
   /** For 'png': 'srgb' takes the values as linear light, and stores them as a screen expects. */
   transfer?: 'linear' | 'srgb';
-  /** For 'wav', in hertz. By default it follows from a time axis in seconds, or else is 44,100. */
+  /** For 'wav', in hertz. By default it follows from the time axis, or else is 44,100. */
   sampleRate?: number;
 }
 
@@ -86,6 +56,9 @@ export const readRules: Rules<ReadOptions> = {
   series: index,
   channelsIn: oneOf('columns', 'rows'),
   axisColumn: flag,
+  header: flag,
+  textAsMissing: flag,
+  sampleRate: [(value) => Number.isFinite(value) && (value as number) > 0, 'a number above 0'],
   delimiter: oneOf(',', ';', '\t', '|', ' '),
   decimal: oneOf('.', ','),
   keepBadBands: flag,
@@ -97,7 +70,7 @@ export const writeRules: Rules<WriteOptions> = { transfer: oneOf('linear', 'srgb
 export const planeRules: Rules<PlaneOptions> = { plane: index, planes: count };
 export const sampleRules: Rules<{ seed?: number }> = { seed: index };
 
-/** Checks a call's options, and parts a copy of its own from those that every call takes. */
+/** Checks a call's options, and separates a copy of its own from those that every call takes. */
 export function checkOptions<Options extends object>(
   options: (Options & CallOptions) | undefined,
   rules: Rules<Options>,

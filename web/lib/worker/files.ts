@@ -4,7 +4,8 @@ import { drawSample, type OnFraction, readPlanes } from '../formats/data/load.ts
 import { type Plan, planOf } from '../formats/data/load-parallel.ts';
 import { concatenate, type Description, geometryOf, type Region, type Source } from '../formats/data/source.ts';
 import { openSource } from '../formats/open.ts';
-import type { OutputFormat, PlaneOptions, ReadOptions, WriteOptions } from '../formats/options.ts';
+import type { OutputFormat, PlaneOptions, WriteOptions } from '../formats/options.ts';
+import type { ReadOptions } from '../formats/read-options.ts';
 import { outputOf } from '../formats/writers.ts';
 import type { Signals, TypedArray } from '../signals.ts';
 import { host, serve } from './host.ts';

@@ -1,7 +1,7 @@
 // Tables as people and instruments save them: each gives the clean table's numbers, or a message with the cause.
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
-import { load, type ReadOptions, type Signals, separate } from 'unblend';
+import { load, type ReadOptions, type Signals, separate, type UnblendError } from 'unblend';
 import { failure } from '../support/failure.ts';
 
 const read = (text: string, options?: ReadOptions) => load(new File([text], 'table.csv'), options);
@@ -195,7 +195,10 @@ test('what could be misread is refused, with the line and the way out', async ()
     [withCell(40, 1, '1,5'), /line 41 has 5 cells/],
     [`${joined(rows, ' ')}1080 1`, /line 41 has 2 cells.*cut off/],
     [joined(rows.with(3, [1, 2, 3]), ' '), /line 4 has 3 cells/],
-    [joined(spelt((value) => value.toFixed(2).replace('.', ','))), /commas on line \d+ may part cells.*'delimiter'/],
+    [
+      joined(spelt((value) => value.toFixed(2).replace('.', ','))),
+      /commas on line \d+ may separate cells.*'delimiter'/,
+    ],
     ['a,b\n1,5,2,5\n3,5,1,5\n2,5,4,5\n', /commas on line 2/],
     ['1,05\n2,5\n0,25\n', /commas on line 1/],
     ['a;b\n1,234;5\n987;6\n', /"1,234" on line 2 may have a decimal mark or a thousands separator.*'decimal'/],
@@ -204,7 +207,7 @@ test('what could be misread is refused, with the line and the way out', async ()
     ['value\n3,5\n1,25\n2,5\n', /commas on line 2/],
     [joined(turned(bare).with(0, channels[0].slice(1))), /line 1 has 39 cells/],
     ['a\tb\n1,234\t5,678\n2,345\t4,567\n', /"1,234" on line 2 may have a decimal mark/],
-    [clean + clean, /line 42.*parts two blocks/],
+    [clean + clean, /line 42.*separates two blocks/],
     [clean + joined(rows), /"Wavelength \(nm\)" is named like an axis.*'axisColumn'/],
     [joined(rows.map(([at, a, b]) => [at, a, at + 1, b])), /each have an axis of their own/],
   ];
@@ -215,7 +218,6 @@ test('what could be misread is refused, with the line and the way out', async ()
     ['', /is empty/],
     ['a,b,c\n', /holds no plain numbers/],
     ['a,b\n1%,2%\n3%,4%\n', /line 2 has "1%,2%"/],
-    [Buffer.from(`\ufeff${clean}`, 'utf16le'), /UTF-8 CSV \(not UTF-16\)/],
     ['##TITLE=x\n##JCAMP-DX=4.24\n1 2 3\n4 5 6\n', /JCAMP-DX/],
     ['[[1,2,3],\n[4,5,6]]', /JSON/],
   ];
@@ -239,4 +241,94 @@ test('every number is read as the nearest double', async () => {
   const cells = fc.sample(number, { seed: 1, numRuns: 20_000 });
   const [values] = valuesOf(await read(cells.join('\n')));
   expect(cells.filter((cell, t) => !Object.is(values[t], Number(cell)))).toEqual([]);
+});
+
+test('names keep their letters in the encodings that spreadsheets save', async () => {
+  const text = clean.replace('oak', 'Lösung µ');
+  const utf16 = Buffer.from(`\ufeff${text}`, 'utf16le');
+  for (const bytes of [Buffer.from(text, 'latin1'), utf16, Buffer.from(utf16).swap16()]) {
+    const x = await load(new Blob([bytes]));
+    expect([x.names, valuesOf(x)]).toEqual([['Lösung µ', 'ash', 'elm'], channels]);
+  }
+});
+
+test('sorting a table does not make its first column an axis, and an index in any order is no channel', async () => {
+  const sorted = bare.toSorted((a, b) => a[0] - b[0]);
+  expect(valuesOf(await read(joined([names, ...sorted])))).toEqual(turned(sorted));
+  const shuffled = joined([['', ...names], ...bare.map((row, t) => [(t * t * 17) % 101, ...row])]);
+  expect(await read(shuffled)).toMatchObject({ names, shape: [40] });
+});
+
+test('a corner over the times of a chromatogram does not name its wavelengths', async () => {
+  const x = await read(joined([['time (s)', ...axis], ...channels.map((channel, c) => [2.5 * c, ...channel])]));
+  expect([valuesOf(x), x.names, x.axes?.[0].name]).toEqual([channels, ['0', '2.5', '5'], 'position']);
+});
+
+test('columns that describe the spectra are left out, on either side of them', async () => {
+  const x = await read(joined([['pH', ...axis, 'class'], ...channels.map((channel, c) => [7, ...channel, c % 2])]));
+  expect([valuesOf(x), x.axes?.[0].values]).toEqual([channels, axis]);
+});
+
+test('spectra in long form are read as spectra, and as a picture where they lie on a grid', async () => {
+  const value = (pixel: number, t: number): number => (pixel * pixel * 37 + t * t * 101) % 997;
+  const long = (places: (number | string)[][]): Cells =>
+    places.flatMap((place, pixel) => axis.map((position, t) => [...place, position, value(pixel, t)]));
+  const spectra = (count: number) => Array.from({ length: count }, (_, pixel) => axis.map((_, t) => value(pixel, t)));
+  const grid = [0, 1, 2, 3, 4, 5].map((pixel) => [1.5 * (pixel % 3), 2.5 * Math.floor(pixel / 3)]);
+  for (const title of ['', '#X\t\t#Y\t\t#Wave\t\t#Intensity\n']) {
+    const map = await read(title + joined(long(grid), '\t'));
+    expect([valuesOf(map), map.shape, map.channelAxis?.values]).toEqual([turned(spectra(6)), [2, 3], axis]);
+  }
+  const series = await read(joined(long([[0], [5.5], [11]]), '\t'));
+  expect([valuesOf(series), series.axes?.[0].values]).toEqual([spectra(3), axis]);
+  const tidy = await read(joined([['sample', 'wavelength', 'absorbance'], ...long(names.map((name) => [name]))]));
+  expect([valuesOf(tidy), tidy.names, tidy.axes?.[0].name]).toEqual([spectra(3), names, 'wavelength']);
+  await expect(read(joined(long(grid).slice(0, -3)))).rejects.toMatchObject(failure('ambiguous-file', /cut off/));
+});
+
+test('what a table leaves open comes as a question, and each answer settles it', async () => {
+  const decays = axis.map((_, t) => [20, 30, 50].map((lifetime) => Math.exp(-t / lifetime).toFixed(6)));
+  const nan = Number.NaN;
+  const cases: [text: string, firstValues: number[][]][] = [
+    [
+      'a\tb\n1.234\t2.500\n987\t1.100\n12.000\t640\n',
+      [
+        [1.234, 2.5],
+        [1234, 2500],
+      ],
+    ],
+    [
+      'nm,a,b\n400,OVER,2\n410,3,11\n420,24,7\n430,2,2\n',
+      [
+        [nan, 2],
+        [3, 11],
+      ],
+    ],
+    [
+      'a,b\nOVER,2\n9,11\n3,7\n5,2\n',
+      [
+        [nan, 2],
+        [9, 11],
+      ],
+    ],
+    [withCell(20, 3, '<0.01'), [bare[0]]],
+    [
+      joined(decays, ' '),
+      [
+        [1, 1],
+        [1, 1, 1],
+      ],
+    ],
+  ];
+  for (const [text, firstValues] of cases) {
+    const { code, question }: UnblendError = await read(text).catch((error) => error);
+    expect([code, question?.text], text).toEqual(['ambiguous-file', expect.not.stringContaining('option')]);
+    const readings = await Promise.all((question?.answers ?? []).map(({ options }) => read(text, options)));
+    expect(readings.map((x) => x.channels.map(([first]) => first))).toEqual(firstValues);
+  }
+  const plain = await read(joined([[400, 410, 420, 430, 440, 450], ...bare.map((row) => [...row, ...row])]), {
+    header: false,
+  });
+  expect(plain.shape).toEqual([41]);
+  expect((await read(joined([[9, 2, 5], ...bare]), { header: true })).names).toEqual(['9', '2', '5']);
 });

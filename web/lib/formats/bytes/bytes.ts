@@ -1,6 +1,6 @@
-import { coded, UnblendError } from '../../errors.ts';
-import type { ErrorCode } from '../../generated/types.ts';
-import { maxValues } from '../../input.ts';
+// Files as bytes that are read in pieces.
+import { ensureString } from 'ensure-string';
+import { damaged } from './refusals.ts';
 
 export type Chunk = Uint8Array<ArrayBuffer>;
 
@@ -13,55 +13,10 @@ export interface Bytes {
   read(offset: number, length: number): Promise<Chunk>;
 }
 
-/** A reader's reason for giving up, as a clause. `about` adds the file's name. */
-class Refusal extends Error {
-  readonly code: ErrorCode;
-
-  constructor(code: ErrorCode, reason: string) {
-    super(reason);
-    this.code = code;
-  }
-}
-
-export function refuse(code: ErrorCode, reason: string): never {
-  throw new Refusal(code, reason);
-}
-
-export function damaged(reason: string): never {
-  refuse('damaged-file', `${reason}. It is damaged or cut off: copy or export it again`);
-}
-
-export function unsupported(reason: string): never {
-  refuse('unsupported-format', reason);
-}
-
-/** Runs a reader's `work`, and makes any failure a coded error that names the file. */
-export async function about<T>({ name }: Pick<Bytes, 'name'>, work: () => Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    const subject = `${name || 'The file'} cannot be read`;
-    if (cause instanceof Refusal) throw new UnblendError(cause.code, `${subject}: ${cause.message}.`);
-    if (/allocation failed|out of memory/i.test(String(cause)))
-      throw coded(cause, 'too-large', `${subject} into memory`);
-    throw coded(cause, 'damaged-file', `${subject}: it is damaged or cut off`);
-  }
-}
-
 /** Refuses a stretch that a header claims and the file does not hold. */
 export function checkWithin({ size }: Pick<Bytes, 'size'>, offset: number, length: number): void {
   if (!(Number.isInteger(offset + length) && offset >= 0 && length >= 0 && offset + length <= size)) {
     damaged(`it has ${size} bytes, and its header points to ${length} bytes at ${offset}`);
-  }
-}
-
-/** Refuses what would have to be unpacked whole, and is too large for that. */
-export function checkUnpacked(values: number): void {
-  if (values > maxValues) {
-    refuse(
-      'too-large',
-      `it unpacks to ${values} values at once, and the limit is ${maxValues}. Save it as TIFF, ENVI or npy`,
-    );
   }
 }
 
@@ -78,7 +33,7 @@ export function inMemory(name: string, bytes: Chunk): Bytes {
 
 /** Serves short reads from a few longer ones, since headers are read a field at a time. */
 export function buffered(file: Bytes): Bytes {
-  const span = 1 << 16;
+  const [span, keptPieces] = [2 ** 16, 4];
   const kept: { start: number; bytes: Chunk }[] = [];
   return {
     ...file,
@@ -89,7 +44,7 @@ export function buffered(file: Bytes): Bytes {
       if (!piece) {
         piece = { start: offset, bytes: await file.read(offset, Math.min(span, file.size - offset)) };
         kept.unshift(piece);
-        kept.splice(4);
+        kept.splice(keptPieces);
       }
       return piece.bytes.slice(offset - piece.start, offset - piece.start + length);
     },
@@ -109,7 +64,8 @@ export const bytesOf = (array: ArrayBufferView): Chunk =>
 export const signatureOf = (bytes: Uint8Array, start: number, length: number): string =>
   String.fromCharCode(...bytes.subarray(start, start + length));
 
-export const textOf = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
+/** Text in UTF-8, UTF-16 or Windows-1252. */
+export const textOf = (bytes: Uint8Array): string => ensureString(bytes);
 
 export const utf8 = (text: string): Chunk => new TextEncoder().encode(text);
 

@@ -1,8 +1,12 @@
-import { inflateSync } from 'fflate';
-import { type Chunk, damaged, viewOf } from '../bytes/bytes.ts';
+// Deflate, through the platform's DecompressionStream.
+import type { Chunk } from '../bytes/bytes.ts';
+import { damaged } from '../bytes/refusals.ts';
 
 /** No deflate stream grows by more than this. */
 export const deflateRatio = 1032;
+
+/** A stream unpacks all that it is given, so short pieces keep a false header from costing memory. */
+const pieceBytes = 2 ** 16;
 
 type Wrapper = 'deflate' | 'gzip';
 
@@ -10,9 +14,8 @@ type Wrapper = 'deflate' | 'gzip';
 async function stream(packed: Chunk, bytes: Chunk, wrapper: Wrapper, checked: boolean): Promise<number> {
   const { readable, writable } = new DecompressionStream(wrapper);
   const [reader, writer] = [readable.getReader(), writable.getWriter()];
-  // The stream unpacks all that it is given, so short pieces keep a false header from costing memory.
   const feed = async (): Promise<void> => {
-    for (let at = 0; at < packed.length; at += 1 << 16) await writer.write(packed.subarray(at, at + (1 << 16)));
+    for (let at = 0; at < packed.length; at += pieceBytes) await writer.write(packed.subarray(at, at + pieceBytes));
     await writer.close();
   };
   feed().catch(() => {});
@@ -34,32 +37,23 @@ export async function inflateUpTo(packed: Chunk, length: number, wrapper: Wrappe
   return bytes.subarray(0, await stream(packed, bytes, wrapper, false));
 }
 
-/** Below this many bytes, setting up the platform's decoder costs more than it saves. A TIFF may have thousands such. */
-const shortStream = 2 ** 15;
+const checksumBytes = 4;
 
-/** fflate does not compare zlib's checksum. The stream is short, so neither sum needs reducing on the way. */
-function adler32(bytes: Chunk): number {
-  let [low, high] = [1, 0];
-  for (let at = 0; at < bytes.length; at++) {
-    low += bytes[at] as number;
-    high += low;
+/**
+ * Unpacks a stream that zeros follow, which browsers take for an error. The checksum may itself end with zeros, so
+ * each possible end is tried.
+ */
+async function unpackPadded(packed: Chunk, bytes: Chunk): Promise<number> {
+  const first = packed.findLastIndex((byte) => byte !== 0) + 1;
+  for (let end = first; end < Math.min(packed.length, first + checksumBytes); end++) {
+    const length = await stream(packed.subarray(0, end), bytes, 'deflate', true).catch(() => undefined);
+    if (length !== undefined) return length;
   }
-  return ((high % 65521) << 16) | (low % 65521);
+  damaged('its compressed data are broken, or their checksum is wrong');
 }
 
-function unpackShort(packed: Chunk, bytes: Chunk): number {
-  const found = inflateSync(packed.subarray(2), { out: new Uint8Array(bytes.length + 1) });
-  bytes.set(found.subarray(0, bytes.length));
-  if (found.length !== bytes.length) return found.length;
-  // Padding may follow the checksum.
-  const [sum, view] = [adler32(bytes), viewOf(packed)];
-  for (let at = packed.length - 4; at > 2; at--) if (view.getInt32(at) === sum) return found.length;
-  damaged('the checksum of its compressed data is wrong');
-}
-
-/** Fills `bytes` with the start of a zlib stream, as TIFF and PNG use it. If that is all of it, its checksum must be right. */
+/** Fills `bytes` with the start of a zlib stream, as in TIFF and PNG. If that is all of it, its checksum is compared. */
 export async function unpackZlib(packed: Chunk, bytes: Chunk): Promise<void> {
-  const short = bytes.length < shortStream && packed.length < 2 * shortStream;
-  const length = short ? unpackShort(packed, bytes) : await stream(packed, bytes, 'deflate', true);
+  const length = await stream(packed, bytes, 'deflate', true).catch(() => unpackPadded(packed, bytes));
   if (length < bytes.length) damaged('its compressed data end early');
 }

@@ -1,5 +1,6 @@
 // What a JPEG stream says ahead of its pixels (ITU-T T.81, annex B).
-import { type Chunk, checkUnpacked, damaged, joinBytes, signatureOf, unsupported, viewOf } from '../bytes/bytes.ts';
+import { type Chunk, joinBytes, signatureOf, viewOf } from '../bytes/bytes.ts';
+import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
 
 export interface JpegHeader {
   width: number;
@@ -15,7 +16,16 @@ export interface JpegHeader {
   stream: Chunk;
 }
 
-const markers = { baseline: 0xc0, progressive: 0xc2, end: 0xd9, scan: 0xda, jfif: 0xe0, exif: 0xe1, adobe: 0xee };
+const markers = {
+  baseline: 0xc0,
+  progressive: 0xc2,
+  end: 0xd9,
+  scan: 0xda,
+  jfif: 0xe0,
+  exif: 0xe1,
+  profile: 0xe2,
+  adobe: 0xee,
+};
 /** A block of 64 pixels takes at least one bit. */
 const mostPixelsInByte = 512;
 
@@ -68,7 +78,10 @@ export function jpegHeaderOf(bytes: Chunk): JpegHeader {
   const jfif = find(markers.jfif, 'JFIF') !== undefined;
   const adobe = find(markers.adobe, 'Adobe');
   const rgb = adobe ? adobe[15] === 0 : String.fromCharCode(...entries.map(({ id }) => id)) === 'RGB';
-  const kept = segments.filter((segment) => segment[1] !== markers.exif && (segment !== adobe || rgb));
+  // WebKit applies a colour profile even when it is told not to.
+  const altersPixels = (segment: Chunk): boolean =>
+    segment[1] === markers.exif || segment[1] === markers.profile || (segment === adobe && !rgb);
+  const kept = segments.filter((segment) => !altersPixels(segment));
   return {
     width,
     height,

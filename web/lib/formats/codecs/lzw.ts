@@ -1,5 +1,6 @@
 // TIFF's LZW (TIFF 6.0, section 13).
-import { type Chunk, damaged, unsupported, viewOf } from '../bytes/bytes.ts';
+import { type Chunk, viewOf } from '../bytes/bytes.ts';
+import { damaged, unsupported } from '../bytes/refusals.ts';
 
 const [clearCode, endCode, firstCode, codeCount] = [256, 257, 258, 4096];
 

@@ -1,5 +1,6 @@
 // PackBits run-length coding (TIFF 6.0, section 9).
-import { type Chunk, damaged } from '../bytes/bytes.ts';
+import type { Chunk } from '../bytes/bytes.ts';
+import { damaged } from '../bytes/refusals.ts';
 
 export function unpackPackBits(packed: Chunk, bytes: Chunk): void {
   for (let from = 0, at = 0; at < bytes.length; ) {

@@ -1,15 +1,6 @@
 // The files in a zip. Those that are stored are read in place, so they may be larger than memory.
-import {
-  type Bytes,
-  type Chunk,
-  checkUnpacked,
-  checkWithin,
-  damaged,
-  joinBytes,
-  textOf,
-  unsupported,
-  viewOf,
-} from '../bytes/bytes.ts';
+import { type Bytes, type Chunk, checkWithin, joinBytes, textOf, viewOf } from '../bytes/bytes.ts';
+import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
 import { deflateRatio, inflateUpTo } from './inflate.ts';
 
 const Mark = { local: 0x04034b50, entry: 0x02014b50, end: 0x06054b50, longEndLocator: 0x07064b50 };
@@ -119,9 +110,6 @@ export async function unzip(zip: Bytes): Promise<Bytes[]> {
   const files: Bytes[] = [];
   for (const entry of entriesIn(await directoryOf(zip))) {
     if (!/\/$|(^|\/)(\.|__MACOSX\/|Thumbs\.db$)/.test(entry.name)) files.push(await bytesOfEntry(zip, entry));
-  }
-  if (files.some(({ name }) => name === '[Content_Types].xml' || name === 'META-INF/manifest.xml')) {
-    unsupported('it is a workbook or a document. Save the sheet as CSV');
   }
   return files.length > 0 ? files : unsupported('it is an empty zip');
 }

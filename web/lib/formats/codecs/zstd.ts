@@ -1,5 +1,6 @@
 import { Decompress } from 'fzstd';
-import { type Chunk, damaged } from '../bytes/bytes.ts';
+import type { Chunk } from '../bytes/bytes.ts';
+import { damaged } from '../bytes/refusals.ts';
 
 /** Zstandard's highest level looks this far back. */
 const maxWindow = 2 ** 27;

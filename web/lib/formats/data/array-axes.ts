@@ -1,6 +1,6 @@
 // What the axes of a bare array most likely are. NumPy and MATLAB files do not say.
 
-import type { ReadOptions } from '../options.ts';
+import type { ReadOptions } from '../read-options.ts';
 import type { Dimension } from './metadata.ts';
 
 export interface Habits extends Pick<ReadOptions, 'channelsIn'> {

@@ -1,6 +1,6 @@
 // From an array of a NumPy or MATLAB file to a Stack.
 import { sizeOf } from '../../signals.ts';
-import { refuse, unsupported } from '../bytes/bytes.ts';
+import { refuse, unsupported } from '../bytes/refusals.ts';
 import { guessAxes, type Habits } from './array-axes.ts';
 import { dimensionOf } from './axis.ts';
 import type { Dimension } from './metadata.ts';

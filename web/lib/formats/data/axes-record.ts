@@ -1,6 +1,6 @@
 // The record of its axes that Unblend adds to a file whose format has no place for them.
 import { sizeOf } from '../../signals.ts';
-import { damaged, unsupported } from '../bytes/bytes.ts';
+import { damaged, unsupported } from '../bytes/refusals.ts';
 import type { Dimension } from './metadata.ts';
 import type { Description } from './source.ts';
 

@@ -1,57 +1,12 @@
-// What tells an axis from a channel: how its numbers run, and what it is called.
+// Axes from what files give: a list of positions, and a title such as "Time (s)".
+
 import type { Axis } from '../../signals.ts';
 import type { Dimension } from './metadata.ts';
+import { isEven, meanStep } from './trends.ts';
 import { usualUnit } from './units.ts';
 
-type Numbers = ArrayLike<number>;
-
-const stepAt = (values: Numbers, t: number): number => (values[t] as number) - (values[t - 1] as number);
-
-const meanStep = (values: Numbers): number =>
-  ((values[values.length - 1] as number) - (values[0] as number)) / (values.length - 1);
-
-/** Whether every step has one sign. */
-export function isMonotone(values: Numbers): boolean {
-  const sign = Math.sign(meanStep(values));
-  for (let t = 1; t < values.length; t++) if (!(stepAt(values, t) * sign > 0)) return false;
-  return Number.isFinite(meanStep(values));
-}
-
-/** Whether every step is the mean step, to within this share of it. */
-export function isEven(values: Numbers, tolerance: number): boolean {
-  const step = meanStep(values);
-  const slack = Math.abs(step) * tolerance;
-  for (let t = 1; t < values.length; t++) if (!(Math.abs(stepAt(values, t) - step) <= slack)) return false;
-  return Number.isFinite(step) && step !== 0;
-}
-
-/** Whether the values are 0, 1, 2, … or 1, 2, 3, … */
-export const isCounter = (values: Numbers): boolean =>
-  (values[0] === 0 || values[0] === 1) && meanStep(values) === 1 && isEven(values, 0);
-
-/** The shares of the steps that are of the usual size, and of the distance that is gone backwards. */
-function unsteadiness(values: Numbers): { usual: number; backwards: number } {
-  const step = meanStep(values);
-  let [usual, backwards] = [0, 0];
-  for (let t = 1; t < values.length; t++) {
-    const ratio = stepAt(values, t) / step;
-    if (ratio > 0.5 && ratio < 2) usual++;
-    if (!(ratio >= 0)) backwards -= ratio;
-  }
-  return { usual: usual / (values.length - 1), backwards: backwards / (values.length - 1) };
-}
-
-/** Whether the values go one way, but for ties and short overlaps such as those between two detectors. */
-export const goesOneWay = (values: Numbers): boolean => unsteadiness(values).backwards <= 0.25;
-
-/** Whether the values go one way in steps of much the same size, nearly everywhere. */
-export function isNearlyEven(values: Numbers): boolean {
-  const { usual, backwards } = unsteadiness(values);
-  return usual >= 0.9 && backwards <= 0.1;
-}
-
 /** The step of evenly spaced values, without the noise of their subtraction. */
-const stepOf = (values: Numbers): number | undefined =>
+const stepOf = (values: Float64Array): number | undefined =>
   isEven(values, 0.02) && meanStep(values) > 0 ? Number(meanStep(values).toPrecision(12)) : undefined;
 
 /** An array that was never given holes leaves the worker twice as fast. */
@@ -70,11 +25,13 @@ const usualNames: [RegExp, string][] = [
   [/^(time|timestamp|seconds)$/i, 'time'],
   [/^(wave ?lengths?|lambda|λ|nm)$/i, 'wavelength'],
   [/^(wave ?numbers?|1\/cm|cm\^?-1)$/i, 'wavenumber'],
-  [/^(x|y|z|raman shift|frequency|energy|m\/z|ppm)$/i, ''],
+  [/^raman ?shift$/i, 'raman shift'],
+  [/^(x|y|z|frequency|energy|m\/z|ppm)$/i, ''],
 ];
 
 /** The axis that a header such as "Time (s)" or "time_s" stands for. */
-export function axisNamed(header: string): Axis {
+export function axisNamed(title: string): Axis {
+  const header = title.replace('（', '(').replace('）', ')');
   const [, words = header, unit] =
     /^(.{1,80}?)\s*[([](.*)[\])]$/s.exec(header) ??
     /^(.{1,80}?)\s?[_/ ]\s?([mµun]?[sm]|min|Hz|eV|cm-1)$/.exec(header) ??

@@ -1,7 +1,7 @@
 // What the picture formats share: interleaved samples, alpha and colour tables.
 import type { TypedArray } from '../../signals.ts';
-import { damaged } from '../bytes/bytes.ts';
 import { copier } from '../bytes/numbers.ts';
+import { damaged } from '../bytes/refusals.ts';
 import { arrayLike } from './source.ts';
 
 /** One array for each of `count` interleaved samples. */

@@ -1,7 +1,9 @@
 // Between a file and a Source: planes along the file's own axes, of which some become the channels.
+
 import { type Axis, sizeOf, type TypedArray } from '../../signals.ts';
-import { refuse } from '../bytes/bytes.ts';
-import type { ReadOptions } from '../options.ts';
+import type { Bytes } from '../bytes/bytes.ts';
+import { refuse } from '../bytes/refusals.ts';
+import type { ReadOptions } from '../read-options.ts';
 import type { Dimension, Metadata } from './metadata.ts';
 import { type Block, concatenate, isFloat, type Source, sideBySide } from './source.ts';
 
@@ -42,6 +44,11 @@ export interface Context extends ReadOptions {
   /** Whether the file is one of several that make up the input. */
   several: boolean;
 }
+
+/** Reads a file's header, and gives the means to read its samples. */
+export type Reader = (file: Bytes, context: Context) => Promise<Stack>;
+
+export type ZippedReader = (entries: Bytes[], context: Context) => Promise<Stack>;
 
 /** The most channels of an input: separate.MaxChannels. */
 export const maxChannels = 4096;

@@ -1,6 +1,6 @@
 // Chooses among the arrays of a MATLAB or npz file, and uses the others that describe the chosen one.
 import { sizeOf } from '../../signals.ts';
-import { refuse, unsupported } from '../bytes/bytes.ts';
+import { refuse, unsupported } from '../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from './array.ts';
 import type { Dimension } from './metadata.ts';
 import type { Context, Stack } from './stack.ts';

@@ -1,12 +1,13 @@
 // Uncompressed BMP, as cameras and scanners write it. The other kinds are left to a canvas.
 import type { TypedArray } from '../../signals.ts';
-import { type Bytes, checkUnpacked, checkWithin, damaged, viewOf } from '../bytes/bytes.ts';
+import { type Bytes, checkWithin, viewOf } from '../bytes/bytes.ts';
 import { copier, unpackBits } from '../bytes/numbers.ts';
+import { checkUnpacked, damaged } from '../bytes/refusals.ts';
 import { deinterleave, lookUp, picturePalette } from '../data/pixels.ts';
 import { type Context, pictureStack, type Stack } from '../data/stack.ts';
-import { openDrawn } from './canvas.ts';
+import { open as openInBrowser } from './canvas.ts';
 
-export async function openBmp(file: Bytes, context: Context): Promise<Stack> {
+export async function open(file: Bytes, context: Context): Promise<Stack> {
   const header = viewOf(await file.read(0, 54));
   const [start, headerSize, bits] = [
     header.getUint32(10, true),
@@ -14,7 +15,7 @@ export async function openBmp(file: Bytes, context: Context): Promise<Stack> {
     header.getUint16(28, true),
   ];
   if (headerSize < 40 || header.getUint32(30, true) !== 0 || ![1, 4, 8, 24, 32].includes(bits)) {
-    return openDrawn(file, context, 'bmp');
+    return openInBrowser(file, context);
   }
   const [width, signedHeight] = [header.getInt32(18, true), header.getInt32(22, true)];
   const height = Math.abs(signedHeight);

@@ -2,10 +2,11 @@
 import type { TypedArray } from '../../signals.ts';
 import { type Bytes, type Chunk, inMemory, readWhole } from '../bytes/bytes.ts';
 import { copier } from '../bytes/numbers.ts';
+import { fetched } from '../bytes/refusals.ts';
+import { decodeInBrowser, hasCanvas } from '../codecs/browser-pictures.ts';
 import { type JpegHeader, jpegHeaderOf } from '../codecs/jpeg-header.ts';
 import { arrayLike } from '../data/source.ts';
 import { type Context, pictureStack, type Stack } from '../data/stack.ts';
-import { drawn, hasCanvas } from './canvas.ts';
 import { directoriesOf } from './tiff/directory.ts';
 
 /** From 1 to 8. Like browsers, it takes a picture whose EXIF is broken as upright. */
@@ -29,14 +30,14 @@ function upright(layer: TypedArray, { width, height }: JpegHeader, orientation: 
   return turned;
 }
 
-export async function openJpeg(file: Bytes, context: Context): Promise<Stack> {
+export async function open(file: Bytes, context: Context): Promise<Stack> {
   const header = jpegHeaderOf(await readWhole(file));
   const orientation = await orientationOf(header.exif);
   const count = header.components.length;
   const unpack = async (): Promise<{ layers: TypedArray[] }> => {
-    const layers = hasCanvas()
-      ? (await drawn(header.stream)).layers.slice(0, count)
-      : (await import('../codecs/jpeg-decoder.ts')).decodeJpeg(header);
+    const decoded = hasCanvas() ? await decodeInBrowser(header.stream) : undefined;
+    const layers =
+      decoded?.layers.slice(0, count) ?? (await fetched(import('../codecs/jpeg-decoder.ts'))).decodeJpeg(header);
     return { layers: layers.map((layer) => upright(layer, header, orientation)) };
   };
   const [height, width] = orientation > 4 ? [header.width, header.height] : [header.height, header.width];

@@ -1,17 +1,8 @@
 // MATLAB 5 to 7: arrays of numbers, also within structures and cell arrays.
 import { sizeOf } from '../../signals.ts';
-import {
-  type Bytes,
-  checkUnpacked,
-  checkWithin,
-  damaged,
-  inMemory,
-  signatureOf,
-  textOf,
-  unsupported,
-  viewOf,
-} from '../bytes/bytes.ts';
+import { type Bytes, checkWithin, inMemory, signatureOf, textOf, viewOf } from '../bytes/bytes.ts';
 import { arrayFor, type NumberType, toNumbers, widthOf } from '../bytes/numbers.ts';
+import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
 import { inflateUpTo } from '../codecs/inflate.ts';
 import type { StoredArray } from '../data/array.ts';
 import type { Context, Stack } from '../data/stack.ts';
@@ -186,7 +177,7 @@ async function unpacked(
   return [head, unpackWhole];
 }
 
-export async function openMat(file: Bytes, context: Context): Promise<Stack> {
+export async function open(file: Bytes, context: Context): Promise<Stack> {
   const header = await file.read(0, 128);
   const order = signatureOf(header, 126, 2);
   if (order !== 'IM' && order !== 'MI') damaged('its header gives no byte order');

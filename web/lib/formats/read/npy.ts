@@ -1,7 +1,8 @@
 // NumPy's npy, versions 1 to 3.
 import { sizeOf } from '../../signals.ts';
-import { type Bytes, damaged, readHead, signatureOf, textOf, unsupported, viewOf } from '../bytes/bytes.ts';
+import { type Bytes, readHead, signatureOf, textOf, viewOf } from '../bytes/bytes.ts';
 import { isNumberType, type NumberType, widthOf } from '../bytes/numbers.ts';
+import { damaged, unsupported } from '../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from '../data/array.ts';
 import { readOwnAxes } from '../data/axes-record.ts';
 import type { Dimension } from '../data/metadata.ts';
@@ -78,5 +79,5 @@ export async function npyArrayOf(file: Bytes): Promise<StoredArray> {
   return { format: 'npy', shape, firstFastest, bits: 8 * widthOf(type), read, axes };
 }
 
-export const openNpy = async (file: Bytes, context: Context): Promise<Stack> =>
+export const open = async (file: Bytes, context: Context): Promise<Stack> =>
   stackOfArray(await npyArrayOf(file), context);

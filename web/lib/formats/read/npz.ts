@@ -1,10 +1,11 @@
 // NumPy's npz: a zip of npy files.
-import { type Bytes, readHead, unsupported } from '../bytes/bytes.ts';
+import { type Bytes, readHead } from '../bytes/bytes.ts';
+import { unsupported } from '../bytes/refusals.ts';
 import type { Context, Stack } from '../data/stack.ts';
 import { stackOfVariables, type Variable } from '../data/variables.ts';
 import { holdsNumbers, npyArrayOf, npyHeadBytes, npyHeaderOf } from './npy.ts';
 
-export async function openNpz(entries: Bytes[], context: Context): Promise<Stack> {
+export async function open(entries: Bytes[], context: Context): Promise<Stack> {
   const variables: Variable[] = [];
   for (const entry of entries) {
     const header = npyHeaderOf(await readHead(entry, npyHeadBytes));

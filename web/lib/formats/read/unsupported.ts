@@ -6,7 +6,7 @@ export const wholeSlide =
   'it is a whole-slide file. Export the region that you need as OME-TIFF, for instance with QuPath';
 
 /** A pattern for the first bytes, one character each, or for the name, and the reason to give. */
-const foreign: { start?: RegExp; name?: RegExp; reason: string }[] = [
+const formats: { start?: RegExp; name?: RegExp; reason: string }[] = [
   { start: /^ZISRAWFILE/, reason: `it is a Zeiss CZI file. ${withFiji}` },
   { start: /^\xda\xce\xbe\n/, name: /\.nd2$/i, reason: `it is a Nikon ND2 file. ${withFiji}` },
   { start: /^p\0\0\0.{4}\*/s, reason: `it is a Leica LIF file. ${withFiji}` },
@@ -24,5 +24,5 @@ const foreign: { start?: RegExp; name?: RegExp; reason: string }[] = [
   { start: /^%PDF-/, reason: 'it is a PDF document. Export its pictures as TIFF or PNG' },
 ];
 
-export const foreignReason = (head: string, fileName: string): string | undefined =>
-  foreign.find(({ start, name }) => start?.test(head) || name?.test(fileName))?.reason;
+export const unsupportedReason = (head: string, fileName: string): string | undefined =>
+  formats.find(({ start, name }) => start?.test(head) || name?.test(fileName))?.reason;

@@ -90,8 +90,8 @@ export async function* channelByChannel(
   }
 }
 
-/** One sample of each channel, which shows their types. */
-export const glance = async (source: Source): Promise<TypedArray[]> =>
+/** The first row of each channel, which shows their types. */
+export const firstRowOf = async (source: Source): Promise<TypedArray[]> =>
   (await source.read({ plane: 0, planes: 1, top: 0, rows: 1 })).channels;
 
 /** Whether single precision would lose digits of any of these. */

@@ -1,17 +1,27 @@
 // CSV: one row a sample, with its position ahead of its channels, and NaN for what is missing.
 import type { Axis, TypedArray } from '../../signals.ts';
 import { type Chunk, utf8 } from '../bytes/bytes.ts';
-import { isMonotone, isNearlyEven } from '../data/axis.ts';
 import { type Block, type Description, geometryOf, type Source } from '../data/source.ts';
 import { stridesOf } from '../data/stack.ts';
+import { isMonotone, isNearlyEven } from '../data/trends.ts';
 import { blocksOf, namesOf, type Writer } from './blocks.ts';
-import { longestNumber, spellNumber } from './decimals.ts';
 
 /** The values that are spelt out at once. */
 const pieceValues = 2 ** 16;
 
-const comma = 44;
-const lineEnd = 10;
+/** The powers of ten that a double holds exactly. */
+const powersOfTen = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** A short decimal that gives a single-precision value again: 0.1 rather than 0.10000000149011612. */
+function shortened(single: number): number {
+  const sixDigits = Math.max(0, 5 - Math.floor(Math.log10(Math.abs(single))));
+  for (let decimals = sixDigits; decimals < powersOfTen.length; decimals++) {
+    const power = powersOfTen[decimals] as number;
+    const rounded = Math.round(single * power) / power;
+    if (Math.fround(rounded) === single) return rounded;
+  }
+  return single;
+}
 
 /** A name as a cell. The apostrophe keeps a spreadsheet from running it as a formula. */
 function cellOf(name: string): string {
@@ -26,6 +36,7 @@ async function couldMislead(source: Source, name: string): Promise<boolean> {
   const present = first.filter((value) => !Number.isNaN(value));
   return (
     !/^\p{L}/u.test(name) ||
+    /^(id|index)$/i.test(name) ||
     (source.description.channelCount > 1 &&
       (isMonotone(present) || isNearlyEven(present) || (rows > 2 && present.length < 3)))
   );
@@ -46,21 +57,16 @@ function coordinatesOf({ axes, shape }: Description): Coordinate[] {
 /** Rows `from` up to `to` of a block that starts at sample `offset`. */
 function rowsOf({ channels, mask }: Block, from: number, to: number, offset: number, coordinates: Coordinate[]): Chunk {
   const single = channels.map((channel) => channel instanceof Float32Array);
-  const bytes = new Uint8Array((to - from) * (coordinates.length + channels.length) * (longestNumber + 1));
-  let at = 0;
+  const rows: number[][] = [];
   for (let t = from; t < to; t++) {
-    for (const coordinate of coordinates) {
-      at = spellNumber(bytes, at, coordinate(offset + t), false);
-      bytes[at++] = comma;
-    }
+    const row = coordinates.map((coordinate) => coordinate(offset + t));
     for (let c = 0; c < channels.length; c++) {
       const value = mask?.[t] === 0 ? Number.NaN : ((channels[c] as TypedArray)[t] as number);
-      at = spellNumber(bytes, at, value, single[c] as boolean);
-      bytes[at++] = comma;
+      row.push(single[c] ? shortened(value) : value);
     }
-    bytes[at - 1] = lineEnd;
+    rows.push(row);
   }
-  return bytes.slice(0, at);
+  return utf8(`${rows.join('\n')}\n`);
 }
 
 const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);

@@ -7,7 +7,7 @@ import { enviOf } from '../data/georeference.ts';
 import type { OnFraction } from '../data/load.ts';
 import { type Description, geometryOf, type Source } from '../data/source.ts';
 import { metresPerStep } from '../data/units.ts';
-import { blocksOf, floatsOf, glance, needsDoubles, valueCount, type Writer } from './blocks.ts';
+import { blocksOf, firstRowOf, floatsOf, needsDoubles, type Writer } from './blocks.ts';
 import { interleaved } from './interleave.ts';
 
 const unitNames: Record<string, string> = {
@@ -62,11 +62,11 @@ async function* lines(source: Source, doubles: boolean, tell: OnFraction): Async
 }
 
 export const writeEnvi: Writer = async (source, _, tell) => {
-  const doubles = needsDoubles(await glance(source));
+  const doubles = needsDoubles(await firstRowOf(source));
   const header = utf8(headerOf(source.description, doubles));
   const entries = [
-    { name: 'unblend.hdr', chunks: [header] },
-    { name: 'unblend.img', chunks: lines(source, doubles, tell) },
+    { name: 'unblend.hdr', input: header },
+    { name: 'unblend.img', input: lines(source, doubles, tell) },
   ];
-  return zipped(entries, 2, header.length + valueCount(source.description) * (doubles ? 8 : 4));
+  return { type: 'application/zip', chunks: zipped(entries, entries.length) };
 };

@@ -3,7 +3,7 @@ import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes/bytes.ts';
 import { guessAxes } from '../data/array-axes.ts';
 import { ownAxesOf } from '../data/axes-record.ts';
 import type { Description } from '../data/source.ts';
-import { asciiJson, channelByChannel, glance, needsDoubles, type Writer } from './blocks.ts';
+import { asciiJson, channelByChannel, firstRowOf, needsDoubles, type Writer } from './blocks.ts';
 
 function header(dtype: string, shape: number[]): Chunk {
   const fields = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;
@@ -30,7 +30,7 @@ function appendix(description: Description): Chunk[] {
 
 export const writeNpy: Writer = async (source, _, tell) => {
   const { description } = source;
-  const doubles = needsDoubles(await glance(source));
+  const doubles = needsDoubles(await firstRowOf(source));
   async function* chunks(): AsyncGenerator<Chunk> {
     yield header(doubles ? '<f8' : '<f4', [description.channelCount, ...description.shape]);
     for await (const values of channelByChannel(source, doubles ? Float64Array : Float32Array, tell))

@@ -3,7 +3,7 @@ import { zlibSync } from 'fflate';
 import { isImage, type TypedArray } from '../../signals.ts';
 import { type Chunk, joinBytes, utf8, viewOf } from '../bytes/bytes.ts';
 import { crc32 } from '../codecs/crc32.ts';
-import { type Entry, zipped } from '../codecs/zip.ts';
+import { zipped } from '../codecs/zip.ts';
 import type { OnFraction } from '../data/load.ts';
 import { type Block, type Description, geometryOf, type Source } from '../data/source.ts';
 import { metresPerStep } from '../data/units.ts';
@@ -11,14 +11,13 @@ import { type PngScale, scaleKeyword, toSrgb } from '../read/png/scale.ts';
 import {
   asciiJson,
   cannotWrite,
+  firstRowOf,
   floatsOf,
-  glance,
   namesOf,
   needsDoubles,
   type Range,
   rangesOf,
   share,
-  valueCount,
   type Writer,
 } from './blocks.ts';
 
@@ -112,7 +111,12 @@ function planesOfPictures(description: Description): number[][] {
     .map((red) => [red, red + stride, red + 2 * stride]);
 }
 
-async function* pictures(source: Source, ranges: Range[], scales: PngScale[], tell: OnFraction): AsyncGenerator<Entry> {
+async function* pictures(
+  source: Source,
+  ranges: Range[],
+  scales: PngScale[],
+  tell: OnFraction,
+): AsyncGenerator<{ name: string; input: Chunk }> {
   const { description } = source;
   const { height } = geometryOf(description);
   const groups = planesOfPictures(description);
@@ -130,7 +134,7 @@ async function* pictures(source: Source, ranges: Range[], scales: PngScale[], te
       const parts = [numbered(c, scales.length), safeName(name), groups.length > 1 && numbered(g, groups.length)];
       const place = groups.length > 1 ? { channel: c, plane: g, stack } : undefined;
       const bytes = picture(description, layers, ranges[c]?.gaps ?? false, { ...(scales[c] as PngScale), place });
-      yield { name: `${parts.filter(Boolean).join('-')}.png`, chunks: [bytes] };
+      yield { name: `${parts.filter(Boolean).join('-')}.png`, input: bytes };
       tell((g + (c + 1) / scales.length) / groups.length);
     }
   }
@@ -142,15 +146,15 @@ export const writePng: Writer = async (source, { transfer = 'linear' }, tell) =>
     cannotWrite('PNG holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   const groups = planesOfPictures(description);
   const ranges = await rangesOf(source, share(tell, 0, 0.1));
-  const scales = (await glance(source)).map((example, c) => ({
+  const scales = (await firstRowOf(source)).map((example, c) => ({
     ...scaleFor(example, ranges[c] as Range, transfer),
     name: description.names?.[c],
   }));
   const entries = pictures(source, ranges, scales, share(tell, 0.1, 1));
   const count = groups.length * description.channelCount;
-  if (count > 1) return zipped(entries, count, valueCount(description) * 2.1);
+  if (count > 1) return { type: 'application/zip', chunks: zipped(entries, count) };
   async function* only(): AsyncGenerator<Chunk> {
-    for await (const { chunks } of entries) yield* chunks;
+    for await (const { input } of entries) yield input;
   }
   return { type: 'image/png', chunks: only() };
 };

@@ -5,9 +5,9 @@ import { isImage, type TypedArray } from '../../signals.ts';
 import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes/bytes.ts';
 import type { OnFraction } from '../data/load.ts';
 import type { Block, Description, Source } from '../data/source.ts';
-import { secondsPerStep } from '../data/units.ts';
+import { sampleRateOf } from '../data/units.ts';
 import { Coding, commentKeyword, type WavComment } from '../read/wav/comment.ts';
-import { blocksOf, cannotWrite, floatsOf, glance, share, valueCount, type Writer } from './blocks.ts';
+import { blocksOf, cannotWrite, firstRowOf, floatsOf, share, valueCount, type Writer } from './blocks.ts';
 import { interleaved } from './interleave.ts';
 
 const usualRate = 44_100;
@@ -88,11 +88,10 @@ export const writeWav: Writer = async (source, { sampleRate }, tell) => {
   if (isImage(description) || description.shape.length > 1) {
     cannotWrite('WAV holds signals along one axis, and these have several. Write TIFF, npy or CSV.');
   }
-  const step = description.axes[0] && secondsPerStep(description.axes[0]);
-  const rate = sampleRate ?? (step ? Math.max(1, Math.round(1 / step)) : usualRate);
+  const rate = sampleRate ?? Math.max(1, Math.round(sampleRateOf(description) ?? usualRate));
   const comment = await survey(source, share(tell, 0, 0.4));
   const whole =
-    comment.missing.length === 0 && (await glance(source)).every((channel) => channel instanceof Int16Array);
+    comment.missing.length === 0 && (await firstRowOf(source)).every((channel) => channel instanceof Int16Array);
   const start = header(description, rate, whole, comment);
   async function* chunks(): AsyncGenerator<Chunk> {
     yield start;

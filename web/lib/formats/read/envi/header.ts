@@ -1,6 +1,7 @@
 // The fields of an ENVI header, and the file that it describes.
 import { UnblendError } from '../../../errors.ts';
-import { type Bytes, damaged } from '../../bytes/bytes.ts';
+import type { Bytes } from '../../bytes/bytes.ts';
+import { damaged } from '../../bytes/refusals.ts';
 
 const stemOf = ({ name }: Bytes): string => name.toLowerCase().replace(/\.\w*$/, '');
 

@@ -1,7 +1,8 @@
 // ENVI: a header in text, and a plain array of bands, lines and samples in a file beside it.
 import type { Axis, TypedArray } from '../../../signals.ts';
-import { type Bytes, damaged, readWhole, refuse, textOf, unsupported } from '../../bytes/bytes.ts';
+import { type Bytes, readWhole, textOf } from '../../bytes/bytes.ts';
 import { type NumberType, widthOf } from '../../bytes/numbers.ts';
+import { damaged, refuse, unsupported } from '../../bytes/refusals.ts';
 import { readOwnAxes } from '../../data/axes-record.ts';
 import type { Dimension, Metadata } from '../../data/metadata.ts';
 import { type Context, checkChannelCount, overrideAxes, pictureAxes, relabel, type Stack } from '../../data/stack.ts';
@@ -149,7 +150,7 @@ function metadataOf(fields: Fields, type: NumberType, spare: number): Metadata {
   };
 }
 
-export async function openEnvi(header: Bytes, file: Bytes, context: Context): Promise<Stack> {
+export async function open(header: Bytes, file: Bytes, context: Context): Promise<Stack> {
   if (/\.(tiff?|png|jpe?g)$/i.test(file.name))
     unsupported('it is a picture, and no ENVI data. Give it without the .hdr file');
   const fields = fieldsOf(textOf(await readWhole(header)));

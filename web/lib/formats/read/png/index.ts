@@ -3,17 +3,15 @@ import type { TypedArray } from '../../../signals.ts';
 import {
   type Bytes,
   type Chunk,
-  checkUnpacked,
   checkWithin,
-  damaged,
   joinBytes,
   readWhole,
   signatureOf,
   textOf,
-  unsupported,
   viewOf,
 } from '../../bytes/bytes.ts';
 import { toNumbers } from '../../bytes/numbers.ts';
+import { checkUnpacked, damaged, unsupported } from '../../bytes/refusals.ts';
 import { crc32 } from '../../codecs/crc32.ts';
 import { deflateRatio } from '../../codecs/inflate.ts';
 import type { Dimension } from '../../data/metadata.ts';
@@ -97,7 +95,7 @@ function axesOf(chunks: Chunks, { height, width }: PngHeader, ours: boolean): Di
   return axes.map((axis, i) => ({ ...axis, unit: 'µm', step: 1e6 / (viewOf(density).getUint32(4 - 4 * i) || 1e6) }));
 }
 
-export async function openPng(file: Bytes, context: Context): Promise<Stack> {
+export async function open(file: Bytes, context: Context): Promise<Stack> {
   const chunks = chunksOf(await readWhole(file));
   const header = headerOf(chunks);
   const { width, height, type, samples, bits } = header;

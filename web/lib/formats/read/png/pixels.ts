@@ -1,7 +1,8 @@
 // From a PNG's compressed stream to its interleaved samples.
 import type { TypedArray } from '../../../signals.ts';
-import { type Chunk, damaged } from '../../bytes/bytes.ts';
+import type { Chunk } from '../../bytes/bytes.ts';
 import { copier, toNumbers, unpackBits } from '../../bytes/numbers.ts';
+import { damaged } from '../../bytes/refusals.ts';
 import { unpackZlib } from '../../codecs/inflate.ts';
 
 export interface PngHeader {

@@ -1,12 +1,12 @@
 // The cells of a table: where each one ends, and which number it spells.
-import type { ReadOptions } from '../../options.ts';
+import type { ReadOptions } from '../../read-options.ts';
 
 export type Delimiter = NonNullable<ReadOptions['delimiter']>;
 
 export interface Dialect {
   delimiter: Delimiter;
   decimal: '.' | ',';
-  /** Whether the decimal mark is certain, so that the other mark can be taken to part thousands. */
+  /** Whether the decimal mark is certain, so that the other mark can be taken for a thousands separator. */
   grouped: boolean;
 }
 
@@ -52,13 +52,14 @@ const spellings = {
   '.': { plain: /^[-+]?(\d+(\.\d*)?|\.\d+)([ed][-+]?\d+)?$/i, grouped: /^[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$/ },
   ',': { plain: /^[-+]?(\d+(,\d+)?|,\d+)([ed][-+]?\d+)?$/i, grouped: /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/ },
 };
-/** Thousands parted by a mark that can mean nothing else. An ordinary space is one only before a decimal comma. */
+/** Thousands separated by a mark that can mean nothing else. An ordinary space is one only before a decimal comma. */
 const spacedThousands = /^[-+]?[1-9]\d{0,2}(([\u00a0\u202f\u2009'’]\d{3})+([.,]\d+)?|( \d{3})+,\d+)$/;
 
 /** The number that a cell spells, or undefined. */
 export function numberIn(cell: string, { decimal, grouped }: Omit<Dialect, 'delimiter'>): number | undefined {
   if (/^[-+−]?(inf|infinity|∞)$/i.test(cell)) return /^[-−]/.test(cell) ? -Infinity : Infinity;
-  let text = cell.replace(/[−–]/g, '-');
+  // East Asian keyboards type full-width digits.
+  let text = cell.replace(/[−–]/g, '-').replace(/[！-～]/g, (character) => character.normalize('NFKC'));
   if (spacedThousands.test(text)) text = text.replace(/[\s'’]/g, '');
   else if (grouped && spellings[decimal].grouped.test(text)) text = text.replaceAll(decimal === '.' ? ',' : '.', '');
   return spellings[decimal].plain.test(text) ? Number(text.replace(',', '.').replace(/d/i, 'e')) : undefined;

@@ -1,6 +1,6 @@
 // Finds a table's delimiter and decimal mark from lines all over the file.
-import { refuse } from '../../bytes/bytes.ts';
-import type { ReadOptions } from '../../options.ts';
+import { ambiguous } from '../../bytes/refusals.ts';
+import type { ReadOptions } from '../../read-options.ts';
 import {
   cellsAt,
   commentAt,
@@ -14,9 +14,11 @@ import {
 
 const sampledLines = 128;
 const sampledCells = 64;
+/** A delimiter is good enough if it splits this share of the lines that the best one does. */
+const nearlyAsGood = 0.6;
 
 /** Where some lines start. A long line is drawn more often, so that a few spectra outweigh many short titles. */
-function drawLines(text: string): number[] {
+function sampleLines(text: string): number[] {
   const starts: number[] = [];
   for (let i = 0, start = 0, from = 0; i < sampledLines; i++) {
     const place = Math.floor(((i + 0.5) / sampledLines) * text.length);
@@ -39,19 +41,29 @@ function isRunTogether(cell: string): boolean {
   return parts.length > 1 && parts.some(isNumeric) && parts.every((part) => part === '' || isNumeric(part));
 }
 
-function partsWell(cells: string[]): boolean {
+function splitsWell(cells: string[]): boolean {
   const others = cells.filter((cell) => !isNumeric(cell));
   return cells.filter(Boolean).length > 1 && others.length < cells.length && !others.some(isRunTogether);
 }
 
-/** The first delimiter that parts nearly as many lines as the best: a label's space must not outvote a tab. */
+/** The first delimiter that splits nearly as many lines as the best: a label's space must not outvote a tab. */
 function findDelimiter(text: string, starts: number[], decimal: ReadOptions['decimal']): Delimiter {
   const lines = starts.map((start) => text.slice(start, start + 2000).split('\n', 1)[0] as string);
   const usable = delimiters.filter((each) => lines.some((line) => each === ' ' || line.includes(each)));
-  const scores = usable.map((each) => lines.filter((line) => partsWell(cellsAt(line, 0, each, 16))).length);
+  const scores = usable.map((each) => lines.filter((line) => splitsWell(cellsAt(line, 0, each, 16))).length);
   const best = Math.max(...scores);
-  const found = usable.find((_, i) => best > 0 && (scores[i] as number) >= 0.6 * best) ?? ';';
+  const found = usable.find((_, i) => best > 0 && (scores[i] as number) >= nearlyAsGood * best) ?? ';';
   return found === ',' && decimal === ',' && !lines.some((line) => line.includes('"')) ? ';' : found;
+}
+
+function askAboutMark(cell: string, line: number): never {
+  const [mark, other] = cell.includes(',') ? ([',', '.'] as const) : (['.', ','] as const);
+  const name = mark === ',' ? 'comma' : 'point';
+  ambiguous(
+    `${quote(cell)} on line ${line} may have a decimal mark or a thousands separator`,
+    { label: `The ${name} is a decimal mark`, options: { decimal: mark } },
+    { label: `The ${name} separates thousands`, options: { decimal: other } },
+  );
 }
 
 /** The decimal mark, and whether any cell proves it. */
@@ -63,18 +75,15 @@ function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit
   const [points, commas] = [proofs('.', ','), proofs(',', '.')];
   if (points + commas > 0) return { decimal: commas > points ? ',' : '.', grouped: true };
 
-  // What is left are whole numbers, and numbers like 1,234. Between semicolons, that is taken for a fraction
-  // unless a number like 987 is in the same column.
-  const doubtful = delimiter === ';' ? /^[-+]?\d+[.,]\d{3}$/ : /^[-+]?\d+,\d{3}$/;
+  // What is left are whole numbers, and numbers like 1,234. The mark that is usual with this delimiter is taken for
+  // a decimal mark, unless a number like 987 in the same column suggests thousands.
+  const isUsual = (cell: string): boolean => delimiter === ';' || cell.includes('.');
   const hasShort = (column: number): boolean => rows.some((row) => /^-?\d{1,3}$/.test(row[column] ?? ''));
+  const isDoubtful = (cell: string, column: number): boolean =>
+    /^[-+]?\d+[.,]\d{3}$/.test(cell) && (!isUsual(cell) || (delimiter !== ',' && hasShort(column)));
   for (const [r, row] of rows.entries()) {
-    const cell = row.find((cell, c) => doubtful.test(cell) && (delimiter !== ';' || hasShort(c)));
-    if (cell === undefined) continue;
-    refuse(
-      'ambiguous-file',
-      `${quote(cell)} on line ${lineNumberAt(text, starts[r] as number)} may have a decimal mark or a thousands ` +
-        "separator. Set the option 'decimal', or save it without thousands separators",
-    );
+    const cell = row.find(isDoubtful);
+    if (cell !== undefined) askAboutMark(cell, lineNumberAt(text, starts[r] as number));
   }
   const marked = cells.find((cell) => /[.,]/.test(cell) && isNumeric(cell));
   const comma = marked?.includes(',') ?? (delimiter !== ',' && /\d,\d/.test(text.slice(starts[starts.length >> 3])));
@@ -82,7 +91,7 @@ function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit
 }
 
 export function findDialect(text: string, options: ReadOptions): Dialect {
-  const starts = drawLines(text);
+  const starts = sampleLines(text);
   const declared = delimiters.find((each) => text.startsWith(`sep=${each}`));
   const { delimiter = declared ?? findDelimiter(text, starts, options.decimal), decimal } = options;
   return { delimiter, ...(decimal ? { decimal, grouped: true } : findDecimal(text, [...new Set(starts)], delimiter)) };

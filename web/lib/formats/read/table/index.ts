@@ -1,21 +1,38 @@
 // Tables of numbers in text, as people and instruments save them.
-import type { Axis } from '../../../signals.ts';
-import { type Bytes, readHead, readWhole, refuse, textOf, unsupported } from '../../bytes/bytes.ts';
-import { isCounter } from '../../data/axis.ts';
-import type { Dimension } from '../../data/metadata.ts';
-import { type Context, checkChannelCount, lengthsOf, maxChannels, overrideAxes, type Stack } from '../../data/stack.ts';
-import { findAxis, findPicture, type Positions } from './axes.ts';
-import { findBody } from './body.ts';
+import { type Bytes, readHead, readWhole, textOf } from '../../bytes/bytes.ts';
+import { ambiguous, refuse, unsupported } from '../../bytes/refusals.ts';
+import type { Axis, Dimension } from '../../data/metadata.ts';
+import {
+  type Context,
+  checkChannelCount,
+  lengthsOf,
+  maxChannels,
+  overrideAxes,
+  pictureAxes,
+  type Stack,
+} from '../../data/stack.ts';
+import { isCounter } from '../../data/trends.ts';
+import { asChannels, findAxis, type Positions } from './axes.ts';
 import { findDialect } from './dialect.ts';
-import { contentOf, scanGrid } from './grid.ts';
-import { channelsOf, heightOf, positionsIn, transposed, withNumericHeader, withoutLeading } from './layout.ts';
-import { type Page, pageOf, type Sheet } from './sheet.ts';
+import {
+  channelsOf,
+  leftOutNote,
+  positionsIn,
+  startsWithIndex,
+  type Table,
+  transposed,
+  upright,
+  withNumericHeader,
+} from './layout.ts';
+import { findPicture, fromLongForm } from './maps.ts';
+import { contentOf, scanGrid } from './scan.ts';
+import { type Sheet, sheetOf } from './sheet.ts';
 
 /** A table is read as one string, and engines allow little more than this. */
 const maxBytes = 500e6;
 
 /** Text that would pass for a table, and be misread as one. */
-const impostors: [RegExp, string][] = [
+const otherTexts: [RegExp, string][] = [
   [/^\s*##TITLE\s*=.*^##JCAMP/ims, 'it is a JCAMP-DX file. Export it as CSV'],
   [/^# Created by Octave/, "it is in Octave's text format. Save it with save('-v7', …)"],
   [/^\s*[<{[]\s*[?!"[{]|^\s*<(html|svg)/i, 'it is XML, HTML or JSON. Export its numbers as CSV'],
@@ -29,22 +46,39 @@ async function checkIsTable(file: Bytes): Promise<void> {
   // Control characters, other than the blanks, escapes and end marks that text may hold.
   if (head.replace(/\P{Cc}|[\s\cZ]/gu, '').length > head.length / 50) {
     unsupported(
-      'it is neither UTF-8 text nor in a format that Unblend knows. Save a table as UTF-8 CSV (not UTF-16), a ' +
+      'it is neither text nor in a format that Unblend knows. Save a table as CSV, a ' +
         "MATLAB 4 file with save('-v7'), and give ENVI data together with their .hdr file",
     );
   }
-  const impostor = impostors.find(([pattern]) => pattern.test(head));
-  if (impostor) unsupported(impostor[1]);
+  const other = otherTexts.find(([pattern]) => pattern.test(head));
+  if (other) unsupported(other[1]);
   if (file.size > maxBytes) refuse('too-large', `a table may have ${maxBytes / 1e6} MB at most. Save it as npy`);
 }
 
-/** Takes the columns that are no channels, and the samples that have no position, out of a sheet. */
-function channelsIn({ columns, header, notes }: Sheet, { used, gaps }: Positions): Sheet {
-  const isChannel = (_: unknown, c: number): boolean => !used.includes(c);
+/** A table's channels, and where their samples lie. */
+interface Channels extends Pick<Table, 'columns' | 'header'> {
+  dimensions: Dimension[];
+  channelAxis?: Axis;
+  channelsIn: 'columns' | 'rows';
+  axisColumn: boolean;
+}
+
+/** Takes the columns that are no channels, and the samples that have no position, out of a table. */
+function channelsAt({ columns, header, notes }: Table, { used, gaps }: Positions, keepAll: boolean) {
+  const positions = positionsIn(header);
+  const spectrum = positions && !isCounter(positions.values) ? positions : undefined;
+  const describesRows = (c: number): boolean =>
+    spectrum ? c < spectrum.from || c >= spectrum.from + spectrum.values.length : c === 0 && startsWithIndex(header);
+  const unused = [...columns.keys()].filter((c) => !used.includes(c));
+  const kept = unused.filter((c) => keepAll || !describesRows(c));
+  if (kept.length < unused.length) notes.push(leftOutNote(unused.length - kept.length));
+  if (gaps) notes.push('Samples that have no position on the axis are left out.');
   const placed = (column: Float64Array): Float64Array =>
     gaps ? column.filter((_, t) => Number.isFinite(gaps[t])) : column;
-  if (gaps) notes.push('Samples that have no position on the axis are left out.');
-  return { columns: columns.filter(isChannel).map(placed), header: header?.filter(isChannel), notes };
+  return {
+    columns: kept.map((c) => placed(columns[c] as Float64Array)),
+    header: header && kept.map((c) => header[c] as string),
+  };
 }
 
 function channelAxisOf(header: string[] | undefined): Axis | undefined {
@@ -52,6 +86,45 @@ function channelAxisOf(header: string[] | undefined): Axis | undefined {
   if (positions?.from !== 0 || isCounter(positions.values)) return undefined;
   const { values, unit } = positions;
   return { name: unit === 'nm' ? 'wavelength' : 'position', values, ...(unit && { unit }) };
+}
+
+/** A map of spectra has its channels in columns, however few its pixels are. */
+const isMap = (sheet: Sheet): boolean =>
+  sheet.height < sheet.width && sheet.width <= maxChannels && findPicture(upright(sheet)) !== undefined;
+
+/** `spectralAxis` is given for a sheet that was in long form. */
+function channelsOfSheet(sheet: Sheet, context: Context, spectralAxis?: Axis): Channels {
+  const { axisColumn, several } = context;
+  const keepAll = axisColumn === false;
+  const channelsIn = (!spectralAxis && context.channelsIn) || (isMap(sheet) ? 'columns' : channelsOf(sheet));
+  const turned = channelsIn === 'rows' ? transposed(sheet, !keepAll) : upright(sheet);
+  const table = keepAll || context.header === false ? turned : withNumericHeader(turned);
+  const picture = keepAll ? undefined : findPicture(table);
+  const long = !keepAll && !picture && !spectralAxis && channelsIn === 'columns' && fromLongForm(table);
+  if (long) return { ...channelsOfSheet(long.sheet, { several }, long.axis), channelsIn, axisColumn: true };
+  const positions = picture ||
+    (!keepAll && findAxis(table, axisColumn, several)) || {
+      dimensions: [{ name: 'sample', length: table.columns[0]?.length ?? 0 }],
+      used: [],
+    };
+  if (table.labels) table.notes.push('The column of text ahead of the numbers is left out.');
+  const { columns, header } = channelsAt(table, positions, keepAll);
+  const channelAxis = channelAxisOf(header);
+  return {
+    columns,
+    header,
+    dimensions: positions.dimensions.map((each) => (channelsIn === 'rows' ? { ...each, ...spectralAxis } : each)),
+    channelAxis: channelAxis && channelsIn === 'columns' ? { ...channelAxis, ...spectralAxis } : channelAxis,
+    channelsIn,
+    axisColumn: positions.used.length > 0,
+  };
+}
+
+/** All of a table's numbers as one picture, which is what the option `axes: ['y', 'x']` asks for. */
+function asPicture({ height, width, rows }: Sheet): Channels {
+  const pixels = new Float64Array(height * width);
+  for (const [y, row] of rows().entries()) pixels.set(row, y * width);
+  return { columns: [pixels], dimensions: pictureAxes(height, width), channelsIn: 'columns', axisColumn: false };
 }
 
 /** Reads the planes of channels that are in memory. */
@@ -65,50 +138,16 @@ function readerOfColumns(columns: Float64Array[], plane: Dimension[]): Stack['re
     });
 }
 
-/** All of a table's numbers as one picture, which is what the option `axes: ['y', 'x']` asks for. */
-function asPicture({ height, width, rows, notes }: Page): [Sheet, Positions] {
-  const pixels = new Float64Array(height * width);
-  for (const [y, row] of rows().entries()) pixels.set(row, y * width);
-  const dimensions = [
-    { name: 'y', length: height },
-    { name: 'x', length: width },
-  ];
-  return [
-    { columns: [pixels], notes },
-    { dimensions, used: [] },
-  ];
-}
-
-function upright(page: Page): Sheet {
-  if (page.width > 2 * maxChannels) checkChannelCount(page.width);
-  return { ...page, columns: page.columns() };
-}
-
-/** A map of spectra has its channels in columns, however few its pixels are. */
-const isMap = (page: Page): boolean =>
-  page.height < page.width && page.width <= maxChannels && findPicture(upright(page)) !== undefined;
-
-function arranged(page: Page, way: 'columns' | 'rows', { axisColumn }: Context): [Sheet, Positions] {
-  const turned = way === 'rows' ? transposed(page, axisColumn !== false) : upright(page);
-  const sheet = axisColumn === false ? turned : withNumericHeader(turned);
-  const found = (axisColumn !== false && findPicture(sheet)) || findAxis(sheet, axisColumn);
-  const positions = found ?? { dimensions: [{ name: 'sample', length: heightOf(sheet) }], used: [] };
-  if (sheet.labels) sheet.notes.push('The column of text ahead of the numbers is left out.');
-  const channels = channelsIn(sheet, positions);
-  return [axisColumn === false ? channels : withoutLeading(channels), positions];
-}
-
-export async function openTable(file: Bytes, context: Context): Promise<Stack> {
-  await checkIsTable(file);
-  const content = contentOf(await readWhole(file));
+/** Reads text that is known to be a table. */
+export function stackOfTable(bytes: Uint8Array, context: Context): Stack {
+  const content = contentOf(bytes);
   const dialect = findDialect(content.text, context);
-  const grid = scanGrid(content, dialect);
-  const page = pageOf(grid, findBody(grid), Boolean(context.delimiter ?? context.decimal));
+  const sheet = sheetOf(scanGrid(content, dialect), context);
   const picture = `${context.axes?.map((axis) => (typeof axis === 'string' ? axis : axis.name))}` === 'y,x';
-  const way = context.channelsIn ?? (isMap(page) ? 'columns' : channelsOf(page));
-  const [{ columns, header, notes }, { dimensions, used }] = picture ? asPicture(page) : arranged(page, way, context);
-  if (columns.length === 0)
-    unsupported("as a table, it has an axis and no channel. Set the option 'axisColumn' to false");
+  const { columns, header, dimensions, channelAxis, ...reading } = picture
+    ? asPicture(sheet)
+    : channelsOfSheet(sheet, context);
+  if (columns.length === 0) ambiguous('as a table, it has an axis and no channel', asChannels);
   checkChannelCount(columns.length);
   const stored = picture ? dimensions : [{ name: 'channel', length: columns.length }, ...dimensions];
   const fileAxes = overrideAxes(stored, context.axes);
@@ -120,13 +159,18 @@ export async function openTable(file: Bytes, context: Context): Promise<Stack> {
     layers: fileAxes.slice(0, -inPlane),
     plane: fileAxes.slice(-inPlane),
     names: header?.some(Boolean) ? header.map((name, c) => name || `Channel ${c + 1}`) : undefined,
-    channelAxis: channelAxisOf(header),
+    channelAxis,
     metadata: {
       format: 'table',
       fileAxes: fileAxes.map(({ values: _, ...axis }) => axis),
-      table: { channelsIn: way, axisColumn: used.length > 0, delimiter: dialect.delimiter, decimal: dialect.decimal },
-      ...(notes.length > 0 && { notes }),
+      table: { ...reading, delimiter: dialect.delimiter, decimal: dialect.decimal },
+      ...(sheet.notes.length > 0 && { notes: sheet.notes }),
     },
     read: readerOfColumns(columns, fileAxes.slice(-inPlane)),
   };
+}
+
+export async function open(file: Bytes, context: Context): Promise<Stack> {
+  await checkIsTable(file);
+  return stackOfTable(await readWhole(file), context);
 }

@@ -1,14 +1,18 @@
 // A table's block of numbers with the text around it: the header above, and the labels beside.
-import { refuse } from '../../bytes/bytes.ts';
-import { isMonotone } from '../../data/axis.ts';
-import type { Body } from './body.ts';
+import { ambiguous } from '../../bytes/refusals.ts';
+import { isMonotone } from '../../data/trends.ts';
+import type { ReadOptions } from '../../read-options.ts';
+import { type Body, findBody } from './body.ts';
 import { Kind, quote } from './cells.ts';
-import type { Grid } from './grid.ts';
-import { findHeader, type Header, startsWithHeader } from './header.ts';
-import { cellsOf, countIn, lengthOf, lineOf, someRows, valuesOf } from './rows.ts';
+import { cellsOf, countIn, type Grid, lengthOf, lineOf, spreadRows, valuesOf } from './grid.ts';
+import { findHeader, type Header } from './header.ts';
 
+/** The numbers of a table. They are copied out of the file's text only when it is known which way they run. */
 export interface Sheet {
-  columns: Float64Array[];
+  height: number;
+  width: number;
+  columns(): Float64Array[];
+  rows(): Float64Array[];
   /** One entry a column. */
   header?: string[];
   /** The column of text ahead of the numbers. Its entries are made on request, since they may be millions. */
@@ -16,49 +20,43 @@ export interface Sheet {
   notes: string[];
 }
 
-/** A sheet as it lies in the file. Its numbers are copied out only once it is known which way they run. */
-export interface Page extends Omit<Sheet, 'columns'> {
-  height: number;
-  width: number;
-  columns(): Float64Array[];
-  rows(): Float64Array[];
-}
-
 /** Refuses numbers that unquoted decimal commas or thousands separators have cut in two. */
 function checkCommas(grid: Grid, body: Body): void {
-  const rows = someRows(body.first, body.end, 64);
+  const rows = spreadRows(body.first, body.end, 64);
   const cells = rows.map((row) => cellsOf(grid, row, 16));
+  // The signs are twice as many whole numbers as names, or a cell such as 05 after a whole number.
   const whole = cells.every((row) => row.every((cell) => /^-?\d*$/.test(cell)));
-  const padded = cells.some(([cell = '']) => /^0\d/.test(cell));
   const names = body.first > 0 ? cellsOf(grid, body.first - 1).filter(Boolean).length : 0;
-  const along = isMonotone(cells.map(([cell]) => Number(cell)));
-  const halved = whole && names * 2 === body.width && (names > 1 || !along);
+  const halved = whole && names * 2 === body.width && (names > 1 || !isMonotone(cells.map(([cell]) => Number(cell))));
+  const zeroPadded = cells.some(([cell = '']) => /^0\d/.test(cell));
   const cut = cells.findIndex((row) =>
     row.some((cell, c) => /^0\d+(\.|$)/.test(cell) && /^-?\d+$/.test(row[c - 1] ?? '')),
   );
-  if (!halved && (padded || cut < 0)) return;
-  refuse(
-    'ambiguous-file',
-    `the commas on line ${lineOf(grid, rows[Math.max(cut, 0)] as number)} may part cells or be part of the numbers. ` +
-      "Save it with semicolons between the cells, or set the option 'delimiter' or 'decimal'",
+  if (!halved && (zeroPadded || cut < 0)) return;
+  ambiguous(
+    `the commas on line ${lineOf(grid, rows[Math.max(cut, 0)] as number)} may separate cells or be part of the numbers. ` +
+      'If they do both, save it with semicolons between the cells',
+    { label: 'Every comma separates cells', options: { delimiter: ',' } },
+    ...(body.width === 2 ? [{ label: 'The comma is a decimal mark', options: { decimal: ',' } } as const] : []),
   );
 }
 
 /** Refuses spectra that lie one below the other, with an empty line or a comment between. */
 function checkOneBlock(grid: Grid, { first, end, numeric: [c = 0] }: Body): void {
+  const shortestSpectrum = 8;
   const valueAt = (row: number): number => grid.values[(grid.starts[row] as number) + c] as number;
-  const rising = valueAt(first + 1) > valueAt(first);
+  const direction = Math.sign(valueAt(first + 1) - valueAt(first));
   let row = first + 1;
-  while (row < end && valueAt(row) > valueAt(row - 1) === rising) row++;
-  if (row === end || row - first < 8 || valueAt(row) !== valueAt(first)) return;
+  while (row < end && (valueAt(row) - valueAt(row - 1)) * direction > 0) row++;
+  if (row === end || row - first < shortestSpectrum || valueAt(row) !== valueAt(first)) return;
   const line = lineOf(grid, row);
   if (line > lineOf(grid, row - 1) + 1) {
-    refuse('ambiguous-file', `line ${line} starts its axis again. Give each spectrum a column or a file of its own`);
+    ambiguous(`line ${line} starts its axis again. Give each spectrum a column or a file of its own`);
   }
 }
 
 function rowsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
-  return someRows(first, end, Infinity).map((row) => {
+  return spreadRows(first, end, Infinity).map((row) => {
     const [cells, values] = [valuesOf(grid, row), new Float64Array(numeric.length)];
     for (let i = 0; i < values.length; i++) values[i] = cells[numeric[i] as number] ?? Number.NaN;
     return values;
@@ -79,48 +77,38 @@ function columnsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
   return columns;
 }
 
-function notesOn(grid: Grid, body: Body, header: Header | undefined): string[] {
-  const notes: string[] = [];
+/** Tells of the lines with numbers, and of the columns, that are left out. */
+function notesOn(grid: Grid, body: Body, header: Header | undefined, label: number | undefined): string[] {
   const top = header?.row ?? body.first;
   const holdsNumbers = (first: number, end: number): boolean =>
-    someRows(first, end, 100).some((row) => countIn(grid, row, Kind.number) > 0);
+    spreadRows(first, end, 100).some((row) => countIn(grid, row, Kind.number) > 0);
+  const notes: string[] = [];
   if (holdsNumbers(0, top)) notes.push(`The lines above line ${lineOf(grid, top)} are taken as a title, and left out.`);
   if (holdsNumbers(body.end, grid.rows)) {
-    const line = lineOf(grid, body.end);
-    notes.push(`The lines from line ${line} on are taken as a footer, and left out.`);
+    notes.push(`The lines from line ${lineOf(grid, body.end)} on are taken as a footer, and left out.`);
   }
-  const textual = new Set(body.textual);
-  for (let c = 0, numeric = 0; c < body.width && notes.length < 20; c++) {
-    if (c === body.numeric[numeric]) {
-      numeric++;
-      continue;
-    }
-    const name = header?.cells[c];
-    const isLabels = c === body.textual[0] && c < (body.numeric[0] as number);
-    if (isLabels || !(name || textual.has(c))) continue;
-    notes.push(`Column ${name ? quote(name) : c + 1} holds no numbers, and is left out.`);
-  }
-  return notes;
+  if (body.numeric.length === body.width) return notes;
+  const [numeric, textual] = [new Set(body.numeric), new Set(body.textual)];
+  const unused = spreadRows(0, body.width, Infinity).filter(
+    (c) => !numeric.has(c) && c !== label && (header?.cells[c] || textual.has(c)),
+  );
+  const nameOf = (c: number): string | number => (header?.cells[c] ? quote(header.cells[c]) : c + 1);
+  return [...notes, ...unused.slice(0, 20).map((c) => `Column ${nameOf(c)} holds no numbers, and is left out.`)];
 }
 
-/** A name as it was before a spreadsheet had to be kept from taking it for a formula. */
+/** A name without the apostrophe that keeps a spreadsheet from running it as a formula. */
 const unescaped = (cell = ''): string => cell.replace(/^'(?=\s*[-=+@'＝＋－＠]|[\t\r])/, '');
 
-/** `sure` says that the caller chose the delimiter or the decimal mark. */
-export function pageOf(grid: Grid, found: Body, sure: boolean): Page {
-  let header = findHeader(grid, found);
-  let body = found;
-  if (!header && startsWithHeader(grid, found)) {
-    header = { cells: cellsOf(grid, found.first), row: found.first };
-    body = { ...found, first: found.first + 1 };
-  }
-  if (grid.dialect.delimiter === ',' && !sure && (!header || lengthOf(grid, header.row) < body.width)) {
-    checkCommas(grid, body);
-  }
+export function sheetOf(grid: Grid, options: ReadOptions): Sheet {
+  const body = findBody(grid, options);
+  const header = findHeader(grid, body, options.header);
+  if (header?.inBody) body.first++;
+  const commasInDoubt = grid.dialect.delimiter === ',' && !options.delimiter && !options.decimal;
+  if (commasInDoubt && (!header || lengthOf(grid, header.row) < body.width)) checkCommas(grid, body);
   checkOneBlock(grid, body);
   const { first, end, numeric, textual } = body;
   const label = textual.find((c) => c < (numeric[0] as number));
-  const entries = (c: number) => someRows(first, end, Infinity).map((row) => unescaped(cellsOf(grid, row, c + 1)[c]));
+  const entries = (c: number) => spreadRows(first, end, Infinity).map((row) => unescaped(cellsOf(grid, row, c + 1)[c]));
   return {
     height: end - first,
     width: numeric.length,
@@ -128,6 +116,6 @@ export function pageOf(grid: Grid, found: Body, sure: boolean): Page {
     rows: () => rowsOf(grid, body),
     header: header && numeric.map((c) => unescaped(header.cells[c])),
     labels: label === undefined ? undefined : { name: header?.cells[label] ?? '', entries: () => entries(label) },
-    notes: notesOn(grid, body, header),
+    notes: notesOn(grid, body, header, label),
   };
 }

@@ -1,5 +1,7 @@
 // TIFF's compressions. The rare ones are loaded when a file needs them.
-import { type Chunk, unsupported } from '../../bytes/bytes.ts';
+
+import type { Chunk } from '../../bytes/bytes.ts';
+import { fetched, unsupported } from '../../bytes/refusals.ts';
 import { deflateRatio, unpackZlib } from '../../codecs/inflate.ts';
 import { unpackLzw } from '../../codecs/lzw.ts';
 import { unpackPackBits } from '../../codecs/packbits.ts';
@@ -17,7 +19,7 @@ export const compressions = { none: 1, jpeg: 7 };
 const deflate: Codec = { ratio: deflateRatio, unpack: unpackZlib };
 const zstd: Codec = {
   ratio: 2 ** 15,
-  unpack: async (packed, bytes) => (await import('../../codecs/zstd.ts')).unpackZstd(packed, bytes),
+  unpack: async (packed, bytes) => (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed, bytes),
 };
 
 const codecs: Record<number, Codec> = {
@@ -25,7 +27,7 @@ const codecs: Record<number, Codec> = {
   5: { ratio: 2560, unpack: unpackLzw },
   [compressions.jpeg]: {
     ratio: 2048,
-    unpack: async (packed, bytes, page) => (await import('./jpeg.ts')).unpackJpeg(packed, bytes, page),
+    unpack: async (packed, bytes, page) => (await fetched(import('./jpeg.ts'))).unpackJpeg(packed, bytes, page),
   },
   8: deflate,
   32773: { ratio: 64, unpack: unpackPackBits },

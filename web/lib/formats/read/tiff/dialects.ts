@@ -1,5 +1,5 @@
 // Finds out which convention a TIFF file follows, and so what its images are.
-import { unsupported } from '../../bytes/bytes.ts';
+import { unsupported } from '../../bytes/refusals.ts';
 import { wholeSlide } from '../unsupported.ts';
 import type { Directory } from './directory.ts';
 import { imagejSeries } from './imagej.ts';

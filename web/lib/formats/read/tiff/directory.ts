@@ -1,6 +1,7 @@
 // TIFF's container: a chain of directories, each a set of tags. EXIF uses it too.
-import { type Bytes, type Chunk, damaged, readHead, textOf, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, type Chunk, readHead, textOf, viewOf } from '../../bytes/bytes.ts';
 import { type NumberType, toNumbers, widthOf } from '../../bytes/numbers.ts';
+import { damaged } from '../../bytes/refusals.ts';
 import { fieldTypes, type Tag, tags } from './tags.ts';
 
 interface Entry {

@@ -1,5 +1,6 @@
 // ImageJ's hyperstacks, which Unblend also writes.
-import { damaged, viewOf } from '../../bytes/bytes.ts';
+import { viewOf } from '../../bytes/bytes.ts';
+import { damaged } from '../../bytes/refusals.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import { planeCount, type Series, unexplained } from './series.ts';

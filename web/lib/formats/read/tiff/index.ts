@@ -1,6 +1,7 @@
 // TIFF: chooses one image of the file, and makes a Stack of its pages.
 import type { TypedArray } from '../../../signals.ts';
-import { type Bytes, damaged, refuse } from '../../bytes/bytes.ts';
+import type { Bytes } from '../../bytes/bytes.ts';
+import { damaged, refuse } from '../../bytes/refusals.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { lookUp, maskOfAlpha } from '../../data/pixels.ts';
 import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../data/stack.ts';
@@ -88,7 +89,7 @@ function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, mask
   };
 }
 
-export async function openTiff(file: Bytes, context: Context): Promise<Stack> {
+export async function open(file: Bytes, context: Context): Promise<Stack> {
   const directories: Directory[] = [];
   for await (const directory of directoriesOf(file)) {
     if (directories.push(directory) === 1) await refuseDisguised(directory);

@@ -1,5 +1,6 @@
-import { type Chunk, damaged, joinBytes, unsupported } from '../../bytes/bytes.ts';
+import { type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import { copier } from '../../bytes/numbers.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { decodeJpeg } from '../../codecs/jpeg-decoder.ts';
 import { jpegHeaderOf } from '../../codecs/jpeg-header.ts';
 import { photometrics } from './tags.ts';

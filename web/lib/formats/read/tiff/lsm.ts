@@ -1,6 +1,7 @@
 // Zeiss LSM: a binary record in the first page holds the dimensions, and points to the channels' names and bands.
-import { type Bytes, damaged, unsupported, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, viewOf } from '../../bytes/bytes.ts';
 import { toNumbers } from '../../bytes/numbers.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import { planeCount, type Series } from './series.ts';

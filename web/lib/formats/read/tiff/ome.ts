@@ -1,5 +1,5 @@
 // OME-TIFF: XML in the first page's description says which page is which plane of which image.
-import { damaged } from '../../bytes/bytes.ts';
+import { damaged } from '../../bytes/refusals.ts';
 import { stridesOf } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';

@@ -1,6 +1,7 @@
 // How one page's samples are stored, checked against what the file holds.
-import { type Chunk, checkUnpacked, checkWithin, damaged, unsupported, viewOf } from '../../bytes/bytes.ts';
+import { type Chunk, checkWithin, viewOf } from '../../bytes/bytes.ts';
 import { isNumberType, type NumberType } from '../../bytes/numbers.ts';
+import { checkUnpacked, damaged, unsupported } from '../../bytes/refusals.ts';
 import { type Codec, codecOf, compressions } from './codecs.ts';
 import type { Directory } from './directory.ts';
 import { photometrics } from './tags.ts';

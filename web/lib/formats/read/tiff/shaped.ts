@@ -1,6 +1,6 @@
 // Arrays that Python's tifffile wrote. The first page of each gives its shape, and perhaps letters for its axes.
 import { sizeOf } from '../../../signals.ts';
-import { damaged } from '../../bytes/bytes.ts';
+import { damaged } from '../../bytes/refusals.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import type { Directory } from './directory.ts';
 import { planeCount, type Series, unexplained } from './series.ts';

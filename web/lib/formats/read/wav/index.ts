@@ -1,6 +1,7 @@
 // WAV: whole-number and floating-point samples as they are stored, in RIFF, RIFX and RF64 files.
-import { type Bytes, damaged, signatureOf, textOf, unsupported, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, signatureOf, textOf, viewOf } from '../../bytes/bytes.ts';
 import { isNumberType, type NumberType } from '../../bytes/numbers.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { type Context, overrideAxes, type Stack } from '../../data/stack.ts';
 import { numbersIn, type ReadNumbers, stridedStack } from '../../data/strided.ts';
 import { Coding, commentKeyword, type WavComment } from './comment.ts';
@@ -109,7 +110,7 @@ function typeOf({ coding, width }: Format): NumberType {
     : unsupported(`its samples have ${width} bytes. Export it as 16-, 24- or 32-bit WAV`);
 }
 
-export async function openWav(file: Bytes, context: Context): Promise<Stack> {
+export async function open(file: Bytes, context: Context): Promise<Stack> {
   const littleEndian = signatureOf(await file.read(0, 4), 0, 4) !== 'RIFX';
   const { format, start, size, comment } = await chunksOf(file, littleEndian);
   const { channels, width, rate, bits, coding } = format;

@@ -1,0 +1,58 @@
+// How a list of numbers runs, which tells an axis from measured values.
+
+type Numbers = ArrayLike<number>;
+
+const stepAt = (values: Numbers, t: number): number => (values[t] as number) - (values[t - 1] as number);
+
+export const meanStep = (values: Numbers): number =>
+  ((values[values.length - 1] as number) - (values[0] as number)) / (values.length - 1);
+
+/** Whether every step has one sign. */
+export function isMonotone(values: Numbers): boolean {
+  const sign = Math.sign(meanStep(values));
+  for (let t = 1; t < values.length; t++) if (!(stepAt(values, t) * sign > 0)) return false;
+  return Number.isFinite(meanStep(values));
+}
+
+/** Whether every step is the mean step, to within this share of it. */
+export function isEven(values: Numbers, tolerance: number): boolean {
+  const step = meanStep(values);
+  const slack = Math.abs(step) * tolerance;
+  for (let t = 1; t < values.length; t++) if (!(Math.abs(stepAt(values, t) - step) <= slack)) return false;
+  return Number.isFinite(step) && step !== 0;
+}
+
+/** Whether the values are 0, 1, 2, … or 1, 2, 3, … */
+export const isCounter = (values: Numbers): boolean =>
+  (values[0] === 0 || values[0] === 1) && meanStep(values) === 1 && isEven(values, 0);
+
+/** The shares of the steps that are of the usual size, and of the distance that is gone backwards. */
+function unsteadiness(values: Numbers): { usual: number; backwards: number } {
+  const step = meanStep(values);
+  let [usual, backwards] = [0, 0];
+  for (let t = 1; t < values.length; t++) {
+    const ratio = stepAt(values, t) / step;
+    if (ratio > 0.5 && ratio < 2) usual++;
+    if (!(ratio >= 0)) backwards -= ratio;
+  }
+  return { usual: usual / (values.length - 1), backwards: backwards / (values.length - 1) };
+}
+
+/** Whether the values go one way, but for ties and short overlaps such as those between two detectors. */
+export const goesOneWay = (values: Numbers): boolean => unsteadiness(values).backwards <= 0.25;
+
+/** Whether the values go one way in steps of much the same size, nearly everywhere. */
+export function isNearlyEven(values: Numbers): boolean {
+  const { usual, backwards } = unsteadiness(values);
+  return usual >= 0.9 && backwards <= 0.1;
+}
+/** Whether nearly every step is about as long as the one before, as on a logarithmic axis. */
+export function hasSmoothSteps(values: Numbers): boolean {
+  const [largestRatio, leastShare] = [2.6, 0.8];
+  let smooth = 0;
+  for (let t = 2; t < values.length; t++) {
+    const ratio = stepAt(values, t) / stepAt(values, t - 1);
+    if (ratio < largestRatio && ratio > 1 / largestRatio) smooth++;
+  }
+  return smooth >= leastShare * (values.length - 2);
+}

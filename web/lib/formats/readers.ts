@@ -1,0 +1,38 @@
+// The formats that Unblend reads. To add one, write its reader in read/, and give it a row here and a name in
+// `InputFormat`. A reader is loaded when a file first needs it.
+import type { Reader, ZippedReader } from './data/stack.ts';
+
+export interface ReaderRow {
+  /** A pattern for the file's first bytes, one character each. */
+  start: RegExp;
+  /** A pattern that the file's name must match as well, where the first bytes alone prove too little. */
+  name?: RegExp;
+  load(): Promise<{ open: Reader }>;
+}
+
+/** The first row that matches is taken. Text tables have no signature, so they come last and match any file. */
+export const readers: ReaderRow[] = [
+  { start: /^\x89PNG/, load: () => import('./read/png/index.ts') },
+  { start: /^(II[*+]\0|MM\0[*+])/, load: () => import('./read/tiff/index.ts') },
+  { start: /^\xff\xd8\xff/, load: () => import('./read/jpeg.ts') },
+  { start: /^BM.{13}\0{3}/s, load: () => import('./read/bmp.ts') },
+  { start: /^(GIF8[79]a|RIFF.{4}WEBP|.{4}ftypavi[fs])/s, load: () => import('./read/canvas.ts') },
+  { start: /^(RIF[FX]|RF64|BW64).{4}WAVE/s, load: () => import('./read/wav/index.ts') },
+  { start: /^\x93NUMPY/, load: () => import('./read/npy.ts') },
+  { start: /^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, load: () => import('./read/mat.ts') },
+  { start: /^/, load: () => import('./read/table/index.ts') },
+];
+
+export interface ZippedReaderRow {
+  /** Whether a zip of this name, with entries of these names, is one file of the format. */
+  matches(name: string, entries: string[]): boolean;
+  load(): Promise<{ open: ZippedReader }>;
+}
+
+/** The formats that are zips. Any other zip stands for the files in it. */
+export const zippedReaders: ZippedReaderRow[] = [
+  {
+    matches: (name, entries) => !/\.zip$/i.test(name) && entries.every((entry) => entry.endsWith('.npy')),
+    load: () => import('./read/npz.ts'),
+  },
+];
