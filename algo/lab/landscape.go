@@ -30,8 +30,8 @@ type Landscape struct {
 	High [2]float64 `json:"high"`
 }
 
-// terrain evaluates a landscape on its samples.
-type terrain struct {
+// An evaluator holds a landscape's samples, and computes its criterion at any place.
+type evaluator struct {
 	Landscape
 	sources, mixed samples.Matrix
 	// z and y belong to the place that was last evaluated.
@@ -41,7 +41,7 @@ type terrain struct {
 	reduced     depend.Reduced
 }
 
-func (l Landscape) terrain() (*terrain, error) {
+func (l Landscape) evaluator() (*evaluator, error) {
 	sources, mixed, err := l.draw()
 	if err := cmp.Or(
 		err,
@@ -51,40 +51,40 @@ func (l Landscape) terrain() (*terrain, error) {
 		return nil, err
 	}
 	distort(mixed[0], l.Distortion)
-	t := &terrain{Landscape: l, sources: sources, mixed: mixed, z: samples.ReadAll(mixed), y: samples.NewMatrix(2, l.Samples)}
-	t.quadratic.Kernel = l.Kernel
-	t.quadratic.Bandwidth, t.information.Bandwidth, t.reduced.Bandwidth = l.Bandwidth, l.Bandwidth, l.Bandwidth
-	return t, nil
+	e := &evaluator{Landscape: l, sources: sources, mixed: mixed, z: samples.ReadAll(mixed), y: samples.NewMatrix(2, l.Samples)}
+	e.quadratic.Kernel = l.Kernel
+	e.quadratic.Bandwidth, e.information.Bandwidth, e.reduced.Bandwidth = l.Bandwidth, l.Bandwidth, l.Bandwidth
+	return e, nil
 }
 
-func (t *terrain) height(place [2]float64) float64 {
+func (e *evaluator) height(place [2]float64) float64 {
 	matrix := [][]float64{{1, place[0]}, {place[1], 1}}
-	if t.Curved {
+	if e.Curved {
 		matrix = rotation(-place[0])
-		for i, x := range t.mixed[0] {
-			t.z[0][i] = x + place[1]*x*math.Abs(x)
+		for i, x := range e.mixed[0] {
+			e.z[0][i] = x + place[1]*x*math.Abs(x)
 		}
 	}
-	kernel.Mul(t.y, matrix, t.z)
-	switch t.Criterion {
+	kernel.Mul(e.y, matrix, e.z)
+	switch e.Criterion {
 	case separate.MutualInformation:
-		return t.information.Evaluate(t.y, nil)
+		return e.information.Evaluate(e.y, nil)
 	case separate.Reduced:
-		return t.reduced.Evaluate(linalg.Dense(matrix), t.z, nil, nil)
+		return e.reduced.Evaluate(linalg.Dense(matrix), e.z, nil, nil)
 	default:
-		return t.quadratic.Evaluate(t.y, nil)
+		return e.quadratic.Evaluate(e.y, nil)
 	}
 }
 
 // Heights returns the criterion along one row of the map. Ĉ is NaN where the system is singular.
 func (l Landscape) Heights(across []float64, up float64) ([]float64, error) {
-	t, err := l.terrain()
+	e, err := l.evaluator()
 	if err != nil {
 		return nil, err
 	}
 	heights := make([]float64, len(across))
 	for i, at := range across {
-		heights[i] = t.height([2]float64{at, up})
+		heights[i] = e.height([2]float64{at, up})
 	}
 	return heights, nil
 }
@@ -95,20 +95,30 @@ type Descent struct {
 	// Value is the criterion at the end.
 	Value  float64 `json:"value"`
 	PValue float64 `json:"pValue"`
-	// Independent says that the test passes the outputs at the 5% level, so that the minimum is a global one.
+	// Independent says that the test passes the outputs at the 5% level, so that a minimum there is a global one.
 	Independent bool `json:"independent"`
 	// AtEdge says that the walk ended on the edge of the map, and so at no minimum.
 	AtEdge bool `json:"atEdge"`
-	// MSSE is the outputs' centred M-SSE in dB, which the test does not know.
+	// Converged is false if the walk used all its steps and was still going down.
+	Converged bool `json:"converged"`
+	// MSSE is the outputs' centred M-SSE in dB. It uses the true sources, which the test does not.
 	MSSE float64 `json:"msse"`
 }
 
-// stride is the longest step, as a share of the map. It is short, so that a walk stays in its valley.
-const stride = 0.02
+const (
+	// maxStep is the longest step, as a share of the map. It is short, so that a walk stays in its valley.
+	maxStep = 0.02
+	// maxSteps is enough to cross the map several times.
+	maxSteps = 300
+	// leastFall is the fall of the criterion, near its rounding error, at which a walk ends.
+	leastFall = 1e-10
+	// differenceStep is the share of the map over which the gradient is taken. A point closer than that to the edge is on it.
+	differenceStep = 1e-5
+)
 
 // Descend walks downhill from a place on the map.
 func (l Landscape) Descend(start [2]float64) (Descent, error) {
-	t, err := l.terrain()
+	e, err := l.evaluator()
 	if err := cmp.Or(
 		err,
 		within("The start's first coordinate", start[0], l.Low[0], l.High[0]),
@@ -121,15 +131,15 @@ func (l Landscape) Descend(start [2]float64) (Descent, error) {
 	for k := range shares {
 		shares[k] = (start[k] - l.Low[k]) / (l.High[k] - l.Low[k])
 	}
-	descent.Minimise(t.objective, shares, descent.Settings{Steps: 300, Tolerance: 1e-10, Reach: stride,
+	result := descent.Minimise(e.objective, shares, descent.Settings{Steps: maxSteps, Tolerance: leastFall, Reach: maxStep,
 		Visit: func(shares []float64, _ float64) { d.Path = append(d.Path, l.place(shares)) }})
 	if d.Path == nil {
 		return Descent{}, fault.New(fault.BadOption, "The two outputs are the same at this start, so Ĉ has no value. Start elsewhere.")
 	}
-	d.Value = t.height(l.place(shares))
-	d.AtEdge = min(shares[0], shares[1]) <= 0 || max(shares[0], shares[1]) >= 1
-	score, errScore := metric.CentredMSSE(t.sources, t.y)
-	verdict, errTest := l.test(t.y)
+	d.Value, d.Converged = e.height(l.place(shares)), result.Converged
+	d.AtEdge = min(shares[0], shares[1]) <= differenceStep || max(shares[0], shares[1]) >= 1-differenceStep
+	score, errScore := metric.CentredMSSE(e.sources, e.y)
+	verdict, errTest := l.test(e.y)
 	d.MSSE, d.PValue, d.Independent = score.MSSE, verdict.PValue, verdict.PValue >= level
 	return d, cmp.Or(errScore, errTest)
 }
@@ -143,13 +153,12 @@ func (l Landscape) place(shares []float64) (place [2]float64) {
 }
 
 // objective is the height at shares of the map's sides. With two parameters, differences serve for the gradient.
-func (t *terrain) objective(shares, gradient []float64) float64 {
-	const nudge = 1e-5
+func (e *evaluator) objective(shares, gradient []float64) float64 {
 	for k := range gradient {
 		ahead, behind := [2]float64(shares), [2]float64(shares)
-		ahead[k] += nudge
-		behind[k] -= nudge
-		gradient[k] = (t.height(t.place(ahead[:])) - t.height(t.place(behind[:]))) / (2 * nudge)
+		ahead[k] += differenceStep
+		behind[k] -= differenceStep
+		gradient[k] = (e.height(e.place(ahead[:])) - e.height(e.place(behind[:]))) / (2 * differenceStep)
 	}
-	return t.height(t.place(shares))
+	return e.height(e.place(shares))
 }

@@ -10,7 +10,7 @@ import {
 import { type Line, Plot } from '../ui/plot.tsx';
 import { linked } from './address.ts';
 import { Frame, type Rows, type ViewProps } from './frame.tsx';
-import { ownFiles, SourceChoice, type SourceName, sourcesNamed } from './sources.tsx';
+import { ownFiles, SourceChoice, type SourceName, sourcesInWords, sourcesNamed } from './sources.tsx';
 import { Table } from './table.tsx';
 import { useWork } from './work.ts';
 
@@ -61,6 +61,15 @@ const rowsOf = (panels: Panel[]): Rows => [
   ),
 ];
 
+/** How many of the runs that were asked for are behind the entries so far, such as "3 to 4 of 100". */
+function runsInWords(panels: Panel[], asked: number): string {
+  const cells = panels.flatMap(({ series }) => series.flatMap(({ cells }) => cells));
+  const made = cells.map(({ answered, unanswered }) => answered + unanswered);
+  const [fewest, most] = [Math.min(...made), Math.max(...made)];
+  if (fewest === asked) return String(asked);
+  return `${fewest === most ? most : `${fewest} to ${most}`} of ${asked}`;
+}
+
 /** A table or figure whose entries are means over runs. */
 export function Experiment(props: ViewProps) {
   const name = props.id as ExperimentName;
@@ -82,13 +91,17 @@ export function Experiment(props: ViewProps) {
       title={title}
       settings={settings}
       before={choice}
+      facts={{
+        ...(sources && { Sources: sourcesInWords(sources) }),
+        Runs: runsInWords(work.result ?? [], chosen.runs),
+      }}
       work={work}
       rows={() => rowsOf(work.result ?? [])}
     >
       {work.result?.map((panel) => (
         <div key={panel.title} class="stack">
           <h3>{panel.title}</h3>
-          <div class="lab-panel">
+          <div class="lab-table-and-chart">
             <Entries {...panel} />
             {typeof panel.x[0] === 'number' && <Chart {...panel} />}
           </div>

@@ -81,13 +81,13 @@ export function Fields({ values, change }: { values: object; change(changes: obj
   );
 }
 
-/** The settings in words, for an exported picture. */
-export function inWords(values: object): string {
+/** Each of `values` that is a setting, by the label of its control and as the control shows it. */
+export function settingsInWords(values: object): Record<string, string> {
   const present = new Map<string, string | number>(Object.entries(values));
-  const parts = Object.entries(fields).flatMap(([name, field]) => {
+  const entries = Object.entries(fields).flatMap(([name, field]) => {
     const value = present.get(name);
     const named = 'choices' in field && field.choices.find(([choice]) => choice === value)?.[1];
-    return value === undefined ? [] : `${field.label}: ${named || value}`;
+    return value === undefined ? [] : [[field.label, String(named || value)] as const];
   });
-  return parts.join(' · ');
+  return Object.fromEntries(entries);
 }

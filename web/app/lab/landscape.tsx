@@ -10,25 +10,30 @@ import {
   shown,
   survey,
 } from '../../lib/lab.ts';
-import { Button, Notice, NumberField } from '../ui/controls.tsx';
+import { Button, NumberField } from '../ui/controls.tsx';
 import { linked, rowsToText, textToRows } from './address.ts';
 import { Frame, type Rows, type ViewProps } from './frame.tsx';
 import { type Pen, Plane } from './plane.tsx';
 import { relief } from './relief.ts';
 import { Table } from './table.tsx';
-import { useWork } from './work.ts';
+import { together, useWork } from './work.ts';
 
-/** The sizes of the grids, each shown while the next is computed. */
-const rough = 12;
-const fine = 72;
+/** The cells along each side of the map. The rough map is shown while the fine one is computed. */
+const roughSize = 12;
+const fineSize = 72;
 
 const mostDescents = 9;
 
 const endOf = ({ path }: Descent): Place => path.at(-1) ?? [0, 0];
 
-/** What the independence test makes of a descent's end. */
-const verdictOf = ({ independent, atEdge }: Descent): string =>
-  independent ? 'Global minimum' : atEdge ? 'Stopped at the edge' : 'Local minimum';
+/** A descent that was halted is at no minimum. At a minimum, the independence test tells a global from a local one. */
+function verdictOf({ independent, atEdge, converged }: Descent): string {
+  if (atEdge) return 'Stopped at the edge';
+  if (!converged) return 'Still descending';
+  return independent ? 'Global minimum' : 'Local minimum';
+}
+
+const isGlobalMinimum = ({ independent, atEdge, converged }: Descent): boolean => independent && converged && !atEdge;
 
 function drawDescents(pen: Pen, descents: Descent[]): void {
   for (const { path } of descents) {
@@ -40,7 +45,7 @@ function drawDescents(pen: Pen, descents: Descent[]): void {
     pen.dots([start], '#000', 9);
     pen.write(start, String(i + 1), '#fff');
     pen.dots([endOf(descent)], '#000', 5.5);
-    pen.dots([endOf(descent)], descent.independent ? '#fff' : '#ff6a3d', 4);
+    pen.dots([endOf(descent)], isGlobalMinimum(descent) ? '#fff' : '#ff6a3d', 4);
   }
 }
 
@@ -48,7 +53,7 @@ function Descents({ descents, axes }: { descents: Descent[]; axes: string[] }) {
   const place = (at?: Place): string => `(${at?.map((value) => shown(value, 2)).join(', ')})`;
   const symbols = `(${axes.map((axis) => axis.split(' ')[0]).join(', ')})`;
   return (
-    <Table label="Descents" headings={['Start', `End ${symbols}`, 'p-value', 'The test says', 'Error (dB)']}>
+    <Table label="Descents" headings={['Start', `End ${symbols}`, 'p-value', 'Verdict', 'Error (dB)']}>
       {descents.map((descent, i) => (
         <tr key={i}>
           <th scope="row">{i + 1}</th>
@@ -115,9 +120,9 @@ export function Landscape(props: ViewProps) {
   const scene = JSON.stringify(chosen);
   const work = useWork<Survey>(
     async (signal, show) => {
-      const first = await survey(name, rough, { ...chosen, signal });
+      const first = await survey(name, roughSize, { ...chosen, signal });
       show(() => first);
-      return survey(name, fine, { ...chosen, signal });
+      return survey(name, fineSize, { ...chosen, signal });
     },
     [scene],
   );
@@ -151,7 +156,7 @@ export function Landscape(props: ViewProps) {
       title={figure.title}
       settings={settings}
       after={form}
-      work={work.state === 'done' && walks.state === 'running' ? { ...work, ...walks, result: grid } : work}
+      work={together(work, walks)}
       rows={() => (grid ? rowsOf(figure.axes, grid, descents) : [])}
     >
       <div class="lab-panel lab-landscape">
@@ -164,12 +169,11 @@ export function Landscape(props: ViewProps) {
           onPick={start}
         />
         <div class="stack">
-          {walks.error && <Notice tone="bad">{walks.error}</Notice>}
           {descents.length > 0 && <Descents descents={descents} axes={figure.axes} />}
           <p class="muted">
             The criterion runs from {shown(Math.min(...heights))} (dark) to {shown(Math.max(...heights))} (light). A
-            ring marks a true solution. A path ends in white if the test, at the 5% level, finds the outputs
-            independent, and otherwise in orange. The error is the centred M-SSE.
+            ring marks a true solution. A path ends in white if it reaches a minimum whose outputs pass the independence
+            test at the 5% level, and otherwise in orange. The error is the centred M-SSE.
           </p>
         </div>
       </div>

@@ -1,3 +1,4 @@
+import { useRef } from 'preact/hooks';
 import { isImage, type MethodName, methods, type Signals } from '../../lib/index.ts';
 import { figure3, type Mixture, mix, shown, type Trial, trial } from '../../lib/lab.ts';
 import { Button, Checkbox, NumberInput } from '../ui/controls.tsx';
@@ -5,17 +6,19 @@ import { Picture } from '../ui/picture.tsx';
 import { Plot } from '../ui/plot.tsx';
 import { linked, rowsToText, textToRows } from './address.ts';
 import { Frame, type Rows, type ViewProps } from './frame.tsx';
-import { ownFiles, SourceChoice, type SourceName, sourcesNamed } from './sources.tsx';
+import { ownFiles, SourceChoice, type SourceName, sourcesInWords, sourcesNamed } from './sources.tsx';
 import { Table } from './table.tsx';
 import { useWork } from './work.ts';
 
 const unchanged = { correlation: 0, purity: 0, snr: 0, distortion: 0, seed: 0 };
 
-/** `mixing` is empty for a random matrix, and `methods` are joined by dots. */
+/** `methods` are joined by dots. `mixing` is used if it has a row for each source; otherwise the matrix is random. */
 type Own = typeof unchanged & { sources: SourceName; mixing: string; methods: string };
 
 interface Comparison {
   mixture: Mixture;
+  /** Says which mixing matrix was used, for the caption. */
+  matrixInWords: string;
   /** One a method. One that is still running has neither scores nor a refusal. */
   trials: Trial[];
 }
@@ -24,13 +27,20 @@ const labelOf = (method: string): string => methods.find(({ name }) => name === 
 
 const chosenMethods = (own: Own): MethodName[] => own.methods.split('.').filter(Boolean) as MethodName[];
 
+const papersMatrix = rowsToText(figure3.mixing);
+
+const mixingInWords = (rows: number[][]): string => `[${rows.map((row) => row.join(' ')).join('; ')}]`;
+
 async function compare(own: Own, signal: AbortSignal, show: (result: () => Comparison, fraction: number) => void) {
   const { sources: name, mixing, methods: _, ...changes } = own;
-  const recipe = { ...changes, mixing: mixing ? textToRows(mixing) : undefined };
   const sources = await sourcesNamed(name, signal);
+  const given = textToRows(mixing);
+  const fits = given.length === sources.channels.length;
+  const recipe = { ...changes, mixing: fits ? given : undefined };
+  const matrixInWords = fits ? (mixing === papersMatrix ? "the paper's" : mixingInWords(given)) : 'random';
   const mixture = await mix(recipe, sources, { signal });
   const trials: Trial[] = chosenMethods(own).map((method) => ({ method }));
-  const soFar = (): Comparison => ({ mixture, trials: [...trials] });
+  const soFar = (): Comparison => ({ mixture, matrixInWords, trials: [...trials] });
   let done = 0;
   show(soFar, 0);
   await Promise.all(
@@ -135,19 +145,25 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
   const settings = linked(defaults);
   const { values, change } = settings;
   const work = useWork<Comparison>((signal, show) => compare(values, signal, show), [settings.link, ownFiles.value]);
-  const { mixture, trials = [] } = work.result ?? {};
+  const { mixture, matrixInWords = '', trials = [] } = work.result ?? {};
+  // The last matrix stays in view until the next one is known, so that the controls below it do not move.
+  const lastMatrix = useRef<number[][]>([]);
+  if (mixture) lastMatrix.current = mixture.mixing;
+  const given = textToRows(values.mixing);
+  const showsGiven =
+    !mixture && given.length > 0 && (work.state === 'failed' || given.length === lastMatrix.current.length);
+  const facts = { Sources: sourcesInWords(values.sources), 'Mixing matrix': matrixInWords };
   const rows = (): Rows => [
     [...headings, 'No answer'],
     ...trials.map((each) => [labelOf(each.method), ...figuresOf(each), each.refusal]),
   ];
   // Sounds take both signs, so they have no purity.
-  const choose = (sources: SourceName): void =>
-    change({ sources, mixing: '', ...(sources === 'sounds' && { purity: 0 }) });
+  const choose = (sources: SourceName): void => change({ sources, ...(sources === 'sounds' && { purity: 0 }) });
   const choice = <SourceChoice value={values.sources} onChange={choose} />;
   const groups = (
     <div class="columns">
       <Matrix
-        rows={values.mixing ? textToRows(values.mixing) : (mixture?.mixing ?? [])}
+        rows={showsGiven ? given : lastMatrix.current}
         onChange={(matrix) => change({ mixing: rowsToText(matrix) })}
         onDraw={() => change({ mixing: '', seed: values.seed + 1 })}
       />
@@ -155,7 +171,16 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
     </div>
   );
   return (
-    <Frame {...props} title={title} settings={settings} before={choice} after={groups} work={work} rows={rows}>
+    <Frame
+      {...props}
+      title={title}
+      settings={settings}
+      before={choice}
+      after={groups}
+      facts={facts}
+      work={work}
+      rows={rows}
+    >
       {trials.length > 0 && <Scores trials={trials} />}
       <div class="lab-panel">
         {mixture && (
@@ -195,7 +220,7 @@ export const Mixer = (props: ViewProps) => (
 
 const faces: Own = {
   sources: figure3.sample,
-  mixing: rowsToText(figure3.mixing),
+  mixing: papersMatrix,
   methods: figure3.methods.join('.'),
   ...unchanged,
 };

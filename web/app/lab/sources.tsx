@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import { isImage, load, type Signals } from '../../lib/index.ts';
 import { type Sample, sample } from '../../lib/lab.ts';
+import { PickFiles } from '../ui/actions.tsx';
 import { type Choices, Select } from '../ui/controls.tsx';
 
 export type SourceName = Sample | 'own';
@@ -13,7 +14,7 @@ const choices: Choices<SourceName> = [
   ['own', 'My own pictures'],
 ];
 
-/** They stay chosen from one view to the next. */
+/** The user's own pictures. They stay chosen from one view to the next. */
 export const ownFiles = signal<File[]>([]);
 
 const mostPictures = 8;
@@ -48,37 +49,36 @@ async function ownPictures(files: File[], signal: AbortSignal): Promise<Signals>
   return { channels: pictures.map((picture) => greyAt(picture, height, width)), shape: [height, width] };
 }
 
-const kept = new WeakMap<File[], Signals>();
+const decoded = new WeakMap<File[], Signals>();
 const drawn = new Map<Sample, Signals>();
 
 /** The sources of that name. They are made once. */
 export async function sourcesNamed(name: SourceName, signal: AbortSignal): Promise<Signals> {
   const files = ownFiles.value;
-  const known = name === 'own' ? kept.get(files) : drawn.get(name);
+  const known = name === 'own' ? decoded.get(files) : drawn.get(name);
   const sources = known ?? (await (name === 'own' ? ownPictures(files, signal) : sample(name, { signal })));
-  if (name === 'own') kept.set(files, sources);
+  if (name === 'own') decoded.set(files, sources);
   else drawn.set(name, sources);
   return sources;
 }
 
-/** `onChange` is also called when other files are chosen. */
+const namesOf = (files: File[]): string => files.map(({ name }) => name).join(', ');
+
+/** Says which sources a result was made from, for its caption. */
+export function sourcesInWords(name: SourceName): string {
+  if (name === 'own') return namesOf(ownFiles.value);
+  return `${choices.find(([choice]) => choice === name)?.[1]} (simulated)`;
+}
+
 export function SourceChoice({ value, onChange }: { value: SourceName; onChange(name: SourceName): void }) {
   return (
     <>
       <Select label="Sources" value={value} choices={choices} onChange={onChange} />
       {value === 'own' && (
-        <label class="field lab-files">
-          <span>Picture files, one a source</span>
-          <input
-            type="file"
-            multiple
-            accept="image/*,.tif,.tiff"
-            onChange={(event) => {
-              ownFiles.value = [...(event.currentTarget.files ?? [])];
-              onChange('own');
-            }}
-          />
-        </label>
+        <div class="row lab-files">
+          <PickFiles onPick={(files) => (ownFiles.value = files)}>Choose pictures</PickFiles>
+          <span class="muted">{namesOf(ownFiles.value) || 'One file for each source'}</span>
+        </div>
       )}
     </>
   );

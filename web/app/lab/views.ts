@@ -20,8 +20,8 @@ const mixer: View = {
   name: 'Mixer',
   View: Mixer,
   notice: `Mix known sources, break one assumption at a time, and see which method notices. Lower M-SSE is better:
-    −20 dB looks clean, and below −250 dB only rounding is left. Noise or a lower purity undoes projection pursuit,
-    correlation undoes FastICA, and distortion undoes every linear method.`,
+    −20 dB looks clean, and below −250 dB only rounding is left. Projection pursuit fails with noise or a
+    lower purity, FastICA with correlation, and every linear method with distortion.`,
 };
 
 const pursuit: View[] = [
@@ -29,7 +29,7 @@ const pursuit: View[] = [
     id: 'figure-1',
     name: 'Figure 1: the mapping',
     View: Geometry,
-    notice: `Seen along u, the samples fill a hexagon, and nothing tells the three mixing columns from its other
+    notice: `Seen along the paper's direction u, the samples fill a hexagon, and nothing tells the three mixing columns from its other
     corners. Dividing each sample by its projection on u makes the sources sum to one, so that the columns become
     the corners of a triangle, where a projection finds them. Lower the purity or add noise, and the triangle
     misses the rings.`,
@@ -44,8 +44,8 @@ const pursuit: View[] = [
   experiment(
     'table-1-correlated',
     'Table I, correlated',
-    `Here the sources share a signal, so they really are correlated. The methods that look for pure samples do not
-    care, and WPSDICA now fails, as the paper says it should. Lower the correlation to see how little it takes.`,
+    `Here the sources share a signal, so they really are correlated. The methods that look for pure samples are
+    unaffected, and WPSDICA now fails, as the paper says it should. Lower the correlation to see how little it takes.`,
   ),
   experiment(
     'figure-2',
@@ -57,31 +57,31 @@ const pursuit: View[] = [
   experiment(
     'table-2',
     'Table II: fingerprints',
-    `The prints are correlated, but each is somewhere alone, so three methods are exact under every random matrix.
-    WPSDICA comes close when the ridges, unlike the outlines, are independent. These prints are drawn, since the
+    `The prints are correlated, but each has pure pixels, so three methods are exact under every random matrix.
+    WPSDICA comes close when the ridges, unlike the outlines, are independent. These prints are simulated, since the
     paper's cannot be passed on; try your own.`,
   ),
   {
     id: 'figure-3',
     name: 'Figure 3: faces',
     View: Faces,
-    notice: `These drawn faces are mixed by the paper's matrix. No pixel shows one face alone, so no method is exact:
-    look for ghosts of the other hairlines and brooches. Set the purest sample to “One is pure”, and four pixels
+    notice: `The paper's matrix mixes four sources; any other number is mixed at random. In the four simulated faces, no
+    pixel shows one face alone, so no method is exact: look for ghosts of the other hairlines and brooches. Set the purest sample to “One is pure”, and four pixels
     make three of the methods exact.`,
   },
   experiment(
     'table-3',
     'Table III: faces',
     `Without pure pixels, the error of PP and ATGP-FIPPI is set by how nearly pure the purest ones are, so the
-    paper's −30 dB belongs to its own faces; these are drawn. CAMNS-LP needs only pixels where one face is dark,
+    paper's −30 dB belongs to its own faces; these are simulated. CAMNS-LP needs only pixels where one face is dark,
     and WPSDICA only independent fine detail, so both do better. Set the purity to see which errors follow it.`,
   ),
   experiment(
     'figure-4',
     'Figure 4: noise',
     `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many; only CAMNS-LP
-    rivals it. The paper's SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk scores
-    the matrix without the noise, and runs with no answer are counted apart, outside the means.`,
+    rivals it. The paper's SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk is
+    the error when the fitted model is applied to the mixture without its noise. Runs with no answer are left out of the means.`,
   ),
 ];
 
@@ -90,7 +90,7 @@ const dependence: View[] = [
     'bandwidth',
     'Figure 1: bandwidth',
     `Two uniform sources are rotated, which leaves them uncorrelated but dependent. A wider kernel always narrows the
-    interval of Q̂, but beyond some width it sees little but correlation, and the test loses its power. The Cauchy
+    interval of Q̂, but beyond some width Q̂ measures little but correlation, and the test loses its power. The Cauchy
     kernel is the narrower of the two, so its best bandwidth is larger.`,
   ),
   experiment(
@@ -110,16 +110,16 @@ const dependence: View[] = [
   landscape(
     'landscape-3',
     'Figure 3: nonlinear',
-    `One channel is now bent, and the separating system undoes it with x + λx|x| before it rotates back by θ.
-    Below λ = 0 that curve folds, and descents there end in local minima, which the independence test tells from
+    `One channel is now distorted, and the separating system undoes it with x + λx|x| before it rotates back by θ.
+    Below λ = 0 that curve is not monotone, and descents there end in local minima, which the independence test tells from
     the global one without knowing the sources. Click anywhere to start another.`,
   ),
   landscape(
     'landscape-4',
     'Figure 4: close up',
     `This is Figure 3 around its global minimum, with a narrow kernel and a logarithmic scale. A narrow kernel
-    sees single samples, so the ground is rougher and the valley shallower. Set the bandwidth to 0.2, and
-    descents are caught in ripples that the test often cannot tell from the truth.`,
+    resolves single samples, so the criterion is rougher and its minimum shallower. Set the bandwidth to 0.2, and
+    descents end in small local minima that the test often cannot tell from the true one.`,
   ),
 ];
 

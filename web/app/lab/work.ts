@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
 
 /** A computation that shows its result as it grows. */
 export interface Work<Result> {
@@ -15,32 +15,64 @@ type Task<Result> = (signal: AbortSignal, show: (result: () => Result, fraction?
 /** The least time between two drawings of a growing result, in milliseconds. */
 const redrawInterval = 150;
 
+type Progress<Result> = Pick<Work<Result>, 'result' | 'state' | 'fraction' | 'error'>;
+
 /** Runs `task` whenever `inputs` change, and cancels the one before. */
 export function useWork<Result>(task: Task<Result>, inputs: unknown[]): Work<Result> {
   const [attempt, setAttempt] = useState(0);
-  const [work, setWork] = useState<Omit<Work<Result>, 'restart'>>({ state: 'running', stop() {} });
-  useEffect(() => {
-    const controller = new AbortController();
+  const controller = useMemo(() => new AbortController(), [...inputs, attempt]);
+  // Progress is kept with its run, so that no result is ever shown beside the settings of another.
+  const [last, setLast] = useState<{ of?: AbortController; progress?: Progress<Result> }>({});
+  const progress = last.of === controller ? last.progress : undefined;
+  const update = (changes: Partial<Progress<Result>>): void => {
+    if (controller.signal.aborted) return;
+    setLast((before) => ({
+      of: controller,
+      progress: { state: 'running', ...(before.of === controller && before.progress), ...changes },
+    }));
+  };
+  useLayoutEffect(() => {
     let timer: ReturnType<typeof setTimeout> | undefined;
-    let latest: () => Partial<Work<Result>>;
-    const update = (changes: Partial<Work<Result>>): void => {
+    let latest: () => Partial<Progress<Result>>;
+    const report = (changes: Partial<Progress<Result>>): void => {
       clearTimeout(timer);
       timer = undefined;
-      if (!controller.signal.aborted) setWork((before) => ({ ...before, ...changes }));
+      update(changes);
     };
-    const stop = (): void => {
-      update({ state: 'stopped' });
-      controller.abort();
-    };
-    setWork({ state: 'running', stop });
     task(controller.signal, (result, fraction) => {
       latest = () => ({ result: result(), fraction });
-      timer ??= setTimeout(() => update(latest()), redrawInterval);
+      timer ??= setTimeout(() => report(latest()), redrawInterval);
     }).then(
-      (result) => update({ result, state: 'done' }),
-      (cause: Error) => update({ state: 'failed', error: cause.message }),
+      (result) => report({ result, state: 'done' }),
+      (cause: Error) => report({ state: 'failed', error: cause.message }),
     );
     return () => controller.abort();
-  }, [...inputs, attempt]);
-  return { ...work, restart: () => setAttempt(attempt + 1) };
+  }, [controller]);
+  return {
+    state: 'running',
+    ...progress,
+    stop() {
+      update({ state: 'stopped' });
+      controller.abort();
+    },
+    restart: () => setAttempt(attempt + 1),
+  };
+}
+
+/** Two computations shown as one, which has the result of the first. It is done only when both are. */
+export function together<Result>(first: Work<Result>, second: Work<unknown>): Work<Result> {
+  const both = [first, second];
+  const inState = (state: Work<unknown>['state']) => both.filter((work) => work.state === state);
+  const [leading = first] = [...inState('running'), ...inState('failed'), ...inState('stopped')];
+  return {
+    ...leading,
+    result: first.result,
+    stop() {
+      for (const work of inState('running')) work.stop();
+    },
+    restart() {
+      const unfinished = both.filter(({ state }) => state !== 'done');
+      for (const work of unfinished.length > 0 ? unfinished : both) work.restart();
+    },
+  };
 }

@@ -42,5 +42,6 @@ export function followHistory(): void {
   }
   addEventListener('popstate', follow);
   follow();
-  currentInput.subscribe((input) => input && goTo(input.origin.id));
+  // Someone who has gone to the lab while a file was being read stays there.
+  currentInput.subscribe((input) => input && !entry.peek().lab && goTo(input.origin.id));
 }

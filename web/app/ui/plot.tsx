@@ -65,7 +65,8 @@ function optionsFor(
   return {
     width,
     height,
-    padding: [8, 16, withoutAxis ? 6 : 0, 0],
+    // The room on the right is for half of the widest label, which may be centred on the plot's edge.
+    padding: [8, 26, withoutAxis ? 6 : 0, 0],
     legend: { show: lines.length > 1 && lines.length <= 12, live: false },
     scales: { x: { time: false, distr: logX ? 3 : 1 }, y: { distr: logY ? 3 : 1 } },
     axes: [

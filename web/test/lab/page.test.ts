@@ -3,6 +3,8 @@ import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { decode, encode } from 'fast-png';
 import papa from 'papaparse';
+import { example } from 'unblend';
+import { drop, encoded } from '../page/support.ts';
 import { expect, test } from '../support/fixtures.ts';
 
 test.use({ serviceWorkers: 'block' });
@@ -149,17 +151,22 @@ test('a click or the keyboard starts a descent, and a link gives the same number
   await student.close();
 });
 
+/** Chooses grey pictures of stripes, named a.png, b.png and so on, which differ in width. */
+function choosePictures(page: Page, count: number): Promise<void> {
+  const files = [7, 11, 13, 17].slice(0, count).map((period, i) => {
+    const width = 60 - 10 * (i % 2);
+    const data = Uint8Array.from({ length: width * 40 }, (_, t) => ((t % period) * 250) / period);
+    const buffer = Buffer.from(encode({ width, height: 40, channels: 1, data }));
+    return { name: `${'abcd'[i]}.png`, mimeType: 'image/png', buffer };
+  });
+  return page.locator('.lab input[type=file]').setInputFiles(files);
+}
+
 test('the mixer takes your own pictures and your own matrix, and saves a picture', async ({ page, site }) => {
-  const picture = (name: string, width: number, shade: (t: number) => number) => {
-    const data = Uint8Array.from({ length: width * 40 }, (_, t) => shade(t));
-    return { name, mimeType: 'image/png', buffer: Buffer.from(encode({ width, height: 40, channels: 1, data })) };
-  };
   await page.goto(`${site}#lab/mixer?methods=pp&purity=0`);
   await page.getByLabel('Sources', { exact: true }).selectOption('own');
   await expect(page.getByRole('alert')).toContainText('Choose from 2 to 8 picture files');
-  await page
-    .getByLabel('Picture files')
-    .setInputFiles([picture('a.png', 60, (t) => (t % 7) * 40), picture('b.png', 50, (t) => (t % 11) * 25)]);
+  await choosePictures(page, 2);
   await finished(page);
   await expect(page.getByRole('figure')).toHaveCount(6);
   expect((await savedRows(page))[0]['M-SSE (dB)']).toBeLessThan(-250);
@@ -201,4 +208,123 @@ test('a number that is being typed outlasts the results that come in meanwhile',
   await box.press('Tab');
   await expect(box).toHaveValue('-1.05');
   expect(page.url()).toContain('-1.05');
+});
+
+const results = (page: Page) => page.getByRole('region', { name: 'Results' });
+
+test('your own pictures are named wherever they are used, and in both exports', async ({ page, site }) => {
+  await page.goto(`${site}#lab/table-2?runs=1&sources=own`);
+  await choosePictures(page, 2);
+  await finished(page);
+  await page.getByRole('link', { name: 'Table III' }).click();
+  await page.getByLabel('Sources', { exact: true }).selectOption('own');
+  await expect(page.getByRole('region', { name: 'Settings' })).toContainText('a.png, b.png');
+  await finished(page);
+  await expect(results(page)).toContainText('Sources: a.png, b.png');
+  for (const row of await savedRows(page)) expect(row.settings).toContain('Sources: a.png, b.png');
+});
+
+test('the exports of a cancelled experiment say how many runs they hold', async ({ page, site }) => {
+  await page.goto(`${site}#lab/bias?runs=10000`);
+  await expect(page.getByRole('cell').last()).toHaveText(/\d/);
+  await page.getByRole('button', { name: 'Cancel' }).click();
+  const rows = await savedRows(page);
+  const counts = column(rows, 'runs with an answer', {});
+  const made = [...new Set([Math.min(...counts), Math.max(...counts)])].join(' to ');
+  for (const caption of [await results(page).innerText(), rows[0].settings]) {
+    expect(caption).toContain(`Runs: ${made} of 10000`);
+    expect(caption).toContain('Incomplete');
+  }
+});
+
+test('a cancelled descent is not called finished, and can be run again', async ({ page, site }) => {
+  await visit(page, `${site}#lab/landscape-3?samples=300&starts=`);
+  // Cancel is pressed as soon as it appears, which is before any worker can have answered.
+  await page.evaluate(() => {
+    const watcher = new MutationObserver(() => {
+      const cancel = [...document.querySelectorAll('button')].find(({ textContent }) => textContent === 'Cancel');
+      if (cancel) watcher.disconnect();
+      cancel?.click();
+    });
+    watcher.observe(document.body, { childList: true, subtree: true });
+  });
+  await page.getByRole('button', { name: 'Descend' }).click();
+  await expect(page.getByText('Stopped before the end.')).toBeVisible();
+  await page.getByRole('button', { name: 'Run again' }).click();
+  await finished(page);
+  expect(verdicts(await savedRows(page))).toHaveLength(1);
+});
+
+test('a descent that ends on the edge of the map is no minimum, even if the test passes it', async ({ page, site }) => {
+  // The true λ is just below the map, whose least is 1.
+  await visit(page, `${site}#lab/landscape-4?distortion=0.8&samples=500&starts=22_1.5`);
+  const rows = await savedRows(page);
+  expect(column(rows, 'λ', { point: 'end 1' })).toEqual([1]);
+  expect(column(rows, 'p-value', { point: 'end 1' })[0]).toBeGreaterThan(0.05);
+  expect(verdicts(rows)).toEqual(['Stopped at the edge']);
+});
+
+test("Figure 3 keeps the paper's matrix for any four sources, and says when it has another", async ({ page, site }) => {
+  await visit(page, `${site}#lab/figure-3?methods=pp`);
+  const sources = page.getByLabel('Sources', { exact: true });
+  await sources.selectOption('prints');
+  await expect(results(page)).toContainText('Mixing matrix: random');
+  await expect(page.getByRole('figure')).toHaveCount(9);
+  await sources.selectOption('own');
+  await choosePictures(page, 4);
+  await expect(results(page)).toContainText("Mixing matrix: the paper's");
+  await expect(page.getByLabel('Source 1 in mixture 1')).toHaveValue('1.85');
+});
+
+for (const width of [390, 1200]) {
+  test(`at ${width} px, the first click after typing reaches Copy link`, async ({ page, site }) => {
+    await page.setViewportSize({ width, height: 700 });
+    for (const view of ['figure-1', 'mixer', 'figure-1?v=99']) {
+      await page.goto('about:blank');
+      await visit(page, `${site}#lab/${view}`);
+      await page.getByLabel('Seed').fill('7');
+      // A person holds the button down for a moment, in which the new seed is taken and the view is drawn again.
+      await page.getByRole('button', { name: 'Copy link' }).click({ delay: 120 });
+      await expect(page.getByLabel('This link gives the same numbers')).toHaveValue(/seed=7/);
+    }
+  });
+}
+
+test('Table I is whole at any width of a desktop', async ({ page, site }) => {
+  await visit(page, `${site}#lab/table-1?runs=1&samples=200`);
+  const table = page.getByRole('region', { name: /^Table:/ });
+  for (const width of [1000, 1200, 1280, 1600]) {
+    await page.setViewportSize({ width, height: 800 });
+    await expect.poll(() => table.evaluate((box) => box.scrollWidth - box.clientWidth), `${width} px`).toBe(0);
+  }
+});
+
+test('no label of the bias chart is cut off by its edge', async ({ page, site }) => {
+  await page.addInitScript(() => {
+    const { fillText } = CanvasRenderingContext2D.prototype;
+    globalThis.margins = {};
+    CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
+      globalThis.margins[text] = this.canvas.width - x - this.measureText(text).actualBoundingBoxRight;
+      fillText.call(this, text, x, y);
+    };
+  });
+  await visit(page, `${site}#lab/bias?runs=1&samples=200`);
+  await expect.poll(() => page.evaluate(() => globalThis.margins['100000'])).toBeGreaterThanOrEqual(0);
+});
+
+test('a file that is being read does not take the user out of the lab', async ({ page, site, context }) => {
+  // No file can be read until the workers' scripts are let through.
+  let letThrough = () => {};
+  const allowed = new Promise<void>((resolve) => (letThrough = resolve));
+  await context.route('**/lib-*/*.js', (route) => allowed.then(() => route.continue()));
+  await page.goto(site);
+  await drop(page, [await encoded('mixed.tif', (await example('pictures')).mixed, 'tiff')]);
+  await page.getByRole('link', { name: 'Lab' }).click();
+  await expect(page.getByRole('heading', { name: 'Lab', exact: true })).toBeVisible();
+  letThrough();
+  await finished(page);
+  await expect(page.getByRole('complementary', { name: 'Messages' })).toBeEmpty();
+  expect(page.url()).toContain('#lab');
+  await page.goBack();
+  await expect(page.getByText('mixed.tif').first()).toBeVisible();
 });
