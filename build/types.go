@@ -14,10 +14,11 @@ import (
 	"strconv"
 	"strings"
 
+	"unblend/algo/kind"
 	"unblend/algo/separate"
 )
 
-// generateTypes writes the TypeScript twins of Go's options and results, and the table of methods.
+// generateTypes writes the TypeScript twins of Go's options and results, and the tables of methods and kinds.
 //
 // Every exported struct with JSON tags in a package directly under algo is translated, with the types that it
 // names. A string type with constants becomes a union. A "//ts:name X" line in a type's comment renames it.
@@ -43,13 +44,23 @@ func generateTypes() error {
 			t.declare(key)
 		}
 	}
-	table, err := json.MarshalIndent(separate.Methods, "", "  ")
-	const header = "// Generated from the Go source by build/types.go.\n"
-	methods := "import type { Method } from './types.ts';\n\n/** Every method of separation. */\nexport const methods: readonly Method[] = " +
-		strings.ReplaceAll(string(table), `"options": null`, `"options": []`) + ";\n"
-	return cmp.Or(err, t.err,
-		writeFile(generatedDir+"/types.ts", []byte(header+t.out.String())),
-		writeFile(generatedDir+"/methods.ts", []byte(header+methods)))
+	return cmp.Or(t.err,
+		writeFile(generatedDir+"/types.ts", []byte(generatedHeader+t.out.String())),
+		writeTable("methods", "Method", "Every method of separation.", separate.Methods),
+		writeTable("kinds", "KindTraits", "Every kind of data.", kind.Table))
+}
+
+const generatedHeader = "// Generated from the Go source by build/types.go.\n"
+
+// writeTable writes a Go table as a module that exports it under name.
+func writeTable(name, rowType, comment string, rows any) error {
+	table, err := json.MarshalIndent(rows, "", "  ")
+	if err != nil {
+		return err
+	}
+	module := fmt.Sprintf("%simport type { %s } from './types.ts';\n\n/** %s */\nexport const %s: readonly %[2]s[] = %[5]s;\n",
+		generatedHeader, rowType, comment, name, strings.ReplaceAll(string(table), `"options": null`, `"options": []`))
+	return writeFile(generatedDir+"/"+name+".ts", []byte(module))
 }
 
 type goType struct {

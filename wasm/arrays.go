@@ -27,12 +27,15 @@ func hostWrite(output, channel, start int32, src unsafe.Pointer, count int32)
 
 // input describes one Signals of a call, and reads its samples.
 type input struct {
-	Channels  int      `json:"channels"`
-	Count     int      `json:"count"`
-	Shape     []int    `json:"shape"`
-	Image     bool     `json:"image"`
-	Names     []string `json:"names"`
-	FullScale float64  `json:"fullScale"`
+	Channels    int            `json:"channels"`
+	Count       int            `json:"count"`
+	Shape       []int          `json:"shape"`
+	Image       bool           `json:"image"`
+	Names       []string       `json:"names"`
+	FullScale   float64        `json:"fullScale"`
+	Axes        []samples.Axis `json:"axes"`
+	ChannelAxis *samples.Axis  `json:"channelAxis"`
+	File        *samples.File  `json:"file"`
 	// Masked and Within say which masks there are: of missing samples, and of those to fit on.
 	Masked bool `json:"masked"`
 	Within bool `json:"within"`
@@ -50,7 +53,10 @@ func (in input) Read(channel, start int, dst []float64) {
 
 // data returns the input with its missing samples as NaN.
 func (in input) data() separate.Data {
-	d := separate.Data{Samples: in, Shape: in.Shape, Image: in.Image, Names: in.Names, FullScale: in.FullScale}
+	d := separate.Data{
+		Samples: in, Shape: in.Shape, Image: in.Image, Names: in.Names,
+		Axes: in.Axes, ChannelAxis: in.ChannelAxis, File: in.File, FullScale: in.FullScale,
+	}
 	if in.Masked {
 		d.Samples = samples.Masked(in, in.mask(false))
 	}

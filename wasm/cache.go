@@ -29,7 +29,7 @@ const maxClearDelay = 30 * time.Second
 // cachedFit returns the stored result of a fit, or computes and stores it. Storage that is missing, full or
 // damaged only costs the time to compute.
 func cachedFit(in input, options separate.Options, compute func() (separate.Fitted, error)) (separate.Fitted, error) {
-	options, _, err := options.Resolve(in.Channels)
+	options, _, err := options.Resolve(in.data())
 	if err != nil {
 		return separate.Fitted{}, err
 	}

@@ -6,20 +6,25 @@ import (
 	"encoding/json"
 
 	"unblend/algo/fault"
+	"unblend/algo/kind"
 	"unblend/algo/metric"
 	"unblend/algo/model"
+	"unblend/algo/quality"
 	"unblend/algo/separate"
 )
 
 var separationOperations = operations{
-	"fit":       handle(fit),
-	"separate":  handle(fitAndApply),
-	"apply":     withModel(apply),
-	"residual":  withModel(residual),
-	"check":     withModel(func(*call, separate.Model) error { return nil }),
-	"reference": handle(reference),
-	"score":     handle(score),
-	"forget":    handle(func(*call, struct{}) (struct{}, error) { return struct{}{}, clearCache() }),
+	"fit":        handle(fit),
+	"separate":   handle(fitAndApply),
+	"apply":      withModel(apply),
+	"residual":   withModel(residual),
+	"brightness": withModel(brightness),
+	"quality":    measureQuality,
+	"guessKind":  handle(guessKind),
+	"check":      withModel(func(*call, separate.Model) error { return nil }),
+	"reference":  handle(reference),
+	"score":      handle(score),
+	"forget":     handle(func(*call, struct{}) (struct{}, error) { return struct{}{}, clearCache() }),
 }
 
 func fit(c *call, options separate.Options) (separate.Fitted, error) {
@@ -39,27 +44,63 @@ func fitAndApply(c *call, options separate.Options) (separate.Fitted, error) {
 	return fitted, apply(c, fitted.Model)
 }
 
-// withModel makes an operation whose request is a model. Fields that a later release added are passed over.
+// withModel makes an operation whose request is a model.
 func withModel(f func(*call, separate.Model) error) operation {
 	return func(c *call, request string) (any, error) {
-		var m separate.Model
-		if err := json.Unmarshal([]byte(request), &m); err != nil && m.Version <= model.Version {
-			return nil, fault.New(fault.BadModel, "The model is damaged, or is not an Unblend model (%v).", err)
-		}
-		if err := m.Check(); err != nil {
+		m, err := decodeModel([]byte(request))
+		if err != nil {
 			return nil, err
 		}
 		return nil, f(c, m)
 	}
 }
 
+// decodeModel reads and checks a model. Fields that a later release added are passed over.
+func decodeModel(text []byte) (m separate.Model, err error) {
+	if err := json.Unmarshal(text, &m); err != nil && m.Version <= model.Version {
+		return m, fault.New(fault.BadModel, "The model is damaged, or is not an Unblend model (%v).", err)
+	}
+	return m, m.Check()
+}
+
 func apply(c *call, m separate.Model) error {
 	_, sources := m.Dims()
-	return separate.Apply(m, c.inputs[0].data(), overwritingOutput(sources, c.inputs[0].Count), c.tell)
+	return separate.Apply(m, c.inputs[0].data(), outputFor(c, m, sources), c.tell)
 }
 
 func residual(c *call, m separate.Model) error {
-	return separate.Residual(m, c.inputs[0].data(), overwritingOutput(1, c.inputs[0].Count), c.tell)
+	return separate.Residual(m, c.inputs[0].data(), outputFor(c, m, 1), c.tell)
+}
+
+func brightness(c *call, m separate.Model) error {
+	return model.Brightness(m, c.inputs[0].data(), outputFor(c, m, 1), nil)
+}
+
+// outputFor reuses the input's arrays unless the model has corrections, which read beyond the block in hand.
+func outputFor(c *call, m separate.Model, channels int) output {
+	if len(m.Corrections) > 0 {
+		return newOutput(channels, c.inputs[0].Count)
+	}
+	return overwritingOutput(channels, c.inputs[0].Count)
+}
+
+func measureQuality(c *call, text string) (any, error) {
+	var request struct {
+		Model json.RawMessage
+		Usual *quality.Quality
+	}
+	if err := decodeOptions(text, &request); err != nil {
+		return nil, err
+	}
+	m, err := decodeModel(request.Model)
+	if err != nil {
+		return nil, err
+	}
+	return quality.Measure(m, c.inputs[0].data(), request.Usual)
+}
+
+func guessKind(c *call, options separate.Options) (kind.Kind, error) {
+	return separate.GuessKind(c.inputs[0].data(), options)
 }
 
 func reference(c *call, options separate.ReferenceOptions) (separate.KnownSource, error) {

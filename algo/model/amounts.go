@@ -1,9 +1,8 @@
 package model
 
 import (
-	"cmp"
 	"math"
-	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -30,31 +29,29 @@ type solver struct {
 	used []int
 	// mixing is used channels × sources, and unmixing its weighted left inverse.
 	mixing, unmixing samples.Matrix
-	// shift is added to each source. It is nil unless they sum to one.
+	// shift is added to each source. It is nil unless the least squares are constrained to sum to one.
 	shift []float64
 	// bounds is nil if the amounts are unconstrained.
 	bounds *nnls.Solver
 }
 
-func newSolver(model Model) (*solver, error) {
-	if err := model.checkParts(); err != nil {
+func newSolver(m Model) (*solver, error) {
+	if err := m.checkParts(); err != nil {
 		return nil, err
 	}
-	s := &solver{}
-	var weights []float64
-	for c, row := range model.Mixing {
-		weight := 1.0
-		if model.Weights != nil {
-			weight = model.Weights[c]
+	s := &solver{used: m.Used()}
+	weights := slices.Repeat([]float64{1}, len(s.used))
+	for i, c := range s.used {
+		row := m.Mixing[c]
+		if m.Amounts == SumToOne && m.Scales != nil {
+			row = floats.MulTo(make([]float64, len(row)), row, m.Scales)
 		}
-		if weight != 0 {
-			if model.Amounts == SumToOne && model.Scales != nil {
-				row = floats.MulTo(make([]float64, len(row)), row, model.Scales)
-			}
-			s.used, s.mixing, weights = append(s.used, c), append(s.mixing, row), append(weights, weight)
+		s.mixing = append(s.mixing, row)
+		if m.Weights != nil {
+			weights[i] = m.Weights[c]
 		}
 	}
-	if _, n := model.Dims(); len(s.used) < n {
+	if _, n := m.Dims(); len(s.used) < n {
 		return nil, fault.New(fault.BadModel, "The model gives a weight to %d channels, too few for its %d sources.", len(s.used), n)
 	}
 	inverse, err := linalg.PseudoInverse(linalg.ScaleRows(linalg.Dense(s.mixing), weights))
@@ -62,8 +59,8 @@ func newSolver(model Model) (*solver, error) {
 		return nil, fault.New(fault.BadModel, "The model's mixing columns are linearly dependent, so its sources cannot be told apart.")
 	}
 	s.unmixing = linalg.Rows(inverse)
-	if model.Amounts != Unconstrained {
-		s.constrain(model.Amounts)
+	if m.Amounts != Unconstrained {
+		s.constrain(m.Amounts == SumToOne && !m.allowsShade())
 	}
 	for _, row := range s.unmixing {
 		kernel.Product(row, row, weights)
@@ -71,15 +68,15 @@ func newSolver(model Model) (*solver, error) {
 	return s, nil
 }
 
-// constrain sets bounds. For sum-to-one it also makes unmixing and shift give the least squares within that plane.
-func (s *solver) constrain(amounts Amounts) {
+// constrain sets bounds. With sumToOne it also makes unmixing and shift give the least squares within that plane.
+func (s *solver) constrain(sumToOne bool) {
 	// The covariance of the free amounts' errors, at a scale that cannot overflow.
 	scaled := linalg.Dense(s.unmixing)
 	entries := scaled.RawMatrix().Data
 	floats.Scale(1/floats.Norm(entries, math.Inf(1)), entries)
 	covariance := samples.NewMatrix(len(s.unmixing), len(s.unmixing))
 	kernel.AddGram(covariance, linalg.Rows(scaled))
-	if amounts == SumToOne {
+	if sumToOne {
 		withTotal, total := make([]float64, len(covariance)), make([]float64, len(s.used))
 		for j, row := range s.unmixing {
 			withTotal[j] = kernel.Sum(covariance[j])
@@ -130,37 +127,4 @@ func markMissing(sources, mixed samples.Matrix) error {
 		kernel.AddScaled(row, marks[0], 1)
 	}
 	return nil
-}
-
-// PureAmounts returns Model.Scales: the amounts of the sources that bring the samples' fractions closest to
-// summing to one. It is nil if the model cannot be applied, which Fit goes on to report.
-func PureAmounts(model Model, d samples.Data, rng *rand.Rand) []float64 {
-	model.Amounts = Nonnegative
-	d.Samples, d.Shape, d.Image = samples.Subsample(d.Samples, 8192, rng), nil, false
-	_, n := model.Dims()
-	_, count := d.Samples.Dims()
-	amounts := samples.NewMatrix(n, count)
-	if Apply(model, d, amounts, nil) != nil {
-		return nil
-	}
-	amounts = samples.Present(amounts)
-	scales, means := make([]float64, n), samples.NewMatrix(n, 1)
-	for j, row := range amounts {
-		_, scales[j] = kernel.Range(row)
-	}
-	for j, row := range amounts {
-		// A source that is never present takes the others' scale, or the solver would lose its digits between them.
-		if !(scales[j] > 0) {
-			scales[j] = cmp.Or(max(floats.Max(scales), 0), 1)
-		}
-		kernel.Affine(row, row, 1/scales[j], 0)
-		means[j][0] = kernel.Sum(row) / float64(len(row))
-	}
-	// Where the samples lie near no plane with positive shares, each source's largest amount counts as pure.
-	if inverse, err := linalg.PseudoInverse(linalg.Moments(amounts)); err == nil {
-		if shares := linalg.Mul(inverse, means).Column(0); floats.Min(shares) > 0 {
-			floats.Div(scales, shares)
-		}
-	}
-	return scales
 }

@@ -1,8 +1,8 @@
 package model
 
 import (
+	"cmp"
 	"math"
-	"slices"
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
@@ -19,9 +19,12 @@ func (p Progress) tell(fraction float64) {
 }
 
 // Apply writes the sources of d (sources × samples) to out. A block is written only after it has been read,
-// so out may be where d's samples are.
-func Apply(model Model, d samples.Data, out samples.Writer, progress Progress) error {
-	return solveBlocks(model, d, progress, func(_ *solver, start int, _, sources samples.Matrix) {
+// so out may be where d's samples are, unless the model has corrections.
+func Apply(m Model, d samples.Data, out samples.Writer, progress Progress) error {
+	return solveBlocks(m, d, progress, func(_ *solver, start int, _, sources samples.Matrix) {
+		if m.allowsShade() {
+			toFractions(sources)
+		}
 		for j, row := range sources {
 			out.Write(j, start, row)
 		}
@@ -31,9 +34,9 @@ func Apply(model Model, d samples.Data, out samples.Writer, progress Progress) e
 // Residual writes one channel to out: for each sample, the root mean square over the channels in use of what
 // the model leaves unexplained, in the units that the curves give. It is zero where there are as many sources
 // as channels and no constraint binds.
-func Residual(model Model, d samples.Data, out samples.Writer, progress Progress) error {
+func Residual(m Model, d samples.Data, out samples.Writer, progress Progress) error {
 	var room samples.Matrix
-	return solveBlocks(model, d, progress, func(s *solver, start int, mixed, sources samples.Matrix) {
+	return solveBlocks(m, d, progress, func(s *solver, start int, mixed, sources samples.Matrix) {
 		if room == nil {
 			room = samples.NewMatrix(2, len(mixed[0]))
 		}
@@ -52,27 +55,36 @@ func Residual(model Model, d samples.Data, out samples.Writer, progress Progress
 	})
 }
 
-// solveBlocks calls use with each block of the channels in use, straightened and less the offset, and its sources.
-func solveBlocks(model Model, d samples.Data, progress Progress, use func(s *solver, start int, mixed, sources samples.Matrix)) (err error) {
-	defer fault.Recover(&err)
-	if err := d.Check(); err != nil {
-		return err
+// Prepare checks that the model suits d, and returns d as the curves take it: without markers of missing data, and corrected.
+func (m Model) Prepare(d samples.Data) (samples.Data, error) {
+	if err := cmp.Or(d.Check(), m.checkParts()); err != nil {
+		return d, err
 	}
-	s, err := newSolver(model)
+	d = d.WithoutMarkers()
+	if err := m.suits(d); err != nil {
+		return d, err
+	}
+	return Correct(d, m.Corrections)
+}
+
+// solveBlocks calls use with each block of the channels in use, straightened and less the offset, and its sources.
+func solveBlocks(m Model, d samples.Data, progress Progress, use func(s *solver, start int, mixed, sources samples.Matrix)) (err error) {
+	defer fault.Recover(&err)
+	s, err := newSolver(m)
 	if err != nil {
 		return err
 	}
-	if err := model.suits(d); err != nil {
+	if d, err = m.Prepare(d); err != nil {
 		return err
 	}
-	x := samples.Select(model.Curves.Straighten(d), s.used)
+	x := samples.Select(m.Curves.Straighten(d), s.used)
 	_, count := x.Dims()
 	room := samples.NewMatrix(len(s.unmixing), samples.BlockLen(x))
 	for start, mixed := range samples.Blocks(x) {
 		progress.tell(float64(start) / float64(count))
 		for i, c := range s.used {
-			if model.Offset[c] != 0 {
-				kernel.Affine(mixed[i], mixed[i], 1, -model.Offset[c])
+			if m.Offset[c] != 0 {
+				kernel.Affine(mixed[i], mixed[i], 1, -m.Offset[c])
 			}
 		}
 		sources := room.Slice(0, len(mixed[0]))
@@ -82,19 +94,5 @@ func solveBlocks(model Model, d samples.Data, progress Progress, use func(s *sol
 		use(s, start, mixed, sources)
 	}
 	progress.tell(1)
-	return nil
-}
-
-// suits refuses data whose channels are not the ones that the model was fitted on.
-func (m Model) suits(d samples.Data) error {
-	if channels, _ := d.Samples.Dims(); channels != len(m.Mixing) {
-		return fault.New(fault.ModelMismatch,
-			"The model was fitted on %d channels, and this input has %d. Use a model made from the same channels.", len(m.Mixing), channels)
-	}
-	if m.Channels != nil && d.Names != nil && !slices.Equal(m.Channels, d.Names) {
-		return fault.New(fault.ModelMismatch,
-			"The model was fitted on the channels %q, and this input has %q. If they are the same channels in the same order, "+
-				"rename them or leave their names out.", m.Channels, d.Names)
-	}
 	return nil
 }

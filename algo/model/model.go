@@ -10,8 +10,9 @@ import (
 	"unblend/algo/samples"
 )
 
-// Version is the version of the Model format. Every later release reads it.
-const Version = 1
+// Version is the version of the Model format that a fit writes. Every earlier version is read, and gives the values
+// that it always gave. Version 2 added the corrections, and lets 'sum-to-one' allow for shade.
+const Version = 2
 
 // MaxSources limits the sources of a model.
 const MaxSources = 64
@@ -26,6 +27,8 @@ type Model struct {
 	Mixing [][]float64 `json:"mixing"`
 	// Offset has one entry a channel.
 	Offset []float64 `json:"offset"`
+	// Corrections are made to the samples first, in this order.
+	Corrections []Correction `json:"corrections,omitempty"`
 	// Curves straighten the channels.
 	Curves Curves `json:"curves"`
 	// Amounts is the constraint on the sources.
@@ -36,6 +39,10 @@ type Model struct {
 	Scales []float64 `json:"scales,omitempty"`
 	// Channels are the names of the channels that it was fitted on, if they had any.
 	Channels []string `json:"channels,omitempty"`
+	// ChannelAxis gives those channels' wavelengths or other positions, if they were known.
+	ChannelAxis *samples.Axis `json:"channelAxis,omitempty"`
+	// Bits is the depth of the values in the file that it was fitted on, if that was known.
+	Bits int `json:"bits,omitempty"`
 	// Sources are the sources' names.
 	Sources []string `json:"sources,omitempty"`
 	// Options are the options that made it, with the seed. They are a record, and take no part in applying it.
@@ -46,6 +53,17 @@ type Model struct {
 
 // Dims returns the number of channels and of sources of a model that has passed Check.
 func (m Model) Dims() (channels, sources int) { return len(m.Mixing), len(m.Mixing[0]) }
+
+// Used returns the channels that have a weight.
+func (m Model) Used() []int {
+	var used []int
+	for c := range m.Mixing {
+		if m.Weights == nil || m.Weights[c] != 0 {
+			used = append(used, c)
+		}
+	}
+	return used
+}
 
 // Check reports whether the model, which may come from a file, is whole and can be applied.
 func (m Model) Check() (err error) {
@@ -80,6 +98,7 @@ func (m Model) checkParts() error {
 	return cmp.Or(
 		CheckPerChannel(fault.BadModel, "The model's offset", m.Offset, channels),
 		m.Curves.check(channels),
+		CheckCorrections(fault.BadModel, m.Corrections, channels),
 		m.checkOptionalParts(channels, sources),
 	)
 }
@@ -87,6 +106,11 @@ func (m Model) checkParts() error {
 func (m Model) checkOptionalParts(channels, sources int) error {
 	if (m.Channels != nil && len(m.Channels) != channels) || (m.Sources != nil && len(m.Sources) != sources) {
 		return fault.New(fault.BadModel, "The model's names do not fit its %d channels and %d sources.", channels, sources)
+	}
+	if m.ChannelAxis != nil {
+		if err := CheckPerChannel(fault.BadModel, "The model's channel axis", m.ChannelAxis.Values, channels); err != nil {
+			return err
+		}
 	}
 	if m.Weights != nil {
 		if err := CheckPerChannel(fault.BadModel, "The model's list of weights", m.Weights, channels); err != nil {

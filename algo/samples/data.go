@@ -15,7 +15,13 @@ type Data struct {
 	Image bool
 	// Names has one entry a channel, or is nil.
 	Names []string
-	// FullScale is the largest value of the samples' integer type, such as 255, and 0 for floating point.
+	// Axes has one entry for each entry of Shape, or is nil.
+	Axes []Axis
+	// ChannelAxis is what the channels are spread along, or nil.
+	ChannelAxis *Axis
+	// File is nil unless the samples were read from files.
+	File *File
+	// FullScale is the largest value of the samples' unsigned integer type, such as 255, and 0 for any other type.
 	FullScale float64
 	// Within has one entry a sample, or is nil. A fit uses only the samples where it is not 0.
 	Within []uint8

@@ -67,8 +67,13 @@ var awkwardInputs = []struct {
 	{"one channel", func(x samples.Matrix) samples.Matrix { return x[:1] }, 0, fault.BadInput},
 	{"no samples", func(x samples.Matrix) samples.Matrix { return x.Slice(0, 0) }, 0, fault.BadInput},
 	{"unequal lengths", func(x samples.Matrix) samples.Matrix { return append(x, x[0][1:]) }, 0, fault.BadInput},
-	{"an undeclared no-data value", func(x samples.Matrix) samples.Matrix {
-		copy(x[1], slices.Repeat([]float64{-3.4e38}, 1000))
+	{"a few undeclared no-data values", func(x samples.Matrix) samples.Matrix {
+		x[0][5], x[1][77], x[2][900] = -3.4e38, -3.40282e38, math.MaxFloat32
+		return x
+	}, 0, ""},
+	{"a band of no-data values", func(x samples.Matrix) samples.Matrix { return append(x, filled(-math.MaxFloat32)) }, 0, ""},
+	{"an unusual no-data value", func(x samples.Matrix) samples.Matrix {
+		copy(x[1], slices.Repeat([]float64{7e33}, 1000))
 		return x
 	}, 0, fault.BadInput},
 	{"all zeros", func(x samples.Matrix) samples.Matrix { return scaled(x, 0) }, 0, fault.RankDeficient},

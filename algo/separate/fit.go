@@ -2,7 +2,6 @@ package separate
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 
@@ -57,13 +56,14 @@ func Separate(d Data, o Options) (samples.Matrix, Fitted, error) {
 // Fit finds the model of d.
 func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
 	defer fault.Recover(&err)
-	if err := d.Check(); err != nil {
-		return fitted, err
-	}
-	channels, _ := d.Samples.Dims()
-	o, method, err := o.Resolve(channels)
+	o, method, err := o.Resolve(d)
 	if err != nil {
 		return fitted, err
+	}
+	d = d.WithoutMarkers()
+	corrections := o.correctionsFor(d)
+	if d, err = model.Correct(d, corrections); err != nil {
+		return fitted, fault.New(fault.BadOption, "%v", err)
 	}
 	listener.tell("Looking at the data", 0)
 	p, err := prepare(d, o, listener)
@@ -75,6 +75,7 @@ func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
 		return fitted, err
 	}
 	fitted = p.finish(s)
+	fitted.Model.Corrections = corrections
 	if err := fitted.Model.Check(); err != nil {
 		return Fitted{}, fault.New(fault.NoSolution,
 			"The method '%s' found no usable mixing matrix in these samples. Ask for fewer sources, or use another method.", s.method)
@@ -88,31 +89,28 @@ func (p *problem) finish(s *solution) Fitted {
 	_, n := m.Dims()
 	order := arrangeSources(m.Mixing, s.nonnegative)
 	report := p.report
-	report.Method, report.Converged = m.Method, !s.unconverged
+	report.Kind, report.Method, report.Converged = p.options.Kind, m.Method, !s.unconverged
 	if report.Count != nil {
 		report.Count.Suggested = n
 	}
 	if s.unconverged {
 		report.warn("not-converged", "The fit stopped before it had settled, so the sources may still be mixed.")
 	}
-	for i, from := range order {
+	for _, from := range order {
 		name := ""
 		if s.names != nil {
 			name = s.names[from]
 		}
-		m.Sources = append(m.Sources, cmp.Or(name, fmt.Sprintf("Source %d", i+1)))
+		m.Sources = append(m.Sources, name)
 		if s.trust != nil {
 			report.Sources = append(report.Sources, s.trust[from])
 		}
 	}
-	m.Amounts = cmp.Or(p.options.Amounts, Unconstrained)
-	if p.options.Amounts == "" && s.nonnegative && len(p.kept) > n {
-		m.Amounts = Nonnegative
-	}
-	if m.Amounts == SumToOne {
-		m.Scales = model.PureAmounts(m, p.data, p.rng)
-	}
-	return Fitted{m, report}
+	p.nameSources(&m)
+	fitted := Fitted{m, report}
+	p.constrainAmounts(&fitted, s.nonnegative)
+	fitted.Model.Describe(p.data)
+	return fitted
 }
 
 // widen restores the dropped channels and undoes the gains.
@@ -122,7 +120,7 @@ func (p *problem) widen(s *solution) Model {
 	m := Model{
 		Version: model.Version, Release: Release, Method: string(s.method), Options: &p.options,
 		Mixing: samples.NewMatrix(channels, n), Offset: make([]float64, channels), Weights: make([]float64, channels),
-		Curves: p.curves, Channels: p.data.Names,
+		Curves: p.curves,
 	}
 	if s.splines != nil {
 		identity := pnl.Identity()

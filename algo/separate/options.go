@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"unblend/algo/fault"
+	"unblend/algo/kind"
 	"unblend/algo/model"
 )
 
@@ -31,11 +32,13 @@ type KnownSource struct {
 //
 //ts:name ModelOptions
 type Options struct {
+	// Kind says what may be assumed about the data. By default it is guessed from the file and the samples.
+	Kind kind.Kind `json:"kind,omitempty"`
 	// Method is 'auto' by default.
 	Method MethodName `json:"method,omitempty"`
 	// Sources is the number of sources. When it is absent or 0, it is estimated.
 	Sources int `json:"sources,omitempty"`
-	// Transfer is 'linear' by default. Use 'srgb' for photographs, and 'absorbance' for stains and scans.
+	// Transfer is by default that of the kind. For arrays that come from no file, and are given no kind, it is 'linear'.
 	Transfer Transfer `json:"transfer,omitempty"`
 	// White is each channel's value for full white or blank glass. It needs a transfer, and is estimated by default.
 	White []float64 `json:"white,omitempty"`
@@ -43,6 +46,10 @@ type Options struct {
 	Offset []float64 `json:"offset,omitempty"`
 	// Known fixes some or all mixing columns. The rest are fitted.
 	Known []KnownSource `json:"known,omitempty"`
+	// Exclude lists the channels that take no part, such as brightfield. They count from 0.
+	Exclude []int `json:"exclude,omitempty"`
+	// Corrections are made to the samples first, and are kept in the model. By default, the back of a page is mirrored if it needs to be.
+	Corrections []model.Correction `json:"corrections,omitzero"`
 	// Amounts is 'nonnegative' by default for nonnegative sources in more channels than sources, else 'unconstrained'.
 	Amounts Amounts `json:"amounts,omitempty"`
 	// Criterion is for the method 'pnl'.
@@ -51,13 +58,18 @@ type Options struct {
 	Seed uint32 `json:"seed,omitempty"`
 }
 
-// Resolve checks the options for data of so many channels. It returns them with the method and the transfer
-// filled in, and that method.
-func (o Options) Resolve(channels int) (Options, Method, error) {
-	o.Method, o.Transfer = cmp.Or(o.Method, autoMethod.Name), cmp.Or(o.Transfer, Linear)
+// Resolve checks the data and the options. It returns the options with the kind, the transfer and the method filled
+// in, and that method.
+func (o Options) Resolve(d Data) (Options, Method, error) {
+	if err := d.Check(); err != nil {
+		return o, Method{}, err
+	}
+	channels, _ := d.Samples.Dims()
+	o.Method = cmp.Or(o.Method, autoMethod.Name)
 	method, err := methodNamed(o.Method)
-	return o, method, cmp.Or(
+	err = cmp.Or(
 		err,
+		o.Kind.Check(),
 		fault.OneOf("The option 'transfer'", o.Transfer, Linear, SRGB, Absorbance),
 		fault.OneOf("The option 'amounts'", o.Amounts, Unconstrained, Nonnegative, SumToOne),
 		fault.OneOf("The option 'criterion'", o.Criterion, MutualInformation, Reduced, Quadratic),
@@ -66,8 +78,28 @@ func (o Options) Resolve(channels int) (Options, Method, error) {
 		method.accepts("offset", o.Offset != nil),
 		o.checkSources(channels),
 		checkOffset(o.Offset, channels),
-		o.checkWhite(channels),
+		o.checkExclude(channels),
+		model.CheckCorrections(fault.BadOption, o.Corrections, channels),
 	)
+	if err != nil {
+		return o, method, err
+	}
+	o = o.withKind(d)
+	return o, method, o.checkWhite(channels)
+}
+
+func (o Options) checkExclude(channels int) error {
+	if len(o.Exclude) == 0 {
+		return nil
+	}
+	if slices.Min(o.Exclude) < 0 || slices.Max(o.Exclude) >= channels {
+		return fault.New(fault.BadOption, "The option 'exclude' must hold numbers of channels, from 0 to %d.", channels-1)
+	}
+	left := channels - len(slices.Compact(slices.Sorted(slices.Values(o.Exclude))))
+	if needed := max(2, o.Sources, len(o.Known)); left < needed {
+		return fault.New(fault.RankDeficient, "%d of the %d channels are left, and %d are needed. Leave out fewer channels.", left, channels, needed)
+	}
+	return nil
 }
 
 func (o Options) checkSources(channels int) error {

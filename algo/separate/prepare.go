@@ -76,7 +76,9 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 // where the subsample casts doubt on it.
 func (p *problem) dropIdleChannels(subsample samples.Matrix) {
 	for c := range subsample {
-		if reason := p.whyIdle(c, subsample); reason != "" {
+		if slices.Contains(p.options.Exclude, c) {
+			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, "was excluded"})
+		} else if reason := p.whyIdle(c, subsample); reason != "" {
 			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, reason})
 			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(c), reason)
 		} else {

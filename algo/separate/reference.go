@@ -1,7 +1,6 @@
 package separate
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -11,12 +10,15 @@ import (
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
+	"unblend/algo/kind"
 	"unblend/algo/samples"
 )
 
 // ReferenceOptions say how a control's values become light that mixes linearly. Give the same as to the fit.
 type ReferenceOptions struct {
-	// Transfer is 'linear' by default.
+	// Kind sets the default transfer. It is guessed by default.
+	Kind kind.Kind `json:"kind,omitempty"`
+	// Transfer has the default that it has in a fit.
 	Transfer Transfer `json:"transfer,omitempty"`
 	// White is each channel's value for full white or blank glass. It is estimated by default.
 	White []float64 `json:"white,omitempty"`
@@ -31,14 +33,12 @@ const referenceValues = 1 << 22
 // The column's largest entry is ±1.
 func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 	defer fault.Recover(&err)
-	if err := d.Check(); err != nil {
+	options, _, err := Options{Kind: o.Kind, Transfer: o.Transfer, White: o.White, Offset: o.Offset}.Resolve(d)
+	if err != nil {
 		return known, err
 	}
+	d = d.WithoutMarkers()
 	channels, _ := d.Samples.Dims()
-	options, _, err := Options{Transfer: o.Transfer, White: o.White}.Resolve(channels)
-	if err = cmp.Or(err, checkOffset(o.Offset, channels)); err != nil {
-		return known, err
-	}
 	rng := samples.Rand(0)
 	curves, err := transferCurves(d, options.Transfer, o.White, rng)
 	if err != nil {

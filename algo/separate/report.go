@@ -1,9 +1,15 @@
 package separate
 
-import "fmt"
+import (
+	"fmt"
+
+	"unblend/algo/kind"
+)
 
 // Report says how a fit went, and how far to trust it.
 type Report struct {
+	// Kind is the kind that the data were taken for: the one given, or else the guess.
+	Kind kind.Kind `json:"kind"`
 	// Method is the method that found the mixing; never 'auto'.
 	Method string `json:"method"`
 	// Reason says in plain words why 'auto' chose that method.
@@ -32,7 +38,7 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
-// DroppedChannel is a channel that carries no information of its own.
+// DroppedChannel is a channel that was excluded, or carries no information of its own.
 type DroppedChannel struct {
 	// Channel counts from 0.
 	Channel int `json:"channel"`
@@ -54,6 +60,9 @@ type SourceCount struct {
 type SourceTrust struct {
 	// Spread is how far its column moves over refits on other samples, in degrees.
 	Spread float64 `json:"spread"`
+	// Low and High bound each entry of its column. They have one entry a channel, in the scale of the model's mixing.
+	Low  []float64 `json:"low,omitempty"`
+	High []float64 `json:"high,omitempty"`
 	// Determined is false if the data leave its column open.
 	Determined bool `json:"determined"`
 	// Weak is true if it barely exceeds the noise.

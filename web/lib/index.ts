@@ -5,6 +5,7 @@ export { UnblendError } from './errors.ts';
 export * from './examples.ts';
 export * from './files.ts';
 export type { Metadata } from './formats/data/metadata.ts';
+export { kinds } from './generated/kinds.ts';
 export { methods } from './generated/methods.ts';
 export type * from './generated/types.ts';
 export { encodeModel, loadModel } from './model-file.ts';

@@ -1,5 +1,6 @@
+import { type Description, describe } from './description.ts';
 import { UnblendError } from './errors.ts';
-import { checkMask, checkSignals, isImage, type Signals, type TypedArray, typeOf } from './signals.ts';
+import { checkMask, checkSignals, type Signals, type TypedArray } from './signals.ts';
 
 /** A Signals as the module takes it. The module may overwrite its channels. */
 export interface Input {
@@ -9,17 +10,11 @@ export interface Input {
   within?: Uint8Array;
   /** Whether the fit may come from the cache, and go into it. */
   cache?: boolean;
-  description: { shape?: number[]; image: boolean; names?: string[]; fullScale: number };
+  description: Description;
 }
 
 /** The most values, over all channels, that one call takes in memory. */
 export const maxValues = 2 ** 29;
-
-const fullScales: Record<string, number> = {
-  '[object Uint8Array]': 255,
-  '[object Uint8ClampedArray]': 255,
-  '[object Uint16Array]': 65535,
-};
 
 /** Checks `x` and describes it for the module. The result shares its arrays. */
 export function toInput(x: Signals, { within, cache }: Pick<Input, 'within' | 'cache'> = {}): Input {
@@ -34,9 +29,7 @@ export function toInput(x: Signals, { within, cache }: Pick<Input, 'within' | 'c
       `The input has ${count * x.channels.length} values, and the limit in memory is ${maxValues}. Use open, fit and write.`,
     );
   }
-  const fullScale = Math.max(...x.channels.map((channel) => fullScales[typeOf(channel)] ?? 0));
-  const description = { shape: x.shape, image: isImage(x), names: x.names, fullScale };
-  return { channels: x.channels, mask: x.mask, within, cache, description };
+  return { channels: x.channels, mask: x.mask, within, cache, description: describe(x) };
 }
 
 /** A copy in a buffer of its own. Node's Buffer, whose `slice` shares memory, is a typed array too. */

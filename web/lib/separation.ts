@@ -1,8 +1,17 @@
 import type { CallOptions } from './call-options.ts';
 import { call, callWithOptions, onlyCallOptions, optionsOf, toJson } from './client.ts';
-import type { Fitted, KnownSource, Model, ModelOptions, ReferenceOptions, Score } from './generated/types.ts';
+import type {
+  Fitted,
+  Kind,
+  KnownSource,
+  Model,
+  ModelOptions,
+  Quality,
+  ReferenceOptions,
+  Score,
+} from './generated/types.ts';
 import { toInput } from './input.ts';
-import { laidOutLike, type Signals } from './signals.ts';
+import { laidOutLike, type Signals, type TypedArray } from './signals.ts';
 import type { Reply } from './worker/engine.ts';
 
 export interface SeparateOptions extends ModelOptions, CallOptions {
@@ -26,10 +35,12 @@ function fitting(operation: string, mixed: Signals, options?: SeparateOptions): 
   return callWithOptions(operation, [toInput(mixed, { within, cache })], rest);
 }
 
-async function applying(operation: string, model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
+async function applying(operation: string, model: Model, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {
   const { outputs } = await call(operation, toJson(model, 'bad-model'), [toInput(mixed)], onlyCallOptions(options));
-  return laidOutLike(mixed, outputs.flat(), operation === 'apply' ? model.sources : ['Residual']);
+  return outputs.flat();
 }
+
+const isSampled = (x: Signals | Sampled): x is Sampled => typeof (x as Sampled)?.sample === 'function';
 
 /** Finds the sources of `mixed`. It is `fit` and then `apply`, with the samples copied once. */
 export async function separate(mixed: Signals, options?: SeparateOptions): Promise<Separation> {
@@ -40,19 +51,46 @@ export async function separate(mixed: Signals, options?: SeparateOptions): Promi
 /** Finds the model of `mixed`, without computing the sources. */
 export async function fit(mixed: Signals | Sampled, options?: SeparateOptions): Promise<Fitted> {
   const { signal, onProgress, seed } = optionsOf(options);
-  const isSampled = (x: Signals | Sampled): x is Sampled => typeof (x as Sampled)?.sample === 'function';
   const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed }) : mixed;
   return (await fitting('fit', signals, options)).result;
 }
 
+/** The kind that `fit` would take `mixed` for, with the same options. It takes a moment, and fits nothing. */
+export async function guessKind(mixed: Signals | Sampled, options?: ModelOptions & CallOptions): Promise<Kind> {
+  const { signal, onProgress, seed } = optionsOf(options);
+  const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed }) : mixed;
+  return (await callWithOptions<Kind>('guessKind', [toInput(signals)], options)).result;
+}
+
 /** The sources of `mixed` under a model, which may have been fitted on other data with the same channels. */
-export function apply(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return applying('apply', model, mixed, options);
+export async function apply(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
+  return laidOutLike(mixed, await applying('apply', model, mixed, options), model.sources);
 }
 
 /** One channel: for each sample, the root mean square of what the model leaves unexplained. */
-export function residual(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return applying('residual', model, mixed, options);
+export async function residual(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
+  return laidOutLike(mixed, await applying('residual', model, mixed, options), ['Residual']);
+}
+
+/** One channel, for a 'sum-to-one' model: the factor on each sample's fractions that gives back its channels. */
+export async function brightness(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
+  return laidOutLike(mixed, await applying('brightness', model, mixed, options), ['Brightness']);
+}
+
+/** How well a model suits `mixed`, such as one file of a batch. */
+export async function quality(
+  model: Model,
+  mixed: Signals | Sampled,
+  options?: CallOptions & {
+    /** The model's quality on the data that it was fitted on, to compare with. */
+    usual?: Quality;
+  },
+): Promise<Quality> {
+  const { usual, ...rest } = optionsOf(options);
+  const own = onlyCallOptions(rest);
+  const request = `{"model":${toJson(model, 'bad-model')},"usual":${usual ? toJson(usual) : null}}`;
+  const signals = isSampled(mixed) ? await mixed.sample(own) : mixed;
+  return (await call<Quality>('quality', request, [toInput(signals)], own)).result;
 }
 
 /** Measures one source's mixing column, for the option `known`, from a single-dye control, a spectrum or a region. */

@@ -86,7 +86,7 @@ export interface Region {
 }
 
 /** Everything that the user has chosen about a fit. It is plain JSON, and is stored with recent results. */
-export interface Settings extends ModelOptions {
+export interface Settings extends Omit<ModelOptions, 'kind'> {
   kind: KindName;
   /** Where to fit, if not everywhere. */
   region?: Region;

@@ -52,7 +52,7 @@ export function gather(x: Signals, places: ArrayLike<number>): Signals {
     for (let i = 0; i < picked.length; i++) picked[i] = values[places[i] as number] as number;
     return picked;
   }
-  return { channels: x.channels.map(pick), mask: x.mask && pick(x.mask), names: x.names };
+  return { channels: x.channels.map(pick), mask: x.mask && pick(x.mask), names: x.names, metadata: x.metadata };
 }
 
 /** A few thousand samples from all over `x`, none of them masked. They set the contrast, and are the scatter plots' dots. */

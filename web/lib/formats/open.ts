@@ -5,6 +5,7 @@ import { isImage } from '../signals.ts';
 import type { Bytes } from './bytes/bytes.ts';
 import { withFileName } from './bytes/refusals.ts';
 import { join, mirrored, type Part } from './data/join.ts';
+import type { Metadata } from './data/metadata.ts';
 import { joinPlanes } from './data/restack.ts';
 import type { Description, Source } from './data/source.ts';
 import { arrange, isColourPicture, type Stack } from './data/stack.ts';
@@ -63,7 +64,11 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
       `The option 'names' has ${names.length} names for ${description.channelCount} channels.`,
     );
   }
-  const metadata = { ...description.metadata, files: parts.map(({ name }) => name) };
+  const metadata: Metadata = { ...description.metadata, files: parts.map(({ name }) => name) };
+  if (options.mirror) {
+    const fileOfChannel = parts.flatMap((part, i) => Array<number>(part.description.channelCount).fill(i));
+    metadata.mirrored = fileOfChannel.flatMap((file, c) => (mirror.includes(file) ? [c] : []));
+  }
   const axes = axesAtRate(description, options.sampleRate);
   return { description: { ...description, axes, names, metadata }, bandRows, read };
 }

@@ -1,16 +1,21 @@
-import type { Source } from '../formats/data/source.ts';
+import { geometryOf, type Source } from '../formats/data/source.ts';
 import type { Model } from '../generated/types.ts';
 import { toInput } from '../input.ts';
+import { isImage } from '../signals.ts';
 import { callModule } from './engine.ts';
 
 /** The sources of `mixed` under a model, which is JSON. They are computed as they are read. */
 export async function separated(mixed: Source, model: string): Promise<Source> {
-  const { shape, axes, names, metadata, channelCount } = mixed.description;
+  const { shape, axes, names, channelAxis, metadata, channelCount } = mixed.description;
+  const { width } = geometryOf(mixed.description);
   // Calls of the module must not overlap, and reads may.
   let queue: Promise<unknown> = Promise.resolve();
   const read: Source['read'] = async (region) => {
     const block = await mixed.read(region);
-    const reply = queue.then(() => callModule('apply', model, [toInput({ ...block, names })]));
+    // A region holds whole rows, which is all that mirroring needs.
+    const layout = isImage(mixed.description) ? { shape: [region.planes * region.rows, width] } : {};
+    const input = toInput({ ...block, ...layout, names, channelAxis, metadata });
+    const reply = queue.then(() => callModule('apply', model, [input]));
     queue = reply.then(
       () => {},
       () => {},

@@ -8,7 +8,7 @@ const mixed = { ...pureMixture(3, 500).mixed, names: ['DAPI', 'GFP', '=1+1'] };
 test('a model file holds the options, seed and release that made it, and reads back', async () => {
   const { model } = await fit(mixed, { method: 'pp', seed: 5 });
   const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
-  expect(model).toMatchObject({ version: 1, release: version, options: { method: 'pp', seed: 5 } });
+  expect(model).toMatchObject({ version: 2, release: version, options: { method: 'pp', seed: 5 } });
   expect(await loadModel(encodeModel(model))).toEqual(model);
   expect(await loadModel(new Blob(['\ufeff', encodeModel(model)]))).toEqual(model);
 });
@@ -35,7 +35,9 @@ test('a damaged model is refused', async () => {
   const { model } = await fit(mixed, { method: 'pp' });
   const text = JSON.stringify(model);
   const changes = [
-    { version: 2 },
+    { version: 3 },
+    { corrections: [{ kind: 'twist' }] },
+    { corrections: [{ kind: 'mirror', channels: [3] }] },
     { version: undefined },
     { mixing: [] },
     { mixing: 'none' },

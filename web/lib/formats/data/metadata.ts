@@ -36,6 +36,8 @@ export interface Metadata {
   bits?: number;
   /** The names of the files that were read, in the order of their channels. */
   files?: string[];
+  /** The channels that the option `mirror` turned left to right, if it was given. */
+  mirrored?: number[];
   /** The axes of the first file, slowest first. The option `axes` replaces this list. */
   fileAxes?: Dimension[];
   /** The numeric arrays of a MATLAB or npz file, and the one that was read. */

@@ -1,0 +1,70 @@
+package separate
+
+import (
+	"cmp"
+	"slices"
+
+	"unblend/algo/kind"
+	"unblend/algo/model"
+	"unblend/algo/samples"
+)
+
+// GuessKind returns the kind that Fit takes d for under the options o, which is o.Kind if that is given.
+func GuessKind(d Data, o Options) (kind.Kind, error) {
+	o, _, err := o.Resolve(d)
+	return o.Kind, err
+}
+
+// withKind returns o, which has been checked, with its kind and its transfer filled in.
+func (o Options) withKind(d Data) Options {
+	if o.Method == pnlMethod.Name {
+		// It learns the curves itself.
+		o.Transfer = cmp.Or(o.Transfer, Linear)
+	}
+	if o.Kind == "" {
+		o.Kind = kind.Guess(withoutChannels(d.WithoutMarkers(), o.Exclude), o.Transfer)
+		if d.File == nil {
+			// Arrays may already have been made linear, which nothing in them would show.
+			o.Transfer = cmp.Or(o.Transfer, Linear)
+		}
+	}
+	o.Transfer = cmp.Or(o.Transfer, o.Kind.Traits().Transfer)
+	return o
+}
+
+// withoutChannels returns d without the excluded channels.
+func withoutChannels(d Data, excluded []int) Data {
+	if len(excluded) == 0 {
+		return d
+	}
+	channels, _ := d.Samples.Dims()
+	var kept []int
+	var names []string
+	for c := range channels {
+		if slices.Contains(excluded, c) {
+			continue
+		}
+		kept = append(kept, c)
+		if d.Names != nil {
+			names = append(names, d.Names[c])
+		}
+	}
+	d.Samples, d.Names = samples.Select(d.Samples, kept), names
+	return d
+}
+
+// correctionsFor returns the corrections that the model of d gets. The user's choice comes first, be it made in the
+// options or on reading. Otherwise the back of a page is mirrored if it then matches the front.
+func (o Options) correctionsFor(d Data) []model.Correction {
+	var mirrored []int
+	switch {
+	case d.File != nil && d.File.Mirrored != nil:
+		mirrored = d.File.Mirrored
+	case o.Corrections == nil && o.Kind == kind.Page && kind.MatchInMirror(d):
+		mirrored = []int{1}
+	}
+	if len(mirrored) == 0 {
+		return o.Corrections
+	}
+	return append([]model.Correction{{Kind: model.Mirror, Channels: mirrored}}, o.Corrections...)
+}
