@@ -64,7 +64,8 @@ func guessImage(d samples.Data, transfer model.Transfer) Kind {
 // guessEverydayPicture recognises the kinds that need a transfer. It returns "" for any other.
 func guessEverydayPicture(d samples.Data, file samples.File, position float64) Kind {
 	channels, _ := d.Samples.Dims()
-	hasColourAxis := len(d.Axes) > 0 && d.Axes[0].Name == "colour"
+	// A subsample in tiles has lost its colour axis, but each channel is still a colour file.
+	hasColourAxis := (len(d.Axes) > 0 && d.Axes[0].Name == "colour") || (file.Colour && len(file.Names) == channels)
 	isPair := channels == 2 && len(file.Names) == 2
 	switch {
 	case isPair && position > darkestPage && (position > whitePaper || len(file.Mirrored) > 0 || MatchInMirror(d)):

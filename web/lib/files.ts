@@ -90,8 +90,8 @@ export async function open(files: Files, options?: ReadOptions & CallOptions): P
       return pool.run((worker) => worker.read(opening, which), call, services);
     },
     async sample(options) {
-      const [{ seed = 0 }, call] = checkOptions(options, sampleRules);
-      return pool.run((worker) => worker.sample(opening, seed), call, services);
+      const [own, call] = checkOptions(options, sampleRules);
+      return pool.run((worker) => worker.sample(opening, own), call, services);
     },
   };
   datasets.set(dataset, { opening, services });

@@ -1,5 +1,6 @@
 import type { CallOptions } from './call-options.ts';
 import { call, callWithOptions, onlyCallOptions, optionsOf, toJson } from './client.ts';
+import type { SampleOptions } from './formats/options.ts';
 import type {
   Fitted,
   Kind,
@@ -27,7 +28,7 @@ export interface Separation extends Fitted {
 
 /** Data too large for memory, which can give a part of itself to fit on. A Dataset is one. */
 export interface Sampled {
-  sample(options: CallOptions & { seed?: number }): Promise<Signals>;
+  sample(options: CallOptions & SampleOptions): Promise<Signals>;
 }
 
 function fitting(operation: string, mixed: Signals, options?: SeparateOptions): Promise<Reply<Fitted>> {
@@ -50,15 +51,16 @@ export async function separate(mixed: Signals, options?: SeparateOptions): Promi
 
 /** Finds the model of `mixed`, without computing the sources. */
 export async function fit(mixed: Signals | Sampled, options?: SeparateOptions): Promise<Fitted> {
-  const { signal, onProgress, seed } = optionsOf(options);
-  const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed }) : mixed;
+  const { signal, onProgress, seed, corrections } = optionsOf(options);
+  const wholeRows = Boolean(corrections?.length);
+  const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed, wholeRows }) : mixed;
   return (await fitting('fit', signals, options)).result;
 }
 
 /** The kind that `fit` would take `mixed` for, with the same options. It takes a moment, and fits nothing. */
 export async function guessKind(mixed: Signals | Sampled, options?: ModelOptions & CallOptions): Promise<Kind> {
   const { signal, onProgress, seed } = optionsOf(options);
-  const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed }) : mixed;
+  const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed, rare: false }) : mixed;
   return (await callWithOptions<Kind>('guessKind', [toInput(signals)], options)).result;
 }
 
@@ -89,7 +91,8 @@ export async function quality(
   const { usual, ...rest } = optionsOf(options);
   const own = onlyCallOptions(rest);
   const request = `{"model":${toJson(model, 'bad-model')},"usual":${usual ? toJson(usual) : null}}`;
-  const signals = isSampled(mixed) ? await mixed.sample(own) : mixed;
+  const wholeRows = Boolean(model?.corrections?.length);
+  const signals = isSampled(mixed) ? await mixed.sample({ ...own, rare: false, wholeRows }) : mixed;
   return (await call<Quality>('quality', request, [toInput(signals)], own)).result;
 }
 

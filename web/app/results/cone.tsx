@@ -16,7 +16,7 @@ const samplesIn = ({ channels }: Signals): number[][] =>
 
 /** Each column of `model`, as amounts of the sources of `basis`. */
 async function columnsIn(basis: Model, model: Model): Promise<number[][]> {
-  const bare: Model = { ...basis, curves: { kind: 'linear' }, offset: basis.offset.map(() => 0) };
+  const bare: Model = { ...basis, corrections: [], curves: { kind: 'linear' }, offset: basis.offset.map(() => 0) };
   return samplesIn(await apply(bare, { channels: model.mixing.map((row) => Float64Array.from(row)) }));
 }
 

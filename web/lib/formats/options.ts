@@ -68,7 +68,17 @@ export const readRules: Rules<ReadOptions> = {
 };
 export const writeRules: Rules<WriteOptions> = { transfer: oneOf('linear', 'srgb'), sampleRate: count };
 export const planeRules: Rules<PlaneOptions> = { plane: index, planes: count };
-export const sampleRules: Rules<{ seed?: number }> = { seed: index };
+
+export interface SampleOptions {
+  /** Shifts the tiles. */
+  seed?: number;
+  /** Whether to read everything once, and add the tiles that hold something rare. It is on by default. */
+  rare?: boolean;
+  /** Whether the tiles are as wide as the picture, as mirroring needs. */
+  wholeRows?: boolean;
+}
+
+export const sampleRules: Rules<SampleOptions> = { seed: index, rare: flag, wholeRows: flag };
 
 /** Checks a call's options, and separates a copy of its own from those that every call takes. */
 export function checkOptions<Options extends object>(

@@ -1,10 +1,11 @@
 import { transfer } from 'comlink';
 import { type Bytes, buffered, type Chunk } from '../formats/bytes/bytes.ts';
-import { drawSample, type OnFraction, readPlanes } from '../formats/data/load.ts';
+import { type OnFraction, readPlanes } from '../formats/data/load.ts';
 import { type Plan, planOf } from '../formats/data/load-parallel.ts';
 import { concatenate, type Description, geometryOf, type Region, type Source } from '../formats/data/source.ts';
+import { readSubsample, type TileScorer } from '../formats/data/tiles.ts';
 import { openSource } from '../formats/open.ts';
-import type { OutputFormat, PlaneOptions, WriteOptions } from '../formats/options.ts';
+import type { OutputFormat, PlaneOptions, SampleOptions, WriteOptions } from '../formats/options.ts';
 import type { ReadOptions } from '../formats/read-options.ts';
 import { outputOf } from '../formats/writers.ts';
 import type { Signals, TypedArray } from '../signals.ts';
@@ -81,6 +82,9 @@ function callersSignals(description: Description, masked: boolean): Source {
   };
 }
 
+/** The module is loaded only for an input that needs it. */
+const scoreTiles: TileScorer = async (...all) => (await import('./tile-scores.ts')).scoreTiles(...all);
+
 const api = {
   /** The whole input, or a plan for several workers to read it by `readRegion`. */
   async load(opening: Opening): Promise<Signals | Plan> {
@@ -95,8 +99,8 @@ const api = {
   read: (opening: Opening, which: PlaneOptions) =>
     using(opening, async (source) => given(await readPlanes(source, which, teller('Reading')))),
 
-  sample: (opening: Opening, seed: number) =>
-    using(opening, async (source) => given(await drawSample(source, seed, teller('Reading a sample')))),
+  sample: (opening: Opening, options: SampleOptions) =>
+    using(opening, async (source) => given(await readSubsample(source, options, scoreTiles, teller))),
 
   async encode(description: Description, masked: boolean, format: OutputFormat, options: WriteOptions): Promise<Blob> {
     const { type, chunks } = await outputOf(callersSignals(description, masked), format, options, teller('Writing'));

@@ -1,26 +1,14 @@
-// Brings samples of a Source into memory: all of them, some planes, or a sample to fit on.
+// Brings samples of a Source into memory: all of them, or some planes.
 import { UnblendError } from '../../errors.ts';
 import { maxValues } from '../../input.ts';
-import { isImage, type Signals, sizeOf } from '../../signals.ts';
-import { copier } from '../bytes/numbers.ts';
+import { isImage, type Signals } from '../../signals.ts';
 import type { PlaneOptions } from '../options.ts';
-import {
-  arrayLike,
-  type Block,
-  type Description,
-  geometryOf,
-  isFloat,
-  oneAhead,
-  paste,
-  type Source,
-} from './source.ts';
+import { type Block, type Description, geometryOf, isFloat, oneAhead, paste, type Source } from './source.ts';
 
 export type OnFraction = (fraction: number) => void;
 
 /** The values, over all channels, that are read at once where there are several planes. */
 const batchValues = 2 ** 23;
-/** A sample has about this many values. An input of up to twice as many is its own sample. */
-const sampleValues = 2 ** 23;
 
 /** Adds the samples that are NaN to the mask. A channel of nothing else says nothing about any one sample. */
 function maskNaN({ channels, mask }: Block): Uint8Array | undefined {
@@ -74,51 +62,4 @@ export async function readPlanes(source: Source, which: PlaneOptions, tell: OnFr
     tell(++done / starts.length);
   }
   return signalsOf(all ? source.description : describePlanes(source.description, which.planes), whole);
-}
-
-/** Columns `left` to `left + columns` of a block whose rows are `width` long. */
-function crop({ channels, mask }: Block, width: number, left: number, columns: number): Block {
-  const cut = <T extends Block['channels'][number]>(array: T): T => {
-    const rows = array.length / width;
-    const part = arrayLike(array, rows * columns);
-    const copy = copier(part, array, 1);
-    for (let row = 0; row < rows; row++) copy(row * columns, row * width + left, columns);
-    return part;
-  };
-  return columns === width ? { channels, mask } : { channels: channels.map(cut), mask: mask && cut(mask) };
-}
-
-/**
- * Tiles from all over the input, so that neighbours stay neighbours. They are evenly spread over the planes, and
- * placed within a plane by a sequence of low discrepancy, which `seed` shifts.
- */
-export async function drawSample(source: Source, seed: number, tell: OnFraction): Promise<Signals> {
-  const { description } = source;
-  if (sizeOf(description.shape) * description.channelCount <= 2 * sampleValues) return readPlanes(source, {}, tell);
-  const { planes, height, width } = geometryOf(description);
-  const samples = Math.max(sampleValues / description.channelCount, 2 ** 13);
-  const area = samples / Math.min(128, Math.max(32, samples / 4096));
-  const columns = Math.min(width, Math.ceil(Math.max(2 * Math.sqrt(area), area / height)));
-  const rows = Math.min(height, Math.ceil(area / columns));
-  const tiles = Math.round(samples / (rows * columns));
-  const spread = (tile: number, step: number): number => ((tile + 0.5 + (seed % 65521) * 1009) * step) % 1;
-  // Tiles lie on a grid, so that the edges are drawn as often as the middle.
-  const place = (fraction: number, length: number, size: number): number =>
-    Math.min(Math.floor((fraction * length) / size) * size, length - size);
-  const read = async (tile: number): Promise<Block> => {
-    const depth = ((tile + spread(tile, Math.SQRT2)) / tiles) * planes;
-    const top = place(depth % 1, height, rows);
-    const block = await source.read({ plane: Math.floor(depth), planes: 1, top, rows });
-    return crop(block, width, place(spread(tile, (Math.sqrt(5) - 1) / 2), width, columns), columns);
-  };
-  const whole: Block = { channels: [] };
-  let done = 0;
-  for await (const block of oneAhead(Array(tiles).keys(), read)) {
-    paste(whole, tiles * rows * columns, block, done * rows * columns);
-    tell(++done / tiles);
-  }
-  const layout = isImage(description)
-    ? { shape: [tiles, rows, columns], axes: [{ name: 'tile' }, { name: 'y' }, { name: 'x' }] }
-    : { shape: [tiles * rows], axes: [{ name: 'sample' }] };
-  return signalsOf({ ...description, ...layout }, whole);
 }

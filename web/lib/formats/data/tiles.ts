@@ -1,0 +1,114 @@
+// A subsample of a large Source, in tiles, so that neighbours stay neighbours.
+import { isImage, type Signals, sizeOf } from '../../signals.ts';
+import { copier } from '../bytes/numbers.ts';
+import type { SampleOptions } from '../options.ts';
+import { type OnFraction, readPlanes, signalsOf } from './load.ts';
+import { arrayLike, type Block, type Description, geometryOf, oneAhead, paste, type Source } from './source.ts';
+
+/** How the planes are cut. Tiles lie on a grid, and are numbered plane by plane, then row by row. */
+export interface Grid {
+  /** The size of a tile. */
+  rows: number;
+  columns: number;
+  /** The number of tiles in a plane, each way. */
+  down: number;
+  across: number;
+}
+
+/** Gives each tile of `source` a score that is high if it holds something that `subsample` lacks. */
+export type TileScorer = (source: Source, grid: Grid, subsample: Signals, tell: OnFraction) => Promise<number[]>;
+
+/** A subsample has about this many values. An input of up to twice as many is its own subsample. */
+const subsampleValues = 2 ** 23;
+/** The most tiles that are added for what is rare in them, and their greatest share beside the others. */
+const mostRareTiles = 24;
+const mostRareShare = 1 / 4;
+/** Two pictures up to this wide may be the sides of a page, which only whole rows can be mirrored in. */
+const widestPage = 16_384;
+/** A tile of whole rows has at least this many, so that it is still a picture. */
+const leastRows = 32;
+
+function gridOf(description: Description, samples: number, wholeRows: boolean): Grid {
+  const { height, width } = geometryOf(description);
+  const area = samples / Math.min(128, Math.max(32, samples / 4096));
+  const whole = wholeRows || (description.channelCount === 2 && width <= widestPage);
+  const columns = whole ? width : Math.min(width, Math.ceil(Math.max(2 * Math.sqrt(area), area / height)));
+  const rows = Math.min(height, Math.max(Math.ceil(area / columns), whole ? leastRows : 1));
+  return { rows, columns, down: Math.ceil(height / rows), across: Math.ceil(width / columns) };
+}
+
+/** Tiles evenly spread over the planes, and placed within a plane by a sequence of low discrepancy, which `seed` shifts. */
+function spreadTiles(description: Description, grid: Grid, count: number, seed: number): number[] {
+  const { planes, height, width } = geometryOf(description);
+  const spread = (i: number, step: number): number => ((i + 0.5 + (seed % 65521) * 1009) * step) % 1;
+  return Array.from({ length: count }, (_, i) => {
+    const depth = ((i + spread(i, Math.SQRT2)) / count) * planes;
+    const row = Math.floor(((depth % 1) * height) / grid.rows);
+    const column = Math.floor((spread(i, (Math.sqrt(5) - 1) / 2) * width) / grid.columns);
+    return (Math.floor(depth) * grid.down + row) * grid.across + column;
+  });
+}
+
+/** Columns `left` to `left + columns` of a block whose rows are `width` long. */
+function crop({ channels, mask }: Block, width: number, left: number, columns: number): Block {
+  const cut = <T extends Block['channels'][number]>(array: T): T => {
+    const rows = array.length / width;
+    const part = arrayLike(array, rows * columns);
+    const copy = copier(part, array, 1);
+    for (let row = 0; row < rows; row++) copy(row * columns, row * width + left, columns);
+    return part;
+  };
+  return columns === width ? { channels, mask } : { channels: channels.map(cut), mask: mask && cut(mask) };
+}
+
+/** Reads one tile. The last of a row or a column is moved back to fit. */
+async function readTile(source: Source, { rows, columns, down, across }: Grid, tile: number): Promise<Block> {
+  const { height, width } = geometryOf(source.description);
+  const plane = Math.floor(tile / (down * across));
+  const top = Math.min((Math.floor(tile / across) % down) * rows, height - rows);
+  const left = Math.min((tile % across) * columns, width - columns);
+  return crop(await source.read({ plane, planes: 1, top, rows }), width, left, columns);
+}
+
+/**
+ * Tiles from all over the input, and then those that `scoreTiles` ranks highest. A colour picture gets none of the
+ * latter: it has no channel to spare for a rare source, and what stands out in it is dirt or ink.
+ */
+export async function readSubsample(
+  source: Source,
+  { seed = 0, rare = true, wholeRows = false }: SampleOptions,
+  scoreTiles: TileScorer,
+  teller: (stage: string) => OnFraction,
+): Promise<Signals> {
+  const { description } = source;
+  const tell = teller('Reading a subsample');
+  if (sizeOf(description.shape) * description.channelCount <= 2 * subsampleValues) return readPlanes(source, {}, tell);
+  const samples = Math.max(subsampleValues / description.channelCount, 2 ** 13);
+  const grid = gridOf(description, samples, wholeRows);
+  const area = grid.rows * grid.columns;
+  const spread = spreadTiles(description, grid, Math.max(1, Math.round(samples / area)), seed);
+  const rareCount =
+    rare && !description.metadata.colour ? Math.min(mostRareTiles, Math.ceil(mostRareShare * spread.length)) : 0;
+
+  const whole: Block = { channels: [] };
+  let done = 0;
+  async function add(tiles: number[], tell?: OnFraction): Promise<Signals> {
+    for await (const block of oneAhead(tiles, (tile) => readTile(source, grid, tile))) {
+      paste(whole, (spread.length + rareCount) * area, block, done++ * area);
+      tell?.(done / tiles.length);
+    }
+    const layout = isImage(description)
+      ? { shape: [done, grid.rows, grid.columns], axes: [{ name: 'tile' }, { name: 'y' }, { name: 'x' }] }
+      : { shape: [done * area], axes: [{ name: 'sample' }] };
+    const channels = whole.channels.map((channel) => channel.subarray(0, done * area));
+    return signalsOf({ ...description, ...layout }, { channels, mask: whole.mask?.subarray(0, done * area) });
+  }
+
+  const subsample = await add(spread, tell);
+  if (rareCount === 0) return subsample;
+  const scores = await scoreTiles(source, grid, subsample, teller('Looking for rare sources'));
+  const taken = new Set(spread);
+  const ranked = [...scores.keys()].filter((tile) => !taken.has(tile));
+  ranked.sort((a, b) => (scores[b] as number) - (scores[a] as number));
+  return add(ranked.slice(0, rareCount));
+}
