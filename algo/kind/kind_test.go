@@ -39,7 +39,8 @@ func TestBareSeriesAreToldApart(t *testing.T) {
 				centres := synth.Fill(1, count, func() float64 { return 1000 * rng.Float64() })[0]
 				return func(t float64) (sum float64) {
 					for _, centre := range centres {
-						sum += 1 / (1 + math.Pow((t-centre)/width, 2))
+						distance := (t - centre) / width
+						sum += 1 / (1 + distance*distance)
 					}
 					return sum
 				}

@@ -114,13 +114,10 @@ func position(value float64, unit string) string {
 	return strings.TrimSpace(fmt.Sprintf("%.6g %s", value, unit))
 }
 
-// mostIntegerBits is the greatest depth that is surely of counts. A deeper file may hold the same values as floats.
-const mostIntegerBits = 24
-
-// suitsDepth refuses a file whose values take another number of bytes, if the model holds levels in stored units.
+// suitsDepth refuses a file of another bit depth, if the model holds levels in stored units.
 // The values cannot be converted, since a 16-bit file may hold 8-bit counts as they were, times 16, or times 257.
 func (m Model) suitsDepth(file *samples.File) error {
-	if file == nil || min(m.Bits, file.Bits) == 0 || max(m.Bits, file.Bits) > mostIntegerBits {
+	if file == nil || min(m.Bits, file.Bits) == 0 {
 		return nil
 	}
 	hasLevels := m.Curves.Kind != LinearCurves || slices.ContainsFunc(m.Offset, func(v float64) bool { return v != 0 })

@@ -41,7 +41,7 @@ type Model struct {
 	Channels []string `json:"channels,omitempty"`
 	// ChannelAxis gives those channels' wavelengths or other positions, if they were known.
 	ChannelAxis *samples.Axis `json:"channelAxis,omitempty"`
-	// Bits is the depth of the values in the file that it was fitted on, if that was known.
+	// Bits is the depth of the integers in the file that it was fitted on, if that was known.
 	Bits int `json:"bits,omitempty"`
 	// Sources are the sources' names.
 	Sources []string `json:"sources,omitempty"`

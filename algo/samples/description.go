@@ -20,7 +20,7 @@ type File struct {
 	Format, Dialect string
 	// Colour says that the file holds red, green and blue.
 	Colour bool
-	// Bits is the depth of a stored value, or 0 if the format has none.
+	// Bits is the depth of the stored integers, or 0 if that is not known or the values are floating point.
 	Bits int
 	// Names has one entry a file.
 	Names []string

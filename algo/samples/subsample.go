@@ -12,19 +12,19 @@ func Rand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x756e626c
 
 // Present moves the samples of m that are not missing to its front, in order, and returns them.
 func Present(m Matrix) Matrix {
-	var damaged Matrix
+	var incomplete Matrix
 	for _, row := range m {
 		if !kernel.Finite(row) {
-			damaged = append(damaged, row)
+			incomplete = append(incomplete, row)
 		}
 	}
-	if damaged == nil {
+	if incomplete == nil {
 		return m
 	}
 	kept := 0
 samples:
 	for t := range m[0] {
-		for _, row := range damaged {
+		for _, row := range incomplete {
 			if !(math.Abs(row[t]) <= math.MaxFloat64) {
 				continue samples
 			}
@@ -46,6 +46,7 @@ func Subsample(r Reader, limit int, rng *rand.Rand) Matrix {
 	}
 	subsample := NewMatrix(channels, limit)
 	taken, present := fillSubsample(r, count, subsample, rng)
+	// If over a tenth are missing, the first pass has left the subsample short.
 	if present < count*9/10 {
 		taken, _ = fillSubsample(r, present, subsample, rng)
 	}

@@ -12,6 +12,7 @@ import (
 	"unblend/algo/internal/linalg"
 	"unblend/algo/kind"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 // ReferenceOptions say how a control's values become light that mixes linearly. Give the same as to the fit.
@@ -26,8 +27,23 @@ type ReferenceOptions struct {
 	Offset []float64 `json:"offset,omitempty"`
 }
 
-// referenceValues bounds the values, over all channels, that a reference is measured on.
-const referenceValues = 1 << 22
+const (
+	// referenceValues bounds the values, over all channels, that a reference is measured on.
+	referenceValues = 1 << 22
+	// emptySubsampleLen is how many samples show that a channel has no values.
+	emptySubsampleLen = 2048
+	// Neighbours share their signal if their brightness correlates by more than leastNeighbourCorrelation, and by more
+	// than chanceDeviations standard errors.
+	leastNeighbourCorrelation = 0.05
+	chanceDeviations          = 5
+	// Without such neighbours, a slope needs leastSlopeSamples samples whose brightness varies by leastContrast of its mean.
+	leastSlopeSamples = 16
+	leastContrast     = 0.25
+	// darkShare is the share of the samples that are taken for background.
+	darkShare = 0.1
+	// mostOffsetRatio is how far a detector's offset may differ between channels.
+	mostOffsetRatio = 1.5
+)
 
 // Reference measures the mixing column of the one source that d holds: everywhere, or else within d.Within.
 // The column's largest entry is ±1.
@@ -44,7 +60,9 @@ func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 	if err != nil {
 		return known, err
 	}
-	x := samples.Unsaturated(samples.Subsample(curves.Straighten(d.Chosen()), referenceValues/channels, rng))
+	straight := d
+	straight.Samples = zeroingEmptyChannels(curves.Straighten(d))
+	x := withoutSaturated(samples.Subsample(straight.Chosen().Samples, referenceValues/channels, rng))
 	if len(x[0]) == 0 {
 		return known, fault.New(fault.TooFewSamples, "No sample of the reference has a value in every channel. Check the region and the mask.")
 	}
@@ -53,7 +71,7 @@ func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 	if o.Offset != nil {
 		floats.Sub(column, o.Offset)
 	} else if d.Within != nil {
-		floats.Sub(column, darkLevels(curves.Straighten(d), rng))
+		floats.Sub(column, darkLevels(straight.Samples, rng))
 	} else if slope := slopeOnBrightness(x, floats.Sum(column)); slope != nil {
 		column = slope
 	}
@@ -62,12 +80,47 @@ func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 		return known, fault.New(fault.BadInput, "The reference is no brighter than the background. Use a control or a region that shows the source.")
 	}
 	for c, v := range column {
-		// In light that is never negative, a negative leak is noise.
-		if column[c] = v / peak; positive {
+		column[c] = v / peak
+		if positive {
+			// In light that is never negative, a negative leak is noise.
 			column[c] = max(column[c], 0)
 		}
 	}
 	return KnownSource{Column: column}, nil
+}
+
+// zeroingEmptyChannels returns r with zeros in the channels that have no values, which would make every sample missing.
+func zeroingEmptyChannels(r samples.Reader) samples.Reader {
+	subsample := samples.SubsampleRuns(r, emptySubsampleLen, samples.Rand(0))
+	empty := make([]bool, len(subsample))
+	for c, row := range subsample {
+		low, high := kernel.Range(row)
+		empty[c] = low > high
+	}
+	if !slices.Contains(empty, false) {
+		return r
+	}
+	return samples.Map(r, func(c int, values []float64) {
+		if empty[c] {
+			clear(values)
+		}
+	})
+}
+
+// withoutSaturated returns the samples of x that are clipped in no channel, or all of x if most are clipped.
+func withoutSaturated(x samples.Matrix) samples.Matrix {
+	saturated := make([]bool, len(x[0]))
+	for _, row := range x {
+		level := survey.SaturationLevel(row)
+		for t, v := range row {
+			saturated[t] = saturated[t] || v >= level
+		}
+	}
+	kept := x.Where(func(t int) bool { return !saturated[t] })
+	if 2*len(kept[0]) < len(x[0]) {
+		return x
+	}
+	return kept
 }
 
 // slopeOnBrightness returns how the channels of the centred x rise with brightness, which no offset changes.
@@ -78,8 +131,11 @@ func slopeOnBrightness(x samples.Matrix, level float64) []float64 {
 	power := kernel.Dot(brightness, brightness)
 	// A neighbour's brightness shares the signal and not the noise, which would flatten the column.
 	lag := 1
-	if alike := kernel.Dot(brightness[1:], brightness[:count-1]) / power; !(alike > max(0.05, 5/math.Sqrt(float64(count)))) {
-		if lag = 0; count < 16 || !(power/float64(count) > level*level/16) {
+	correlation := kernel.Dot(brightness[1:], brightness[:count-1]) / power
+	if !(correlation > max(leastNeighbourCorrelation, chanceDeviations/math.Sqrt(float64(count)))) {
+		lag = 0
+		deviation := math.Sqrt(power / float64(count))
+		if count < leastSlopeSamples || !(deviation > leastContrast*math.Abs(level)) {
 			return nil
 		}
 	}
@@ -99,13 +155,13 @@ func darkLevels(r samples.Reader, rng *rand.Rand) []float64 {
 	}
 	// Choosing by a neighbour keeps a sample's own noise out of the choice.
 	before := samples.Totals(x)[:len(x[0])-1]
-	limit := samples.Quantile(before, 0.1)
+	limit := samples.Quantile(before, darkShare)
 	dark := x.Slice(1, len(x[0])).Where(func(t int) bool { return before[t] <= limit })
 	levels := make([]float64, len(x))
 	for c, row := range dark {
 		levels[c] = samples.Quantile(row, 0.5)
 	}
-	if slices.Max(levels) > 1.5*slices.Min(levels) {
+	if slices.Max(levels) > mostOffsetRatio*slices.Min(levels) {
 		clear(levels)
 	}
 	return levels

@@ -47,6 +47,7 @@ func TestReferenceFindsTheDye(t *testing.T) {
 		"a saturated control":      plain(control(spots(400), 0, 255)),
 		"an even solution":         plain(control(func(int) float64 { return 80 }, 0, none)),
 		"a region over an offset":  marked(control(spots(60), 100, none)),
+		"a band of no-data values": {Samples: samples.Matrix{{3, 6}, {10, 20}, {1.2, 2.4}, {-3.4e38, -3.4e38}}},
 		"a spectrum of one sample": {Samples: samples.Matrix{{3}, {10}, {1.2}, {0}}},
 	} {
 		known, err := separate.Reference(d, separate.ReferenceOptions{})

@@ -1,7 +1,7 @@
 // What the module is told about a Signals besides its samples. wasm/arrays.go reads it.
 import type { Metadata } from './formats/data/metadata.ts';
 import type { ModelAxis } from './generated/types.ts';
-import { type Axis, isImage, type Signals, typeOf } from './signals.ts';
+import { type Axis, isImage, type Signals, type TypedArray, typeOf } from './signals.ts';
 
 interface FileDescription extends Pick<Metadata, 'colour' | 'bits' | 'mirrored'> {
   format?: string;
@@ -36,12 +36,19 @@ function describeAxis({ name, unit, step }: Axis): ModelAxis {
   return { name: text(name) ?? '', unit: text(unit), step: Number.isFinite(step) ? step : undefined };
 }
 
-function describeFile({ format, dialect, colour, bits, files, mirrored }: Metadata): FileDescription {
+/** Whether integers of so many bits would be read into this array. If not, the caller has converted them since. */
+function holdsBits(array: TypedArray | undefined, bits = 0): boolean {
+  const room = 8 * (array?.BYTES_PER_ELEMENT ?? 0);
+  return Number.isInteger(bits) && !typeOf(array).includes('Float') && room / 2 < bits && bits <= room;
+}
+
+function describeFile(metadata: Metadata, channels: TypedArray[]): FileDescription {
+  const { format, dialect, colour, bits, files, mirrored } = metadata;
   return {
     format: text(format),
     dialect: text(dialect),
     colour: colour === true,
-    bits: Number.isInteger(bits) ? bits : undefined,
+    bits: holdsBits(channels[0], bits) ? bits : undefined,
     names: listOf(files, (name) => typeof name === 'string'),
     mirrored: listOf(mirrored, Number.isInteger),
   };
@@ -56,7 +63,7 @@ export function describe(x: Signals): Description {
     names,
     axes: axes?.map(describeAxis),
     channelAxis: channelAxis && { ...describeAxis(channelAxis), values: listOf(channelAxis.values, Number.isFinite) },
-    file: metadata?.format ? describeFile(metadata) : undefined,
+    file: metadata?.format ? describeFile(metadata, channels) : undefined,
     fullScale: tops.includes(0) ? 0 : Math.max(...tops),
   };
 }

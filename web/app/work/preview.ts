@@ -33,7 +33,11 @@ export async function inPieces(operation: typeof apply, model: Model, x: Signals
   for (let start = 0; start < count; start += length) {
     const channels = x.channels.map((values) => values.subarray(start, start + length));
     const mask = x.mask?.subarray(start, start + length);
-    const piece = await operation(model, { channels, mask, names: x.names }, { signal: call.signal });
+    const piece = await operation(
+      model,
+      { channels, mask, names: x.names, metadata: x.metadata },
+      { signal: call.signal },
+    );
     whole.names = piece.names;
     for (const [j, values] of piece.channels.entries()) {
       whole.channels[j] ??= emptyLike(values, count);

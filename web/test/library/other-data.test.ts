@@ -37,12 +37,23 @@ test('a model with a white point refuses values on another scale', async () => {
 });
 
 test('a model with an offset refuses a file of another depth', async () => {
-  const stored = (bits: number): Signals => ({ ...pureMixture(3, 500).mixed, metadata: { format: 'tiff', bits } });
-  const { model } = await fit(stored(16), { method: 'pp' });
-  const withOffset = { ...model, offset: [1, 1, 1] };
-  await expect(apply(withOffset, stored(8))).rejects.toMatchObject(failure('model-mismatch', /16-bit.*8 bits/));
-  for (const bits of [12, 32]) expect((await apply(withOffset, stored(bits))).channels).toHaveLength(3);
-  expect((await apply(model, stored(8))).channels).toHaveLength(3);
+  const stored = (type: ArrayType, bits: number): Signals => ({
+    channels: [
+      [4, 1, 5],
+      [2, 3, 5],
+    ].map((values) => type.from(values, (value) => value)),
+    metadata: { format: 'tiff', bits },
+  });
+  const { model } = await fit(stored(Uint16Array, 16), { method: 'pp' });
+  const withOffset = { ...model, offset: [1, 1] };
+  await expect(apply(withOffset, stored(Uint8Array, 8))).rejects.toMatchObject(
+    failure('model-mismatch', /16-bit.*8 bits/),
+  );
+  expect((await apply(model, stored(Uint8Array, 8))).channels).toHaveLength(2);
+  // These hold the same counts in another way, or have been converted by the caller.
+  for (const same of [stored(Uint16Array, 12), stored(Float32Array, 32), stored(Uint16Array, 8)]) {
+    expect((await apply(withOffset, same)).channels).toHaveLength(2);
+  }
 });
 
 test('a model refuses other wavelengths, and takes its own in another unit', async () => {
