@@ -6,9 +6,11 @@ import type { Bytes } from './bytes/bytes.ts';
 import { withFileName } from './bytes/refusals.ts';
 import { join, mirrored, type Part } from './data/join.ts';
 import type { Metadata } from './data/metadata.ts';
+import { withNoData } from './data/no-data.ts';
 import { joinPlanes } from './data/restack.ts';
 import type { Description, Source } from './data/source.ts';
 import { arrange, isColourPicture, type Stack } from './data/stack.ts';
+import { withoutTints } from './data/tints.ts';
 import { type Identified, identify } from './identify.ts';
 import { compareFileNames } from './natural-order.ts';
 import type { ReadOptions } from './read-options.ts';
@@ -20,7 +22,7 @@ function sortedByName(files: Identified[]): Identified[] {
 
 function partOf(file: Bytes, stack: Stack, candidates: string[]): Promise<Part> {
   return withFileName(file, async () => {
-    const source = arrange(stack, candidates);
+    const source = withNoData(arrange(stack, candidates), stack.noData);
     return { ...source, name: file.name, read: (region) => withFileName(file, () => source.read(region)) };
   });
 }
@@ -42,7 +44,8 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
   const found = options.sort === false ? unsorted : sortedByName(unsorted);
   const context = { ...options, several: found.length > 1 };
   const opening = found.map(async ({ file, open }) => ({ file, stack: await withFileName(file, () => open(context)) }));
-  const opened = joinPlanes(await Promise.all(opening));
+  const restacked = joinPlanes(await Promise.all(opening));
+  const opened = restacked.length > 1 && !options.axes ? await withoutTints(restacked) : restacked;
   const stacks = opened.map(({ stack }) => stack);
   const { mirror = [] } = options;
   if (mirror.some((place) => place >= opened.length)) {

@@ -39,6 +39,10 @@ const named: Record<string, string> = {
   'a comma and a tab': joined(table, ',\t'),
   'decimal commas and semicolons': joined(commas, ';'),
   'decimal commas and tabs': joined(commas, '\t'),
+  'three decimals after a comma, and tabs': joined(
+    spelt((value) => value.toFixed(3).replace('.', ',')),
+    '\t',
+  ),
   'decimal commas and spaces': joined(commas, '  '),
   'decimal commas in quotes': joined(commas.map((row) => row.map((cell) => `"${cell}"`))),
   'English thousands': joined(local('en-GB'), '\t'),

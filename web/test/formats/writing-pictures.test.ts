@@ -83,7 +83,13 @@ values = [file.asarray()[:, :, c].ravel().tolist() for c in range(2)]
 print(json.dumps([file.series[0].axes, file.pages[0].resolution, file.imagej_metadata, values]))`;
   const input = Buffer.from(await (await encode(x, 'tiff')).arrayBuffer());
   const read = JSON.parse(execFileSync(python, ['-c', program], { input, encoding: 'utf8' }));
-  const imagej = { unit: 'micron', spacing: 2, finterval: 1.5, Labels: Array(6).fill(x.names).flat() };
+  const imagej = {
+    unit: 'micron',
+    spacing: 2,
+    finterval: 1.5,
+    Labels: Array(6).fill(x.names).flat(),
+    Ranges: [0.25, 119.25, -356.75, 0.25],
+  };
   expect(read).toMatchObject(['TZCYX', [8, 2], imagej, valuesOf(x)]);
 });
 
@@ -146,4 +152,9 @@ test('a large stack is sampled in tiles from all of its planes', async () => {
   const sample = await (await open(file, { axes: ['z', 'y', 'x'] })).sample({});
   expect(sample.channels[0].length).toBeLessThan(channel.length / 2);
   expect(new Set(sample.channels[0].filter((_, t) => t % 1000 === 0)).size).toBe(planes);
+});
+
+test("a TIFF ends with each channel's display range for ImageJ", async () => {
+  const bytes = await (await encode(ramps([4, 5]), 'tiff')).arrayBuffer();
+  expect([...new Float64Array(bytes.slice(-32))]).toEqual([0.25, 19.25, -56.75, 0.25]);
 });

@@ -1,8 +1,11 @@
 // Makes the channels of several files one input.
+
 import { UnblendError } from '../../errors.ts';
 import { type Axis, isImage, sizeOf, type TypedArray } from '../../signals.ts';
+import { liesAlike, type Placement, placementOf, systemOf } from './georeference.ts';
 import { arrayLike, type Block, type Description, geometryOf, type Source, sideBySide } from './source.ts';
 import { maxChannels } from './stack.ts';
+import { metresPerStep } from './units.ts';
 
 export interface Part extends Source {
   name: string;
@@ -106,12 +109,40 @@ function sizeInWords({ description }: Part): string {
   return `${description.shape.join(' × ')} ${isImage(description) ? 'pixels' : 'samples'}`;
 }
 
+/** Pixel sizes that differ by less than this share were only rounded differently. */
+const stepTolerance = 0.01;
+
+/** Refuses pictures that say that they show different ground, or show it at different scales. */
+function checkSamePlace(parts: Part[]): void {
+  const georeferenceOf = ({ description }: Part) => description.metadata.georeference;
+  const [reference, ...others] = parts.filter((part) => placementOf(georeferenceOf(part)));
+  // The resolution of an ordinary picture is often a program's default, so only a microscope's or a map's counts.
+  const steps = parts.flatMap((part) => {
+    const { axes, metadata } = part.description;
+    const metres = (metadata.dialect || metadata.georeference) && metresPerStep(axes.at(-1) as Axis);
+    return metres ? [{ part, metres }] : [];
+  });
+  const odd = steps.find(({ metres }) => Math.abs(metres / (steps[0]?.metres ?? metres) - 1) > stepTolerance);
+  if (odd && steps[0]) mismatch(`${label(steps[0].part)} and ${label(odd.part)} have different pixel sizes.`);
+  if (!reference) return;
+  const side = Math.max(...reference.description.shape.slice(-2));
+  for (const other of others) {
+    const both = [reference, other].map(georeferenceOf);
+    const [[a, b], systems] = [both.map(placementOf) as [Placement, Placement], both.map(systemOf)];
+    const names = `${label(reference)} and ${label(other)}`;
+    if (systems.every(Boolean) && systems[0] !== systems[1]) mismatch(`${names} are in different map projections.`);
+    if (!liesAlike(a, b, 0)) mismatch(`${names} cover different places on the map.`);
+    if (!liesAlike(a, b, side)) mismatch(`${names} have different pixel sizes or rotations.`);
+  }
+}
+
 export function join(given: Part[]): Source {
   if (given.length === 1) return given[0] as Part;
   const parts = aligned(given, given[0] as Part);
   const first = parts[0] as Part;
   const other = parts.find((part) => sizeInWords(part) !== sizeInWords(first));
   if (other) mismatch(`${label(first)} has ${sizeInWords(first)}, and ${label(other)} has ${sizeInWords(other)}.`);
+  checkSamePlace(parts);
   const descriptions = parts.map(({ description }) => description);
   const channelCount = descriptions.reduce((sum, each) => sum + each.channelCount, 0);
   if (channelCount > maxChannels) {

@@ -5,7 +5,7 @@ import type { Bytes } from '../bytes/bytes.ts';
 import { refuse } from '../bytes/refusals.ts';
 import type { ReadOptions } from '../read-options.ts';
 import type { Dimension, Metadata } from './metadata.ts';
-import { type Block, concatenate, isFloat, type Source, sideBySide } from './source.ts';
+import { concatenate, type Source, sideBySide } from './source.ts';
 
 /** Rows of one layer. */
 export interface Piece {
@@ -32,6 +32,8 @@ export interface Stack {
   noData?: number;
   /** Which depths and times of a recording it holds, where that is spread over files. */
   portion?: string;
+  /** Whether Unblend wrote it, so that its axes need no guessing. */
+  exported?: boolean;
   place?: Place;
   bandRows?: Source['bandRows'];
   metadata: Metadata;
@@ -66,7 +68,7 @@ export function checkChannelCount(count: number): void {
   if (count > maxChannels) {
     refuse(
       'too-large',
-      `it has ${count} channels, and the limit is ${maxChannels}. If its axes are mistaken, use the option 'axes'`,
+      `it has ${count} channels, and the limit is ${maxChannels}. If that is wrong, say what its axes are`,
     );
   }
 }
@@ -146,20 +148,6 @@ export function pictureStack(
   return relabel({ layers, plane: pictureAxes(height, width), metadata, read: readerOf(unpack, width) }, axes);
 }
 
-/** Marks the samples that have the no-data value. A 0 is also an ordinary value, so all channels must have it. */
-function maskNoData(block: Block, noData: number): Block {
-  const count = block.channels[0]?.length ?? 0;
-  const hits = new Uint16Array(count);
-  for (const channel of block.channels) {
-    const value = isFloat(channel) && channel.BYTES_PER_ELEMENT === 4 ? Math.fround(noData) : noData;
-    for (let t = 0; t < count; t++) if (channel[t] === value) (hits[t] as number)++;
-  }
-  const enough = noData === 0 ? block.channels.length : 1;
-  const mask = block.mask ?? new Uint8Array(count).fill(1);
-  for (let t = 0; t < count; t++) if ((hits[t] as number) >= enough) mask[t] = 0;
-  return { channels: block.channels, mask };
-}
-
 /** The name of the axes that are the channels: the first of `candidates` that the stack has. */
 const channelRole = ({ layers }: Stack, candidates: string[]): string | undefined =>
   candidates.find((role) => layers.some(({ name }) => name === role));
@@ -199,10 +187,7 @@ export function arrange(stack: Stack, candidates: string[]): Source {
         rows,
       );
       const single = pieces.map(({ values, mask }) => ({ channels: [values], mask }));
-      const block = concatenate(
-        starts.map((_, p) => sideBySide(single.slice(p * channelCount, (p + 1) * channelCount))),
-      );
-      return stack.noData === undefined || Number.isNaN(stack.noData) ? block : maskNoData(block, stack.noData);
+      return concatenate(starts.map((_, p) => sideBySide(single.slice(p * channelCount, (p + 1) * channelCount))));
     },
   };
 }

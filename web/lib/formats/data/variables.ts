@@ -1,9 +1,11 @@
 // Chooses among the arrays of a MATLAB or npz file, and uses the others that describe the chosen one.
+
 import { sizeOf } from '../../signals.ts';
 import { refuse, unsupported } from '../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from './array.ts';
 import type { Dimension } from './metadata.ts';
 import type { Context, Stack } from './stack.ts';
+import { pictureAxes } from './stack.ts';
 import { stridedStack } from './strided.ts';
 
 export interface Variable {
@@ -15,6 +17,8 @@ export interface Variable {
 
 const heightName = /^(n_?)?(rows?|lines?)$|^(h|height|ny|nl)$/i;
 const widthName = /^(n_?)?(cols?|columns?|samples)$|^(w|width|nx|nc)$/i;
+/** A picture's sides are longer than the first, and differ by no more than the second as a factor. */
+const [shortestSide, mostOblong] = [16, 3];
 const wavelengthName = /^(wave_?(len(gth)?s?|numbers?)|wl|wvl|lambda)$/i;
 
 /** The values of the first variable of this size whose name, less that of any structure around it, matches. */
@@ -77,8 +81,46 @@ function choose(variables: Variable[], wanted: string | undefined): Variable {
   );
 }
 
+/** The arrays that are one channel each: several of the largest size, each a picture or a signal. Otherwise none. */
+function channelArrays(variables: Variable[], largest: Variable): Variable[] {
+  const lengths = largest.shape.filter((length) => length > 1);
+  const [short, long] = [Math.min(...lengths), Math.max(...lengths)];
+  // A matrix of channels and samples is far longer than it is wide, or comes with the size of its picture.
+  const isPicture =
+    lengths.length === 2 && long <= mostOblong * short && !variables.some(({ name }) => heightName.test(name));
+  if (!(short > shortestSide && (lengths.length === 1 || isPicture))) return [];
+  const isAxis = (name: string): boolean => wavelengthName.test(name) || /^(t|time)$/i.test(name);
+  const alike = variables.filter(
+    ({ name, shape }) => `${shape}` === `${largest.shape}` && !isAxis(name.replace(/^.*\./, '')),
+  );
+  return alike.length > 1 ? alike : [];
+}
+
+async function stackOfChannelArrays(channels: Variable[]): Promise<Stack> {
+  const arrays = await Promise.all(channels.map((channel) => channel.open()));
+  const { format, bits, shape } = arrays[0] as StoredArray;
+  const [length = 1, width] = shape.filter((each) => each > 1);
+  const plane = width ? pictureAxes(length, width) : [{ name: 'sample', length }];
+  const stacks = arrays.map(({ read, firstFastest }) => stridedStack(read, plane, firstFastest));
+  return {
+    layers: [{ name: 'channel', length: channels.length }],
+    plane,
+    names: channels.map(({ name }) => name),
+    metadata: { format, bits, notes: [`The file's ${channels.length} arrays of one size are read as its channels.`] },
+    read: async (layers, top, rows) =>
+      (await Promise.all(layers.map((c) => stacks[c]?.read([0], top, rows) ?? []))).flat(),
+  };
+}
+
 export async function stackOfVariables(variables: Variable[], context: Context): Promise<Stack> {
   const chosen = choose(variables, context.variable);
+  const list = variables.map(({ name, shape }) => ({ name, shape }));
+  const directed = context.variable ?? context.axes ?? context.channelsIn ?? context.several;
+  const channels = directed ? [] : channelArrays(variables, chosen);
+  if (channels.length > 0) {
+    const stack = await withWavelengths(await stackOfChannelArrays(channels), variables);
+    return { ...stack, metadata: { ...stack.metadata, variables: list } };
+  }
   const others = variables.filter((each) => each !== chosen);
   const array = await chosen.open();
   const axes = array.axes ?? (await pictureAxesOf(array, others));
@@ -90,6 +132,6 @@ export async function stackOfVariables(variables: Variable[], context: Context):
     ...(stack.metadata.notes ?? []),
     ...(rivals ? [`Of the file's arrays, "${chosen.name}" is read.`] : []),
   ];
-  const listed = { variable: chosen.name, variables: variables.map(({ name, shape }) => ({ name, shape })) };
+  const listed = { variable: chosen.name, variables: list };
   return { ...stack, metadata: { ...stack.metadata, ...listed, ...(notes.length > 0 && { notes }) } };
 }

@@ -26,6 +26,11 @@ export type Writer = (source: Source, options: WriteOptions, tell: OnFraction) =
 /** The values, over all channels, that are held back so that one pass serves several channels. */
 const heldValues = 2 ** 24;
 
+/** The most values of a region, over all channels, and the most samples of one channel. */
+const [regionValues, regionSamples] = [2 ** 22, 2 ** 19];
+/** However small a plane is, reading it costs as much as this many samples. */
+const planeCost = 256;
+
 export function cannotWrite(message: string): never {
   throw new UnblendError('bad-input', message);
 }
@@ -37,9 +42,8 @@ export function regionsOf(
   planes = geometryOf(description).planes,
 ): Region[] {
   const { height, width } = geometryOf(description);
-  const samples = Math.min(2 ** 22 / Math.max(inputChannels, description.channelCount), 2 ** 19);
-  // Each plane costs something, however small it is.
-  const rows = Math.min(samples / width, height * Math.max(1, samples / 256));
+  const samples = Math.min(regionValues / Math.max(inputChannels, description.channelCount), regionSamples);
+  const rows = Math.min(samples / width, height * Math.max(1, samples / planeCost));
   return regionsCovering(first, planes, height, Math.max(1, Math.floor(rows)));
 }
 
@@ -74,7 +78,7 @@ export async function* channelByChannel(
   Type: Floats,
   tell: OnFraction,
   regions = regionsOf(source),
-): AsyncGenerator<TypedArray> {
+): AsyncGenerator<[channel: number, values: TypedArray]> {
   const { channelCount } = source.description;
   const samples =
     regions.reduce((sum, { planes, rows }) => sum + planes * rows, 0) * geometryOf(source.description).width;
@@ -84,9 +88,9 @@ export async function* channelByChannel(
     const held = Array.from({ length: last - first - 1 }, (): TypedArray[] => []);
     for await (const block of blocksOf(source, share(tell, first / channelCount, last / channelCount), regions)) {
       for (const [i, list] of held.entries()) list.push(floatsOf(block, first + 1 + i, Type));
-      yield floatsOf(block, first, Type);
+      yield [first, floatsOf(block, first, Type)];
     }
-    for (const list of held) yield* list.splice(0);
+    for (const [i, list] of held.entries()) for (const values of list.splice(0)) yield [first + 1 + i, values];
   }
 }
 
@@ -105,7 +109,10 @@ export interface Range {
   gaps: boolean;
 }
 
-function widen(range: Range, values: TypedArray): void {
+export const emptyRanges = (count: number): Range[] =>
+  Array.from({ length: count }, () => ({ low: Infinity, high: -Infinity, gaps: false }));
+
+export function widen(range: Range, values: TypedArray): void {
   let { low, high, gaps } = range;
   for (let t = 0; t < values.length; t++) {
     const value = values[t] as number;
@@ -119,13 +126,9 @@ function widen(range: Range, values: TypedArray): void {
 }
 
 /** The range of each channel's finite values, or 0 to 0. It takes a pass of its own. */
-export async function rangesOf(source: Source, tell: OnFraction): Promise<Range[]> {
-  const ranges = Array.from({ length: source.description.channelCount }, () => ({
-    low: Infinity,
-    high: -Infinity,
-    gaps: false,
-  }));
-  for await (const block of blocksOf(source, tell)) {
+export async function rangesOf(source: Source, tell: OnFraction, regions = regionsOf(source)): Promise<Range[]> {
+  const ranges = emptyRanges(source.description.channelCount);
+  for await (const block of blocksOf(source, tell, regions)) {
     const Type = needsDoubles(block.channels) ? Float64Array : Float32Array;
     for (const [c, range] of ranges.entries()) widen(range, floatsOf(block, c, Type));
   }

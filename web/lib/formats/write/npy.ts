@@ -33,7 +33,7 @@ export const writeNpy: Writer = async (source, _, tell) => {
   const doubles = needsDoubles(await firstRowOf(source));
   async function* chunks(): AsyncGenerator<Chunk> {
     yield header(doubles ? '<f8' : '<f4', [description.channelCount, ...description.shape]);
-    for await (const values of channelByChannel(source, doubles ? Float64Array : Float32Array, tell))
+    for await (const [, values] of channelByChannel(source, doubles ? Float64Array : Float32Array, tell))
       yield bytesOf(values);
     yield* appendix(description);
   }

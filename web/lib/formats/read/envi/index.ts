@@ -1,8 +1,9 @@
 // ENVI: a header in text, and a plain array of bands, lines and samples in a file beside it.
+
 import type { Axis, TypedArray } from '../../../signals.ts';
 import { type Bytes, readWhole, textOf } from '../../bytes/bytes.ts';
 import { type NumberType, widthOf } from '../../bytes/numbers.ts';
-import { damaged, refuse, unsupported } from '../../bytes/refusals.ts';
+import { ambiguous, damaged, unsupported } from '../../bytes/refusals.ts';
 import { readOwnAxes } from '../../data/axes-record.ts';
 import type { Dimension, Metadata } from '../../data/metadata.ts';
 import { type Context, checkChannelCount, overrideAxes, pictureAxes, relabel, type Stack } from '../../data/stack.ts';
@@ -59,10 +60,7 @@ async function checkLittleEndian(file: Bytes, offset: number, total: number, typ
   const wildnessAs = async (littleEndian: boolean): Promise<number> =>
     wildness(await numbersIn(file, offset, total, type, littleEndian)(Math.floor((total - count) / 2), count), type);
   if ((await wildnessAs(true)) > 4 * (await wildnessAs(false))) {
-    refuse(
-      'ambiguous-file',
-      'its header gives no byte order, and its values look big-endian. Add "byte order = 1", or 0',
-    );
+    ambiguous('its header gives no byte order, and its values look big-endian. Add "byte order = 1", or 0');
   }
 }
 
@@ -93,7 +91,7 @@ function storedAxes(fields: Fields, bands: Dimension, pixels: Dimension[]): Dime
   const interleave = plainField(fields, 'interleave')?.toLowerCase().slice(0, 3) ?? (bands.length === 1 ? 'bsq' : '');
   if (interleave === 'bsq') return [bands, ...pixels];
   if (interleave === 'bip') return [...pixels, bands];
-  if (interleave !== 'bil') refuse('ambiguous-file', 'its header must say "interleave = bsq", bil or bip');
+  if (interleave !== 'bil') ambiguous('its header must say "interleave = bsq", bil or bip');
   return [...pixels.slice(0, -1), bands, ...pixels.slice(-1)];
 }
 
@@ -117,7 +115,9 @@ function ownStack(fields: Fields, read: ReadNumbers, bands: Dimension, [lines, s
 function withGoodBands(stack: Stack, good: number[] | undefined): Stack {
   const kept = good?.flatMap((flag, band) => (flag === 0 ? [] : [band]));
   if (!good || !kept || kept.length === good.length || stack.layers.length !== 1) return stack;
-  if (kept.length === 0) unsupported("its header marks every band as bad. Set the option 'keepBadBands'");
+  if (kept.length === 0) {
+    ambiguous('its header marks every band as bad', { label: 'Keep the bad bands', options: { keepBadBands: true } });
+  }
   const pick = <T>(list: T[] | undefined): T[] | undefined => list?.filter((_, band) => good[band] !== 0);
   const note = `${good.length - kept.length} of the ${good.length} bands are marked as bad, and left out.`;
   return {
@@ -170,10 +170,7 @@ export async function open(header: Bytes, file: Bytes, context: Context): Promis
   if (!plainField(fields, 'byte order')) await checkLittleEndian(file, offset, total, type);
   const spare = file.size - offset - total * widthOf(type);
   if (spare >= total * widthOf(type) && spare % total === 0) {
-    refuse(
-      'ambiguous-file',
-      'it is several times as long as its header says. Check the header\'s "data type" and "bands"',
-    );
+    ambiguous('it is several times as long as its header says. Check the header\'s "data type" and "bands"');
   }
   const ignored = Number.parseFloat(plainField(fields, 'data ignore value') ?? '');
   const common = { noData: Number.isNaN(ignored) ? undefined : ignored, metadata: metadataOf(fields, type, spare) };

@@ -119,6 +119,7 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
     layers: colour ? [{ name: 'colour', length: 3 }] : [],
     plane: axesOf(chunks, header, scale !== undefined),
     names: typeof scale?.name === 'string' && (context.several || !colour) ? [scale.name] : undefined,
+    exported: scale !== undefined,
     place: scale?.place,
     metadata: { format: 'png', colour, bits, ...notes },
     read: readerOf(unpack, width),

@@ -14,6 +14,8 @@ import {
 
 const sampledLines = 128;
 const sampledCells = 64;
+/** Counts would hardly stay between 1,000 and 999,999, and be written with separators, for this many rows. */
+const rowsOfFixedDecimals = 16;
 /** A delimiter is good enough if it splits this share of the lines that the best one does. */
 const nearlyAsGood = 0.6;
 
@@ -75,9 +77,11 @@ function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit
   const [points, commas] = [proofs('.', ','), proofs(',', '.')];
   if (points + commas > 0) return { decimal: commas > points ? ',' : '.', grouped: true };
 
-  // What is left are whole numbers, and numbers like 1,234. The mark that is usual with this delimiter is taken for
-  // a decimal mark, unless a number like 987 in the same column suggests thousands.
-  const isUsual = (cell: string): boolean => delimiter === ';' || cell.includes('.');
+  // What is left are whole numbers, and numbers like 1,234. A point, or a comma between semicolons, is usually a
+  // decimal mark. So is a comma that every one of many rows has, since programs write a fixed number of decimals.
+  // A number like 987 in the same column suggests thousands instead.
+  const manyRows = rows.length >= rowsOfFixedDecimals && delimiter !== ',';
+  const isUsual = (cell: string): boolean => delimiter === ';' || cell.includes('.') || manyRows;
   const hasShort = (column: number): boolean => rows.some((row) => /^-?\d{1,3}$/.test(row[column] ?? ''));
   const isDoubtful = (cell: string, column: number): boolean =>
     /^[-+]?\d+[.,]\d{3}$/.test(cell) && (!isUsual(cell) || (delimiter !== ',' && hasShort(column)));

@@ -37,30 +37,50 @@ async function paletteOf(
   return isGrey(table) ? table.slice(0, 1) : table;
 }
 
-/** Whether a sample is used as alpha is: rows from the top, middle and bottom are largely opaque or transparent. */
-async function looksLikeAlpha(page: Page, sample: number): Promise<boolean> {
+/** The rows, spread over the page, whose values tell alpha from a channel. */
+const sampledRows = 16;
+
+/**
+ * Whether the last of four samples is used as alpha is. Where it is not 0 it is mostly opaque, and where it is mostly
+ * 0 there is nothing to be seen in the other samples. A sparse dye is mostly 0 too, but among other dyes.
+ */
+async function looksLikeAlpha(page: Page): Promise<boolean> {
   const opaque = page.type.startsWith('f') ? 1 : 2 ** page.bits - 1;
   const reader = new RowReader(page.directory.file, 0);
-  let [extreme, opaques] = [0, 0];
-  for (const top of [0, page.height >> 1, page.height - 1]) {
+  const rows = Math.min(sampledRows, page.height);
+  let [clear, solid] = [0, 0];
+  const hidden = new Set<number>();
+  for (let i = 0; i < rows; i++) {
     reader.begin();
-    const row = (await reader.read(page, Math.floor(sample / page.interleaved), top, 1))[sample % page.interleaved];
-    for (const value of row ?? []) {
-      if (value === opaque) opaques++;
-      if (value === opaque || value === 0) extreme++;
+    const top = Math.floor(((i + 0.5) * page.height) / rows);
+    const samples: TypedArray[] = [];
+    for (let layer = 0; samples.length < 4; layer++) samples.push(...(await reader.read(page, layer, top, 1)));
+    for (const [x, value] of (samples[3] as TypedArray).entries()) {
+      if (value === opaque) solid++;
+      if (value !== 0) continue;
+      clear++;
+      for (const sample of samples.slice(0, 3)) hidden.add(sample[x] as number);
     }
   }
-  return opaques > 0 && 2 * extreme >= 3 * page.width;
+  const pixels = rows * page.width;
+  const oneHiddenColour = hidden.size <= 3;
+  return 2 * solid > pixels - clear && (4 * solid >= pixels || oneHiddenColour);
 }
 
-/** tifffile and GDAL mark the fourth of four bands as alpha by default, so for their files the values decide. */
+const alphaKinds = { associated: 1, unassociated: 2 };
+
+/** tifffile, GDAL and others mark the fourth of four bands as alpha without being asked, so there the values decide. */
 async function alphaOf(page: Page, series: Series): Promise<number | undefined> {
   const extra = await page.directory.numbers('extraSamples');
-  const marked = extra.findIndex((kind) => kind === 1 || kind === 2);
+  const marked = extra.findIndex((kind) => kind === alphaKinds.associated || kind === alphaKinds.unassociated);
   const sample = page.samples - extra.length + marked;
   if (marked < 0 || sample < 1 || series.measured) return undefined;
-  const doubtful = page.samples === 4 && (series.alphaByDefault || page.directory.count('geoKeys') > 0);
-  return !doubtful || (await looksLikeAlpha(page, sample)) ? sample : undefined;
+  const { directory } = page;
+  const byTifffile =
+    /^tifffile/.test(await directory.text('software')) || /^{"shape"/.test(await directory.text('description'));
+  const ordinaryPicture = page.bits === 8 && page.interleaved === 4 && !byTifffile && directory.count('geoKeys') === 0;
+  const doubtful = page.samples === 4 && sample === 3 && extra[marked] === alphaKinds.unassociated && !ordinaryPicture;
+  return !doubtful || (await looksLikeAlpha(page)) ? sample : undefined;
 }
 
 export async function coloursOf(page: Page, series: Series, keepAlpha: boolean): Promise<Colours> {
@@ -68,8 +88,7 @@ export async function coloursOf(page: Page, series: Series, keepAlpha: boolean):
   const alpha = keepAlpha ? undefined : await alphaOf(page, series);
   const samples = [...Array(page.samples).keys()].filter((sample) => sample !== alpha);
   const notes = [];
-  if (alpha)
-    notes.push(`Sample ${alpha + 1} is marked as alpha, and is the mask. If it is a channel, use 'keepAlpha'.`);
+  if (alpha) notes.push(`Sample ${alpha + 1} is marked as alpha, and is the mask.`);
   if (photometric === photometrics.whiteIsZero) notes.push('The values are the stored ones, in which 0 is white.');
   const palette = samples.length === 1 ? await paletteOf(page, series) : undefined;
   if (palette) {

@@ -51,6 +51,7 @@ export async function seriesIn(directories: Directory[]): Promise<Series[]> {
   if (first.count('lsm') > 0) return [await lsmSeries(main, first)];
   const described = /^(ImageJ|SCIFIO)=/.test(description) && main[0] === first;
   const series = described ? [await imagejSeries(main, description)] : await plainSeries(main);
+  if (/<(\w+:)?BinaryOnly\s/.test(description)) for (const each of series) each.describedElsewhere = true;
   for (const group of others) series.push(...(await plainSeries(group)));
   return series;
 }

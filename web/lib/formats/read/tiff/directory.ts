@@ -24,7 +24,7 @@ const storedTypes: Record<number, NumberType> = {
   11: 'f4',
   [fieldTypes.double]: 'f8',
   13: 'u4',
-  16: 'u8',
+  [fieldTypes.long8]: 'u8',
   17: 'i8',
   18: 'u8',
 };

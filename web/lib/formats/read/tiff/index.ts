@@ -6,17 +6,22 @@ import type { Dimension } from '../../data/metadata.ts';
 import { lookUp, maskOfAlpha } from '../../data/pixels.ts';
 import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
-import { arranged } from './channels-last.ts';
 import { type Colours, coloursOf } from './colours.ts';
 import { refuseDisguised, seriesIn } from './dialects.ts';
 import { type Directory, directoriesOf } from './directory.ts';
 import { bandsOf, georeferenceOf, groundSpacing, noDataOf } from './geo.ts';
+import { arranged } from './layouts.ts';
 import { type Page, pageOf, pagesAfter } from './page.ts';
 import { RowReader } from './rows.ts';
 import { kindOf, planeCount, type Series } from './series.ts';
 
 /** The most planes of one image. */
 const maxPlanes = 2 ** 20;
+
+/** Several layers are read at once, so that waiting for the file overlaps with unpacking. */
+const layersAtOnce = 16;
+/** The subfile type of a page that is another's mask. */
+const maskSubfile = 4;
 
 async function choose(all: Series[], wanted: number | undefined): Promise<Series> {
   if (wanted !== undefined) {
@@ -28,12 +33,12 @@ async function choose(all: Series[], wanted: number | undefined): Promise<Series
     const size = planeCount(series) * (await first.number('width')) * (await first.number('height'));
     if (size > most) [best, most] = [series, size];
   }
-  const note = `The file holds ${all.length} images, and number ${all.indexOf(best)}, counted from 0, is read. The option 'series' chooses.`;
+  const note = `The file holds ${all.length} images, and number ${all.indexOf(best)}, counted from 0, is read.`;
   return all.length > 1 ? { ...best, notes: [...(best.notes ?? []), note] } : best;
 }
 
 async function pagesOf(series: Series, first: Directory): Promise<Page[]> {
-  const count = planeCount(series);
+  const count = planeCount(series.layout === 'one-column' ? { axes: series.axes.slice(0, -1) } : series);
   if (count > maxPlanes) refuse('too-large', `it claims ${count} planes, and the limit is ${maxPlanes}`);
   const pages: Page[] = [];
   for (const directory of series.directories) pages.push(await pageOf(directory, first));
@@ -45,7 +50,7 @@ async function pagesOf(series: Series, first: Directory): Promise<Page[]> {
 async function maskPageOf(directories: Directory[], pages: Page[]): Promise<Page | undefined> {
   if (pages.length > 1) return undefined;
   for (const directory of directories) {
-    if ((await directory.number('subfileType')) !== 4) continue;
+    if ((await directory.number('subfileType')) !== maskSubfile) continue;
     const mask = await pageOf(directory, directory);
     if (mask.width === pages[0]?.width && mask.height === pages[0].height) return mask;
   }
@@ -82,9 +87,9 @@ function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, mask
       return { values: table ? lookUp(table, values) : values, mask: alpha && maskOfAlpha(alpha) };
     };
     const pieces: Piece[] = [];
-    // Several at a time, so that waiting for the file overlaps with unpacking.
-    for (let i = 0; i < layers.length; i += 16)
-      pieces.push(...(await Promise.all(layers.slice(i, i + 16).map(pieceOf))));
+    for (let i = 0; i < layers.length; i += layersAtOnce) {
+      pieces.push(...(await Promise.all(layers.slice(i, i + layersAtOnce).map(pieceOf))));
+    }
     return pieces;
   };
 }
@@ -121,6 +126,7 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
     channelAxis: series.channelAxis ?? bands.channelAxis,
     noData,
     portion: series.portion,
+    exported: (await first.text('software')) === 'Unblend',
     bandRows: page.codec.unpack && page.segmentHeight,
     metadata: {
       format: 'tiff',
@@ -133,5 +139,5 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
     },
     read: layerReader(new RowReader(file, noData ?? 0), pages, colours, await maskPageOf(directories, pages)),
   };
-  return arranged(stack, series.channelsLast ?? false, context.axes);
+  return arranged(stack, series, context);
 }

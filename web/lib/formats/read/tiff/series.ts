@@ -18,10 +18,15 @@ export interface Series {
   dialect?: Metadata['dialect'];
   /** Whether the samples of a pixel are measurements, even if the page calls them colours and alpha. */
   measured?: boolean;
-  /** Whether its writer marks a fourth sample as alpha without being asked to. */
-  alphaByDefault?: boolean;
-  /** Whether it is an array that ends with y, x and channels, so that a page is one row of the picture. */
-  channelsLast?: boolean;
+  /**
+   * Where the pages are not the picture's planes. 'channels-last': the array ends with y, x and channels, so a page is
+   * one row of the picture. 'one-column': it ends with an axis of length 1, so a page's rows are the planes.
+   */
+  layout?: 'channels-last' | 'one-column';
+  /** Whether the array's shape alone leaves it open if the channels are its first or its last axis. */
+  channelsInDoubt?: boolean;
+  /** Whether the file's axes are described in a companion file. */
+  describedElsewhere?: boolean;
   /** Which depths and times of a larger recording it holds, where that is spread over files. */
   portion?: string;
   notes?: string[];

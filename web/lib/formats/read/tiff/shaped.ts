@@ -53,12 +53,22 @@ function named(axes: Dimension[], channelsElsewhere: boolean): Pick<Series, 'axe
   };
 }
 
+/** An axis up to this long is rather the channels than the side of a picture. */
+const fewChannels = 16;
+
 /** Whether the last axes are y, x and channels: by their letters, or else because pages so narrow are no pictures. */
 function hasChannelsLast({ shape, letters }: Shaped): boolean {
   if (letters) return /YX[CES]$/.test(letters);
   const [last = 0, columns = 0, rows = 0] = shape.toReversed();
   const side = Math.min(rows, columns);
-  return last > 1 && side >= 16 && (2 * last < side || (rows === columns && last !== rows));
+  return last > 1 && side >= fewChannels && (2 * last < side || (rows === columns && last !== rows));
+}
+
+/** Whether the last axes are channels, y and an x of length 1, rather than y, x and one channel. */
+function isOneColumn({ shape, letters }: Shaped): boolean {
+  const [last = 0, rows = 0, planes = 0] = shape.toReversed();
+  if (last !== 1 || planes < 2) return false;
+  return letters ? letters.endsWith('YX') : planes <= fewChannels && rows > fewChannels;
 }
 
 async function seriesOf(directories: Directory[], shaped: Shaped): Promise<Series> {
@@ -73,22 +83,23 @@ async function seriesOf(directories: Directory[], shaped: Shaped): Promise<Serie
   if (count > directories.length && !shaped.truncated) {
     damaged(`its description counts ${count} planes, and it holds ${directories.length}`);
   }
-  if (samples === 1 && leading === shape.length - 2 && hasChannelsLast(shaped)) {
+  if (samples === 1 && leading === shape.length - 3 && isOneColumn(shaped)) {
+    const planes = { name: axisNames[letters.charAt(leading)] ?? '', length: shape[leading] as number };
+    return { directories, ...named([...axes, planes], false), layout: 'one-column' };
+  }
+  const pagesAreLastTwo = samples === 1 && leading === shape.length - 2;
+  if (pagesAreLastTwo && hasChannelsLast(shaped)) {
     const guess = `The file does not name its axes. The last, of length ${shape.at(-1)}, is taken for the channels.`;
     const rows = { name: 'y', length: shape.at(-3) as number };
-    return {
-      directories,
-      axes: [...named(axes.slice(0, -1), true).axes, rows],
-      channelsLast: true,
-      notes: letters ? [] : [guess],
-    };
+    const outer = named(axes.slice(0, -1), true).axes;
+    return { directories, axes: [...outer, rows], layout: 'channels-last', notes: letters ? [] : [guess] };
   }
-  const ordinaryPicture = (await first.number('bits')) === 8 && (await first.number('planar')) !== 2;
+  const isCube = pagesAreLastTwo && !letters && shape.length === 3 && Math.min(...shape) > fewChannels;
   return {
     directories,
     ...named(axes, samples > 1),
     measured: /[CE]/.test(letters.slice(leading)),
-    alphaByDefault: !letters && !ordinaryPicture,
+    channelsInDoubt: isCube && shape[1] !== shape[2],
   };
 }
 

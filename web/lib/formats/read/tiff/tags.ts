@@ -1,4 +1,4 @@
-// What reading and writing TIFF share.
+// TIFF's tags, which the reader and the writer share.
 import type { Axis } from '../../../signals.ts';
 import type { Dimension } from '../../data/metadata.ts';
 
@@ -56,7 +56,7 @@ export type Tag = keyof typeof tags;
 
 export const photometrics = { whiteIsZero: 0, grey: 1, rgb: 2, palette: 3, mask: 4, inks: 5, yCbCr: 6 };
 
-export const fieldTypes = { byte: 1, text: 2, short: 3, long: 4, rational: 5, double: 12 } as const;
+export const fieldTypes = { byte: 1, text: 2, short: 3, long: 4, rational: 5, double: 12, long8: 16 } as const;
 
 export type FieldType = keyof typeof fieldTypes;
 
@@ -71,7 +71,14 @@ export const geoTags: [Tag, FieldType][] = [
   ['rationalPolynomials', 'double'],
 ];
 
-export const geoKeys = { modelType: 1024, rasterType: 1025, geographic: 2048, projected: 3072, linearUnit: 3076 };
+export const geoKeys = {
+  modelType: 1024,
+  rasterType: 1025,
+  geographic: 2048,
+  projected: 3072,
+  citation: 3073,
+  linearUnit: 3076,
+};
 export const modelTypes = { projected: 1, geographic: 2 };
 
 /** The tag `geoKeys` is rows of four numbers, with a key first and its value last. */

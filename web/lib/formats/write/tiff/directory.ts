@@ -1,8 +1,14 @@
-// Lays out one directory of a little-endian TIFF file.
+// Lays out the header and the directories of a little-endian TIFF or BigTIFF file.
 import { bytesOf, type Chunk, joinBytes, utf8, viewOf } from '../../bytes/bytes.ts';
 import { type FieldType, fieldTypes, type Tag, tags } from '../../read/tiff/tags.ts';
 
-export type Field = [tag: Tag, type: FieldType, value: ArrayLike<number> | string];
+/** Values that are written later in the file than their directory. */
+interface Elsewhere {
+  offset: number;
+  count: number;
+}
+
+export type Field = [tag: Tag, type: FieldType, value: ArrayLike<number> | string | Elsewhere];
 
 const arrays = { byte: Uint8Array, text: Uint8Array, short: Uint16Array, long: Uint32Array, double: Float64Array };
 
@@ -17,34 +23,49 @@ function fractionOf(value: number): number[] {
   return [above, below];
 }
 
-function encoded([tag, type, value]: Field): { tag: number; type: number; count: number; bytes: Chunk } {
-  const values = typeof value === 'string' ? utf8(`${value}\0`) : value;
-  const array =
-    type === 'rational' ? Uint32Array.from(Array.from(values).flatMap(fractionOf)) : new arrays[type](values);
-  return { tag: tags[tag], type: fieldTypes[type], count: values.length, bytes: bytesOf(array) };
+function arrayOf(type: FieldType, values: ArrayLike<number>): ArrayBufferView {
+  if (type === 'rational') return Uint32Array.from(Array.from(values).flatMap(fractionOf));
+  return type === 'long8' ? BigUint64Array.from(Array.from(values, BigInt)) : new arrays[type](values);
 }
 
+/** The header of a file whose first directory follows it at once. */
+export const headerBytes = (big: boolean): Chunk =>
+  big
+    ? Uint8Array.of(0x49, 0x49, 43, 0, 8, 0, 0, 0, 16, 0, 0, 0, 0, 0, 0, 0)
+    : Uint8Array.of(0x49, 0x49, 42, 0, 8, 0, 0, 0);
+
 /** A directory that starts at `offset`, followed by its longer values. Its length is a multiple of 8. */
-export function directoryBytes(fields: Field[], offset: number, next: number): Chunk {
-  const entries = fields.map(encoded).sort((a, b) => a.tag - b.tag);
+export function directoryBytes(fields: Field[], offset: number, next: number, big = false): Chunk {
+  const [countSize, fieldSize] = big ? [8, 8] : [2, 4];
+  const entrySize = 4 + 2 * fieldSize;
   const padded = (length: number): number => 8 * Math.ceil(length / 8);
-  const table = new Uint8Array(padded(6 + 12 * entries.length));
+  const table = new Uint8Array(padded(countSize + entrySize * fields.length + fieldSize));
   const view = viewOf(table);
+  const setField = (at: number, value: number): void =>
+    big ? view.setBigUint64(at, BigInt(value), true) : view.setUint32(at, value, true);
   const parts = [table];
   let end = offset + table.length;
-  view.setUint16(0, entries.length, true);
-  for (const [i, { tag, type, count, bytes }] of entries.entries()) {
-    const at = 2 + 12 * i;
-    view.setUint16(at, tag, true);
-    view.setUint16(at + 2, type, true);
-    view.setUint32(at + 4, count, true);
-    if (bytes.length <= 4) table.set(bytes, at + 8);
+  view.setUint16(0, fields.length, true);
+  for (const [i, [tag, type, value]] of fields.toSorted(([a], [b]) => tags[a] - tags[b]).entries()) {
+    const at = countSize + entrySize * i;
+    const valueAt = at + 4 + fieldSize;
+    const values = typeof value === 'string' ? utf8(`${value}\0`) : value;
+    view.setUint16(at, tags[tag], true);
+    view.setUint16(at + 2, fieldTypes[type], true);
+    if ('offset' in values) {
+      setField(at + 4, values.count);
+      setField(valueAt, values.offset);
+      continue;
+    }
+    const bytes = bytesOf(arrayOf(type, values));
+    setField(at + 4, values.length);
+    if (bytes.length <= fieldSize) table.set(bytes, valueAt);
     else {
-      view.setUint32(at + 8, end, true);
+      setField(valueAt, end);
       parts.push(bytes, new Uint8Array(padded(bytes.length) - bytes.length));
       end += padded(bytes.length);
     }
   }
-  view.setUint32(2 + 12 * entries.length, next, true);
+  setField(countSize + entrySize * fields.length, next);
   return joinBytes(parts);
 }

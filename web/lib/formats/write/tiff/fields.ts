@@ -1,12 +1,12 @@
 // The tags that tell ImageJ, GDAL and Unblend what a TIFF file's planes are.
 import { type Axis, sizeOf } from '../../../signals.ts';
-import { bytesOf, joinBytes, utf8 } from '../../bytes/bytes.ts';
+import { bytesOf, type Chunk, joinBytes, utf8 } from '../../bytes/bytes.ts';
 import { geoTiffOf } from '../../data/georeference.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import type { Description } from '../../data/source.ts';
 import { lengthsOf } from '../../data/stack.ts';
 import { geoTags, type TiffRecord, tags } from '../../read/tiff/tags.ts';
-import { asciiJson, escapeUnicode } from '../blocks.ts';
+import { asciiJson, escapeUnicode, type Range } from '../blocks.ts';
 import type { Field } from './directory.ts';
 
 /** Beyond this many planes, labels for each would make the header large. */
@@ -46,15 +46,21 @@ function descriptionField({ channelCount, axes, names, channelAxis }: Descriptio
   return ['description', 'text', lines.join('')];
 }
 
-/** ImageJ has a label for each plane, in UTF-16, after a header that is little-endian here. */
-function labelFields(names: string[] | undefined, planes: number): Field[] {
-  if (!names || names.length * planes > maxLabels) return [];
-  const encoded = names.map((name) => bytesOf(Uint16Array.from(name.split(''), (unit) => unit.charCodeAt(0))));
-  const labels = Array.from({ length: planes }, () => encoded).flat();
-  const blocks = [joinBytes([utf8('JIJIlbal'), bytesOf(Uint32Array.of(labels.length))]), ...labels];
+/**
+ * ImageJ's binary metadata, as blocks: a header of (type, count) pairs, a label for each plane in UTF-16, and each
+ * channel's display range. The types are 'labl' and 'rang', written backwards in a little-endian file.
+ */
+export function imagejBlocks({ names }: Description, planes: number, ranges: Range[]): Chunk[] {
+  const named = names && names.length * planes <= maxLabels ? names : [];
+  const encoded = named.map((name) => bytesOf(Uint16Array.from(name.split(''), (unit) => unit.charCodeAt(0))));
+  const labels = Array.from({ length: named.length && planes }, () => encoded).flat();
+  const entry = (type: string, count: number): Chunk[] =>
+    count > 0 ? [utf8(type), bytesOf(Uint32Array.of(count))] : [];
+  const limits = ranges.flatMap(({ low, high }) => (low < high ? [low, high] : low === high ? [low, low + 1] : [0, 1]));
   return [
-    ['imagejLengths', 'long', blocks.map(({ length }) => length)],
-    ['imagejMetadata', 'byte', joinBytes(blocks)],
+    joinBytes([utf8('JIJI'), ...entry('lbal', labels.length), ...entry('gnar', 1)]),
+    ...labels,
+    bytesOf(Float64Array.from(limits)),
   ];
 }
 
@@ -69,11 +75,7 @@ export function resolutionFields({ axes }: Description): Field[] {
 
 /** The tags of the first page that make the file a hyperstack. `stack` is the axes ahead of the channels. */
 export function imagejFields(description: Description, stack: Dimension[]): Field[] {
-  return [
-    descriptionField(description, stack),
-    ['software', 'text', 'Unblend'],
-    ...labelFields(description.names, sizeOf(lengthsOf(stack))),
-  ];
+  return [descriptionField(description, stack), ['software', 'text', 'Unblend']];
 }
 
 const escapeXml = (text: string): string => text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;');

@@ -1,17 +1,34 @@
 // Float32 TIFF as ImageJ lays it out: the first directory, all planes in one piece, then the other directories.
-import { UnblendError } from '../../../errors.ts';
+// ImageJ's metadata come last, since the display ranges are known only when all values have been written.
+
 import { isImage, type TypedArray } from '../../../signals.ts';
 import { bytesOf, type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import type { OnFraction } from '../../data/load.ts';
 import type { Dimension } from '../../data/metadata.ts';
-import { type Block, concatenate, type Description, geometryOf, type Source } from '../../data/source.ts';
+import { type Block, concatenate, type Description, geometryOf, type Region, type Source } from '../../data/source.ts';
 import { offsetOf, stridesOf } from '../../data/stack.ts';
-import { blocksOf, cannotWrite, channelByChannel, floatsOf, regionsOf, share, type Writer } from '../blocks.ts';
-import { directoryBytes, type Field } from './directory.ts';
-import { geoFields, imagejFields, resolutionFields } from './fields.ts';
+import {
+  blocksOf,
+  cannotWrite,
+  channelByChannel,
+  emptyRanges,
+  floatsOf,
+  type Range,
+  rangesOf,
+  regionsOf,
+  share,
+  type Writer,
+  widen,
+} from '../blocks.ts';
+import { directoryBytes, type Field, headerBytes } from './directory.ts';
+import { geoFields, imagejBlocks, imagejFields, resolutionFields } from './fields.ts';
 
-const header = /* @__PURE__ */ Uint8Array.of(0x49, 0x49, 42, 0, 8, 0, 0, 0);
-const maxOffset = 2 ** 32 - 1;
+/** The offsets of a classic TIFF end at 4 GB. This leaves room for the tags. */
+const classicBytes = 2 ** 32 - 2 ** 25;
+/** Mapping programs read a strip whole, so a band is cut into strips of about this size. */
+const stripBytes = 2 ** 20;
+/** Where the display ranges have to be known beforehand, they are taken from this many regions. */
+const sampledRegions = 64;
 
 /** A hyperstack has time as its slowest axis. This gives the leading axes in that order, and the planes to match. */
 function timeFirst(source: Source): { stack: Dimension[]; ordered: Source } {
@@ -44,36 +61,79 @@ function checkRange(channel: TypedArray): void {
   }
 }
 
-/** The samples, with the channels of each plane one after another. */
-async function* samplesOf(given: Source, tell: OnFraction): AsyncGenerator<Chunk> {
+/** The samples, with the channels of each plane one after another. It widens `ranges` as it goes. */
+async function* samplesOf(given: Source, ranges: Range[], tell: OnFraction): AsyncGenerator<Chunk> {
   const read: Source['read'] = async (region) => {
     const block = await given.read(region);
     block.channels.forEach(checkRange);
     return block;
   };
   const source = { ...given, read };
+  const noted = (c: number, values: TypedArray): Chunk => {
+    widen(ranges[c] as Range, values);
+    return bytesOf(values);
+  };
   const { planes, height, width } = geometryOf(source.description);
   if (regionsOf(source, 0, 1).length > 1) {
     for (let plane = 0; plane < planes; plane++) {
       const progress = share(tell, plane / planes, (plane + 1) / planes);
-      for await (const part of channelByChannel(source, Float32Array, progress, regionsOf(source, plane, 1))) {
-        yield bytesOf(part);
+      for await (const [c, part] of channelByChannel(source, Float32Array, progress, regionsOf(source, plane, 1))) {
+        yield noted(c, part);
       }
     }
     return;
   }
   const size = 4 * height * width;
   for await (const block of blocksOf(source, tell)) {
-    const channels = block.channels.map((_, c) => bytesOf(floatsOf(block, c, Float32Array)));
+    const channels = block.channels.map((_, c) => noted(c, floatsOf(block, c, Float32Array)));
     const starts = Array.from({ length: (channels[0]?.length ?? 0) / size }, (_, plane) => plane * size);
     yield joinBytes(starts.flatMap((start) => channels.map((bytes) => bytes.subarray(start, start + size))));
   }
 }
 
-/** The tags of a page of `bands` planes, which start at `offset`. */
-function pageFields(description: Description, bands: number, offset: number): Field[] {
+interface Layout {
+  big: boolean;
+  /** The planes in one page. */
+  bands: number;
+  /** The pages that have a directory. */
+  pages: number;
+  rowsPerStrip: number;
+}
+
+/**
+ * Mapping programs read the bands of one page and no further pages, and past 4 GB they need BigTIFF. ImageJ cannot
+ * read BigTIFF. Past 4 GB its own convention is to leave out all directories but the first.
+ */
+function layoutOf(description: Description, mapped: boolean): Layout {
+  const { planes, height, width } = geometryOf(description);
+  const [images, planeBytes] = [planes * description.channelCount, 4 * height * width];
+  const directoryLength = directoryBytes(
+    pageFields(description, { big: false, bands: 1, rowsPerStrip: height }, 0),
+    0,
+    0,
+  ).length;
+  const large = images * (planeBytes + directoryLength) > classicBytes;
+  const big = large && (mapped || planeBytes > classicBytes);
+  const bands = mapped && planes === 1 ? images : 1;
+  return {
+    big,
+    bands,
+    pages: large && !big ? 1 : images / bands,
+    rowsPerStrip: mapped || big ? Math.min(height, Math.ceil(stripBytes / (4 * width))) : height,
+  };
+}
+
+/** The tags of a page whose samples start at `offset`. */
+function pageFields(
+  description: Description,
+  { big, bands, rowsPerStrip }: Omit<Layout, 'pages'>,
+  offset: number,
+): Field[] {
   const { height, width } = geometryOf(description);
   const each = (value: number): number[] => Array(bands).fill(value);
+  const tops = Array.from({ length: Math.ceil(height / rowsPerStrip) }, (_, strip) => strip * rowsPerStrip);
+  const offsets = each(0).flatMap((_, band) => tops.map((top) => offset + 4 * width * (band * height + top)));
+  const lengths = each(0).flatMap(() => tops.map((top) => 4 * width * Math.min(rowsPerStrip, height - top)));
   const several: Field[] = [
     ['planar', 'short', [2]],
     ['extraSamples', 'short', each(0).slice(1)],
@@ -84,14 +144,24 @@ function pageFields(description: Description, bands: number, offset: number): Fi
     ['bits', 'short', each(32)],
     ['compression', 'short', [1]],
     ['photometric', 'short', [1]],
-    ['stripOffsets', 'long', each(offset).map((start, band) => start + band * 4 * height * width)],
+    ['stripOffsets', big ? 'long8' : 'long', offsets],
     ['samples', 'short', [bands]],
-    ['rowsPerStrip', 'long', [height]],
-    ['stripLengths', 'long', each(4 * height * width)],
+    ['rowsPerStrip', 'long', [rowsPerStrip]],
+    ['stripLengths', 'long', lengths],
     ['sampleFormat', 'short', each(3)],
     ...resolutionFields(description),
     ...(bands > 1 ? several : []),
   ];
+}
+
+function sampledRanges(source: Source): Promise<Range[]> {
+  const regions = regionsOf(source);
+  const count = Math.min(regions.length, sampledRegions);
+  const sampled = Array.from(
+    { length: count },
+    (_, i) => regions[Math.floor(((i + 0.5) * regions.length) / count)] as Region,
+  );
+  return rangesOf(source, () => {}, sampled);
 }
 
 export const writeTiff: Writer = async (source, _options, tell) => {
@@ -100,35 +170,45 @@ export const writeTiff: Writer = async (source, _options, tell) => {
     cannotWrite('TIFF holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   }
   const { planes, height, width } = geometryOf(description);
-  const planeBytes = 4 * height * width;
-  if (planeBytes > maxOffset)
-    throw new UnblendError('too-large', 'A plane would pass the 4 GB of TIFF. Write ENVI or npy.');
+  const [images, planeBytes] = [planes * description.channelCount, 4 * height * width];
   const { stack, ordered } = timeFirst(source);
-  const images = planes * description.channelCount;
   const geo = geoFields(description);
-  // Mapping programs read the bands of one page, and no further pages.
-  const bands = geo.length > 0 && planes === 1 && images * planeBytes < maxOffset - 2 ** 24 ? images : 1;
-  const extra = [...imagejFields(description, stack), ...geo];
-  const firstDirectory = (start: number, next: number): Chunk =>
-    directoryBytes([...pageFields(description, bands, start), ...extra], header.length, next);
-  const start = header.length + firstDirectory(0, 0).length;
-  const end = start + images * planeBytes;
-  const directoryLength = directoryBytes(pageFields(description, 1, 0), 0, 0).length;
-  // Past 4 GB, ImageJ's convention is to leave out all directories but the first.
-  const pages = end + images * directoryLength > maxOffset ? 1 : images / bands;
-  const offsetOfPage = (page: number): number => (page < pages ? end + (page - 1) * directoryLength : 0);
+  const layout = layoutOf(description, geo.length > 0);
+  const { big, pages } = layout;
+  // A classic TIFF of over 4 GB cannot point to its own end, so its metadata go ahead of the samples.
+  const metadataFirst = !big && pages * layout.bands < images;
+  const ranges = metadataFirst ? await sampledRanges(source) : emptyRanges(description.channelCount);
+  const blocks = imagejBlocks(description, planes, ranges);
+  const metadata = joinBytes(blocks);
+  const header = headerBytes(big);
+  const firstDirectory = (start: number, next: number, metadataAt: number): Chunk => {
+    const fields: Field[] = [
+      ...pageFields(description, layout, start),
+      ...imagejFields(description, stack),
+      ['imagejLengths', 'long', blocks.map(({ length }) => length)],
+      ['imagejMetadata', 'byte', metadataFirst ? metadata : { offset: metadataAt, count: metadata.length }],
+      ...geo,
+    ];
+    return directoryBytes(fields, header.length, next, big);
+  };
+  const start = header.length + firstDirectory(0, 0, 0).length;
+  const directoryLength = directoryBytes(pageFields(description, layout, 0), 0, 0, big).length;
+  const offsetOfPage = (page: number): number => start + images * planeBytes + (page - 1) * directoryLength;
+  const nextAfter = (page: number): number => (page + 1 < pages ? offsetOfPage(page + 1) : 0);
+  const laterDirectory = (page: number): Chunk =>
+    directoryBytes(
+      pageFields(description, layout, start + page * planeBytes),
+      offsetOfPage(page),
+      nextAfter(page),
+      big,
+    );
 
   async function* chunks(): AsyncGenerator<Chunk> {
-    yield joinBytes([header, firstDirectory(start, offsetOfPage(1))]);
-    yield* samplesOf(ordered, tell);
-    const later = Array.from({ length: pages - 1 }, (_, i) =>
-      directoryBytes(
-        pageFields(description, 1, start + (i + 1) * planeBytes),
-        offsetOfPage(i + 1),
-        offsetOfPage(i + 2),
-      ),
-    );
-    if (later.length > 0) yield joinBytes(later);
+    yield joinBytes([header, firstDirectory(start, nextAfter(0), offsetOfPage(pages))]);
+    yield* samplesOf(ordered, ranges, tell);
+    if (metadataFirst) return;
+    const later = Array.from({ length: pages - 1 }, (_, i) => laterDirectory(i + 1));
+    yield joinBytes([...later, ...imagejBlocks(description, planes, ranges)]);
   }
   return { type: 'image/tiff', chunks: chunks() };
 };
