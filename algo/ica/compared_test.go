@@ -72,7 +72,7 @@ func TestPacketFiltersAreDaubechies(t *testing.T) {
 	for i := range cubic[0] {
 		cubic[0][i] = math.Pow(float64(i)/10-1, 3)
 	}
-	if detail := filter(samples.NewMatrix(1, 40), cubic, highPass(), 2); floats.Norm(detail[0], 2) > 1e-10 {
+	if detail := convolve(samples.NewMatrix(1, 40), cubic, mirrorFilter(), 2); floats.Norm(detail[0], 2) > 1e-10 {
 		t.Errorf("a cubic has the detail %.2g", detail[0])
 	}
 }

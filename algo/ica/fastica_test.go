@@ -58,7 +58,7 @@ func TestLikelihoodGradient(t *testing.T) {
 		y = append(y, synth.Fill(1, 301, law)...)
 	}
 	n := len(standardised(y))
-	objective := likelihoodOf(y).objective(Basis{Unmixing: linalg.Identity(n), Mean: make([]float64, n)}, y)
+	objective := fitScores(y).objective(Basis{Unmixing: linalg.Identity(n), Mean: make([]float64, n)}, y)
 	at, gradient := linalg.Identity(n).RawMatrix().Data, make([]float64, n*n)
 	floats.AddScaled(at, 0.1, synth.Fill(1, n*n, rng.NormFloat64)[0])
 	want := fd.Gradient(nil, func(w []float64) float64 { return objective(w, gradient) }, at, &fd.Settings{Formula: fd.Central})

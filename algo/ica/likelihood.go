@@ -13,107 +13,178 @@ import (
 )
 
 const (
-	likelihoodSteps = 100
-	// noiseShare is the error at which the ascent stops, as a share of the error that sampling leaves anyway.
+	// The sources' models are fitted afresh after so many steps. Fitting them costs about as much as two steps.
+	stepsPerRound = 6
+	// mostRounds bounds a fit. Real EEG takes about ten.
+	mostRounds = 30
+	// longestStep is the most of one source that a step may add to another. The models hold only near where they were fitted.
+	longestStep = 0.5
+	// noiseShare is the error at which a descent stops, as a share of the error that sampling leaves anyway.
 	noiseShare = 0.1
-	// flattest bounds the curvature from below. It is zero along a rotation of two Gaussian sources.
-	flattest = 0.02
+	// leastCurvature keeps the Hessian positive definite. It is singular along a rotation of two Gaussian sources.
+	leastCurvature = 0.02
 )
 
-// likelihood is that of independent sources with given scores.
-type likelihood struct {
-	scores []score
-	// stiffness is E[ψ′(y)·y²] of each source.
-	stiffness []float64
+// sourceModels describe each source as an autoregression whose errors are independent draws from a density.
+// At order 0 the errors are the samples themselves.
+type sourceModels struct {
+	order     int
+	filters   []filter
+	densities []density
+	// curvature[i][j] is the second derivative of the objective in the share of source j that is added to source i.
+	curvature samples.Matrix
+	// gain[i][j] is the power that source i's filter leaves of source j.
+	gain samples.Matrix
 }
 
-// likelihoodOf fits a score to each row of the standardised y.
-func likelihoodOf(y samples.Matrix) (l likelihood) {
-	room := make([]float64, len(y[0]))
-	for _, row := range y {
-		s := fitScore(row, room)
-		l.scores, l.stiffness = append(l.scores, s), append(l.stiffness, s.stiffness(row, room))
+// fitModels fits a model of the given order to each row of the centred y.
+func fitModels(y samples.Matrix, order int) *sourceModels {
+	n, count := len(y), len(y[0])-order
+	m := &sourceModels{
+		order: order, filters: make([]filter, n), densities: make([]density, n),
+		curvature: samples.NewMatrix(n, n), gain: samples.NewMatrix(n, n),
 	}
-	return l
+	moments, scratch := make([]*mat.SymDense, n), samples.NewMatrix(3, count)
+	for i, row := range y {
+		moments[i] = lagMoments(row, order)
+		m.filters[i] = errorFilter(moments[i])
+	}
+	for i, row := range y {
+		errors, scores := scratch[2], scratch[0]
+		m.filters[i].apply(errors, row)
+		m.densities[i].fit(errors, scratch)
+		m.densities[i].apply(scores, errors, scratch[1])
+		for j := range y {
+			m.gain[i][j] = m.filters[i].power(moments[j])
+		}
+		// No density has less Fisher information than the Gaussian of its variance.
+		information := max(kernel.Dot(scores, scores)/float64(count), 1/m.gain[i][i])
+		kernel.Affine(m.curvature[i], m.gain[i], information, 0)
+	}
+	return m
 }
 
-// maximise moves b to the likelihood's maximum over x, which it reads once a step.
-// Unlike the fixed-point iteration it does not force the sources' sample correlation to zero, which costs accuracy.
-func (l likelihood) maximise(b Basis, x samples.Reader) (_ Basis, converged bool, err error) {
-	n := len(l.scores)
-	_, count := x.Dims()
-	w := linalg.Identity(n)
-	result := descent.Minimise(l.objective(b, x), w.RawMatrix().Data, descent.Settings{
-		Steps: likelihoodSteps, Reach: 0.5, Precondition: l.precondition,
-		Tolerance: noiseShare * float64(n*n) / float64(2*count),
+// addScoreProducts adds Σₜ ψᵢ(eᵢ)·(filterᵢ ∗ yⱼ) to sums[i][j], where y = w·x and eᵢ = filterᵢ ∗ yᵢ.
+// It returns the sum of −log pᵢ(eᵢ). The first samples of x, as many as the order, serve only to predict the others.
+func (m *sourceModels) addScoreProducts(sums, w [][]float64, x samples.Matrix, room *workspace) (total float64) {
+	length := len(room.y[0])
+	for from := 0; from+m.order < len(x[0]); from += length - m.order {
+		block := x.Slice(from, min(from+length, len(x[0])))
+		size := len(block[0])
+		y, scores := room.y.Slice(0, size), room.scores.Slice(0, size)
+		kernel.Mul(y, w, block)
+		for i, row := range y {
+			if m.order == 0 {
+				total += m.densities[i].apply(scores[i], row, room.slope)
+				continue
+			}
+			// Filtering the scores backwards in time saves filtering every source by every filter.
+			padded := room.padded[:size+m.order]
+			errors := padded[m.order:size]
+			m.filters[i].apply(errors, row)
+			total += m.densities[i].apply(errors, errors, room.slope)
+			clear(padded[size:])
+			backwards := slices.Clone(m.filters[i])
+			slices.Reverse(backwards)
+			backwards.apply(scores[i], padded)
+		}
+		kernel.AddCross(sums, scores, y)
+	}
+	return total
+}
+
+// workspace holds one block of samples on its way through addScoreProducts.
+type workspace struct {
+	y, scores     samples.Matrix
+	slope, padded []float64
+}
+
+func (m *sourceModels) newWorkspace(x samples.Matrix) *workspace {
+	n, length := len(x), samples.BlockLen(x)
+	return &workspace{samples.NewMatrix(n, length), samples.NewMatrix(n, length), make([]float64, length), make([]float64, length+m.order)}
+}
+
+// objective is the mean negative log-likelihood of y as a function of a square matrix that is applied to it.
+// The matrix's diagonal only scales the sources, which the next round's densities undo, so its gradient is left at zero.
+func (m *sourceModels) objective(y samples.Matrix) descent.Objective {
+	n, room := len(y), m.newWorkspace(y)
+	unconstrained := likelihoodObjective(n, func(sums [][]float64, w *mat.Dense) (float64, int) {
+		return m.addScoreProducts(sums, linalg.Rows(w), y, room), len(y[0]) - m.order
 	})
-	b, err = b.then(w)
-	return b, result.Converged, err
-}
-
-// extend takes b from the likelihood's maximum over so many drawn samples to that over all of x. If the way is no longer
-// than chance makes it, one Newton step covers it, and x is read only once. Otherwise it is far.
-func (l likelihood) extend(b Basis, x samples.Reader, drawn int) (_ Basis, converged, far bool, err error) {
-	n := len(l.scores)
-	w, gradient := linalg.Identity(n), make([]float64, n*n)
-	l.objective(b, x)(w.RawMatrix().Data, gradient)
-	step := slices.Clone(gradient)
-	l.precondition(step)
-	// By chance the product is about χ² of n² degrees, over the samples drawn.
-	if !(kernel.Dot(step, gradient)*float64(drawn) < float64(2*n*n+20)) {
-		b, converged, err = l.maximise(b, x)
-		return b, converged, true, err
+	return func(entries, gradient []float64) float64 {
+		value := unconstrained(entries, gradient)
+		for i := range n {
+			gradient[i*n+i] = 0
+		}
+		return value
 	}
-	kernel.AddScaled(w.RawMatrix().Data, step, -1)
-	b, err = b.then(w)
-	return b, true, false, err
 }
 
-// objective is the mean negative log-likelihood of x as a function of the square matrix that follows b.
-func (l likelihood) objective(b Basis, x samples.Reader) descent.Objective {
-	n := len(l.scores)
-	room := samples.NewMatrix(2*n, samples.BlockLen(x))
+// likelihoodObjective returns −E[Σᵢ log pᵢ] − log|det w| as a function of the n × n matrix w, row by row.
+// accumulate adds Σₜ ψ·yᵀ to sums, and returns −Σₜ Σᵢ log pᵢ and the number of samples.
+func likelihoodObjective(n int, accumulate func(sums [][]float64, w *mat.Dense) (total float64, count int)) descent.Objective {
 	return func(entries, gradient []float64) float64 {
 		w := mat.NewDense(n, n, entries)
 		inverse, err := linalg.PseudoInverse(w)
 		if err != nil {
 			return math.Inf(1)
 		}
-		moved := Basis{Unmixing: product(w, b.Unmixing), Mean: b.Mean}
-		relative := mat.NewDense(n, n, nil)
-		total, count, sums := 0.0, 0.0, linalg.Rows(relative)
-		for _, block := range samples.Blocks(x) {
-			block = samples.Present(block)
-			both := room.Slice(0, len(block[0]))
-			y, scored := both[:n], both[n:]
-			moved.project(y, block)
-			for i, s := range l.scores {
-				total += s.apply(scored[i], y[i])
-			}
-			kernel.AddCross(sums, scored, y)
-			count += float64(len(block[0]))
-		}
-		// The gradient is (E[ψ(y)·yᵀ] − I)·w⁻ᵀ.
-		for i, row := range sums {
-			kernel.Affine(row, row, 1/count, 0)
+		relative := samples.NewMatrix(n, n)
+		total, count := accumulate(relative, w)
+		// The gradient is (E[ψ·yᵀ] − I)·w⁻ᵀ.
+		for i, row := range relative {
+			kernel.Affine(row, row, 1/float64(count), 0)
 			row[i]--
 		}
 		clear(gradient)
-		kernel.AddCross(linalg.Rows(mat.NewDense(n, n, gradient)), sums, linalg.Rows(inverse))
+		kernel.AddCross(slices.Collect(slices.Chunk(gradient, n)), relative, linalg.Rows(inverse))
 		logDet, _ := mat.LogDet(w)
-		return total/count - logDet
+		return total/float64(count) - logDet
 	}
 }
 
-// precondition solves with the Hessian that independent sources would give, which joins entry (i, j) to (j, i) only.
-func (l likelihood) precondition(v []float64) {
-	n := len(l.scores)
-	for i, s := range l.scores {
-		v[i*n+i] /= 1 + l.stiffness[i]
-		for j, other := range l.scores[:i] {
-			a, b := s.slope+flattest, other.slope+flattest
+// precondition solves with the Hessian that independent sources would give.
+func (m *sourceModels) precondition(v []float64) {
+	solvePairs(v, len(m.filters), func(i, j int) float64 { return m.curvature[i][j] * (1 + leastCurvature) })
+}
+
+// solvePairs solves, off the diagonal of the n × n matrix v, with a Hessian that joins entry (i, j) to (j, i) only, by 1.
+func solvePairs(v []float64, n int, curvature func(i, j int) float64) {
+	for i := range n {
+		for j := range i {
+			a, b := curvature(i, j), curvature(j, i)
 			p, q := v[i*n+j], v[j*n+i]
 			v[i*n+j], v[j*n+i] = (b*p-q)/(a*b-1), (a*q-p)/(a*b-1)
 		}
 	}
+}
+
+// maximiseLikelihood moves b to where the likelihood of x is greatest, for sources that are autoregressions of the given order.
+// It takes turns to fit the sources' models and to descend under them, until a round gains no more than chance would.
+func maximiseLikelihood(b Basis, x samples.Matrix, order, rounds int) (_ Basis, converged bool, err error) {
+	n, _ := b.Unmixing.Dims()
+	y := samples.NewMatrix(n, len(x[0]))
+	// Chance lets each of the n·(n − 1) free entries gain half a nat over all the samples.
+	chance := float64(n*(n-1)) / float64(2*len(x[0]))
+	for range rounds {
+		kernel.Mul(y, linalg.Rows(b.Unmixing), x)
+		scales := standardise(y)
+		m, w := fitModels(y, order), linalg.Identity(n)
+		var values []float64
+		descent.Minimise(m.objective(y), w.RawMatrix().Data, descent.Settings{
+			Steps: stepsPerRound, Reach: longestStep, Precondition: m.precondition, Tolerance: noiseShare * chance,
+			Visit: func(_ []float64, value float64) { values = append(values, value) },
+		})
+		if len(values) == 0 {
+			return b, false, nil
+		}
+		b, err = b.scaled(scales).then(w)
+		if err != nil {
+			return b, false, err
+		}
+		if values[0]-values[len(values)-1] <= chance {
+			return b, true, nil
+		}
+	}
+	return b, false, nil
 }

@@ -102,8 +102,8 @@ func (p patches) bands() iter.Seq[band] {
 				return false
 			}
 			return depth == len(strides) ||
-				visit(path+"H", filter(rooms[depth], x, highPass(), strides[depth])) &&
-					visit(path+"L", filter(rooms[depth], x, daubechies4[:], strides[depth]))
+				visit(path+"H", convolve(rooms[depth], x, mirrorFilter(), strides[depth])) &&
+					visit(path+"L", convolve(rooms[depth], x, daubechies4[:], strides[depth]))
 		}
 		visit("", p.x)
 	}
@@ -121,8 +121,8 @@ func (p patches) inside(margin int) (places []int) {
 	return places
 }
 
-// highPass returns the quadrature mirror of the low-pass filter.
-func highPass() []float64 {
+// mirrorFilter returns the quadrature mirror of the low-pass filter.
+func mirrorFilter() []float64 {
 	taps := slices.Clone(daubechies4[:])
 	slices.Reverse(taps)
 	for i := range taps {
@@ -131,8 +131,8 @@ func highPass() []float64 {
 	return taps
 }
 
-// filter sets dst[t] = Σ taps[i]·x[t + i·stride] in each row, as far as x reaches, and returns dst.
-func filter(dst, x samples.Matrix, taps []float64, stride int) samples.Matrix {
+// convolve sets dst[t] = Σ taps[i]·x[t + i·stride] in each row, as far as x reaches, and returns dst.
+func convolve(dst, x samples.Matrix, taps []float64, stride int) samples.Matrix {
 	length := len(x[0]) - (len(taps)-1)*stride
 	shifted := make([][]float64, len(taps))
 	for c, row := range x {

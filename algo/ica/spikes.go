@@ -1,57 +1,74 @@
 package ica
 
 import (
-	"math/rand/v2"
+	"math"
 	"slices"
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
 
-// A spike lies more than spikeReach times the span of its channel's middle nine tenths outside that span.
-const spikeReach = 4
+const (
+	// Spikes are rarer than this share of a channel's samples, on either side.
+	spikeShare = 0.005
+	// spikeSamples are enough to find the quantiles at that share.
+	spikeSamples = 2048
+)
 
-// withoutSpikes returns a copy of the samples of x that have no spike in any channel.
-func withoutSpikes(x samples.Matrix) samples.Matrix {
+// spikes are the samples that lie far beyond the ordinary values of some channel. They may be a sensor's glitches, a few of which
+// can ruin a fit, or the peaks of a rare source, which show its column better than all the other samples do.
+// They map the place of each to the factor that would bring it back to the edge of those values.
+type spikes map[int]float64
+
+// findSpikes takes the span of the middle 99% of each channel of x for ordinary, and as much again on either side.
+// For a Gaussian that is 8 standard deviations.
+func findSpikes(x samples.Matrix) spikes {
+	found := spikes{}
 	if len(x[0]) == 0 {
-		return x
+		return found
 	}
-	var spiked []bool
-	for c, few := range thinned(x, 255) {
-		low, high := samples.Quantile(few, 0.05), samples.Quantile(few, 0.95)
-		low, high = low-spikeReach*(high-low), high+spikeReach*(high-low)
-		if least, most := kernel.Range(x[c]); low < high && (least < low || most > high) {
-			if spiked == nil {
-				spiked = make([]bool, len(x[c]))
-			}
-			for t, v := range x[c] {
-				spiked[t] = spiked[t] || v < low || v > high
+	for c, few := range evenSubsample(x, spikeSamples) {
+		low, high := samples.Quantile(few, spikeShare), samples.Quantile(few, 1-spikeShare)
+		middle, reach := (low+high)/2, 1.5*(high-low)
+		least, most := kernel.Range(x[c])
+		// A channel that rests but for rare events has no ordinary span, and those events are all that it holds.
+		if reach == 0 || max(middle-least, most-middle) <= reach {
+			continue
+		}
+		for t, v := range x[c] {
+			if distance := math.Abs(v - middle); distance > reach {
+				factor, known := found[t]
+				if !known || reach/distance < factor {
+					found[t] = reach / distance
+				}
 			}
 		}
 	}
-	if spiked == nil {
-		return samples.ReadAll(x)
+	return found
+}
+
+// without returns a copy of the samples of x that are not spikes.
+func (s spikes) without(x samples.Matrix) samples.Matrix {
+	spiked := make([]bool, len(x[0]))
+	for t := range s {
+		spiked[t] = true
 	}
 	return x.Where(func(t int) bool { return !spiked[t] })
 }
 
-// despiteSpikes returns r, unless it leaves the calm samples dependent and a fit to those alone does not.
-// The spikes of a source lie along its column and sharpen the fit, but a few glitches of a sensor can ruin it.
-func despiteSpikes(r Result, calm samples.Matrix, rng *rand.Rand) Result {
-	if len(calm[0]) == 0 {
-		return r
+// shrunk returns a copy of x with each spike moved straight towards the mean of the other samples, by its factor.
+// A spike keeps its direction and its place in time.
+func (s spikes) shrunk(x samples.Matrix) samples.Matrix {
+	shrunk := make(samples.Matrix, len(x))
+	for c, row := range x {
+		shrunk[c] = slices.Clone(row)
+		for t := range s {
+			shrunk[c][t] = 0
+		}
+		mean := kernel.Sum(shrunk[c]) / float64(max(len(row)-len(s), 1))
+		for t, factor := range s {
+			shrunk[c][t] = mean + factor*(row[t]-mean)
+		}
 	}
-	few := thinned(calm, tangleDraw)
-	worst := func(b Basis) float64 {
-		return slices.Max(slices.Concat(entanglement(standardised(b.Components(few)))...))
-	}
-	before := worst(r.Basis)
-	if !(before > tangleBar(len(few[0]))) {
-		return r
-	}
-	_, n := r.Mixing.Dims()
-	if other, _, err := fitDraw(calm, n, rng); err == nil && worst(other.Basis) < before/4 {
-		return other
-	}
-	return r
+	return shrunk
 }

@@ -36,7 +36,7 @@ func TF(x samples.Reader, n int, rng *rand.Rand) (b Basis, found int, err error)
 	if _, count := x.Dims(); count < shortestFrame {
 		return b, 0, fault.New(fault.TooFewSamples, "%d samples are too few for a spectrum. Give at least %d.", count, shortestFrame)
 	}
-	if b, err = whitenDraw(x, n, rng); err != nil {
+	if b, err = whitenSubsample(x, n, rng); err != nil {
 		return b, 0, err
 	}
 	_, n = b.Mixing.Dims()

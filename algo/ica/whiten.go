@@ -23,26 +23,27 @@ type Basis struct {
 // whiten centres x in place, and returns its n leading principal components at unit variance.
 // For n = 0 it takes all that are more than rounding.
 func whiten(x samples.Matrix, n int) (Basis, error) {
-	if count := len(x[0]); count <= max(n, 2) {
-		return Basis{}, fault.New(fault.TooFewSamples, "%d samples are too few to tell whether sources are independent. Give more samples.", count)
+	if err := checkLength(x, n); err != nil {
+		return Basis{}, err
 	}
 	b := Basis{Mean: linalg.Centre(x)}
 	moments := linalg.Moments(x)
 	scales := make([]float64, len(x))
 	for c := range scales {
 		// Where components are dropped the channels keep their sizes, for their noise is taken to be alike.
-		if scales[c] = math.Sqrt(moments.At(c, c)); scales[c] == 0 || (0 < n && n < len(x)) {
+		scales[c] = math.Sqrt(moments.At(c, c))
+		if scales[c] == 0 || (0 < n && n < len(x)) {
 			scales[c] = 1
 		}
 		for other := range c + 1 {
 			moments.SetSym(c, other, moments.At(c, other)/scales[c]/scales[other])
 		}
 	}
-	powers, axes, err := linalg.Principal(moments)
+	eigenvalues, axes, err := linalg.Principal(moments)
 	if err != nil {
 		return b, err
 	}
-	rank := linalg.Rank(powers)
+	rank := linalg.Rank(eigenvalues)
 	if n == 0 {
 		n = max(rank, 1)
 	}
@@ -52,7 +53,7 @@ func whiten(x samples.Matrix, n int) (Basis, error) {
 	}
 	b.Mixing, b.Unmixing = mat.NewDense(len(x), n, nil), mat.NewDense(n, len(x), nil)
 	for i, axis := range linalg.Rows(axes)[:n] {
-		size := math.Sqrt(powers[i])
+		size := math.Sqrt(eigenvalues[i])
 		for c, v := range axis {
 			b.Mixing.Set(c, i, v*scales[c]*size)
 			b.Unmixing.Set(i, c, v/scales[c]/size)
@@ -61,9 +62,16 @@ func whiten(x samples.Matrix, n int) (Basis, error) {
 	return b, nil
 }
 
-// whitenDraw whitens x by a draw of its samples.
-func whitenDraw(x samples.Reader, n int, rng *rand.Rand) (Basis, error) {
-	return whiten(samples.Subsample(x, max(leastDraw, drawPerSource*n), rng), n)
+func checkLength(x samples.Matrix, n int) error {
+	if count := len(x[0]); count <= max(n, 2) {
+		return fault.New(fault.TooFewSamples, "%d samples are too few to tell whether sources are independent. Give more samples.", count)
+	}
+	return nil
+}
+
+// whitenSubsample whitens x by a subsample.
+func whitenSubsample(x samples.Reader, n int, rng *rand.Rand) (Basis, error) {
+	return whiten(samples.Subsample(x, firstSubsample(n), rng), n)
 }
 
 // Components returns the components of x, which is not centred.
@@ -90,6 +98,19 @@ func (b Basis) then(w *mat.Dense) (Basis, error) {
 	return Basis{Mixing: product(b.Mixing, inverse), Unmixing: product(w, b.Unmixing), Mean: b.Mean}, nil
 }
 
+// scaled returns the basis whose components are those of b, each times its factor.
+func (b Basis) scaled(factors []float64) Basis {
+	mixing := mat.DenseCopyOf(b.Mixing)
+	mixing.Apply(func(_, j int, v float64) float64 { return v / factors[j] }, mixing)
+	return Basis{Mixing: mixing, Unmixing: linalg.ScaleRows(mat.DenseCopyOf(b.Unmixing), factors), Mean: b.Mean}
+}
+
+// withUnitOutputs returns b scaled so that its components of x have unit variance, and those components, centred.
+func (b Basis) withUnitOutputs(x samples.Matrix) (Basis, samples.Matrix) {
+	y := linalg.Mul(b.Unmixing, x)
+	return b.scaled(standardise(y)), y
+}
+
 // whitened returns the basis nearest to b whose components of the centred x are white.
 func (b Basis) whitened(x samples.Matrix) (Basis, error) {
 	w, err := linalg.InverseRoot(linalg.Moments(linalg.Mul(b.Unmixing, x)))
@@ -99,12 +120,20 @@ func (b Basis) whitened(x samples.Matrix) (Basis, error) {
 	return b.then(w)
 }
 
-// standardised brings each row of y to mean 0 and variance 1, in place.
-func standardised(y samples.Matrix) samples.Matrix {
+// standardise brings each row of y to mean 0 and variance 1, in place. It returns the factors that it scaled them by.
+func standardise(y samples.Matrix) []float64 {
 	linalg.Centre(y)
-	for _, row := range y {
-		kernel.Affine(row, row, math.Sqrt(float64(len(row))/kernel.Dot(row, row)), 0)
+	scales := make([]float64, len(y))
+	for i, row := range y {
+		scales[i] = math.Sqrt(float64(len(row)) / kernel.Dot(row, row))
+		kernel.Affine(row, row, scales[i], 0)
 	}
+	return scales
+}
+
+// standardised is standardise as an expression: it returns y.
+func standardised(y samples.Matrix) samples.Matrix {
+	standardise(y)
 	return y
 }
 

@@ -31,7 +31,7 @@ const (
 // x is planes of height × width samples, or a series if height is 1. The band is named by its filters, L or H:
 // along the rows, and for images then down the columns, level by level. It is "" if no filtering is best.
 func WPSDICA(x samples.Reader, height, width, n int, rng *rand.Rand) (r Result, band string, err error) {
-	white, err := whitenDraw(x, n, rng)
+	white, err := whitenSubsample(x, n, rng)
 	if err != nil {
 		return r, "", err
 	}
@@ -99,7 +99,7 @@ func survey(b band, mixing *mat.Dense, rng *rand.Rand) surveyed {
 	s, y := surveyed{path: b.path, basis: basis, clean: true}, linalg.Mul(basis.Unmixing, x)
 	n, count := y.Dims()
 	excess, room := make([]float64, n), make([]float64, count)
-	for i, tangles := range entanglement(y) {
+	for i, tangles := range pairDependence(y) {
 		excess[i] = fitScore(y[i], room).excess
 		for j, tangle := range tangles[:i] {
 			// Each of the nine correlations is uncertain by about 1/N.

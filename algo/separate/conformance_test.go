@@ -19,14 +19,14 @@ import (
 )
 
 // suitsAll returns sources that meet every method's assumptions, and their mixtures. They are nonnegative,
-// independent, and so sparse in time that each is often alone.
+// independent, different in their spectra, and so sparse in time that each is often alone.
 func suitsAll() (sources, mixed samples.Matrix) {
 	rng := synth.Rand(5)
 	sources = samples.NewMatrix(3, 16384)
-	for _, row := range sources {
+	for k, row := range sources {
 		for burst := range slices.Chunk(row, 128) {
 			if rng.IntN(4) == 0 {
-				for t := range burst {
+				for t := 0; t < len(burst); t += k + 1 {
 					burst[t] = rng.ExpFloat64()
 				}
 			}

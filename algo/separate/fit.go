@@ -87,6 +87,7 @@ func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
 func (p *problem) finish(s *solution) Fitted {
 	m := p.widen(s)
 	_, n := m.Dims()
+	unscaled := samples.ReadAll(samples.Matrix(m.Mixing))
 	order := arrangeSources(m.Mixing, s.nonnegative)
 	report := p.report
 	report.Kind, report.Method, report.Converged = p.options.Kind, m.Method, !s.unconverged
@@ -96,14 +97,14 @@ func (p *problem) finish(s *solution) Fitted {
 	if s.unconverged {
 		report.warn("not-converged", "The fit stopped before it had settled, so the sources may still be mixed.")
 	}
-	for _, from := range order {
+	for j, from := range order {
 		name := ""
 		if s.names != nil {
 			name = s.names[from]
 		}
 		m.Sources = append(m.Sources, name)
 		if s.trust != nil {
-			report.Sources = append(report.Sources, s.trust[from])
+			report.Sources = append(report.Sources, p.rescaleRange(s.trust[from], unscaled.Column(from), samples.Matrix(m.Mixing).Column(j)))
 		}
 	}
 	p.nameSources(&m)
@@ -111,6 +112,23 @@ func (p *problem) finish(s *solution) Fitted {
 	p.constrainAmounts(&fitted, s.nonnegative)
 	fitted.Model.Describe(p.data)
 	return fitted
+}
+
+// rescaleRange takes the range in trust from the channels and units of the solution to those of the model.
+// unscaled and column are the source's column in the model's channels, before and after it was scaled.
+func (p *problem) rescaleRange(trust SourceTrust, unscaled, column []float64) SourceTrust {
+	if trust.Low == nil {
+		return trust
+	}
+	peak := floats.MaxIdx(floats.MulTo(make([]float64, len(column)), column, column))
+	low, high := make([]float64, len(column)), make([]float64, len(column))
+	for i, c := range p.kept {
+		scale := column[peak] / unscaled[peak] / p.gains[i]
+		a, b := scale*trust.Low[i], scale*trust.High[i]
+		low[c], high[c] = min(a, b, column[c]), max(a, b, column[c])
+	}
+	trust.Low, trust.High = low, high
+	return trust
 }
 
 // widen restores the dropped channels and undoes the gains.

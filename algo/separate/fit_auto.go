@@ -8,6 +8,7 @@ import (
 	"unblend/algo/ica"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
+	"unblend/algo/kind"
 	"unblend/algo/purepixel"
 	"unblend/algo/samples"
 )
@@ -35,6 +36,9 @@ func fitAuto(p *problem) (*solution, error) {
 		p.report.Reason = "The data have no noise, and one pure sample of each source encloses all the others, so the exact method applies."
 		return &solution{method: "pp", mixing: mixing, nonnegative: true}, nil
 	}
+	if p.options.Kind == kind.Signals {
+		return fitSignals(p)
+	}
 	if n, err = p.sourceCount(); err != nil {
 		return nil, err
 	}
@@ -45,7 +49,6 @@ func fitAuto(p *problem) (*solution, error) {
 	if n, err = p.signalCount(); err != nil {
 		return nil, err
 	}
-	geometry := "The samples lie on all sides of zero, so the sources take both signs. "
 	if inCone {
 		if s := p.bentIntoHalfSpace(n); s != nil {
 			p.report.Reason = "A channel swings about zero, so the sources take both signs. " + bentReason
@@ -56,11 +59,8 @@ func fitAuto(p *problem) (*solution, error) {
 				"No few of them enclose the rest exactly, so their cone was fitted with the noise allowed for."
 			return fitCone(p)
 		}
-		geometry = "The samples swing about a baseline and do not rise from zero, so the sources take both signs about it. "
 	}
-	s, reason, err := fitIndependent(p, n)
-	p.report.Reason = geometry + reason
-	return s, err
+	return fitSignals(p)
 }
 
 // mostOnBaseline is the most sources that ridesOnBaseline tries. More are the fading components of a spectrum.

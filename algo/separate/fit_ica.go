@@ -16,6 +16,13 @@ var fastICAMethod = Method{
 	fit:     fitFastICA,
 }
 
+var sobiMethod = Method{
+	Name:    "sobi",
+	Label:   "SOBI",
+	Summary: "For signals that differ in their spectra, Gaussian or not. It uses only their correlations over time.",
+	fit:     fitSOBI,
+}
+
 var wpsdicaMethod = Method{
 	Name:    "wpsdica",
 	Label:   "Sub-band ICA (WPSDICA)",
@@ -42,6 +49,22 @@ func fitFastICA(p *problem) (*solution, error) {
 	return p.independentSolution("fastica", found), nil
 }
 
+func fitSOBI(p *problem) (*solution, error) {
+	n, err := p.independentCount()
+	if err != nil {
+		return nil, err
+	}
+	p.listener.tell("Looking for sources with different spectra", 0)
+	found, alike, err := ica.SOBI(p.x, n, p.rng)
+	if err != nil {
+		return nil, err
+	}
+	if alike > 0 {
+		p.report.warn("equal-spectra", "%d of the %d sources have the same spectrum as another, so they may still be mixed. Try another method.", alike, n)
+	}
+	return linearSolution("sobi", found.Basis, found.Converged), nil
+}
+
 func fitWPSDICA(p *problem) (*solution, error) {
 	n, err := p.independentCount()
 	if err != nil {
@@ -53,7 +76,7 @@ func fitWPSDICA(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.doubtGaussians(found.Gaussians, n)
+	p.reportGaussians(found.Gaussians, n)
 	return linearSolution("wpsdica", found.Basis, found.Converged), nil
 }
 
@@ -69,7 +92,7 @@ func fitTF(p *problem) (*solution, error) {
 	}
 	if found < n-1 {
 		p.report.warn("never-alone", "Only %d of the %d sources are ever alone in time and frequency, so all of them may still be mixed. "+
-			"Use the method 'fastica', or ask for fewer sources.", found, n)
+			"Try another method, or ask for fewer sources.", found, n)
 	}
 	return linearSolution("tf", basis, true), nil
 }
@@ -82,9 +105,8 @@ func (p *problem) linearICA(n int) (ica.Result, error) {
 // independentSolution returns what ICA found, and reports how far the data bear out its assumptions.
 func (p *problem) independentSolution(method MethodName, found ica.Result) *solution {
 	_, n := found.Mixing.Dims()
-	p.doubtGaussians(found.Gaussians, n)
-	p.judgeIndependence(found.Components(p.subsample),
-		"If the sensors bend or saturate, use the method 'pnl'. If the sources share slow trends, use 'wpsdica'.")
+	p.reportGaussians(found.Gaussians, n)
+	p.reportIndependence(found.Components(p.subsample), linearRemedy)
 	return linearSolution(method, found.Basis, found.Converged)
 }
 

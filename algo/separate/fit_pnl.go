@@ -80,25 +80,26 @@ func (p *problem) mayBend(n int) bool {
 	return 2 <= n && n <= mostUnasked && p.options.Transfer == Linear && len(p.subsample[0]) >= pnl.LeastSamples(n)
 }
 
-const bentReason = "Linear ICA left them dependent, and a curve on each channel removed most of that, so the sensors are taken to bend."
+const bentReason = "No linear unmixing made the sources independent, but a curve on each channel did, so the sensors were taken to bend."
 
-// fitIndependent is the branch of 'auto' for n independent sources. It gives its reason for the method that it chose.
-func fitIndependent(p *problem, n int) (s *solution, reason string, err error) {
-	n = p.recount(n)
+// tryCurves returns the post-nonlinear separation if the linear one leaves the sources dependent and curves remove most of that.
+// Otherwise it returns nil.
+func (p *problem) tryCurves(found ica.Separation) *solution {
+	n := len(found.Outputs)
+	if !p.mayBend(n) || !seemsDependent(samples.Subsample(found.Outputs, judgedSamples, p.rng)) {
+		return nil
+	}
+	// Curves are judged against the unmixing that makes the same samples most independent, drift and all.
 	linear, err := p.linearICA(n)
 	if err != nil {
-		return nil, "", err
+		return nil
 	}
-	reason = "They were taken to be independent and linearly mixed."
-	if p.mayBend(n) && p.seemsDependent(linear.Basis) {
-		found, err := p.learnCurves(linear, pnl.Settings{Wary: true})
-		if err == nil && found.Curves != nil {
-			s, err = p.curvedSolution(found)
-			return s, bentReason, err
-		}
-		reason = "They were taken to be linearly mixed, for curves on the channels make them little more independent."
+	bent, err := p.learnCurves(linear, pnl.Settings{Wary: true})
+	if err != nil || bent.Curves == nil {
+		return nil
 	}
-	return p.independentSolution("fastica", linear), reason, nil
+	s, _ := p.curvedSolution(bent)
+	return s
 }
 
 // bentIntoHalfSpace returns the separation of a series that is in a half-space only because some sensors, such as
@@ -111,11 +112,11 @@ func (p *problem) bentIntoHalfSpace(n int) *solution {
 	if p.data.Image || !slices.ContainsFunc(p.subsample, swings) {
 		return nil
 	}
-	if n = p.recount(n); !p.mayBend(n) {
+	if !p.mayBend(n) {
 		return nil
 	}
 	linear, err := p.linearICA(n)
-	if err != nil || !p.seemsDependent(linear.Basis) {
+	if err != nil || !seemsDependent(linear.Components(p.subsample)) {
 		return nil
 	}
 	found, err := p.learnCurves(linear, pnl.Settings{Wary: true})
@@ -148,8 +149,8 @@ func (p *problem) curvedSolution(found pnl.Result) (*solution, error) {
 		curve.Apply(straight[c])
 	}
 	outputs := basis.Components(straight)
-	p.doubtGaussians(ica.Gaussians(outputs), n)
-	p.judgeIndependence(outputs, "Ask for another number of sources, or try another seed.")
+	p.reportGaussians(ica.Gaussians(outputs), n)
+	p.reportIndependence(outputs, "Ask for another number of sources, or try another seed.")
 	s := linearSolution("pnl", basis, found.Converged)
 	// The strengths of bent channels are no evidence on the number of sources.
 	s.splines, p.report.Count = found.Curves, nil

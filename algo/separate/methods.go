@@ -25,7 +25,8 @@ type Method struct {
 
 // Methods lists every method. The library's types, the page's controls and the conformance tests follow from it.
 var Methods = []Method{
-	autoMethod, coneMethod, pursuitMethod, fastICAMethod, pnlMethod, wpsdicaMethod, tfMethod, fippiMethod, camnsMethod,
+	autoMethod, coneMethod, pursuitMethod, picardMethod, rateMethod, fastICAMethod, sobiMethod, pnlMethod,
+	wpsdicaMethod, tfMethod, fippiMethod, camnsMethod,
 }
 
 func methodNamed(name MethodName) (Method, error) {

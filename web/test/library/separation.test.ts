@@ -101,7 +101,20 @@ test('reports progress up to the end', async () => {
 
 test('lists the methods of the design', () => {
   expect(methods.map(({ name }) => name).sort()).toEqual(
-    ['auto', 'pp', 'cone', 'pnl', 'camns', 'fippi', 'fastica', 'wpsdica', 'tf'].sort(),
+    [
+      'auto',
+      'pp',
+      'cone',
+      'pnl',
+      'camns',
+      'fippi',
+      'picard',
+      'entropy-rate',
+      'fastica',
+      'sobi',
+      'wpsdica',
+      'tf',
+    ].sort(),
   );
 });
 

@@ -73,8 +73,8 @@ func (s score) apply(dst, y []float64) float64 {
 	return s.weight*integral + s.constant*kernel.Sum(y) + s.linear*kernel.Dot(y, y)/2
 }
 
-// stiffness returns E[ψ′(y)·y²], by a difference: under the fitted score E[ψ(y)·y] is 1.
-func (s score) stiffness(y, room []float64) float64 {
+// scaleCurvature returns E[ψ′(y)·y²], by a difference: under the fitted score E[ψ(y)·y] is 1.
+func (s score) scaleCurvature(y, room []float64) float64 {
 	const stretch = 0.01
 	kernel.Affine(room, y, 1+stretch, 0)
 	stretched := slices.Clone(room)

@@ -20,9 +20,9 @@ const (
 	settledTurn = 5e-4
 )
 
-// rotate runs Hyvärinen's symmetric fixed-point iteration on the white z (n × N), from a random start.
+// fixedPointRotation runs Hyvärinen's symmetric fixed-point iteration on the white z (n × N), from a random start.
 // It returns the orthogonal matrix that makes the rows of z least Gaussian.
-func rotate(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense, error) {
+func fixedPointRotation(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense, error) {
 	n, count := z.Dims()
 	next := mat.NewDense(n, n, nil)
 	next.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, next)

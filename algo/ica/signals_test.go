@@ -1,0 +1,246 @@
+package ica
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"pgregory.net/rapid"
+
+	"unblend/algo/internal/linalg"
+	"unblend/algo/internal/testkit"
+	"unblend/algo/samples"
+	"unblend/algo/synth"
+)
+
+// autoregressions returns one source of unit variance for each pole, driven by draws.
+func autoregressions(count int, draw func() float64, poles ...float64) samples.Matrix {
+	sources := synth.Fill(len(poles), count, draw)
+	for i, row := range sources {
+		for t := 1; t < count; t++ {
+			row[t] += poles[i] * row[t-1]
+		}
+	}
+	return standardised(sources)
+}
+
+// withDrift returns a copy of x with a baseline and a slow wave, of the given height, in each channel.
+func withDrift(x samples.Matrix, height float64, rng *rand.Rand) samples.Matrix {
+	x = samples.ReadAll(x)
+	for _, row := range x {
+		baseline, cycles, phase := 1000*rng.NormFloat64(), 0.3+2*rng.Float64(), 2*math.Pi*rng.Float64()
+		for t := range row {
+			row[t] += baseline + height*math.Sin(phase+2*math.Pi*cycles*float64(t)/float64(len(row)))
+		}
+	}
+	return x
+}
+
+func separateSignals(t interface{ Fatal(...any) }, x samples.Matrix) Separation {
+	s, err := Signals(x, Settings{}, samples.Rand(1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+func TestAdaptiveLikelihoodGradient(t *testing.T) {
+	rng := synth.Rand(1)
+	y := autoregressions(6001, synth.Laplace(rng), 0.9, 0, -0.5)
+	for _, order := range []int{0, predictionOrder} {
+		objective := fitModels(y, order).objective(y)
+		at, gradient := linalg.Identity(3).RawMatrix().Data, make([]float64, 9)
+		floats.AddScaled(at, 0.1, synth.Fill(1, 9, rng.NormFloat64)[0])
+		want := fd.Gradient(nil, func(w []float64) float64 { return objective(w, gradient) }, at, &fd.Settings{Formula: fd.Central})
+		want[0], want[4], want[8] = 0, 0, 0
+		objective(at, gradient)
+		if !floats.EqualApprox(gradient, want, 1e-5) {
+			t.Errorf("order %d: got %.5f, want %.5f", order, gradient, want)
+		}
+	}
+}
+
+func TestDensityFindsKnownScores(t *testing.T) {
+	rng := synth.Rand(1)
+	logistic := func() float64 { return -math.Log(1/rng.Float64() - 1) }
+	for name, c := range map[string]struct {
+		draw  func() float64
+		score func(float64) float64
+	}{
+		"Gaussian": {rng.NormFloat64, func(y float64) float64 { return y }},
+		"logistic": {logistic, func(y float64) float64 { return math.Tanh(y / 2) }},
+		"Cauchy":   {func() float64 { return rng.NormFloat64() / rng.NormFloat64() }, func(y float64) float64 { return 2 * y / (1 + y*y) }},
+	} {
+		y, scratch := synth.Fill(1, 50_000, c.draw)[0], samples.NewMatrix(2, 50_000)
+		var d density
+		d.fit(y, scratch)
+		d.apply(scratch[0], y, scratch[1])
+		var miss, power float64
+		for i, v := range y {
+			miss += (scratch[0][i] - c.score(v)) * (scratch[0][i] - c.score(v))
+			power += c.score(v) * c.score(v)
+		}
+		if miss > 0.05*power {
+			t.Errorf("%s: the score is %.1f%% out", name, 100*miss/power)
+		}
+	}
+}
+
+func TestErrorFilterFindsAnAutoregression(t *testing.T) {
+	y := autoregressions(50_000, synth.Rand(1).NormFloat64, 0.6)[0]
+	// With white noise of the floor's power added, the best predictor of the first order is the pole over 1 + floor.
+	if got, want := errorFilter(lagMoments(y, 1)), []float64{-0.6 / (1 + predictionFloor), 1}; !floats.EqualApprox(got, want, 0.01) {
+		t.Errorf("got %.3f, want %.3f", got, want)
+	}
+}
+
+func TestSignalsSeparatesAndCountsAnyDistributions(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		rng := synth.Rand(rapid.Uint64().Draw(t, "seed"))
+		n := rapid.IntRange(2, 5).Draw(t, "sources")
+		sources := anySources(n, 4000, rng)
+		clean := mixed(sources, rng)
+		x := withDrift(clean, rapid.SampledFrom([]float64{0, 5}).Draw(t, "drift"), rng)
+		if rapid.Bool().Draw(t, "missing") {
+			x[0][rng.IntN(len(x[0]))] = math.NaN()
+		}
+		s := separateSignals(t, x)
+		if got := errorOf(s.Basis, clean, sources); got > -22 || s.Count.Sources != n || s.Gaussians > 0 {
+			t.Fatalf("%.1f dB, %d sources, %d Gaussian", got, s.Count.Sources, s.Gaussians)
+		}
+		if !mat.EqualApprox(product(s.Unmixing, s.Mixing), linalg.Identity(n), 1e-6) {
+			t.Fatal("the unmixing is not the mixing's left inverse")
+		}
+	})
+}
+
+func TestGaussianSourcesSeparateByTheirSpectra(t *testing.T) {
+	for seed := range uint64(6) {
+		rng := synth.Rand(seed)
+		sources := autoregressions(20_000, rng.NormFloat64, 0.9, 0.4, -0.5)
+		clean := mixed(sources, rng)
+		s := separateSignals(t, withDrift(clean, float64(seed%2*5), rng))
+		if got := errorOf(s.Basis, clean, sources); got > -30 || s.Objective != InformationRate || s.Gaussians > 0 || !s.Converged {
+			t.Errorf("seed %d: %.1f dB by objective %d, %d Gaussian, converged %v", seed, got, s.Objective, s.Gaussians, s.Converged)
+		}
+		r, alike, err := SOBI(clean, 3, rng)
+		if got := errorOf(r.Basis, clean, sources); err != nil || got > -28 || alike > 0 || !r.Converged {
+			t.Errorf("seed %d, SOBI: %.1f dB, %d alike (%v)", seed, got, alike, err)
+		}
+	}
+}
+
+func TestEqualGaussianSourcesAreReported(t *testing.T) {
+	for seed := range uint64(6) {
+		rng := synth.Rand(seed)
+		sources := append(autoregressions(10_000, rng.NormFloat64, 0.5, 0.5), synth.Fill(1, 10_000, synth.Laplace(rng))...)
+		x := mixed(sources, rng)
+		if s := separateSignals(t, x); s.Gaussians != 2 {
+			t.Errorf("seed %d: %d Gaussian", seed, s.Gaussians)
+		}
+		if _, alike, _ := SOBI(x, 3, rng); alike != 2 {
+			t.Errorf("seed %d, SOBI: %d alike", seed, alike)
+		}
+	}
+}
+
+// Prediction errors of smooth sources are mostly the sensors' noise, and a drift filter removes slow sources.
+func TestSignalsSeparatesNoisyWavesOfAnySpeed(t *testing.T) {
+	for _, speed := range []float64{0.002, 0.02, 0.2} {
+		rng, sources := synth.Rand(1), samples.NewMatrix(2, 8000)
+		for i := range sources[0] {
+			sources[0][i], sources[1][i] = math.Sin(speed*float64(i)), math.Sin(1+2.37*speed*float64(i))
+		}
+		clean := synth.Mix(mat.NewDense(2, 2, []float64{1, 0.6, 0.4, 1}), sources)
+		x := samples.ReadAll(clean)
+		synth.AddNoise(x, 25, rng)
+		if got := errorOf(separateSignals(t, x).Basis, clean, sources); got > -22 {
+			t.Errorf("speed %g: %.1f dB", speed, got)
+		}
+	}
+}
+
+func TestSignalsIgnoresGlitchesAndKeepsRareSources(t *testing.T) {
+	for seed := range uint64(8) {
+		rng := synth.Rand(seed)
+		sources := autoregressions(10_000, synth.Laplace(rng), 0.9, 0.5, 0)
+		clean := mixed(sources, rng)
+		x := samples.ReadAll(clean)
+		for range 1 + seed {
+			x[rng.IntN(3)][rng.IntN(10_000)] = 500
+		}
+		if got := errorOf(separateSignals(t, x).Basis, clean, sources); got > -25 {
+			t.Errorf("glitches, seed %d: %.1f dB", seed, got)
+		}
+
+		sources[2] = synth.Fill(1, 10_000, func() float64 { return rng.NormFloat64() * (1 + 500*math.Floor(rng.Float64()+0.003)) })[0]
+		x = mixed(sources, rng)
+		if got := errorOf(separateSignals(t, x).Basis, x, sources); got > -25 {
+			t.Errorf("a rare source, seed %d: %.1f dB", seed, got)
+		}
+	}
+}
+
+func TestCountLeavesOutOnlyNoise(t *testing.T) {
+	for seed := range uint64(8) {
+		rng := synth.Rand(seed)
+		noisy := synth.Mix(synth.GaussianMixing(9, 3, rng), autoregressions(6000, synth.Laplace(rng), 0.9, 0.5, 0))
+		rounded := samples.ReadAll(noisy)
+		for _, row := range rounded {
+			for i, v := range row {
+				row[i] = math.Round(2048 + 100*v)
+			}
+		}
+		synth.AddNoise(noisy, 25, rng)
+		weakGaussian := append(synth.Fill(3, 6000, synth.Laplace(rng)), synth.Fill(1, 6000, func() float64 { return rng.NormFloat64() / 1000 })...)
+		// Two weak sources, equally strong, whose kurtoses cancel.
+		pair := standardised(slices.Concat(synth.Fill(1, 6000, synth.Uniform(rng)), synth.Fill(1, 6000, func() float64 { return math.Log(rng.ExpFloat64() / rng.ExpFloat64()) })))
+		cancelling := append(synth.Fill(2, 6000, func() float64 { return 10 * rng.ExpFloat64() }), pair...)
+		for name, c := range map[string]struct {
+			x    samples.Matrix
+			want int
+		}{
+			"noise":               {noisy, 3},
+			"noise and drift":     {withDrift(noisy, 5, rng), 3},
+			"rounding":            {rounded, 3},
+			"one weak Gaussian":   {mixed(weakGaussian, rng), 4},
+			"cancelling kurtoses": {cancelling, 4},
+			"many sources":        {mixed(synth.Fill(20, 6000, synth.Uniform(rng)), rng), 20},
+		} {
+			if got, err := CountSignals(c.x, rng); err != nil || got.Sources != c.want {
+				t.Errorf("seed %d, %s: %d, want %d (%v)", seed, name, got.Sources, c.want, err)
+			}
+		}
+	}
+}
+
+func TestSignalsHasTheAccuracyOfALongRecording(t *testing.T) {
+	rng := synth.Rand(2)
+	sources := autoregressions(500_000, synth.Laplace(rng), 0.8, 0.3, 0)
+	clean := mixed(sources, rng)
+	if got := errorOf(separateSignals(t, withDrift(clean, 20, rng)).Basis, clean, sources); got > -48 {
+		t.Errorf("%.1f dB", got)
+	}
+}
+
+func TestPicardKeepsTheOrderOfItsStart(t *testing.T) {
+	rng := synth.Rand(1)
+	sources := anySources(4, 5000, rng)
+	mixing := synth.GaussianMixing(6, 4, rng)
+	x := synth.Mix(mixing, sources)
+	start := mat.DenseCopyOf(mixing)
+	start.Apply(func(_, _ int, v float64) float64 { return v + 0.1*rng.NormFloat64() }, start)
+	for _, from := range []*mat.Dense{nil, start} {
+		r, err := Picard(x, 4, from, rng)
+		if got := errorOf(r.Basis, x, sources); err != nil || got > -30 || !r.Converged {
+			t.Fatalf("%.1f dB, converged %v (%v)", got, r.Converged, err)
+		}
+		if off := total(squaredShares(Basis{Mixing: mixing}, r.Basis)); from != nil && off > 0.01 {
+			t.Errorf("the sources have moved: %g", off)
+		}
+	}
+}
