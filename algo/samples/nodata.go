@@ -43,12 +43,8 @@ type unmarked struct {
 
 func (u unmarked) Read(channel, start int, dst []float64) {
 	u.Reader.Read(channel, start, dst)
-	// A sum of squares is the cheapest proof that a run holds no marker.
-	smallest := leastHugeMarker
-	if u.image {
-		smallest = -rasterMarkers[0]
-	}
-	if kernel.Dot(dst, dst) < smallest*smallest {
+	// A sum of squares is the cheapest proof that a run holds no huge marker.
+	if !u.image && kernel.Dot(dst, dst) < leastHugeMarker*leastHugeMarker {
 		return
 	}
 	low, high := kernel.Range(dst)
