@@ -31,7 +31,7 @@ type solver struct {
 	mixing, unmixing samples.Matrix
 	// shift is added to each source. It is nil unless the least squares are constrained to sum to one.
 	shift []float64
-	// bounds is nil if the amounts are unconstrained.
+	// bounds finds the nearest nonnegative amounts. It is nil if they are unconstrained.
 	bounds *nnls.Solver
 }
 
@@ -91,7 +91,7 @@ func (s *solver) constrain(sumToOne bool) {
 	s.bounds = nnls.New(covariance)
 }
 
-// solve fills sources from mixed, which is straightened and less the offset.
+// solve fills sources from mixed, which has passed the curves and has the offset taken off.
 func (s *solver) solve(sources, mixed samples.Matrix) error {
 	kernel.Mul(sources, s.unmixing, mixed)
 	for _, row := range sources {
@@ -111,7 +111,7 @@ func (s *solver) solve(sources, mixed samples.Matrix) error {
 	return nil
 }
 
-// markMissing makes every source NaN where one is not finite. Anything but a missing sample is then an overflow.
+// markMissing makes all the sources of a missing sample NaN. A source that is not finite anywhere else has overflowed.
 func markMissing(sources, mixed samples.Matrix) error {
 	// Zero times a row is NaN exactly where the row is not finite.
 	marks := samples.NewMatrix(2, len(mixed[0]))

@@ -35,18 +35,18 @@ func Apply(m Model, d samples.Data, out samples.Writer, progress Progress) error
 // the model leaves unexplained, in the units that the curves give. It is zero where there are as many sources
 // as channels and no constraint binds.
 func Residual(m Model, d samples.Data, out samples.Writer, progress Progress) error {
-	var room samples.Matrix
+	var buffer samples.Matrix
 	return solveBlocks(m, d, progress, func(s *solver, start int, mixed, sources samples.Matrix) {
-		if room == nil {
-			room = samples.NewMatrix(2, len(mixed[0]))
+		if buffer == nil {
+			buffer = samples.NewMatrix(2, len(mixed[0]))
 		}
-		miss, total := room[0][:len(mixed[0])], room[1][:len(mixed[0])]
+		residual, total := buffer[0][:len(mixed[0])], buffer[1][:len(mixed[0])]
 		clear(total)
 		for c, row := range mixed {
-			kernel.Mul([][]float64{miss}, s.mixing[c:c+1], sources)
-			kernel.AddScaled(miss, row, -1)
-			kernel.Product(miss, miss, miss)
-			kernel.AddScaled(total, miss, 1/float64(len(mixed)))
+			kernel.Mul([][]float64{residual}, s.mixing[c:c+1], sources)
+			kernel.AddScaled(residual, row, -1)
+			kernel.Product(residual, residual, residual)
+			kernel.AddScaled(total, residual, 1/float64(len(mixed)))
 		}
 		for t, squared := range total {
 			total[t] = math.Sqrt(squared)
@@ -67,7 +67,7 @@ func (m Model) Prepare(d samples.Data) (samples.Data, error) {
 	return Correct(d, m.Corrections)
 }
 
-// solveBlocks calls use with each block of the channels in use, straightened and less the offset, and its sources.
+// solveBlocks calls use with each block of the channels in use, after the curves and less the offset, and its sources.
 func solveBlocks(m Model, d samples.Data, progress Progress, use func(s *solver, start int, mixed, sources samples.Matrix)) (err error) {
 	defer fault.Recover(&err)
 	s, err := newSolver(m)
@@ -79,7 +79,7 @@ func solveBlocks(m Model, d samples.Data, progress Progress, use func(s *solver,
 	}
 	x := samples.Select(m.Curves.Straighten(d), s.used)
 	_, count := x.Dims()
-	room := samples.NewMatrix(len(s.unmixing), samples.BlockLen(x))
+	buffer := samples.NewMatrix(len(s.unmixing), samples.BlockLen(x))
 	for start, mixed := range samples.Blocks(x) {
 		progress.tell(float64(start) / float64(count))
 		for i, c := range s.used {
@@ -87,7 +87,7 @@ func solveBlocks(m Model, d samples.Data, progress Progress, use func(s *solver,
 				kernel.Affine(mixed[i], mixed[i], 1, -m.Offset[c])
 			}
 		}
-		sources := room.Slice(0, len(mixed[0]))
+		sources := buffer.Slice(0, len(mixed[0]))
 		if err := s.solve(sources, mixed); err != nil {
 			return err
 		}

@@ -42,8 +42,9 @@ type Curves struct {
 	Splines []pnl.Curve `json:"splines,omitempty" for:"splines"`
 }
 
-// darkest is the least transmitted share that absorbance believes: half a count of an 8-bit picture.
-const darkest = 1. / 512
+// leastTransmitted is the share of white that darker values are raised to, so that black has a finite absorbance.
+// It is half a count of an 8-bit picture.
+const leastTransmitted = 1. / 512
 
 func (c Curves) check(channels int) error {
 	switch c.Kind {
@@ -76,6 +77,9 @@ func CheckWhite(code fault.Code, white []float64, channels int) error {
 	return nil
 }
 
+// samplesPerLevel is how many samples for each integer level make a table of the curve worth computing.
+const samplesPerLevel = 4
+
 // Straighten returns the samples of d passed through the curves.
 func (c Curves) Straighten(d samples.Data) samples.Reader {
 	var curve func(channel int, values []float64)
@@ -89,7 +93,8 @@ func (c Curves) Straighten(d samples.Data) samples.Reader {
 	default:
 		return d.Samples
 	}
-	if channels, count := d.Samples.Dims(); d.FullScale > 0 && 4*d.FullScale < float64(count) {
+	channels, count := d.Samples.Dims()
+	if d.FullScale > 0 && samplesPerLevel*d.FullScale < float64(count) {
 		curve = tabulated(curve, channels, int(d.FullScale)+1)
 	}
 	return samples.Map(d.Samples, curve)
@@ -105,7 +110,8 @@ func tabulated(curve func(channel int, values []float64), channels, levels int) 
 		curve(channel, table)
 	}
 	return func(channel int, values []float64) {
-		if done := lookUp(values, tables[channel]); done < len(values) {
+		done := lookUp(values, tables[channel])
+		if done < len(values) {
 			curve(channel, values[done:])
 		}
 	}
@@ -114,7 +120,8 @@ func tabulated(curve func(channel int, values []float64), channels, levels int) 
 // lookUp replaces values by their entries in table. It stops at the first number that has none, and returns its place.
 func lookUp(values, table []float64) int {
 	for t, v := range values {
-		if level := int(v); uint(level) < uint(len(table)) && float64(level) == v {
+		level := int(v)
+		if uint(level) < uint(len(table)) && float64(level) == v {
 			values[t] = table[level]
 		} else if !math.IsNaN(v) {
 			return t
@@ -123,6 +130,7 @@ func lookUp(values, table []float64) int {
 	return len(values)
 }
 
+// decodeSRGB applies the inverse of the sRGB curve, with the constants of IEC 61966-2-1.
 func decodeSRGB(values []float64, white float64) {
 	var room [512]float64
 	for run := range slices.Chunk(values, len(room)) {
@@ -143,8 +151,8 @@ func decodeSRGB(values []float64, white float64) {
 
 func absorbance(values []float64, white float64) {
 	for t, v := range values {
-		if v < darkest*white && !math.IsInf(v, -1) {
-			values[t] = darkest * white
+		if v < leastTransmitted*white && !math.IsInf(v, -1) {
+			values[t] = leastTransmitted * white
 		}
 	}
 	kernel.Affine(values, values, 1/white, 0)

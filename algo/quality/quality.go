@@ -123,9 +123,9 @@ func backgroundOf(channel int, values []float64) Background {
 const (
 	mostGrowth         = 2    // the factor on the residual and on the negative share
 	mostMoreNegative   = 0.02 // and a margin on the latter, for sources that are usually not negative at all
-	mostMoreSaturated  = 0.01
-	mostMoreMissing    = 0.5
-	leastResidualShare = 1e-4 // of a background's tolerance: below it, a residual is rounding
+	mostMoreSaturated  = 0.01 // the further share of saturated values
+	mostMoreMissing    = 0.5  // the further share of missing samples
+	leastResidualShare = 1e-4 // a residual below this share of a background's tolerance is only rounding
 )
 
 func (q *Quality) judge(usual *Quality) {
@@ -139,7 +139,7 @@ func (q *Quality) judge(usual *Quality) {
 	if q.Saturated > usual.Saturated+mostMoreSaturated {
 		q.warn("saturated", "%.1f%% of the values are saturated. The sources are unreliable there.", 100*q.Saturated)
 	}
-	if q.Residual != nil && usual.Residual != nil && *q.Residual > max(mostGrowth**usual.Residual, q.rounding()) {
+	if q.Residual != nil && usual.Residual != nil && *q.Residual > max(*usual.Residual*mostGrowth, q.rounding()) {
 		q.warn("residual", "The model explains this input less well than the one it was fitted on. It may hold another source.")
 	}
 	if q.Negative > mostGrowth*usual.Negative+mostMoreNegative {

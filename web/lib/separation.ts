@@ -85,7 +85,7 @@ export async function quality(
   mixed: Signals | Sampled,
   options?: CallOptions & {
     /** The model's quality on the data that it was fitted on, to compare with. */
-    usual?: Quality;
+    usual?: Omit<Quality, 'warnings'>;
   },
 ): Promise<Quality> {
   const { usual, ...rest } = optionsOf(options);

@@ -13,6 +13,7 @@ export const scoreTiles: TileScorer = async (source, { rows, columns }, subsampl
   const request = JSON.stringify({ detector, rows, columns });
   const { description } = source;
   const { planes, height, width } = geometryOf(description);
+  // Go is told whether this is an image by the names of the axes. A series has rows of one sample.
   const axes = (isImage(description) ? ['plane', 'y', 'x'] : ['plane', 'sample', 'one']).map((name) => ({ name }));
   // Regions hold whole tiles, so their scores follow one another in the order of the tiles.
   const regionRows = rows * Math.ceil(regionValues / (rows * width * description.channelCount));
