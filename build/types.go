@@ -20,15 +20,16 @@ import (
 
 // generateTypes writes the TypeScript twins of Go's options and results, and the tables of methods and kinds.
 //
-// Every exported struct with JSON tags in a package directly under algo is translated, with the types that it
+// Every exported struct with JSON tags in a package of algo, other than the internal ones, is translated, with the types that it
 // names. A string type with constants becomes a union. A "//ts:name X" line in a type's comment renames it.
 // A field tagged union:"a b" makes a tagged union, whose other fields say for:"a" which members have them.
 // A field tagged ts:"package.Name" has that type, which Go could not name without an import cycle.
 func generateTypes() error {
 	t := &translator{types: map[string]goType{}, values: map[string][]string{}, written: map[string]string{}}
 	paths, _ := filepath.Glob("algo/*/*.go")
-	for _, path := range paths {
-		if !strings.HasSuffix(path, "_test.go") {
+	nested, _ := filepath.Glob("algo/*/*/*.go")
+	for _, path := range slices.Concat(paths, nested) {
+		if !strings.HasSuffix(path, "_test.go") && !strings.Contains(filepath.ToSlash(path), "/internal/") {
 			file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
 			if err != nil {
 				return err
@@ -129,6 +130,9 @@ func (t *translator) declare(key string) string {
 		return "never"
 	}
 	if g.spec.Assign.IsValid() {
+		return t.translate(g.pkg, g.spec.Type)
+	}
+	if isAlias := g.spec.Assign.IsValid(); isAlias {
 		return t.translate(g.pkg, g.spec.Type)
 	}
 	name := g.spec.Name.Name

@@ -3,7 +3,11 @@
 package main
 
 import (
+	"slices"
+	"strings"
+
 	"unblend/algo/depend"
+	"unblend/algo/samples"
 	"unblend/algo/separate"
 )
 
@@ -14,14 +18,21 @@ var dependenceOperations = operations{
 
 func dependence(c *call, options depend.Options) (depend.Dependence, error) {
 	data := c.inputs[0].data()
-	options.OnProgress = c.stage("Summing over pairs")
+	options.Series, options.OnProgress = isSeries(data.Axes), c.stage("Summing over pairs")
 	return depend.Measure(data.Samples, data.Shape, options)
 }
 
 func independenceTest(c *call, options depend.TestOptions) (depend.Verdict, error) {
 	data := c.inputs[0].data()
-	options.OnProgress = c.stage("Resampling")
+	options.Series, options.OnProgress = isSeries(data.Axes), c.stage("Resampling")
 	return depend.Test(data.Samples, data.Shape, options)
+}
+
+// isSeries reports whether an axis says that the samples follow each other in time, or along a measured scale.
+func isSeries(axes []samples.Axis) bool {
+	return slices.ContainsFunc(axes, func(axis samples.Axis) bool {
+		return strings.EqualFold(axis.Name, "time") || axis.Step != 0 || axis.Unit != ""
+	})
 }
 
 // stage returns a listener to the progress of one stage.

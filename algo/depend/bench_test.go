@@ -26,3 +26,14 @@ func BenchmarkTestOfImages(b *testing.B) {
 		verdictOf(b, y, x.shape, depend.TestOptions{})
 	}
 }
+
+func BenchmarkInformation(b *testing.B) {
+	for _, size := range [][2]int{{2, 100_000}, {24, 10_000}} {
+		y := normal.sample(size[0], size[1], 0.6, synth.Rand(1))
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				measureOf(b, y, nil, depend.Options{Measure: depend.MutualInformation})
+			}
+		})
+	}
+}

@@ -1,18 +1,33 @@
-// Package depend measures how far variables are from independent, after Achard, Jutten and Pham,
-// "Mutual information and quadratic dependence for post nonlinear blind source separation".
+// Package depend measures how far variables are from independent, and tests whether chance could explain it, after
+// Achard, Jutten and Pham, "Mutual information and quadratic dependence for post nonlinear blind source separation".
 //
-// [Measure] and [Test] check their input and suit any data. [Quadratic], [Information], [Entropy] and [Reduced]
-// are the same measures with their gradients, for use inside an optimiser, and [Strongest] and [TestPairs]
-// are quick looks at its outputs.
+// [Measure] and [Test] check their input, suit any data, and allow for autocorrelation in series and images.
+// [Quadratic], [Information], [Entropy] and [Reduced] are the same measures with their gradients, for use inside
+// an optimiser. [Strongest] and [TestPairs] are quick tests of its outputs.
 //
-// Data is K variables × N samples. Bandwidths are in standard deviations, and z is the standardised data.
-// With 𝒦 the kernel and h the bandwidth:
-//
-//	Gₖ(i,j) = 𝒦((zₖ(i) − zₖ(j))/h)    mₖ(i) = meanⱼ Gₖ(i,j)    aₖ = mean mₖ
-//	Q̂ = ½ [meanᵢⱼ ΠGₖ + Πaₖ − 2 meanᵢ Πmₖ(i)]
-//	Ĥ = −mean log p̂, with p̂ a Gaussian kernel density    Î = ΣĤ(Yₖ) − Ĥ(Y)
-//
-// Up to three variables, the samples are spread over a grid and the kernels act on its nodes, in time linear in N.
-// Otherwise the kernel is summed over pairs of samples: all of them, or as many as the accuracy needs.
-// Inside the package every kernel is divided by 𝒦(0), and results are scaled back on the way out.
+// Data is K variables × N samples, and bandwidths are in standard deviations. Package [estimator] defines and
+// computes the quadratic dependence Q̂ and the mutual information Î. Package independence turns Q̂ into a p-value.
 package depend
+
+import "unblend/algo/depend/estimator"
+
+// The measures with their gradients.
+type (
+	// Quadratic is the quadratic dependence Q̂.
+	Quadratic = estimator.Quadratic
+	// Information is the mutual information Î.
+	Information = estimator.Information
+	// Entropy is the entropy Ĥ of one variable.
+	Entropy = estimator.Entropy
+	// Reduced is the reduced criterion Ĉ.
+	Reduced = estimator.Reduced
+)
+
+// Kernel is the kernel of Q̂.
+type Kernel = estimator.Kernel
+
+// The kernels. The empty name means Gaussian.
+const (
+	Gaussian = estimator.Gaussian
+	Cauchy   = estimator.Cauchy
+)

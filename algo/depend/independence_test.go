@@ -91,7 +91,8 @@ func TestPowerPredictsTheShareRejected(t *testing.T) {
 	var power, rejected float64
 	for seed := range uint64(draws) {
 		v := verdictOf(t, normal.sample(2, 400, 0.2, synth.Rand(seed)), nil, depend.TestOptions{Bandwidth: 1})
-		if power += v.Power / draws; v.PValue <= 0.05 {
+		power += v.Power / draws
+		if v.PValue <= 0.05 {
 			rejected += 1. / draws
 		}
 	}
@@ -166,11 +167,44 @@ func TestManyVariablesAreNotAlikeByChance(t *testing.T) {
 }
 
 func TestSortedSamplesAreNotASeries(t *testing.T) {
-	y := normal.sample(2, 500, 0, synth.Rand(1))
-	slices.Sort(y[0])
-	floats.Add(y[1], y[0])
-	if got := verdictOf(t, y, nil, depend.TestOptions{}); got.PValue > 1e-20 || !slices.Equal(codes(got.Warnings), []string{"sorted"}) {
-		t.Errorf("got %+v", got)
+	for name, f := range map[string]func(x, noise float64) float64{
+		"line":        func(x, noise float64) float64 { return x + noise },
+		"faint noise": func(x, noise float64) float64 { return math.Sin(2*x) + 0.1*noise },
+		"no noise":    func(x, _ float64) float64 { return x * x },
+		"step":        func(x, noise float64) float64 { return math.Copysign(3, x-0.3) + noise },
+		"spread":      func(x, noise float64) float64 { return math.Exp(x/2) * noise },
+	} {
+		y := normal.sample(2, 500, 0, synth.Rand(1))
+		slices.Sort(y[0])
+		for i, x := range y[0] {
+			y[1][i] = f(x, y[1][i])
+		}
+		if got := verdictOf(t, y, nil, depend.TestOptions{}); got.PValue > 1e-10 || !slices.Contains(codes(got.Warnings), "sorted") {
+			t.Errorf("%s: got %+v", name, got)
+		}
+		if got := verdictOf(t, y, nil, depend.TestOptions{Series: true, Permutations: 19}); got.Method != depend.Shift {
+			t.Errorf("%s, as a series: got %+v", name, got)
+		}
+	}
+}
+
+// rising draws a series whose steps are all upwards.
+func rising(count int, rng *rand.Rand) []float64 {
+	steps := synth.Fill(1, count, rng.ExpFloat64)[0]
+	return floats.CumSum(steps, steps)
+}
+
+func TestARisingSeriesDoesNotDependOnAnUnrelatedOne(t *testing.T) {
+	for _, other := range []texture{walk(500, 1), walk(500, 0.9)} {
+		for _, risingFirst := range []bool{true, false} {
+			checkShare(t, 60, 0, 0.12, func(rng *rand.Rand) bool {
+				y := samples.Matrix{rising(500, rng), other.draw(rng)}
+				if !risingFirst {
+					slices.Reverse(y)
+				}
+				return rejects(t, y, nil, depend.TestOptions{Permutations: 39}, rng)
+			})
+		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
 
@@ -12,7 +11,7 @@ import (
 type lattice struct {
 	shape []int
 	z     samples.Matrix
-	// thinning is the number of the input's samples that each stands for.
+	// thinning is the number of the input's samples for each of the lattice's.
 	thinning float64
 }
 
@@ -30,24 +29,36 @@ func (b box) size() int {
 	return size
 }
 
-// shrunk returns b with its longest axes shortened until it has no more than limit places.
-// It spans b at wider steps if thin, and otherwise keeps the middle.
-func (b box) shrunk(limit int, thin bool) box {
+// thinned returns a box of no more than limit places that spans b at wider steps.
+func (b box) thinned(limit int) box {
+	return b.reduced(limit, func(e *extent, whole extent) {
+		e.step += max(1, e.step/reductionSteps)
+		e.length = (whole.length + e.step - 1) / e.step
+	})
+}
+
+// cropped returns the middle of b, with no more than limit places.
+func (b box) cropped(limit int) box {
+	return b.reduced(limit, func(e *extent, whole extent) {
+		e.length -= max(1, e.length/reductionSteps)
+		e.from = whole.from + (whole.length-e.length)/2
+	})
+}
+
+// reductionSteps makes an axis shrink by an eighth at a time, so that a box ends up not far below its limit.
+const reductionSteps = 8
+
+// reduced shortens the longest axis of a copy of b, again and again, until it has no more than limit places.
+func (b box) reduced(limit int, shorten func(e *extent, whole extent)) box {
 	small := slices.Clone(b)
 	for small.size() > limit {
-		axis := 0
+		longest := 0
 		for a, e := range small {
-			if e.length > small[axis].length {
-				axis = a
+			if e.length > small[longest].length {
+				longest = a
 			}
 		}
-		if e, whole := &small[axis], b[axis]; thin {
-			e.step += max(1, e.step/8)
-			e.length = (whole.length + e.step - 1) / e.step
-		} else {
-			e.length -= max(1, e.length/8)
-			e.from = whole.from + (whole.length-e.length)/2
-		}
+		shorten(&small[longest], b[longest])
 	}
 	return small
 }
@@ -58,7 +69,7 @@ func (in *input) bounds() box {
 	for a, length := range in.shape {
 		b[a] = extent{0, 1, length}
 	}
-	if in.count == b.size() {
+	if in.Count == b.size() {
 		return b
 	}
 	low, high := slices.Clone(in.shape), make([]int, len(b))
@@ -80,6 +91,7 @@ func (in *input) bounds() box {
 
 func isMissing(m samples.Matrix, i int) bool {
 	for _, row := range m {
+		// Only NaN and the infinities differ from themselves by something other than zero.
 		if row[i]-row[i] != 0 {
 			return true
 		}
@@ -89,13 +101,15 @@ func isMissing(m samples.Matrix, i int) bool {
 
 // lattice reads the samples in b.
 func (in *input) lattice(b box) *lattice {
-	l := &lattice{z: samples.NewMatrix(len(in.units), b.size()), thinning: 1}
+	l := &lattice{z: samples.NewMatrix(len(in.Units), b.size()), thinning: 1}
 	for _, e := range b {
 		l.shape, l.thinning = append(l.shape, e.length), l.thinning*float64(e.step)
 	}
 	last := len(b) - 1
 	along := b[last]
-	perRead := max(1, 4096/along.step)
+	// A thinned line is read through a buffer of about this many values.
+	const bufferLen = 4096
+	perRead := max(1, bufferLen/along.step)
 	buffer := make([]float64, min(perRead, along.length)*along.step)
 	for line := range b.size() / along.length {
 		start, stride := along.from, in.shape[last]
@@ -117,9 +131,9 @@ func (in *input) lattice(b box) *lattice {
 		}
 	}
 	for k, row := range l.z {
-		in.units[k].convert(row, row)
+		in.Units[k].Convert(row, row)
 	}
-	if _, all := in.reader.Dims(); in.count < all {
+	if _, all := in.reader.Dims(); in.Count < all {
 		l.markMissing()
 	}
 	return l
@@ -144,70 +158,4 @@ func (l *lattice) present() []int {
 		}
 	}
 	return places
-}
-
-// A field is one value at each place of a lattice.
-type field struct {
-	shape  []int
-	values []float64
-}
-
-// strideOf returns the distance in memory between neighbours along an axis.
-func strideOf(shape []int, axis int) int {
-	stride := 1
-	for _, length := range shape[axis+1:] {
-		stride *= length
-	}
-	return stride
-}
-
-// halved sums neighbours along f's longest axis, in f's own memory.
-func (f field) halved() field {
-	axis := slices.Index(f.shape, slices.Max(f.shape))
-	values, length, stride, to := f.values, f.shape[axis], strideOf(f.shape, axis), 0
-	for start := 0; start < len(f.values); start += length * stride {
-		end := start + length*stride
-		for from := start; from+stride < end; from, to = from+2*stride, to+stride {
-			if stride == 1 {
-				values[to] = values[from] + values[from+1]
-			} else {
-				copy(values[to:], values[from:from+stride])
-				kernel.AddScaled(values[to:], values[from+stride:from+2*stride], 1)
-			}
-		}
-		if length%2 == 1 {
-			to += copy(f.values[to:], f.values[end-stride:end])
-		}
-	}
-	shape := slices.Clone(f.shape)
-	shape[axis] = (length + 1) / 2
-	return field{shape, f.values[:to]}
-}
-
-// filled gives each NaN of f the value of the nearest sample on a line through it, and returns f.
-func (f field) filled() field {
-	for axis := len(f.shape) - 1; axis >= 0; axis-- {
-		length, stride := f.shape[axis], strideOf(f.shape, axis)
-		for line := range len(f.values) / length {
-			fillLine(f.values[line/stride*stride*length+line%stride:], length, stride)
-		}
-	}
-	return f
-}
-
-func fillLine(line []float64, length, stride int) {
-	before := -1
-	for after := 0; after <= length; after++ {
-		if after < length && math.IsNaN(line[after*stride]) {
-			continue
-		}
-		for i := before + 1; i < after; i++ {
-			if after < length && (before < 0 || after-i < i-before) {
-				line[i*stride] = line[after*stride]
-			} else if before >= 0 {
-				line[i*stride] = line[before*stride]
-			}
-		}
-		before = after
-	}
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"unblend/algo/depend/estimator"
 	"unblend/algo/fault"
 	"unblend/algo/samples"
 )
@@ -20,9 +21,10 @@ func Measure(x samples.Reader, shape []int, o Options) (result Dependence, err e
 	if err != nil {
 		return result, err
 	}
-	if o.Exact && in.count > min(MaxExactSamples, maxHeld/len(in.units)) {
-		return result, fault.New(fault.TooLarge, "An exact sum takes at most %d samples, and there are %d. Leave out the option 'exact'.",
-			min(MaxExactSamples, maxHeld/len(in.units)), in.count)
+	exactLimit := min(MaxExactSamples, estimator.MaxHeld/len(in.Units))
+	if o.Exact && in.Count > exactLimit {
+		return result, fault.New(fault.TooLarge,
+			"An exact sum takes at most %d samples, and there are %d. Leave out the option 'exact'.", exactLimit, in.Count)
 	}
 	if o.Measure == MutualInformation {
 		result, err = in.information(o)
@@ -33,82 +35,68 @@ func Measure(x samples.Reader, shape []int, o Options) (result Dependence, err e
 	return result, err
 }
 
+const (
+	// hiddenScale is the spread of a channel's ordinary samples, as a share of the kernel's width or of the channel's
+	// standard deviation, below which the kernel can hardly tell them apart.
+	hiddenScale = 0.1
+	// impreciseError is the relative error, from summing only some pairs of samples, that is worth a warning.
+	impreciseError = 0.01
+)
+
+// defaultBandwidth is 1 for a few variables. The squared distance between two samples grows as the number of variables,
+// so with more of them no two samples would be close at that bandwidth, and Q̂ would be 1/2N whatever the data.
+// The bandwidth then grows as the root of their number, which keeps the same share of the pairs close.
+func defaultBandwidth(k Kernel, variables int) float64 {
+	// With this many variables, about one pair in a thousand is still close at a bandwidth of 1.
+	few := 6
+	if k == Cauchy {
+		few = 3
+	}
+	if variables <= few {
+		return 1
+	}
+	return math.Sqrt(float64(variables)) / k.Width()
+}
+
 func (in *input) quadratic(o Options) Dependence {
-	bandwidth, drawn := cmp.Or(o.Bandwidth, 1), in.draw(probeLimit)
-	bulks := drawn.bulks()
-	bulk := slices.Min(bulks)
-	if bulk < 0.1*min(bandwidth, 1) {
+	bandwidth := cmp.Or(o.Bandwidth, defaultBandwidth(o.Kernel, len(in.Units)))
+	peak := o.Kernel.Peak(len(in.Units))
+	subsample := in.Subsample(estimator.VarianceSamples, in.rng)
+	scales := robustScales(subsample.Z)
+	leastScale := slices.Min(scales)
+	if leastScale < hiddenScale*min(bandwidth, 1) {
 		in.warn("heavy-tails", "Outliers make up most of the variance of channel %d, so the value says little about its other samples. "+
-			"Mask them, or use mutual information or the test, which allow for them.", slices.Index(bulks, bulk)+1)
+			"Mask them, or use mutual information or the test, which allow for them.", slices.Index(scales, leastScale)+1)
 	}
-	e := in.estimate(o.Kernel, bandwidth, bulk)
+
+	e := estimator.EstimateQuadratic(&in.Standardised, o.Kernel, bandwidth, leastScale, in.rng)
 	if o.Exact {
-		exact := pairQuadratic{ring: ring{onProgress: passes(o.OnProgress, len(in.units)+1)}}
-		exact.prepare(in.hold(), o.Kernel, bandwidth, true)
-		e.value, e.samplingError = exact.value(), 0
+		e.Value, e.SamplingError = estimator.ExactQuadratic(in.InMemory(in.rng), o.Kernel, bandwidth, o.OnProgress), 0
 	}
-	e.value = max(0, e.value)
-	if e.samplingError > 0.01*e.value {
+	e.Value = max(0, e.Value)
+	if e.SamplingError > impreciseError*e.Value {
 		in.warn("imprecise", "The dependence is so weak at this bandwidth that the value is known only to ±%.2g. "+
-			"Use a wider bandwidth, or the option 'exact'.", 2*e.samplingError*o.Kernel.peak(len(in.units)))
+			"Use a wider bandwidth, or the option 'exact'.", 2*e.SamplingError*peak)
 	}
 
-	null, inflation := lawOf(drawn, o.Kernel, bandwidth, bandwidth, false), 1.0
-	if n := in.neighbourhood(); n.near {
-		// Skipping samples can only widen the variance, so the lattice's is safe for all of them.
-		inflation = inflationOn(e, n.patch) * n.patch.thinning
+	null := estimator.NullOf(subsample, o.Kernel, bandwidth, bandwidth, false)
+	inflation := 1.0
+	if a := in.autocorrelation(o.Series); a.atShortRange {
+		// Skipping samples can only widen the variance, so the patch's variance is safe for all the samples.
+		inflation = varianceInflation(e, a.patch) * a.patch.thinning
 	}
-	psiVariance := probesOf(&in.standardised, drawn.z, in.rng).psiVariance(e)
-	pairVariance := null.variance * crowding(drawn.shuffle(drawn.count, in.rng), o.Kernel, bandwidth, null)
-	spread := math.Hypot(standardError(inflation*psiVariance, pairVariance, e.count), e.samplingError)
-	interval := intervalOf(e.value, inflation*null.mean/float64(e.count), spread)
+	influenceVariance := estimator.InfluenceVariance(e, &in.Standardised, subsample.Z, in.rng)
+	crowding := estimator.Crowding(subsample.Shuffle(subsample.Count, in.rng), o.Kernel, bandwidth, null)
+	standardError := math.Hypot(estimator.StandardError(inflation*influenceVariance, crowding*null.Variance, e.Count), e.SamplingError)
+	interval := intervalOf(e.Value, inflation*null.Mean/float64(e.Count), standardError)
 
-	peak := o.Kernel.peak(len(in.units))
+	closePerSample := crowding * null.CloseShare * float64(e.Count)
+	if closePerSample < 1 && closePerSample*float64(e.Count)/2 < estimator.MinClosePairs {
+		in.warn("unresolved", "At the bandwidth %.3g, hardly any two samples are close in every channel, "+
+			"so the value would be about the same for any data. Use a wider bandwidth, or more samples.", bandwidth)
+	}
 	return Dependence{
-		Value: peak * e.value, Interval: &[2]float64{peak * interval[0], peak * interval[1]}, StandardError: peak * spread,
-		Bandwidth: bandwidth, Samples: e.count,
-	}
-}
-
-// An estimate is Q̂ of count samples, with the estimator that found it.
-type estimate struct {
-	estimator
-	count int
-	// samplingError is the standard error from leaving out pairs of samples.
-	value, samplingError float64
-}
-
-// estimate finds Q̂ the quickest way that is accurate. bulk is the least of the variables' bulks.
-func (in *input) estimate(k Kernel, bandwidth, bulk float64) estimate {
-	variables, count := len(in.units), float64(in.count)
-	// Where outliers have squeezed the other samples together, the grid must still tell those apart.
-	finest := fineStep * min(1, max(2*bulk/min(k.width()*bandwidth, 2), 1./8))
-	allPairs, onGrid := count*count/2*pairWork(variables), &gridQuadratic{}
-	if onGrid.fit(&in.standardised, k, bandwidth, finest, min(allPairs, 1<<29)) && onGrid.work(in.count) < allPairs {
-		// A coarse grid still beats a sample of many pairs, unless it blurs the bulk.
-		if onGrid.step < 4*finest && (onGrid.step < accurateStep || allPairs > 1<<31) {
-			return estimate{estimator: onGrid, count: in.count, value: onGrid.value(&in.standardised)}
-		}
-	}
-	x, byPairs, tolerance := in.hold(), &pairQuadratic{precise: true, partnerBudget: partnerBudget}, 0.004
-	if variables <= maxGridVariables {
-		tolerance = 0.0002
-	}
-	byPairs.prepare(x.shuffle(x.count, in.rng), k, bandwidth, x.count <= 512)
-	value, samplingError := byPairs.sampled(tolerance)
-	return estimate{byPairs, x.count, value, samplingError}
-}
-
-// passes turns the progress of each of so many equal passes into that of all.
-func passes(onProgress func(float64), count int) func(float64) {
-	if onProgress == nil {
-		return nil
-	}
-	done := 0
-	return func(fraction float64) {
-		onProgress((float64(done) + fraction) / float64(count))
-		if fraction == 1 {
-			done++
-		}
+		Value: peak * e.Value, Interval: &[2]float64{peak * interval[0], peak * interval[1]}, StandardError: peak * standardError,
+		Bandwidth: bandwidth, Samples: e.Count,
 	}
 }

@@ -100,6 +100,41 @@ func TestLongDataMatchTheClosedForm(t *testing.T) {
 	}
 }
 
+// pairedQuadratic is Q, with the Gaussian kernel, of normal variables in independent pairs of this correlation.
+func pairedQuadratic(variables int, correlation, bandwidth float64) float64 {
+	s := 4 / (bandwidth * bandwidth)
+	term := func(r float64) float64 { return math.Pow((1+s)*(1+s)-s*s*r*r, -float64(variables)/4) }
+	return (term(correlation) + term(0) - 2*term(correlation/2)) / 2
+}
+
+func TestDependenceShowsInManyChannels(t *testing.T) {
+	const count, correlation = 1000, 0.96
+	for _, k := range kernels {
+		for _, variables := range []int{4, 6, 8, 24, 64} {
+			y, o := normal.sample(variables, count, 0, synth.Rand(1)), depend.Options{Kernel: k}
+			independent := measureOf(t, y, nil, o)
+			for first := 0; first < variables; first += 2 {
+				correlated(y[first:first+2], correlation)
+			}
+			paired := measureOf(t, y, nil, o)
+			if paired.Value < 4*independent.Value || paired.Interval[0] <= independent.Interval[1] || len(paired.Warnings) > 0 {
+				t.Errorf("%d variables, %s kernel: pairs give %+v, and independent variables %+v", variables, k, paired, independent)
+			}
+			want := pairedQuadratic(variables, correlation, paired.Bandwidth)
+			if k == depend.Gaussian && !near(paired.Value-independent.Value, want, 0.15*want) {
+				t.Errorf("%d variables: got %g above %g, want %g", variables, paired.Value, independent.Value, want)
+			}
+		}
+	}
+}
+
+func TestTooNarrowABandwidthIsFlagged(t *testing.T) {
+	got := measureOf(t, normal.sample(24, 1000, 0.5, synth.Rand(1)), nil, depend.Options{Bandwidth: 1})
+	if !slices.Contains(codes(got.Warnings), "unresolved") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestIntervalsCover(t *testing.T) {
 	checkShare(t, 400, 0.92, 0.98, func(rng *rand.Rand) bool {
 		return covers(t, normal.sample(2, 500, 0.7, rng), nil, depend.Options{}, normalQuadratic(2, 0.7))

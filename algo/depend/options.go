@@ -31,13 +31,16 @@ type Options struct {
 	Measure MeasureName `json:"measure,omitempty"`
 	// Kernel is 'gaussian' by default. Mutual information has no other.
 	Kernel Kernel `json:"kernel,omitempty"`
-	// Bandwidth is in standard deviations. By default it is 1, or for mutual information chosen from the data.
+	// Bandwidth is in standard deviations. By default it is 1 for a few channels and wider for many;
+	// for mutual information it is chosen from the data.
 	Bandwidth float64 `json:"bandwidth,omitempty"`
 	// Exact sums over all pairs of samples, in time that grows with the square of their number.
 	Exact bool `json:"exact,omitempty"`
 	// Seed decides which samples and pairs are drawn, where any are.
 	Seed uint32 `json:"seed,omitempty"`
 
+	// Series is as in TestOptions.
+	Series bool `json:"-"`
 	// OnProgress, unless nil, hears what share of an exact sum is done.
 	OnProgress func(fraction float64) `json:"-"`
 }
@@ -49,9 +52,9 @@ type TestMethod string
 
 // The methods. The empty name means Automatic.
 const (
-	// Automatic is Shift if neighbouring samples are alike, else Law where it holds, else Permutation.
+	// Automatic is Shift if neighbouring samples are correlated, else Law if there are enough samples, else Permutation.
 	Automatic TestMethod = "auto"
-	// Law is the γχ² law of the paper's section 2.2.3. It takes the samples as independent draws.
+	// Law is the paper's γχ² approximation of the null distribution, section 2.2.3. It takes the samples as independent draws.
 	Law TestMethod = "law"
 	// Permutation shuffles the variables against each other. It takes the samples as independent draws.
 	Permutation TestMethod = "permutation"
@@ -65,15 +68,17 @@ const (
 type TestOptions struct {
 	// Kernel is 'gaussian' by default.
 	Kernel Kernel `json:"kernel,omitempty"`
-	// Bandwidth is in standard deviations. By default the most telling of several is used, and the p-value allows for that.
+	// Bandwidth is in standard deviations. By default several are tried, and the p-value allows for that.
 	Bandwidth float64 `json:"bandwidth,omitempty"`
 	// Method is 'auto' by default.
 	Method TestMethod `json:"method,omitempty"`
-	// Permutations is the number of permutations or shifts: by default 999, or 199 where they are slow. It rules out the law.
+	// Permutations is the number of permutations or shifts: by default 999, or 199 where they are slow. It rules out 'law'.
 	Permutations int `json:"permutations,omitempty"`
 	// Seed decides the permutations, and which samples are drawn, where any are.
 	Seed uint32 `json:"seed,omitempty"`
 
+	// Series says that the samples follow each other in time or space, so that they are never taken for a sorted table.
+	Series bool `json:"-"`
 	// OnProgress, unless nil, hears what share of the permutations is done.
 	OnProgress func(fraction float64) `json:"-"`
 }

@@ -10,7 +10,7 @@ type Dependence struct {
 	Interval *[2]float64 `json:"interval,omitempty"`
 	// StandardError is that of Q̂.
 	StandardError float64 `json:"standardError,omitempty"`
-	// Bandwidth is the one that was used, in standard deviations.
+	// Bandwidth is the one that was used, in standard deviations. It is 0 where mutual information was counted.
 	Bandwidth float64 `json:"bandwidth"`
 	// Samples is the number that were used.
 	Samples int `json:"samples"`

@@ -224,3 +224,20 @@ func TestStudyCoverageWithNeighbours(t *testing.T) {
 		})
 	}
 }
+
+func TestStudyTrends(t *testing.T) {
+	draws := studyDraws(t)
+	for _, count := range []int{100, 500, 2000} {
+		for _, other := range []texture{walk(count, 1), walk(count, 0.9), walk(count, 0.5)} {
+			for place := range 2 {
+				t.Run(fmt.Sprintf("%s as channel %d", other.name, place+1), func(t *testing.T) {
+					checkShare(t, draws, 0, 0.1, func(rng *rand.Rand) bool {
+						y := samples.Matrix{rising(count, rng), rising(count, rng)}
+						y[place] = other.draw(rng)
+						return rejects(t, y, nil, depend.TestOptions{Permutations: 99}, rng)
+					})
+				})
+			}
+		}
+	}
+}

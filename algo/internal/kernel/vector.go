@@ -41,6 +41,16 @@ func Sum(x []float64) float64 {
 	return sum
 }
 
+// Mean returns the mean of x.
+func Mean(x []float64) float64 { return Sum(x) / float64(len(x)) }
+
+// Variance returns the mean squared distance of x from its mean.
+func Variance(x []float64) float64 {
+	centred := make([]float64, len(x))
+	Affine(centred, x, 1, -Mean(x))
+	return Dot(centred, centred) / float64(len(x))
+}
+
 // Finite reports whether x holds neither NaN nor infinity, nor values so large that their sum overflows.
 func Finite(x []float64) bool { return math.Abs(Sum(x)) <= math.MaxFloat64 }
 

@@ -55,6 +55,16 @@ test('the test allows for alike neighbours, and leaves out masked samples', asyn
   expect((await independenceTest(x, { method: 'law' })).pValue).toBeLessThan(1e-6);
 });
 
+test('a rising channel makes a sorted table, unless there is a time axis', async () => {
+  const [noise] = normalPair(500, 0).channels;
+  const rising = noise.map((_, i) => i / 100);
+  const x = { channels: [rising, noise.map((value, i) => value + rising[i])] };
+  expect(await independenceTest(x)).toMatchObject({ method: 'law', warnings: [{ code: 'sorted' }] });
+  for (const axis of [{ name: 'time' }, { name: 'depth', unit: 'm', step: 2 }]) {
+    expect(await independenceTest({ ...x, axes: [axis] }, { permutations: 19 })).toMatchObject({ method: 'shift' });
+  }
+});
+
 test('bad input and options get coded errors', async () => {
   const x = normalPair(50, 0);
   for (const call of [dependence, independenceTest]) {

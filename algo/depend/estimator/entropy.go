@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import (
 	"math"
@@ -12,7 +12,7 @@ const (
 	coarseDensityStep = 1. / 1.5
 )
 
-// interpolating turns values at the nodes into the coefficients of a spline that all but passes through them.
+// interpolating turns values at the nodes into the coefficients of a spline that very nearly passes through them.
 var interpolating = taps{-1. / 6, 4. / 3, -1. / 6}
 
 // gridEntropy computes −mean log p̂ on a grid, with p̂ not yet divided by the kernel's integral.
@@ -26,7 +26,7 @@ type gridEntropy struct {
 }
 
 // prepare lays a grid with the given step, and reports whether it is small enough to use.
-func (e *gridEntropy) prepare(x *standardised, bandwidth, step float64) bool {
+func (e *gridEntropy) prepare(x *Standardised, bandwidth, step float64) bool {
 	// A normal density of deviation h is the Gaussian kernel at the bandwidth √2·h.
 	e.taps = e.spline.of(Gaussian, step/math.Sqrt2, 1, maxLattice)
 	return e.lay(x, step*bandwidth, interpolating.radius())
@@ -35,7 +35,7 @@ func (e *gridEntropy) prepare(x *standardised, bandwidth, step float64) bool {
 // entropy works on e.mass, which is the mass of count samples.
 func (e *gridEntropy) entropy(count int) float64 {
 	e.density = e.filter(e.density, e.mass, e.taps)
-	// Near any sample, its own kernel keeps the density far above this.
+	// Near any sample, its own kernel keeps the density far above this floor, which only avoids the logarithm of zero.
 	floor := 1e-6 / float64(count)
 	for n, p := range e.density {
 		if p < floor {
@@ -57,15 +57,15 @@ func (e *gridEntropy) differentiate(sign float64) {
 }
 
 // ofOne returns the entropy of the one variable x. It sets slope, unless that is nil, to N times the gradient.
-func (e *gridEntropy) ofOne(x *standardised, bandwidth float64, slope []float64) float64 {
+func (e *gridEntropy) ofOne(x *Standardised, bandwidth float64, slope []float64) float64 {
 	for step := fineDensityStep; !e.prepare(x, bandwidth, step); {
 		step *= 2
 	}
 	e.fill(x)
-	value := e.entropy(x.count)
+	value := e.entropy(x.Count)
 	if slope != nil {
 		e.differentiate(1)
-		e.slopes([][]float64{slope}, e.field, x.z)
+		e.slopes([][]float64{slope}, e.field, x.Z)
 	}
 	return value
 }
@@ -75,19 +75,19 @@ type Entropy struct {
 	// Bandwidth is the standard deviation of the density's Gaussian kernel, as a share of the variable's.
 	Bandwidth float64
 
-	x    standardised
+	x    Standardised
 	grid gridEntropy
 }
 
 // Evaluate returns Ĥ(y) in nats, and sets gradient, unless it is nil, to the derivatives in y.
 // It returns NaN if y is constant or not finite.
 func (e *Entropy) Evaluate(y, gradient []float64) float64 {
-	if !(e.Bandwidth > 0) || !e.x.set([][]float64{y}) {
+	if !(e.Bandwidth > 0) || !e.x.Set([][]float64{y}) {
 		return math.NaN()
 	}
 	value := e.grid.ofOne(&e.x, e.Bandwidth, gradient)
 	if gradient != nil {
 		e.x.pullBack(gradient, 0, 1)
 	}
-	return value + math.Log(math.Sqrt(2*math.Pi)*e.Bandwidth*e.x.units[0].sigma())
+	return value + math.Log(math.Sqrt(2*math.Pi)*e.Bandwidth*e.x.Units[0].Sigma())
 }

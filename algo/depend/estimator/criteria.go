@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import (
 	"math"
@@ -17,8 +17,8 @@ type Quadratic struct {
 	Pairwise bool
 
 	criterion
-	grid  gridQuadratic
-	pairs pairQuadratic
+	grid  GridQuadratic
+	pairs PairQuadratic
 }
 
 // Evaluate returns Q̂ of y (K × N, K ≥ 2), and sets gradient (K × N), unless it is nil, to the derivatives in y.
@@ -27,18 +27,18 @@ func (q *Quadratic) Evaluate(y, gradient [][]float64) float64 {
 	return q.evaluate(y, gradient, q.Bandwidth, q.Pairwise, q.joint)
 }
 
-func (q *Quadratic) joint(x *standardised, slope [][]float64) float64 {
+func (q *Quadratic) joint(x *Standardised, slope [][]float64) float64 {
 	var value float64
-	var used estimator
-	if q.grid.prepare(x, q.Kernel, q.Bandwidth, criterionStep) {
-		value, used = q.grid.value(x), &q.grid
+	var used Influential
+	if q.grid.Prepare(x, q.Kernel, q.Bandwidth, CriterionStep) {
+		value, used = q.grid.Value(x), &q.grid
 	} else {
-		q.pairs.prepare(x, q.Kernel, q.Bandwidth, false)
-		value, used = q.pairs.value(), &q.pairs
+		q.pairs.setUp(x, q.Kernel, q.Bandwidth, false)
+		value, used = q.pairs.Value(), &q.pairs
 	}
-	peak := q.Kernel.peak(len(x.z))
+	peak := q.Kernel.Peak(len(x.Z))
 	if slope != nil {
-		used.influence(nil, slope, x.z)
+		used.Influence(nil, slope, x.Z)
 		for _, row := range slope {
 			kernel.Affine(row, row, peak, 0)
 		}
@@ -48,7 +48,7 @@ func (q *Quadratic) joint(x *standardised, slope [][]float64) float64 {
 
 // The spacings of the grids of Quadratic and Information. An optimiser gains little from finer ones.
 const (
-	criterionStep        = 1. / 3
+	CriterionStep        = 1. / 3
 	criterionDensityStep = 1. / 2.25
 )
 
@@ -70,7 +70,7 @@ func (m *Information) Evaluate(y, gradient [][]float64) float64 {
 	return m.evaluate(y, gradient, m.Bandwidth, m.Pairwise, m.joint)
 }
 
-func (m *Information) joint(x *standardised, slope [][]float64) float64 {
+func (m *Information) joint(x *Standardised, slope [][]float64) float64 {
 	if m.grid.prepare(x, m.Bandwidth, criterionDensityStep) {
 		return m.grid.value(x, slope)
 	}
@@ -79,16 +79,16 @@ func (m *Information) joint(x *standardised, slope [][]float64) float64 {
 
 // criterion is what Quadratic and Information share: standardising, and summing over pairs of variables.
 type criterion struct {
-	x, two  standardised
+	x, two  Standardised
 	backing []float64
 	slope   [][]float64
 }
 
 // A jointMeasure returns a measure of x, and sets slope, unless it is nil, to N times its gradient.
-type jointMeasure func(x *standardised, slope [][]float64) float64
+type jointMeasure func(x *Standardised, slope [][]float64) float64
 
 func (c *criterion) evaluate(y, gradient [][]float64, bandwidth float64, pairwise bool, measure jointMeasure) float64 {
-	if !(bandwidth > 0) || !c.x.set(y) {
+	if !(bandwidth > 0) || !c.x.Set(y) {
 		return math.NaN()
 	}
 	var value float64
@@ -106,16 +106,16 @@ func (c *criterion) evaluate(y, gradient [][]float64, bandwidth float64, pairwis
 func (c *criterion) sumOverPairs(gradient [][]float64, measure jointMeasure) (sum float64) {
 	var slope [][]float64
 	if gradient != nil {
-		c.backing = resized(c.backing, 2*c.x.count)
+		c.backing = resized(c.backing, 2*c.x.Count)
 		c.slope = rowsOf(c.slope, c.backing, 2)
 		slope = c.slope
 	}
 	for _, row := range gradient {
 		clear(row)
 	}
-	for k := range c.x.z {
+	for k := range c.x.Z {
 		for l := range k {
-			sum += measure(c.two.choose(&c.x, l, k), slope)
+			sum += measure(c.two.Choose(&c.x, l, k), slope)
 			if gradient != nil {
 				kernel.AddScaled(gradient[l], slope[0], 1)
 				kernel.AddScaled(gradient[k], slope[1], 1)

@@ -1,8 +1,9 @@
-package depend
+package independence
 
 import (
 	"math/rand/v2"
 
+	"unblend/algo/depend/estimator"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
 )
@@ -20,23 +21,23 @@ type grams struct {
 	product []float64
 }
 
-func newGrams(x *standardised, statistics []*statistic) *grams {
-	t := &grams{product: make([]float64, x.count)}
-	for range x.z {
-		order := make([]int32, x.count)
+func newGrams(x *estimator.Standardised, statistics []*Statistic) *grams {
+	t := &grams{product: make([]float64, x.Count)}
+	for range x.Z {
+		order := make([]int32, x.Count)
 		for i := range order {
 			order[i] = int32(i)
 		}
 		t.order = append(t.order, order)
 	}
-	gaps := make([]float64, x.count)
+	gaps := make([]float64, x.Count)
 	for _, s := range statistics {
-		g, m := make([]samples.Matrix, len(x.z)), samples.NewMatrix(x.z.Dims())
-		for k, z := range x.z {
+		g, m := make([]samples.Matrix, len(x.Z)), samples.NewMatrix(x.Z.Dims())
+		for k, z := range x.Z {
 			for i, v := range z {
-				kernel.Affine(gaps, z, 1/s.bandwidth, -v/s.bandwidth)
-				g[k] = append(g[k], s.kernel.at(gaps))
-				m[k][i] = mean(g[k][i])
+				kernel.Affine(gaps, z, 1/s.Bandwidth, -v/s.Bandwidth)
+				g[k] = append(g[k], s.kernel.At(gaps))
+				m[k][i] = kernel.Mean(g[k][i])
 			}
 		}
 		t.g, t.m = append(t.g, g), append(t.m, m)
@@ -64,7 +65,7 @@ func (t *grams) values(dst []float64) {
 			below += t.sumOfProducts(row[:i], func(k int) []float64 { return g[k][t.order[k][i]] })
 		}
 		for _, m := range t.m[h] {
-			means *= mean(m)
+			means *= kernel.Mean(m)
 		}
 		crossed := t.sumOfProducts(t.m[h][0], func(k int) []float64 { return t.m[h][k] })
 		dst[h] = max(0, (1+2*below/count+count*means-2*crossed)/2)

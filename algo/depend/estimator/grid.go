@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import (
 	"unblend/algo/internal/kernel"
@@ -6,9 +6,11 @@ import (
 )
 
 const (
-	// maxGridVariables is the most variables that a grid takes, and maxNodes the most nodes that it has.
-	maxGridVariables = 3
-	maxNodes         = 1 << 23
+	// MaxGridVariables is the most variables that a grid takes, and maxNodes is the most nodes that it has.
+	MaxGridVariables = 3
+	maxNodes         = MaxHeld
+	// smallGrid is a number of nodes that is filtered too quickly for a search for empty cells to pay.
+	smallGrid = 4096
 )
 
 // A grid stands in for the samples of up to three variables, which are spread over its nodes by cubic B-splines.
@@ -17,7 +19,7 @@ type grid struct {
 	axes []axis
 	// mass is the share of the samples at each node, and marginals its sums along all axes but one.
 	mass      []float64
-	marginals [maxGridVariables][]float64
+	marginals [MaxGridVariables][]float64
 
 	stencils []stencils
 	scratch  []float64
@@ -26,24 +28,24 @@ type grid struct {
 }
 
 // lay sets up the axes for x. It reports whether the grid is small enough to use.
-func (g *grid) lay(x *standardised, spacing float64, margin int) bool {
-	variables := len(x.low)
-	if variables > maxGridVariables {
+func (g *grid) lay(x *Standardised, spacing float64, margin int) bool {
+	variables := len(x.Low)
+	if variables > MaxGridVariables {
 		return false
 	}
 	g.axes, g.stencils = resized(g.axes, variables), resized(g.stencils, variables+1)
 	for k := range g.axes {
-		if (x.high[k]-x.low[k])/spacing > maxLattice {
+		if (x.High[k]-x.Low[k])/spacing > maxLattice {
 			return false
 		}
-		g.axes[k].span(x.low[k], x.high[k], spacing)
+		g.axes[k].span(x.Low[k], x.High[k], spacing)
 	}
-	// Finding the empty cells takes a pass over the samples, which a small grid does not repay.
+	// Finding the empty cells takes a pass over the samples, which costs about as much as one node for every eight.
 	lattice := 1.0
 	for k := range g.axes {
 		lattice *= float64(len(g.axes[k].node))
 	}
-	sparse := lattice > float64(4096+x.count/8)
+	sparse := lattice > float64(smallGrid+x.Count/8)
 	if sparse {
 		x.each(func(z samples.Matrix) {
 			for k, row := range z {
@@ -68,10 +70,10 @@ func (g *grid) nodes() int {
 }
 
 // fill spreads x over the grid that was laid for it.
-func (g *grid) fill(x *standardised) {
+func (g *grid) fill(x *Standardised) {
 	g.mass = zeroed(g.mass, g.nodes())
 	x.each(func(z samples.Matrix) { g.spread(g.mass, z, nil) })
-	kernel.Affine(g.mass, g.mass, 1/float64(x.count), 0)
+	kernel.Affine(g.mass, g.mass, 1/float64(x.Count), 0)
 	for k := range g.axes {
 		g.marginals[k] = g.sumOnto(g.marginals[k], g.mass, k)
 	}

@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import (
 	"math"
@@ -38,9 +38,10 @@ func zeroed[T any](x []T, n int) []T {
 // span lays the lattice over [low, high] with a spare node at each end, and keeps no node yet.
 func (a *axis) span(low, high, spacing float64) {
 	a.scale = 1 / spacing
-	// The slack is for rounding.
-	a.shift = 1 - math.Floor(low*a.scale-1e-6)
-	a.node = zeroed(a.node, int(high*a.scale+a.shift+1e-6)+stencilLen+1)
+	// The slack, in cells, keeps a sample at either bound inside the lattice whichever way it is rounded.
+	const slack = 1e-6
+	a.shift = 1 - math.Floor(low*a.scale-slack)
+	a.node = zeroed(a.node, int(high*a.scale+a.shift+slack)+stencilLen+1)
 }
 
 // mark notes the cells of the samples z.

@@ -1,29 +1,29 @@
-package depend
+package estimator
 
 import "unblend/algo/internal/kernel"
 
-// pairQuadratic computes Q̂ for any number of variables. The joint term is summed over pairs of samples,
+// PairQuadratic computes Q̂ for any number of variables. The joint term is summed over pairs of samples,
 // and each marginal one on a line of nodes.
-type pairQuadratic struct {
+type PairQuadratic struct {
 	ring
-	x     *standardised
+	x     *Standardised
 	lines []line
 	// m holds mₖ(i), and a its means.
 	m [][]float64
 	a []float64
-	// partnerBudget, unless 0, is about the most pairs from which influence takes the joint term.
+	// partnerBudget, unless 0, is about the most pairs from which Influence takes the joint term.
 	partnerBudget int
 	// precise makes the lines finer, for a Q̂ that may be a millionth of its terms.
 	precise bool
 
-	one                          standardised
+	one                          Standardised
 	mBacking, atBacking, product []float64
 	atPoints                     [][]float64
 }
 
 // A line is one variable's grid.
 type line struct {
-	gridQuadratic
+	GridQuadratic
 	// own is the spline of mₖ.
 	own []float64
 }
@@ -31,21 +31,33 @@ type line struct {
 // lineStep is the spacing of a line in widths of the kernel. Its errors do not cancel against the joint term's.
 const lineStep = 1. / 12
 
-// prepare takes x, which is in memory, and finds mₖ and aₖ: on the lines, or from all pairs if exact.
-func (q *pairQuadratic) prepare(x *standardised, k Kernel, bandwidth float64, exact bool) {
-	variables := len(x.z)
-	q.set(k, bandwidth, x.z)
+// A precise line is this many times finer, as far as filtering it takes no more than maxLineWork, a few milliseconds.
+const (
+	preciseLineFactor = 8
+	maxLineWork       = 1 << 23
+)
+
+// Prepare takes x, which is in memory, for calls of Value and Influence.
+func (q *PairQuadratic) Prepare(x *Standardised, k Kernel, bandwidth float64) {
+	q.partnerBudget = partnerBudget
+	q.setUp(x, k, bandwidth, false)
+}
+
+// setUp takes x, which is in memory, and finds mₖ and aₖ: on the lines, or from all pairs if exact.
+func (q *PairQuadratic) setUp(x *Standardised, k Kernel, bandwidth float64, exact bool) {
+	variables := len(x.Z)
+	q.set(k, bandwidth, x.Z)
 	q.x = x
 	q.lines, q.a = resized(q.lines, variables), resized(q.a, variables)
-	q.mBacking = zeroed(q.mBacking, variables*x.count)
+	q.mBacking = zeroed(q.mBacking, variables*x.Count)
 	q.m = rowsOf(q.m, q.mBacking, variables)
 	for v := range q.lines {
-		l, one := &q.lines[v], q.one.choose(x, v)
+		l, one := &q.lines[v], q.one.Choose(x, v)
 		step := lineStep
 		if q.precise {
-			step /= 8
+			step /= preciseLineFactor
 		}
-		for !l.prepare(one, k, bandwidth, step) || (step < lineStep && l.filterWork(l.taps) > 1<<23) {
+		for !l.Prepare(one, k, bandwidth, step) || (step < lineStep && l.filterWork(l.taps) > maxLineWork) {
 			step *= 2
 		}
 		l.fill(one)
@@ -53,13 +65,11 @@ func (q *pairQuadratic) prepare(x *standardised, k Kernel, bandwidth float64, ex
 		if exact {
 			q.rowMeans(q.m[v], q.u[v:v+1])
 		} else {
-			l.read(q.m[v], l.own, one.z, -1)
+			l.read(q.m[v], l.own, one.Z, -1)
 		}
-		q.a[v] = mean(q.m[v])
+		q.a[v] = kernel.Mean(q.m[v])
 	}
 }
-
-func mean(x []float64) float64 { return kernel.Sum(x) / float64(len(x)) }
 
 // productBut returns, in dst's memory, the product of the rows, leaving out the row skip.
 func productBut(dst []float64, rows [][]float64, skip int) []float64 {
@@ -74,7 +84,7 @@ func productBut(dst []float64, rows [][]float64, skip int) []float64 {
 }
 
 // meansBut returns Πa, leaving out the variable skip.
-func (q *pairQuadratic) meansBut(skip int) float64 {
+func (q *PairQuadratic) meansBut(skip int) float64 {
 	product := 1.0
 	for k, a := range q.a {
 		if k != skip {
@@ -85,19 +95,19 @@ func (q *pairQuadratic) meansBut(skip int) float64 {
 }
 
 // marginalTerms returns Πaₖ − 2 mean Πmₖ.
-func (q *pairQuadratic) marginalTerms() float64 {
+func (q *PairQuadratic) marginalTerms() float64 {
 	q.product = productBut(q.product, q.m, -1)
-	return q.meansBut(-1) - 2*mean(q.product)
+	return q.meansBut(-1) - 2*kernel.Mean(q.product)
 }
 
-// value returns Q̂ from all pairs.
-func (q *pairQuadratic) value() float64 { return (q.mean() + q.marginalTerms()) / 2 }
+// Value returns Q̂ from all pairs.
+func (q *PairQuadratic) Value() float64 { return (q.mean() + q.marginalTerms()) / 2 }
 
 // partnerBudget is the number of pairs from which the variance of ψ is estimated.
 const partnerBudget = 1 << 21
 
-// influence is ψ = meanⱼ ΠGₖ + Σₖ (mₖ Π₋ₖa − meanⱼ[Gₖ Π₋ₖm(j)]) − Πmₖ.
-func (q *pairQuadratic) influence(value []float64, slope, z [][]float64) {
+// Influence is ψ = meanⱼ ΠGₖ + Σₖ (mₖ Π₋ₖa − meanⱼ[Gₖ Π₋ₖm(j)]) − Πmₖ.
+func (q *PairQuadratic) Influence(value []float64, slope, z [][]float64) {
 	points := len(z[0])
 	q.atBacking = zeroed(q.atBacking, (len(z)+1)*points)
 	q.atPoints = rowsOf(q.atPoints, q.atBacking, len(z)+1)
@@ -120,7 +130,7 @@ func (q *pairQuadratic) influence(value []float64, slope, z [][]float64) {
 		q.product = productBut(q.product, q.m, k)
 		kernel.Affine(q.product, q.product, -1/float64(q.count), q.meansBut(k)/float64(q.count))
 		l.field = zeroed(l.field, l.nodes())
-		l.spread(l.field, q.x.z[k:k+1], q.product)
+		l.spread(l.field, q.x.Z[k:k+1], q.product)
 		l.filter(l.field, l.field, l.taps)
 		l.read(value, l.field, z[k:k+1], -1)
 		l.read(slope[k], l.field, z[k:k+1], 0)

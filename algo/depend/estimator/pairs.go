@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import "unblend/algo/internal/kernel"
 
@@ -114,5 +114,19 @@ func (r *ring) field(value []float64, slope, z [][]float64, weights []float64, p
 	}
 }
 
-// pairWork is about the cost of the kernel of one pair of samples, in the multiplications of filterWork.
-func pairWork(variables int) float64 { return float64(12 + 3*variables) }
+// PairWork is about the cost of the kernel of one pair of samples: an exponential, and a squared gap for each variable.
+func PairWork(variables int) float64 { return float64(12 + 3*variables) }
+
+// overPasses turns the progress of each of count equal passes into the progress of them all.
+func overPasses(onProgress func(float64), count int) func(float64) {
+	if onProgress == nil {
+		return nil
+	}
+	done := 0
+	return func(fraction float64) {
+		onProgress((float64(done) + fraction) / float64(count))
+		if fraction == 1 {
+			done++
+		}
+	}
+}

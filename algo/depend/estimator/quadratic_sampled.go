@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import (
 	"math"
@@ -8,22 +8,26 @@ import (
 )
 
 const (
-	// offsetBatch is the number of offsets between two looks at the error.
+	// offsetBatch is the number of offsets that are summed between two checks of the error.
 	offsetBatch = 32
-	// pairBudget is the number of pairs at which a sum stops, however large its error.
+	// pairBudget is the number of pairs at which a sum stops, however large its error. That takes a few seconds.
 	pairBudget = 1 << 28
-	// maxOutliers is the most samples that are summed apart, once any lies farOut.
-	maxOutliers = 1 << 11
+	// budgetedVariables is the most variables that get the whole budget. More get fewer pairs, in the same time.
+	budgetedVariables = 6
+	// If any sample is an outlier, the farthest are summed apart: this share of all, but no more than maxOutliers.
+	outlierShare = 1. / 16
+	maxOutliers  = 1 << 11
 )
 
 // sampled returns Q̂ from as many pairs as bring its standard error within the share tolerance, and that error.
 // The samples must be in random order.
-func (q *pairQuadratic) sampled(tolerance float64) (value, standardError float64) {
+func (q *PairQuadratic) sampled(tolerance float64) (value, standardError float64) {
 	bulk, outlying := q.withoutOutliers()
 	count, pairs := float64(bulk.count), float64(q.count)*float64(q.count)
 	known := (count+outlying)/pairs + q.marginalTerms()
 	// An offset of half a turn has half the pairs.
 	all, share := (count-1)/2, count*(count-1)/pairs
+	budget := pairBudget * min(1, PairWork(budgetedVariables)/PairWork(len(q.u)))
 	var sum, squares float64
 	for from := 1; ; from += offsetBatch {
 		to := min(from+offsetBatch, bulk.offsets()+1)
@@ -39,7 +43,7 @@ func (q *pairQuadratic) sampled(tolerance float64) (value, standardError float64
 		standardError = math.Sqrt(max(squares/done-offDiagonal*offDiagonal, 0)/done*(1-done/all)) / 2
 		// The offsets so far may all have missed a few rare pairs that are close.
 		unseen := 2 / (done * count)
-		if math.Hypot(standardError, unseen) <= tolerance*value || done*count >= pairBudget {
+		if math.Hypot(standardError, unseen) <= tolerance*value || done*count >= budget {
 			return value, standardError
 		}
 	}
@@ -47,15 +51,15 @@ func (q *pairQuadratic) sampled(tolerance float64) (value, standardError float64
 
 // withoutOutliers returns a ring of the ordinary samples, and the sum of the kernel over the pairs that have an outlier.
 // Pairs of two outliers can make up most of Q̂, and are too rare to be left to chance.
-func (q *pairQuadratic) withoutOutliers() (bulk *ring, outlying float64) {
+func (q *PairQuadratic) withoutOutliers() (bulk *ring, outlying float64) {
 	if !q.x.hasOutliers() {
 		return &q.ring, 0
 	}
 	distances, origin := make([]float64, q.count), make([]float64, q.count)
-	for _, row := range q.x.z {
+	for _, row := range q.x.Z {
 		kernel.SubSquaredGaps(distances, row, origin)
 	}
-	edge := samples.Quantile(distances, min(1./16, maxOutliers/float64(q.count)))
+	edge := samples.Quantile(distances, min(outlierShare, maxOutliers/float64(q.count)))
 	var near, far []int
 	for i, negated := range distances {
 		if negated < edge {
@@ -67,10 +71,10 @@ func (q *pairQuadratic) withoutOutliers() (bulk *ring, outlying float64) {
 	if far == nil {
 		return &q.ring, 0
 	}
-	outliers, own, toBulk := q.x.z.Gather(far), &ring{}, make([]float64, len(far))
+	outliers, own, toBulk := q.x.Z.Gather(far), &ring{}, make([]float64, len(far))
 	own.set(q.kernel, q.bandwidth, outliers)
 	bulk = &ring{}
-	bulk.set(q.kernel, q.bandwidth, q.x.z.Gather(near))
+	bulk.set(q.kernel, q.bandwidth, q.x.Z.Gather(near))
 	bulk.field(toBulk, nil, outliers, nil, min(len(near), pairBudget/4/len(far)))
 	return bulk, own.mean()*float64(len(far)*len(far)) + 2*kernel.Sum(toBulk)*float64(len(near))
 }

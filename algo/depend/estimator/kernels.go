@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import (
 	"math"
@@ -19,23 +19,23 @@ const (
 	Cauchy Kernel = "cauchy"
 )
 
-// peak returns 𝒦(0)ᴷ.
-func (k Kernel) peak(variables int) float64 {
+// Peak returns 𝒦(0)ᴷ.
+func (k Kernel) Peak(variables int) float64 {
 	if k == Cauchy {
 		return math.Pow(4, float64(variables))
 	}
 	return 1
 }
 
-// width is the bandwidth of the Gaussian kernel that has the same curvature at its peak.
-func (k Kernel) width() float64 {
+// Width is the bandwidth of the Gaussian kernel that has the same curvature at its peak.
+func (k Kernel) Width() float64 {
 	if k == Cauchy {
 		return 1. / 3
 	}
 	return 1
 }
 
-// reach is the distance beyond which the kernel is negligible.
+// reach is the distance beyond which the kernel is below 10⁻⁸ of its peak.
 func (k Kernel) reach() float64 {
 	if k == Cauchy {
 		return 30
@@ -59,8 +59,8 @@ func (k Kernel) between(dst []float64, x [][]float64, i int, y [][]float64, j in
 	kernel.Exp(dst, dst)
 }
 
-// at returns the kernel at each of the gaps.
-func (k Kernel) at(gaps []float64) []float64 {
+// At returns the kernel at each of the gaps.
+func (k Kernel) At(gaps []float64) []float64 {
 	values := make([]float64, len(gaps))
 	k.between(values, [][]float64{gaps}, 0, [][]float64{make([]float64, len(gaps))}, 0)
 	return values
@@ -72,7 +72,7 @@ func (k Kernel) sampled(step float64, radius int) taps {
 	for i := range gaps {
 		gaps[i] = float64(i-radius) * step
 	}
-	return k.at(gaps)
+	return k.At(gaps)
 }
 
 // logSlope replaces each gap by 𝒦′/𝒦 there.
@@ -96,22 +96,24 @@ type splineTaps struct {
 	taps   taps
 }
 
-// splineSettling is the number of nodes after which the B-spline's inverse filter has died away.
-const splineSettling = 28
+// splineDecay is the number of nodes after which the B-spline's inverse filter has died away.
+const splineDecay = 28
 
 // of returns the filter that acts on a grid as the kernel acts on samples. step is the grid's spacing in
 // bandwidths. sides is how often B-splines come between: once if the result is read at the nodes, twice if at samples.
 // No filter is longer than needed for a grid of so many cells.
 func (s *splineTaps) of(k Kernel, step float64, sides, cells int) taps {
-	radius := int(min(k.reach()/step+6, float64(cells)))
+	// Undoing the B-splines widens the filter by about this many nodes.
+	const widening = 6
+	radius := int(min(k.reach()/step+widening, float64(cells)))
 	if s.kernel == k && s.step == step && s.taps.radius() >= radius {
 		return s.taps
 	}
-	values := k.sampled(step, radius+splineSettling)
+	values := k.sampled(step, radius+splineDecay)
 	for range sides {
 		undoSpline(values)
 	}
-	*s = splineTaps{k, step, values[splineSettling : len(values)-splineSettling]}
+	*s = splineTaps{k, step, values[splineDecay : len(values)-splineDecay]}
 	return s.taps
 }
 

@@ -1,4 +1,4 @@
-package depend
+package estimator
 
 import "unblend/algo/internal/kernel"
 
@@ -91,9 +91,11 @@ func (g *grid) filter(dst, src []float64, t taps) []float64 {
 
 // filterWork is about the number of multiplications in one call of filter.
 func (g *grid) filterWork(t taps) float64 {
+	// Moving a node to its place for the next axis costs about as much as this many multiplications.
+	const transposeWork = 16
 	perNode := 0
 	for k := range g.axes {
-		perNode += min(len(t), g.axes[k].len()) + 16
+		perNode += min(len(t), g.axes[k].len()) + transposeWork
 	}
 	return float64(g.nodes()) * float64(perNode)
 }
@@ -101,6 +103,7 @@ func (g *grid) filterWork(t taps) float64 {
 // bandRows is the number of rows of a filter's banded matrix that are multiplied at a time.
 const bandRows = 4
 
+// filterFront filters src along its slowest axis, a, by multiplying it by a banded matrix.
 func (g *grid) filterFront(dst, src []float64, a *axis, t taps) {
 	g.in, g.out = rowsOf(g.in, src, a.len()), rowsOf(g.out, dst, a.len())
 	for from := 0; from < a.len(); from += bandRows {
@@ -131,6 +134,7 @@ func rowsOf(dst [][]float64, x []float64, rows int) [][]float64 {
 
 // transpose sets dst to the transpose of src, which has so many rows.
 func transpose(dst, src []float64, rows int) {
+	// A strip of this many columns stays in the processor's cache.
 	const strip = 64
 	width := len(src) / rows
 	for from := 0; from < width; from += strip {
