@@ -153,7 +153,8 @@ func TestRandomInputsGiveNumbersOrCodedErrors(t *testing.T) {
 		k := rapid.SampledFrom(kernels).Draw(r, "kernel")
 		h := rapid.SampledFrom([]float64{0, depend.MinBandwidth, 0.2, depend.MaxBandwidth}).Draw(r, "bandwidth")
 		o := depend.TestOptions{Kernel: k, Bandwidth: h}
-		if o.Method = rapid.SampledFrom([]depend.TestMethod{depend.Law, depend.Automatic, depend.Shift}).Draw(r, "method"); o.Method != depend.Law {
+		o.Method = rapid.SampledFrom([]depend.TestMethod{depend.Law, depend.Automatic, depend.Shift}).Draw(r, "method")
+		if o.Method != depend.Law {
 			o.Permutations = 3
 		}
 		q, qErr := depend.Measure(y, shape, depend.Options{Kernel: k, Bandwidth: h})

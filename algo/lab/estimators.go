@@ -27,7 +27,8 @@ func (p Pair) Sensitivity() (Sensitivity, error) {
 	}
 	measured, errMeasure := depend.Measure(mixed, nil, depend.Options{Kernel: p.Kernel, Bandwidth: p.Bandwidth})
 	verdict, errTest := p.test(mixed)
-	halfWidth := 1.96 * measured.StandardError / (p.Bandwidth * p.Bandwidth)
+	const normalQuantile = 1.96
+	halfWidth := normalQuantile * measured.StandardError / (p.Bandwidth * p.Bandwidth)
 	return Sensitivity{halfWidth, verdict.Power, verdict.PValue < level}, cmp.Or(errMeasure, errTest)
 }
 

@@ -20,7 +20,7 @@ type Landscape struct {
 	Pair
 	// Criterion is 'quadratic' by default.
 	Criterion separate.Criterion `json:"criterion,omitempty"`
-	// Distortion is λ: the first mixture is bent by the curve whose inverse is x + λx|x|.
+	// Distortion is λ: the first mixture is distorted by the curve whose inverse is x + λx|x|.
 	Distortion float64 `json:"distortion,omitempty"`
 	// Curved chooses the system. Without it, a place (a, b) gives the outputs X₁ + aX₂ and bX₁ + X₂.
 	// With it, a place (θ, λ) turns X₁ into X₁ + λX₁|X₁|, and then rotates back by θ degrees.

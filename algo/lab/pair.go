@@ -21,8 +21,16 @@ const (
 	Gaussian Law = "gaussian"
 )
 
-// level is that of every independence test here.
-const level = 0.05
+const (
+	// level is the significance level of every independence test here.
+	level = 0.05
+	// With fewer samples the test means little, and with more a landscape takes minutes.
+	minSamples, maxSamples = 50, 100_000
+	// A larger rotation, in degrees, only swaps the mixtures of a smaller one.
+	maxAngle = 45
+	// Beyond these bandwidths the kernel sees only single samples, or only the correlation.
+	minBandwidth, maxBandwidth = 0.05, 10
+)
 
 // Pair is the set-up of the dependence paper: two independent sources, a rotation that mixes them, and a kernel.
 //
@@ -44,9 +52,9 @@ func (p Pair) draw() (sources, mixed samples.Matrix, err error) {
 	if err := cmp.Or(
 		fault.OneOf("The law", p.Law, Uniform, Laplace, Gaussian),
 		fault.OneOf("The kernel", p.Kernel, depend.Gaussian, depend.Cauchy),
-		within("The number of samples", p.Samples, 50, 100_000),
-		within("The angle", p.Angle, 0, 45),
-		within("The bandwidth", p.Bandwidth, 0.05, 10),
+		within("The number of samples", p.Samples, minSamples, maxSamples),
+		within("The angle", p.Angle, 0, maxAngle),
+		within("The bandwidth", p.Bandwidth, minBandwidth, maxBandwidth),
 	); err != nil {
 		return nil, nil, err
 	}

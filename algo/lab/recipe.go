@@ -14,10 +14,16 @@ import (
 	"unblend/algo/synth"
 )
 
-// maxValues bounds the sources of a recipe, of which a trial holds several copies.
-const maxValues = 1 << 23
-
-const maxDistortion = 100
+const (
+	// maxValues bounds the sources of a recipe, of which a trial holds several copies.
+	maxValues = 1 << 23
+	// At maxDistortion the curve is already nearly a square root, and at maxSNR the noise is only rounding.
+	maxDistortion, maxSNR = 100, 300
+	// A correlation of 1 would need an infinite shared signal.
+	maxCorrelation = 0.99
+	// At a purity of one half, two sources would become equal.
+	minPurity = 0.55
+)
 
 // Recipe says how to make a mixture whose truth is known. The steps apply in the order of the fields.
 type Recipe struct {
@@ -31,7 +37,7 @@ type Recipe struct {
 	Purity float64 `json:"purity,omitempty"`
 	// Mixing is sources × sources. By default its entries are standard normal.
 	Mixing [][]float64 `json:"mixing,omitempty"`
-	// Distortion is λ: each channel, scaled to a peak of 1, is bent by the curve whose inverse is x + λx|x|.
+	// Distortion is λ: each channel, scaled to a peak of 1, is distorted by the curve whose inverse is x + λx|x|.
 	Distortion float64 `json:"distortion,omitempty"`
 	// SNR, unless it is 0, adds Gaussian noise so that 10·log₁₀(signal power / noise power) is this.
 	SNR  float64 `json:"snr,omitempty"`
@@ -69,7 +75,8 @@ func (r Recipe) Mix(given separate.Data) (*Mixture, error) {
 		m.Mixing = synth.Fill(r.Sources, r.Sources, rng.NormFloat64)
 	}
 	var err error
-	if m.Truth, err = r.sources(given, rng); err != nil {
+	m.Truth, err = r.sources(given, rng)
+	if err != nil {
 		return nil, err
 	}
 	m.Correlation = meanCorrelation(m.Truth)
@@ -79,7 +86,8 @@ func (r Recipe) Mix(given separate.Data) (*Mixture, error) {
 			distort(channel, r.Distortion/max(-low, high))
 		}
 	}
-	if m.Mixed = m.clean; r.SNR != 0 {
+	m.Mixed = m.clean
+	if r.SNR != 0 {
 		m.Mixed = samples.ReadAll(m.clean)
 		synth.AddNoise(m.Mixed, r.SNR, rng)
 	}
@@ -94,10 +102,10 @@ func (r Recipe) check() error {
 	return cmp.Or(
 		within("The number of sources", r.Sources, 2, separate.MaxSources),
 		within("The number of samples", r.Samples, 2*r.Sources, maxValues/max(r.Sources, 1)),
-		within("The correlation", r.Correlation, 0, 0.99),
-		within("The purity", cmp.Or(r.Purity, 1), 0.55, 1),
+		within("The correlation", r.Correlation, 0, maxCorrelation),
+		within("The purity", cmp.Or(r.Purity, 1), minPurity, 1),
 		within("The distortion", r.Distortion, 0, maxDistortion),
-		within("The SNR", r.SNR, 0, 300),
+		within("The SNR", r.SNR, 0, maxSNR),
 	)
 }
 
@@ -118,9 +126,9 @@ func (r Recipe) sources(given separate.Data, rng *rand.Rand) (samples.Matrix, er
 	for j, source := range sources {
 		switch low, high := kernel.Range(source); {
 		case !kernel.Finite(source) || low == high:
-			return nil, fault.New(fault.BadInput, "Source %d is flat or has missing samples. Use another.", j+1)
+			return nil, fault.New(fault.BadInput, "Source %d is constant or has missing samples. Use another.", j+1)
 		case low < 0 && r.Purity > 0:
-			return nil, fault.New(fault.BadOption, "Source %d takes both signs, so it has no purity. Leave the purity as it is.", j+1)
+			return nil, fault.New(fault.BadOption, "Source %d takes both signs, so it has no purity. Do not set a purity.", j+1)
 		}
 	}
 	switch {
@@ -137,12 +145,9 @@ func (r Recipe) sources(given separate.Data, rng *rand.Rand) (samples.Matrix, er
 	return sources, nil
 }
 
-func deviation(x []float64) float64 {
-	count := float64(len(x))
-	mean := kernel.Sum(x) / count
-	return math.Sqrt(kernel.Dot(x, x)/count - mean*mean)
-}
+func deviation(x []float64) float64 { return math.Sqrt(kernel.Variance(x)) }
 
+// correlate adds a shared signal to every source, at the weight that gives independent sources this correlation.
 func correlate(sources samples.Matrix, shared []float64, correlation float64) {
 	weight := math.Sqrt(correlation/(1-correlation)) / deviation(shared)
 	for _, source := range sources {

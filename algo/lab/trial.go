@@ -46,7 +46,7 @@ func (m *Mixture) options(method separate.MethodName) separate.Options {
 }
 
 // Try runs a method, which is told the number of sources. It returns what the method found, in the truth's
-// order and with its signs. A method that refuses the mixture is an outcome and no error.
+// order and with its signs. A method that refuses the mixture gives an outcome that says so, not an error.
 func (m *Mixture) Try(method separate.MethodName) (Outcome, samples.Matrix, error) {
 	start := time.Now()
 	found, fitted, err := separate.Separate(m.data(m.Mixed), m.options(method))
@@ -79,6 +79,7 @@ func (m *Mixture) crosstalk(model separate.Model) (metric.Score, error) {
 	return metric.MSSE(m.Truth, found)
 }
 
+// arrange puts the found sources in the truth's order, each with the sign that makes it correlate positively.
 func (m *Mixture) arrange(found samples.Matrix, order []int) samples.Matrix {
 	arranged := make(samples.Matrix, len(order))
 	for j, truth := range m.Truth {

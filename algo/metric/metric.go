@@ -24,6 +24,13 @@ type Score struct {
 	Order []int `json:"order"`
 }
 
+const (
+	// leastError keeps the logarithm of a perfect match finite, at −400 dB.
+	leastError = 1e-40
+	// leastPeak is the smallest magnitude that a finite power of two can bring near 1.
+	leastPeak = 0x1p-1000
+)
+
 // MSSE is equation (41) of the projection pursuit paper. Both inputs are sources × samples, and there
 // may be more estimates than true sources. Samples missing from either are left out.
 func MSSE(truth, estimate samples.Reader) (Score, error) { return score(truth, estimate, false) }
@@ -62,7 +69,7 @@ func score(truth, estimate samples.Reader, centred bool) (Score, error) {
 			total += kernel.Dot(block[i], block[i]) / lengths[i]
 		}
 	}
-	return Score{MSSE: 10 * math.Log10(total/float64(n)+1e-40), Order: order}, nil
+	return Score{MSSE: 10 * math.Log10(total/float64(n)+leastError), Order: order}, nil
 }
 
 // standardised yields the samples of x that are present, at a magnitude of about one, and centred if asked.
@@ -82,7 +89,7 @@ func standardised(x samples.Reader, n int, centred bool) (iter.Seq[samples.Matri
 	gains, shifts := make([]float64, channels), make([]float64, channels)
 	for c := range gains {
 		peak := max(-lows[c], highs[c])
-		if peak > 0x1p-1000 && (!centred || lows[c] < highs[c]) {
+		if peak > leastPeak && (!centred || lows[c] < highs[c]) {
 			gains[c] = math.Ldexp(1, -math.Ilogb(peak))
 		} else if c < n {
 			return nil, fault.New(fault.BadInput, "True source %d has no signal, so nothing can be scored against it.", c+1)
@@ -127,7 +134,8 @@ func pairByCosine(products samples.Matrix, rows, columns []float64) []int {
 	cost := samples.NewMatrix(products.Dims())
 	for i, row := range products {
 		for j := range row {
-			if row[j] /= math.Sqrt(rows[i]) * math.Sqrt(columns[j]); math.IsNaN(row[j]) {
+			row[j] /= math.Sqrt(rows[i]) * math.Sqrt(columns[j])
+			if math.IsNaN(row[j]) {
 				row[j] = 0
 			}
 			cost[i][j] = -math.Abs(row[j])

@@ -15,6 +15,17 @@ import (
 	"unblend/algo/samples"
 )
 
+const (
+	// leastProjection is the projection on a unit direction below which a source lies in the span of those found.
+	leastProjection = 1e-9
+	// distinctShare is how far off that span a second source must lie, as a share of the first one's projection.
+	distinctShare = 1. / 4
+	// notableViolation is the share of the worst violation so far from which a sample joins the working set.
+	notableViolation = 1. / 4
+	// maxConstraintRounds is far more additions to the working set than a program needs. It only stops a cycle.
+	maxConstraintRounds = 200
+)
+
 // CAMNS returns the mixing matrix (channels × n) of x by CAMNS-LP (Chan, Ma, Chi and Wang, 2008).
 //
 // Among the combinations of the channels that have mean one, the nonnegative ones form a polytope. When every
@@ -27,15 +38,15 @@ func CAMNS(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.De
 	if err != nil {
 		return nil, err
 	}
-	seen := linalg.Mul(whitener, subspace.Seen)
-	u, err := positiveDirection(seen)
+	subsample := linalg.Mul(whitener, subspace.Subsample)
+	u, err := positiveDirection(subsample)
 	if err != nil {
 		return nil, err
 	}
-	p := newPolytope(seen, whitener)
+	p := newPolytope(subsample, whitener)
 	p.constrain(findOutermost(x, whitener, u).widest.Transposed())
 	// The outermost samples often decide every program, and then one read of x confirms all the answers.
-	weights, err := p.extremePoints(subspace.Seen, rng)
+	weights, err := p.extremePoints(subspace.Subsample, rng)
 	if err == nil && p.constrain(p.violators(x, weights)) {
 		weights, err = p.extremePoints(x, rng)
 	}
@@ -54,7 +65,7 @@ func CAMNS(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.De
 func (s *Subspace) unwhiten(columns *mat.Dense) *mat.Dense {
 	n, _ := columns.Dims()
 	back := mat.NewDense(len(s.gains), n, nil)
-	back.Apply(func(c, i int, _ float64) float64 { return s.axes.At(i, c) * math.Sqrt(s.Powers[i]) / s.gains[c] }, back)
+	back.Apply(func(c, i int, _ float64) float64 { return s.axes.At(i, c) * math.Sqrt(s.Eigenvalues[i]) / s.gains[c] }, back)
 	return linalg.Dense(linalg.Mul(back, linalg.Rows(columns)))
 }
 
@@ -71,11 +82,11 @@ type polytope struct {
 	limits           []float64
 }
 
-func newPolytope(seen samples.Matrix, whitener *mat.Dense) *polytope {
-	n, count := seen.Dims()
+func newPolytope(subsample samples.Matrix, whitener *mat.Dense) *polytope {
+	n, count := subsample.Dims()
 	centre := make([]float64, n)
-	for i, row := range seen {
-		centre[i] = kernel.Sum(row) / float64(count)
+	for i, row := range subsample {
+		centre[i] = kernel.Mean(row)
 	}
 	kernel.Affine(centre, centre, 1/kernel.Dot(centre, centre), 0)
 	return &polytope{
@@ -88,7 +99,7 @@ func newPolytope(seen samples.Matrix, whitener *mat.Dense) *polytope {
 func (p *polytope) constrain(columns [][]float64) bool {
 	for _, column := range columns {
 		z := p.direction(column)
-		normal := times(p.frame, z)
+		normal := linalg.MulVector(p.frame, z)
 		kernel.Affine(normal, normal, -1, 0)
 		p.working, p.normals = p.working.Append(z), p.normals.Append(normal)
 		p.limits = append(p.limits, kernel.Dot(p.centre, z))
@@ -98,16 +109,7 @@ func (p *polytope) constrain(columns [][]float64) bool {
 
 // direction returns a sample of the channels, whitened and at unit length.
 func (p *polytope) direction(column []float64) []float64 {
-	return linalg.OrthogonalTo(nil, times(linalg.Rows(p.whitener), column))
-}
-
-// times returns rows·v.
-func times(rows [][]float64, v []float64) []float64 {
-	product := make([]float64, len(rows))
-	for i, row := range rows {
-		product[i] = kernel.Dot(row, v)
-	}
-	return product
+	return linalg.OrthogonalTo(nil, linalg.MulVector(linalg.Rows(p.whitener), column))
 }
 
 // extremePoints returns the weights of n independent sources that are nonnegative in all of x.
@@ -129,12 +131,12 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 		if err != nil {
 			return nil, err
 		}
-		reach := func(w []float64) float64 { return math.Abs(kernel.Dot(r, w)) }
+		projection := func(w []float64) float64 { return math.Abs(kernel.Dot(r, w)) }
 		first, second := answers[0], answers[1]
-		if reach(second) > reach(first) {
+		if projection(second) > projection(first) {
 			first, second = second, first
 		}
-		if !(reach(first) > 1e-9) {
+		if !(projection(first) > leastProjection) {
 			return nil, fault.New(fault.NoSolution,
 				"CAMNS-LP found only %d of %d nonnegative sources. Ask for fewer sources, or use the method 'auto'.", len(found), n)
 		}
@@ -142,7 +144,7 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 		// Noise splits a source into close extreme points, none quite orthogonal to r. So the second answer
 		// counts only if it lies well off the span of those found.
 		across := linalg.OrthogonalTo(basis, second)
-		if len(found) < n && kernel.Dot(across, second) > reach(first)/4 {
+		if len(found) < n && kernel.Dot(across, second) > distinctShare*projection(first) {
 			found, basis = append(found, second), append(basis, across)
 		}
 	}
@@ -151,11 +153,11 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 
 // optima returns the weights with the greatest and the least r·w, among those that are nonnegative in all of x.
 func (p *polytope) optima(x samples.Reader, r []float64) ([][]float64, error) {
-	objective := times(p.frame, r)
+	objective := linalg.MulVector(p.frame, r)
 	highest := lp.New(objective, p.bound)
 	kernel.Affine(objective, objective, -1, 0)
 	programs := []*lp.Program{highest, lp.New(objective, p.bound)}
-	for range 200 {
+	for range maxConstraintRounds {
 		var answers [][]float64
 		for _, program := range programs {
 			if err := program.Solve(p.normals, p.limits); err != nil {
@@ -171,7 +173,7 @@ func (p *polytope) optima(x samples.Reader, r []float64) ([][]float64, error) {
 			return answers, nil
 		}
 	}
-	return nil, fault.New(fault.NoSolution, "CAMNS-LP did not settle on these samples. Use the method 'auto'.")
+	return nil, fault.New(fault.NoSolution, "CAMNS-LP did not converge on these samples. Use the method 'auto'.")
 }
 
 // violators reads x and returns samples in which one of the sources with these weights is negative:
@@ -183,7 +185,7 @@ func (p *polytope) violators(x samples.Reader, weights [][]float64) [][]float64 
 	for block, sources := range project(x, inChannels) {
 		for j, source := range sources {
 			low, _ := kernel.Range(source)
-			if low >= worst[j]/4 {
+			if low >= notableViolation*worst[j] {
 				continue
 			}
 			column := block.Column(slices.Index(source, low))

@@ -12,12 +12,21 @@ import (
 	"unblend/algo/samples"
 )
 
-// exactTolerance is the share of a sample's amounts that rounding to float32 can take from one of them.
-const exactTolerance = 1e-5
+const (
+	// exactTolerance is the share of a sample's amounts that rounding to float32 can take from one of them.
+	exactTolerance = 1e-5
+	// facetTolerance is the share below which an amount counts as zero, so that its sample lies on a facet.
+	facetTolerance = exactTolerance / 100
+	// The ratio of these two quantiles of a source's shares is 0.1 where their density starts abruptly at zero, and 0.6
+	// in a Gaussian tail. sharpRatio parts the two cases. With fewer than quantileSamples, the lower quantile is one sample.
+	lowQuantile, highQuantile = 0.02, 0.2
+	sharpRatio                = 0.25
+	quantileSamples           = 50
+)
 
 // ExactMixing returns the result of projection pursuit if that is shown to be the true mixing, and otherwise nil.
 func ExactMixing(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) *mat.Dense {
-	if subspace.Rank() != n || len(subspace.Seen[0]) <= n {
+	if subspace.Rank() != n || len(subspace.Subsample[0]) <= n {
 		return nil
 	}
 	mixing, err := pursueUntil(x, subspace, n, rng, func(corners samples.Matrix) bool { return countDirections(corners) > n })
@@ -42,39 +51,40 @@ func countDirections(columns samples.Matrix) int {
 // isExact reports whether mixing, whose columns are samples of x, is shown to be the true one: its cone holds
 // every sample, and noise could not have done the same.
 //
-// Noise can in two ways. In a plane, the two extreme samples always hold the rest between them. And counts that
-// cannot be negative all lie within the channels' own axes. There each other face must be a sharp edge.
+// Noise could in two cases. With two sources, the two extreme samples always hold the rest between them. And counts,
+// which cannot be negative, all lie within the channels' own axes. In those cases the samples must end abruptly at
+// each facet that is not just the zero of a channel.
 func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	channels, n := mixing.Dims()
 	unmixing, err := subspace.unmixing(mixing)
 	if err != nil {
 		return false
 	}
-	if _, held := samplesOnFaces(subspace.Seen, unmixing); !held {
+	if _, enclosed := samplesOnFacets(subspace.Subsample, unmixing); !enclosed {
 		return false
 	}
-	onFaces, held := samplesOnFaces(x, unmixing)
+	onFacets, enclosed := samplesOnFacets(x, unmixing)
 	touchesZero := slices.Contains(mixing.RawMatrix().Data, 0)
-	if !held || n < channels || (n > 2 && !touchesZero) {
-		return held
+	if !enclosed || n < channels || (n > 2 && !touchesZero) {
+		return enclosed
 	}
-	shares := linalg.Mul(linalg.Dense(unmixing), subspace.Seen)
+	shares := linalg.Mul(linalg.Dense(unmixing), subspace.Subsample)
 	mapToPlane(shares, slices.Repeat([]float64{1}, n))
 	shares = samples.Present(shares)
-	edges := 0
+	sharpFacets := 0
 	for j := range n {
 		if isChannelFloor(mixing, j) {
 			continue
 		}
-		if onFaces[j] <= n && !risesSharply(shares[j]) {
+		if onFacets[j] <= n && !risesSharply(shares[j]) {
 			return false
 		}
-		edges++
+		sharpFacets++
 	}
-	return edges > 0
+	return sharpFacets > 0
 }
 
-// unmixing returns the left inverse of mixing, scaled so that the seen samples' amounts are of like size.
+// unmixing returns the left inverse of mixing, scaled so that the subsample's amounts are of similar size.
 func (s *Subspace) unmixing(mixing *mat.Dense) ([][]float64, error) {
 	inverse, err := linalg.PseudoInverse(linalg.ScaleRows(mat.DenseCopyOf(mixing), s.gains))
 	if err != nil {
@@ -84,16 +94,16 @@ func (s *Subspace) unmixing(mixing *mat.Dense) ([][]float64, error) {
 	for _, row := range rows {
 		kernel.Product(row, row, s.gains)
 	}
-	for j, amounts := range linalg.Mul(inverse, s.Seen) {
+	for j, amounts := range linalg.Mul(inverse, s.Subsample) {
 		_, most := kernel.Range(amounts)
 		kernel.Affine(rows[j], rows[j], 1/max(most, 1), 0)
 	}
 	return rows, nil
 }
 
-// samplesOnFaces reports whether no sample of x has a negative amount. For each source it counts, up to a few,
+// samplesOnFacets reports whether no sample of x has a negative amount. For each source it counts, up to a few,
 // the different samples that have none of it.
-func samplesOnFaces(x samples.Reader, unmixing [][]float64) (counts []int, held bool) {
+func samplesOnFacets(x samples.Reader, unmixing [][]float64) (counts []int, enclosed bool) {
 	n := len(unmixing)
 	// Row j is the amount of source j plus the tolerance, and the last row is the sum of the amounts.
 	directions := samples.NewMatrix(n+1, len(unmixing[0]))
@@ -114,7 +124,7 @@ func samplesOnFaces(x samples.Reader, unmixing [][]float64) (counts []int, held 
 			if len(sums[j]) > n {
 				continue
 			}
-			kernel.AddScaled(row, amounts[n], -1.01*exactTolerance)
+			kernel.AddScaled(row, amounts[n], -(exactTolerance + facetTolerance))
 			places = kernel.AppendBelow(places[:0], row, 0)
 			for _, t := range places {
 				if len(sums[j]) <= n && !slices.Contains(sums[j], amounts[n][t]) {
@@ -129,15 +139,14 @@ func samplesOnFaces(x samples.Reader, unmixing [][]float64) (counts []int, held 
 	return counts, true
 }
 
-// isChannelFloor reports whether the face without source j is just where one channel is zero.
+// isChannelFloor reports whether the facet without source j is just where one channel is zero.
 func isChannelFloor(mixing *mat.Dense, j int) bool {
 	return slices.ContainsFunc(linalg.Rows(mixing), func(row []float64) bool {
 		return math.Abs(row[j]) > 0 && !slices.ContainsFunc(slices.Concat(row[:j], row[j+1:]), func(v float64) bool { return v != 0 })
 	})
 }
 
-// risesSharply reports whether shares are as common near zero as further on. Beside a face that noise has set,
-// they thin out: the ratio below is 0.1 for a sharp edge and 0.6 for a Gaussian tail.
+// risesSharply reports whether shares are as common near zero as further on. Beside a facet that noise has set, they thin out.
 func risesSharply(shares []float64) bool {
-	return len(shares) < 50 || samples.Quantile(shares, 0.02) <= 0.25*samples.Quantile(shares, 0.2)
+	return len(shares) < quantileSamples || samples.Quantile(shares, lowQuantile) <= sharpRatio*samples.Quantile(shares, highQuantile)
 }

@@ -16,7 +16,7 @@ func project(x samples.Reader, directions [][]float64) iter.Seq2[samples.Matrix,
 		for _, block := range samples.Blocks(x) {
 			projections := room.Slice(0, len(block[0]))
 			kernel.Mul(projections, directions, block)
-			// A missing value spoils every projection, so one row tells.
+			// A missing value makes every projection NaN, so checking one row is enough.
 			if !kernel.Finite(projections[0]) {
 				block = samples.Present(block)
 				projections = room.Slice(0, len(block[0]))
@@ -29,19 +29,19 @@ func project(x samples.Reader, directions [][]float64) iter.Seq2[samples.Matrix,
 	}
 }
 
-// record is the sample that holds the least or the greatest projection.
-type record struct {
+// extreme is the sample that holds the least or the greatest projection.
+type extreme struct {
 	value  float64
 	sample []float64
 }
 
-// extremes keeps the records of several directions: the index sets Ψ and Φ of (17).
-type extremes struct{ low, high []record }
+// extremes keeps the extreme samples along several directions: the index sets Ψ and Φ of (17).
+type extremes struct{ low, high []extreme }
 
 func newExtremes(directions int) extremes {
 	return extremes{
-		low:  slices.Repeat([]record{{value: math.Inf(1)}}, directions),
-		high: slices.Repeat([]record{{value: math.Inf(-1)}}, directions),
+		low:  slices.Repeat([]extreme{{value: math.Inf(1)}}, directions),
+		high: slices.Repeat([]extreme{{value: math.Inf(-1)}}, directions),
 	}
 }
 
@@ -49,23 +49,23 @@ func newExtremes(directions int) extremes {
 func (e extremes) update(direction int, projection []float64, block samples.Matrix) {
 	low, high := kernel.Range(projection)
 	if low < e.low[direction].value {
-		e.low[direction] = record{low, block.Column(slices.Index(projection, low))}
+		e.low[direction] = extreme{low, block.Column(slices.Index(projection, low))}
 	}
 	if high > e.high[direction].value {
-		e.high[direction] = record{high, block.Column(slices.Index(projection, high))}
+		e.high[direction] = extreme{high, block.Column(slices.Index(projection, high))}
 	}
 }
 
-// farther returns the record with the larger absolute projection.
-func (e extremes) farther(direction int) record {
+// farther returns the extreme with the larger absolute projection.
+func (e extremes) farther(direction int) extreme {
 	if e.high[direction].value >= -e.low[direction].value {
 		return e.high[direction]
 	}
 	return e.low[direction]
 }
 
-// findMappedExtremes reads x, and returns the records of the mapped samples along each of directions but the
-// last. That one is u, whose records are those of the samples as they are.
+// findMappedExtremes reads x, and returns the extremes of the mapped samples along each of directions but the
+// last. That one is u, whose extremes are those of the samples as they are.
 func findMappedExtremes(x samples.Reader, directions [][]float64) extremes {
 	n := len(directions) - 1
 	found := newExtremes(n + 1)

@@ -12,6 +12,9 @@ import (
 	"unblend/algo/samples"
 )
 
+// sameSkewer is the difference, in any entry, up to which two unit vectors differ only by rounding.
+const sameSkewer = 1e-12
+
 // FIPPI returns the mixing matrix (channels × n) of x by ATGP-FIPPI (Chang and Plaza, 2006).
 //
 // ATGP's targets are the first skewers. The samples that are extreme along a skewer become skewers too, until
@@ -26,36 +29,37 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	u, err := positiveDirection(linalg.Mul(whitener, subspace.Seen))
+	u, err := positiveDirection(linalg.Mul(whitener, subspace.Subsample))
 	if err != nil {
 		return nil, err
 	}
 	outer := findOutermost(x, whitener, u)
-	working := outer.after(subspace.Seen)
-	// The skewers are whitened and of unit length. The first tried of them have had their read.
+	working := outer.withSubsample(subspace.Subsample)
+	// The skewers are whitened and of unit length. x has been read along the first `tried` of them.
 	var skewers [][]float64
 	tried := 0
 	isNew := func(sample []float64) bool {
-		skewer := linalg.OrthogonalTo(nil, times(linalg.Rows(whitener), sample))
-		if slices.ContainsFunc(skewers, func(old []float64) bool { return floats.EqualApprox(old, skewer, 1e-12) }) {
+		skewer := linalg.OrthogonalTo(nil, linalg.MulVector(linalg.Rows(whitener), sample))
+		if slices.ContainsFunc(skewers, func(old []float64) bool { return floats.EqualApprox(old, skewer, sameSkewer) }) {
 			return false
 		}
 		skewers = append(skewers, skewer)
 		return true
 	}
-	for range 100 + 4*n {
+	for range maxReads(n) {
 		mapped := linalg.Mul(whitener, working)
-		if u, err = positiveDirection(mapped); err != nil {
+		u, err = positiveDirection(mapped)
+		if err != nil {
 			return nil, err
 		}
 		mapToPlane(mapped, u)
 		targets := generateTargets(samples.ReadAll(mapped))
-		corners := mapped.Gather(targets.places)
+		corners := mapped.Gather(targets.indices)
 		unmixing, err := linalg.PseudoInverse(linalg.Dense(corners))
 		if err == nil && outer.confirms(corners, unmixing) && nonnegative(linalg.Mul(unmixing, mapped)) {
-			return subspace.Mixing(working.Gather(targets.places)), nil
+			return subspace.Mixing(working.Gather(targets.indices)), nil
 		}
-		for _, place := range targets.places {
+		for _, place := range targets.indices {
 			isNew(working.Column(place))
 		}
 		directions := slices.Concat(targets.directions, skewers[tried:], [][]float64{u})
@@ -67,10 +71,10 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 			}
 		}
 		if tried == len(skewers) {
-			return subspace.Mixing(working.Gather(targets.places)), nil
+			return subspace.Mixing(working.Gather(targets.indices)), nil
 		}
 	}
-	return nil, fault.New(fault.NoSolution, "ATGP-FIPPI did not settle on these samples. Use the method 'auto'.")
+	return nil, fault.New(fault.NoSolution, "ATGP-FIPPI did not converge on these samples. Use the method 'auto'.")
 }
 
 // generateTargets is ATGP: n times over, it takes the longest of the mapped samples (n × N) and projects
@@ -83,7 +87,7 @@ func generateTargets(mapped samples.Matrix) vertices {
 		_, longest := kernel.Range(values)
 		place := slices.Index(values, longest)
 		direction := linalg.OrthogonalTo(found.directions, mapped.Column(place))
-		found.places, found.directions = append(found.places, place), append(found.directions, direction)
+		found.indices, found.directions = append(found.indices, place), append(found.directions, direction)
 		kernel.Mul([][]float64{values}, [][]float64{direction}, mapped)
 		for i, row := range mapped {
 			kernel.AddScaled(row, values, -direction[i])

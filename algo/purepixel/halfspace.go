@@ -9,6 +9,14 @@ import (
 	"unblend/algo/samples"
 )
 
+const (
+	// The power on the negative side of the mean direction is a share of 0 for a cone, and 0.5 for data about the origin.
+	// Noise explains up to noiseShare of it, and nothing explains more than signedShare.
+	noiseShare, signedShare = 0.005, 0.25
+	// A whitened sample is too long to be noise if its squared length is this many standard deviations above that of χ².
+	noiseDeviations = 3
+)
+
 // InHalfSpace reports whether the samples of x, none missing, lie on one side of a plane through the origin, up to
 // noise, as every mixture of n nonnegative sources does whatever the signs of its mixing.
 func InHalfSpace(x samples.Matrix, subspace *Subspace, n int) (bool, error) {
@@ -25,20 +33,21 @@ func InHalfSpace(x samples.Matrix, subspace *Subspace, n int) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if whitener, err = again.Whitener(again.Rank()); err != nil {
+	whitener, err = again.Whitener(again.Rank())
+	if err != nil {
 		return false, err
 	}
 	y = linalg.Mul(whitener, y)
 	behind := shareBehind(y)
-	if behind < 0.005 || behind > 0.25 {
-		return behind < 0.005, nil
+	if behind < noiseShare || behind > signedShare {
+		return behind < noiseShare, nil
 	}
 	// Where sources are sparse most samples are noise, on either side. Those too long to be noise decide.
 	squares := make([]float64, len(y[0]))
 	kernel.WeightedSquares(squares, slices.Repeat([]float64{1}, len(y)), y)
-	noise := float64(len(y)) + 3*math.Sqrt(2*float64(len(y)))
+	noise := float64(len(y)) + noiseDeviations*math.Sqrt(2*float64(len(y)))
 	long := y.Where(func(t int) bool { return squares[t] > noise })
-	return len(long[0]) > 0 && shareBehind(long) < 0.005, nil
+	return len(long[0]) > 0 && shareBehind(long) < noiseShare, nil
 }
 
 // shareBehind returns the share of the power along the mean direction of y that lies on its negative side.
@@ -56,5 +65,6 @@ func shareBehind(y samples.Matrix) float64 {
 	if total := kernel.Dot(along, along); total > 0 {
 		return behind / total
 	}
+	// With a mean of zero, every direction has half of the power on each side.
 	return 0.5
 }

@@ -10,8 +10,14 @@ import (
 	"unblend/algo/samples"
 )
 
-// comfortableMargin is the cosine, times √n, above which a direction is not worth improving.
-const comfortableMargin = 0.02
+const (
+	// comfortableMargin is the cosine, times √n, above which a direction is not worth improving.
+	comfortableMargin = 0.02
+	// leastMargin is the smallest margin that stands clear of the linear program's rounding.
+	leastMargin = 100 * lp.Tolerance
+	// nearlyOptimal is the share of the best possible margin at which the search stops.
+	nearlyOptimal = 0.9
+)
 
 // positiveDirection returns a u with u·x > 0 for every nonzero sample of x (n × N, whitened): equation (7).
 //
@@ -22,20 +28,20 @@ func positiveDirection(x samples.Matrix) ([]float64, error) {
 	mean := make([]float64, n)
 	inverseLength, margins := make([]float64, count), make([]float64, count)
 	for i, row := range x {
-		mean[i] = kernel.Sum(row) / float64(count)
+		mean[i] = kernel.Mean(row)
 	}
 	kernel.WeightedSquares(inverseLength, slices.Repeat([]float64{1}, n), x)
 	for t, squared := range inverseLength {
 		inverseLength[t] = 1 / math.Sqrt(squared)
 	}
 	// A zero sample's margin is NaN, which Range passes over.
-	leastMargin := func(u []float64) float64 {
+	marginOf := func(u []float64) float64 {
 		kernel.Mul([][]float64{margins}, [][]float64{u}, x)
 		kernel.Product(margins, margins, inverseLength)
 		least, _ := kernel.Range(margins)
 		return least
 	}
-	if leastMargin(mean) > comfortableMargin*math.Sqrt(kernel.Dot(mean, mean)/float64(n)) {
+	if marginOf(mean) > comfortableMargin*math.Sqrt(kernel.Dot(mean, mean)/float64(n)) {
 		return mean, nil
 	}
 
@@ -45,13 +51,13 @@ func positiveDirection(x samples.Matrix) ([]float64, error) {
 	program, working := lp.New(objective, 1), make(samples.Matrix, n+1)
 	for {
 		u, margin := program.Point[:n], program.Point[n]
-		if margin < 100*lp.Tolerance {
+		if margin < leastMargin {
 			return nil, fault.New(fault.NoHalfSpace,
 				"The samples do not lie in one half-space, so they are not an exact mixture of nonnegative sources. "+
 					"Use the method 'auto', which allows for noise and for sources that take both signs.")
 		}
-		least := leastMargin(u)
-		if least > 0.9*margin {
+		least := marginOf(u)
+		if least > nearlyOptimal*margin {
 			return u, nil
 		}
 		t := slices.Index(margins, least)

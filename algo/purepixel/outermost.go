@@ -23,9 +23,18 @@ type outermost struct {
 	spread float64
 }
 
-// cornerSlack is about how much the corners' angles differ because the whitening rests on a few samples.
-const cornerSlack = 0.07
+const (
+	// cornerSlack is about how much the corners' angles differ because the whitening comes from a subsample.
+	cornerSlack = 0.07
+	// At least keptPerSource samples are kept for each source, and keptBesides more, so that every corner is among them.
+	keptPerSource, keptBesides = 4, 32
+	// maxCrowdValues bounds the values that are kept of the samples that crowd near one corner.
+	maxCrowdValues = 1 << 16
+	// Spreads within the share tiedSpread of each other differ only by rounding. Of such samples, maxTied are kept.
+	tiedSpread, maxTied = 1e-9, 32
+)
 
+// findOutermost reads x once.
 func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outermost {
 	n := len(axis)
 	channels, count := x.Dims()
@@ -33,12 +42,14 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outerm
 	inChannels := linalg.Mul(linalg.Dense(frame), linalg.Rows(whitener))
 	o := outermost{axis: frame[0], widest: make(samples.Matrix, channels)}
 	// With few sources, many samples crowd near the widest corner, and would push the other corners out.
-	keep := 4*n + 32 + min(int(float64(count)*math.Pow(cornerSlack, float64(n-1))), 1<<16/channels)
+	crowd := int(float64(count) * math.Pow(cornerSlack, float64(n-1)))
+	keep := keptPerSource*n + keptBesides + min(crowd, maxCrowdValues/channels)
 	weights, slack := slices.Repeat([]float64{-1}, n), make([]float64, samples.BlockLen(x))
 	var places []int
 	for block, turned := range project(x, inChannels) {
 		along := turned[0]
-		if places = kernel.AppendBelow(places[:0], along, 0); len(places) > 0 {
+		places = kernel.AppendBelow(places[:0], along, 0)
+		if len(places) > 0 {
 			o.prune(keep)
 			return outermost{widest: o.widest.Append(block.Column(places[0])), spread: math.Inf(1)}
 		}
@@ -51,7 +62,8 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outerm
 				for c, row := range block {
 					o.widest[c] = append(o.widest[c], row[t])
 				}
-				if o.spreads = append(o.spreads, spread); len(o.spreads) > 2*keep {
+				o.spreads = append(o.spreads, spread)
+				if len(o.spreads) > 2*keep {
 					o.prune(keep)
 				}
 			}
@@ -66,16 +78,16 @@ func (o *outermost) prune(keep int) {
 	if len(o.spreads) <= keep {
 		return
 	}
-	bar := samples.Quantile(o.spreads, 1-float64(keep)/float64(len(o.spreads)))
-	// The margin keeps out samples that differ only by rounding.
-	o.spread = max(o.spread, bar*(1+1e-9))
+	threshold := samples.Quantile(o.spreads, 1-float64(keep)/float64(len(o.spreads)))
+	o.spread = max(o.spread, threshold*(1+tiedSpread))
 	kept, tied := 0, 0
 	for t, spread := range o.spreads {
-		if spread < bar {
+		if spread < threshold {
 			continue
 		}
 		if spread <= o.spread {
-			if tied++; tied > 32 {
+			tied++
+			if tied > maxTied {
 				continue
 			}
 		}
@@ -105,10 +117,10 @@ func completeBasis(v []float64) samples.Matrix {
 	return basis
 }
 
-// after returns the seen samples followed by the outermost.
-func (o outermost) after(seen samples.Matrix) samples.Matrix {
-	both := make(samples.Matrix, len(seen))
-	for c, row := range seen {
+// withSubsample returns the subsample followed by the outermost.
+func (o outermost) withSubsample(subsample samples.Matrix) samples.Matrix {
+	both := make(samples.Matrix, len(subsample))
+	for c, row := range subsample {
 		both[c] = slices.Concat(row, o.widest[c])
 	}
 	return both

@@ -13,22 +13,34 @@ import (
 	"unblend/algo/samples"
 )
 
-// tieTolerance is the relative difference below which two projections count as equal.
-const tieTolerance = 1e-13
+const (
+	// tieTolerance is the relative difference below which two projections count as equal.
+	tieTolerance = 1e-13
+	// negativeTolerance is how far rounding can take an amount below zero, where the amounts sum to one.
+	negativeTolerance = 1e-9
+	// nearZero is the share of the farthest projection below which an extreme may be a whole facet, tied at zero.
+	nearZero = 1e-3
+	// productRounding is a safe bound on the relative rounding error of each term of a dot product.
+	productRounding = 4e-15
+)
+
+// maxReads is far more reads of the data than a search for n sources needs. It only stops a cycle.
+func maxReads(n int) int { return 100 + 4*n }
 
 // ProjectionPursuit returns the mixing matrix (channels × n) of x, whose subspace is given.
 // It is exact when every source has a pure sample, where the others are zero, and it trusts single samples,
 // so noise harms it.
 //
-// It pursues the columns within a working set: the samples seen, and the outermost ones. Unless that
+// It pursues the columns within a working set: the subspace's subsample, and the outermost samples. Unless that
 // proves them extreme in all of x, it reads x to check all n directions together, and samples that
 // project farther join the set.
 func ProjectionPursuit(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.Dense, error) {
 	return pursueUntil(x, subspace, n, rng, func(samples.Matrix) bool { return false })
 }
 
-// pursueUntil gives up as soon as hopeless says so of some whitened corners of the samples' hull.
-func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, hopeless func(corners samples.Matrix) bool) (*mat.Dense, error) {
+// pursueUntil is ProjectionPursuit that can fail early. After each read of x it passes giveUp some whitened samples
+// that are certain to be corners of the convex hull.
+func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, giveUp func(corners samples.Matrix) bool) (*mat.Dense, error) {
 	whitener, err := subspace.Whitener(n)
 	if err != nil {
 		return nil, err
@@ -39,26 +51,27 @@ func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, ho
 			row[i] = rng.NormFloat64()
 		}
 	}
-	u, err := positiveDirection(linalg.Mul(whitener, subspace.Seen))
+	u, err := positiveDirection(linalg.Mul(whitener, subspace.Subsample))
 	if err != nil {
 		return nil, err
 	}
 	outer := findOutermost(x, whitener, u)
-	working := outer.after(subspace.Seen)
-	for range 100 + 4*n {
+	working := outer.withSubsample(subspace.Subsample)
+	for range maxReads(n) {
 		mapped := linalg.Mul(whitener, working)
-		if u, err = positiveDirection(mapped); err != nil {
+		u, err = positiveDirection(mapped)
+		if err != nil {
 			return nil, err
 		}
 		found := pursue(mapped, mapToPlane(mapped, u), random[:n], random[n:])
-		columns, corners := working.Gather(found.places), mapped.Gather(found.places)
+		columns, corners := working.Gather(found.indices), mapped.Gather(found.indices)
 		unmixing, err := linalg.PseudoInverse(linalg.Dense(corners))
 		if err == nil && outer.confirms(corners, unmixing) && nonnegative(linalg.Mul(unmixing, mapped)) {
 			return subspace.Mixing(columns), nil
 		}
 		inChannels := linalg.Mul(linalg.Dense(append(found.directions, u)), linalg.Rows(whitener))
 		farther, hull := fartherSamples(x, inChannels, columns)
-		if len(hull) > 0 && hopeless(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...))) {
+		if len(hull) > 0 && giveUp(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...))) {
 			break
 		}
 		if len(farther) == 0 {
@@ -66,17 +79,17 @@ func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, ho
 		}
 		working = working.Append(farther...)
 	}
-	return nil, fault.New(fault.NoSolution, "Projection pursuit did not settle on these samples. Use the method 'auto'.")
+	return nil, fault.New(fault.NoSolution, "Projection pursuit did not converge on these samples. Use the method 'auto'.")
 }
 
 // nonnegative reports whether amounts that sum to one are all nonnegative, up to rounding.
 func nonnegative(amounts samples.Matrix) bool {
-	return !slices.ContainsFunc(amounts, func(row []float64) bool { return kernel.AppendBelow(nil, row, -1e-9) != nil })
+	return !slices.ContainsFunc(amounts, func(row []float64) bool { return kernel.AppendBelow(nil, row, -negativeTolerance) != nil })
 }
 
 // vertices are the samples that a pursuit chose, and the direction along which each was extreme.
 type vertices struct {
-	places     []int
+	indices    []int
 	directions [][]float64
 }
 
@@ -102,7 +115,7 @@ func pursue(mapped samples.Matrix, factors []float64, starts, tieBreakers [][]fl
 		place := slices.MinFunc(breakTies(mapped, tied, tieBreakers), func(a, b int) int {
 			return int(math.Copysign(1, factors[a]-factors[b]))
 		})
-		found.places, found.directions = append(found.places, place), append(found.directions, direction)
+		found.indices, found.directions = append(found.indices, place), append(found.directions, direction)
 		basis = append(basis, linalg.OrthogonalTo(basis, mapped.Column(place)))
 	}
 	return found
@@ -129,7 +142,7 @@ func breakTies(mapped samples.Matrix, tied []int, directions [][]float64) []int 
 	return tied
 }
 
-// fartherSamples reads x and returns samples that would change the pursuit, or none if it stands.
+// fartherSamples reads x and returns samples that would change the pursuit, or none if its answer holds for all of x.
 // It also returns samples that are certain to be corners of the mapped samples' hull.
 // directions holds the direction that found each of the n columns and then u, all in the channels' space.
 func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Matrix) (candidates, hull [][]float64) {
@@ -138,18 +151,18 @@ func fartherSamples(x samples.Reader, directions [][]float64, columns samples.Ma
 	changed := found.low[n].value < 0
 	for i, direction := range directions[:n] {
 		candidates = append(candidates, found.low[i].sample, found.high[i].sample)
-		for _, end := range []record{found.low[i], found.high[i]} {
-			// At zero, a whole face is tied. And the mapping means nothing while a sample lies behind u.
-			if math.Abs(end.value) > 1e-3*math.Abs(found.farther(i).value) && found.low[n].value >= 0 {
+		for _, end := range []extreme{found.low[i], found.high[i]} {
+			// The mapping means nothing while a sample has a negative projection on u.
+			if math.Abs(end.value) > nearZero*math.Abs(found.farther(i).value) && found.low[n].value >= 0 {
 				hull = append(hull, end.sample)
 			}
 		}
 		column := columns.Column(i)
 		height := kernel.Dot(directions[n], column)
-		reach := math.Abs(kernel.Dot(direction, column) / height)
+		projection := math.Abs(kernel.Dot(direction, column) / height)
 		// Rounding grows with the cancellation in those two products.
-		rounding := 1e-15 * (absoluteDot(direction, column) + reach*absoluteDot(directions[n], column)) / height
-		changed = changed || math.Abs(found.farther(i).value) > reach*(1+2*tieTolerance)+4*rounding
+		rounding := productRounding * (absoluteDot(direction, column) + projection*absoluteDot(directions[n], column)) / height
+		changed = changed || math.Abs(found.farther(i).value) > projection*(1+2*tieTolerance)+rounding
 	}
 	if !changed {
 		return nil, hull

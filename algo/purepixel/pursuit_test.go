@@ -21,8 +21,8 @@ func TestTiesAlongAnEdgeEndAtAVertex(t *testing.T) {
 	x := samples.Matrix{{9, 1, 0, 0, 1}, {9, 0, 1, 0, 1}, {0, 0, 0, 1, 1}}
 	starts := [][]float64{{1, 1, 0}, {1, 1, 0.1}, {1, 1, 1}}
 	found := pursue(x, mapToPlane(x, []float64{1, 1, 1}), starts, [][]float64{{2, 2, 1}, {1, 2, 3}, {0, 0, 1}})
-	if !slices.Equal(found.places, []int{2, 1, 3}) {
-		t.Fatal(found.places)
+	if !slices.Equal(found.indices, []int{2, 1, 3}) {
+		t.Fatal(found.indices)
 	}
 }
 

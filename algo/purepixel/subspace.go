@@ -12,32 +12,32 @@ import (
 	"unblend/algo/samples"
 )
 
-// Subspace is the space that a mixture's samples span, by uncentred PCA of a few of them.
+// Subspace is the space that a mixture's samples span, by uncentred PCA of a subsample.
 type Subspace struct {
-	// Seen holds the samples that it was found from (channels × few). They span all the others.
-	Seen samples.Matrix
-	// Powers are the leading eigenvalues of Seen's second moments, largest first, with the channels at equal power.
-	Powers []float64
+	// Subsample holds the samples that it was found from (channels × few). They span all the others.
+	Subsample samples.Matrix
+	// Eigenvalues are the leading eigenvalues of Subsample's second moments, largest first, with the channels at equal power.
+	Eigenvalues []float64
 
 	axes  *mat.Dense
 	gains []float64
 }
 
-// FindSubspace starts from a few samples of x, none missing, and adds any that lie outside their span,
+// FindSubspace starts from a subsample of x, none missing, and adds any samples that lie outside its span,
 // so that a source that is present in a single sample still counts. It may stop beyond wanted dimensions.
-func FindSubspace(x samples.Reader, seen samples.Matrix, wanted int, rng *rand.Rand) (*Subspace, error) {
-	s, err := subspaceOf(seen, wanted)
+func FindSubspace(x samples.Reader, subsample samples.Matrix, wanted int, rng *rand.Rand) (*Subspace, error) {
+	s, err := subspaceOf(subsample, wanted)
 	_, count := x.Dims()
-	for err == nil && s.Rank() < min(len(seen), wanted) && len(seen[0]) < count {
-		// One random direction off the span meets every other direction off it.
-		across := make([]float64, len(seen))
+	for err == nil && s.Rank() < min(len(subsample), wanted) && len(subsample[0]) < count {
+		// Any sample outside the span has a nonzero projection on a random direction orthogonal to it.
+		across := make([]float64, len(subsample))
 		for c := range across {
 			across[c] = rng.NormFloat64()
 		}
 		across = linalg.OrthogonalTo(linalg.Rows(s.axes)[:s.Rank()], across)
 		kernel.Product(across, across, s.gains)
 		var wider *Subspace
-		wider, err = subspaceOf(s.Seen.Append(farthestAlong(x, across)), wanted)
+		wider, err = subspaceOf(s.Subsample.Append(farthestAlong(x, across)), wanted)
 		if err != nil || wider.Rank() <= s.Rank() {
 			break
 		}
@@ -49,16 +49,16 @@ func FindSubspace(x samples.Reader, seen samples.Matrix, wanted int, rng *rand.R
 	return s, err
 }
 
-func subspaceOf(seen samples.Matrix, wanted int) (*Subspace, error) {
-	s := &Subspace{Seen: seen, gains: make([]float64, len(seen))}
-	for c, row := range seen {
+func subspaceOf(subsample samples.Matrix, wanted int) (*Subspace, error) {
+	s := &Subspace{Subsample: subsample, gains: make([]float64, len(subsample))}
+	for c, row := range subsample {
 		s.gains[c] = 1
 		if power := kernel.Dot(row, row) / float64(len(row)); power > 0 {
 			s.gains[c] = 1 / math.Sqrt(power)
 		}
 	}
 	var err error
-	s.Powers, s.axes, err = linalg.Leading(seen, s.gains, wanted)
+	s.Eigenvalues, s.axes, err = linalg.Leading(subsample, s.gains, wanted)
 	return s, err
 }
 
@@ -72,18 +72,18 @@ func farthestAlong(x samples.Reader, direction []float64) []float64 {
 }
 
 // Rank is the number of dimensions that are more than rounding.
-func (s *Subspace) Rank() int { return linalg.Rank(s.Powers) }
+func (s *Subspace) Rank() int { return linalg.Rank(s.Eigenvalues) }
 
 // Whitener returns the n × channels matrix that takes a sample to its n leading components, each of unit power.
 func (s *Subspace) Whitener(n int) (*mat.Dense, error) {
 	if n > s.Rank() {
 		return nil, fault.New(fault.RankDeficient,
-			"The channels hold only %d independent patterns, so they cannot give %d sources. Ask for fewer sources, or add channels.",
+			"Only %d of the channels are linearly independent, so they cannot give %d sources. Ask for fewer sources, or add channels.",
 			s.Rank(), n)
 	}
 	whitener := mat.NewDense(n, len(s.gains), nil)
 	whitener.Apply(func(i, c int, _ float64) float64 {
-		return s.axes.At(i, c) * s.gains[c] / math.Sqrt(s.Powers[i])
+		return s.axes.At(i, c) * s.gains[c] / math.Sqrt(s.Eigenvalues[i])
 	}, whitener)
 	return whitener, nil
 }

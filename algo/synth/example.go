@@ -11,7 +11,7 @@ import (
 	"unblend/algo/samples"
 )
 
-// Example is a drawn mixture that resembles real data, with its truth.
+// Example is a simulated mixture that resembles real data, with its truth.
 type Example struct {
 	// Mixed is channels × samples, as an instrument would store it, and Sources is sources × samples.
 	Mixed, Sources samples.Matrix

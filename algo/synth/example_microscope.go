@@ -10,7 +10,7 @@ import (
 // cells is a z-stack of four dyes that bleed into each other's channels, with photon noise and a camera's offset.
 func cells(rng *rand.Rand) Example {
 	const planes, cameraOffset = 5, 100
-	s := sheet{480, 320}
+	s := canvas{480, 320}
 	size := s.width * s.height
 	sources := samples.NewMatrix(4, planes*size)
 	grain := s.clouds(7, rng)
@@ -30,7 +30,7 @@ func cells(rng *rand.Rand) Example {
 }
 
 // drawCell draws a nucleus, actin, mitochondria and vesicles, as they are at a depth from 0 to 1.
-func drawCell(s sheet, dyes samples.Matrix, body oval, depth float64, grain []float64, rng *rand.Rand) {
+func drawCell(s canvas, dyes samples.Matrix, body oval, depth float64, grain []float64, rng *rand.Rand) {
 	inFocus := func(brightest float64) float64 {
 		return brightest * between(0.55, 1, rng) * bell(depth, rng.Float64(), 0.4)
 	}
@@ -59,7 +59,7 @@ func drawCell(s sheet, dyes samples.Matrix, body oval, depth float64, grain []fl
 
 // stain is a section of glands in haematoxylin and eosin, as an 8-bit colour camera sees it.
 func stain(rng *rand.Rand) Example {
-	s := sheet{600, 400}
+	s := canvas{600, 400}
 	haematoxylin, eosin := s.blank(), s.blank()
 	folds, grain := s.clouds(90, rng), s.clouds(5, rng)
 	s.each(func(t int, x, y float64) {

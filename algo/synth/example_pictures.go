@@ -19,7 +19,7 @@ func (c colour) cover(picture samples.Matrix, t int, share float64) {
 }
 
 // hills is a landscape at sunset, with black trees in front.
-func hills(s sheet, rng *rand.Rand) samples.Matrix {
+func hills(s canvas, rng *rand.Rand) samples.Matrix {
 	picture, ridges, haze := samples.NewMatrix(3, s.width*s.height), s.clouds(70, rng), s.clouds(110, rng)
 	s.each(func(t int, x, y float64) {
 		colour{0.1, 0.25, 0.62}.cover(picture, t, 1)
@@ -37,7 +37,7 @@ func hills(s sheet, rng *rand.Rand) samples.Matrix {
 }
 
 // room is a dark room with lamps and a window with blinds.
-func room(s sheet, rng *rand.Rand) samples.Matrix {
+func room(s canvas, rng *rand.Rand) samples.Matrix {
 	picture := samples.NewMatrix(3, s.width*s.height)
 	s.each(func(t int, x, y float64) {
 		pane := ramp(math.Abs(math.Abs(x-0.24)-0.08), 0.075, 0.07) * ramp(math.Abs(y-0.62), 0.33, 0.32)
@@ -58,7 +58,7 @@ func room(s sheet, rng *rand.Rand) samples.Matrix {
 
 // glass is two 8-bit sRGB photographs of one view through a window, with more and less of the room reflected.
 func glass(rng *rand.Rand) Example {
-	s := sheet{480, 320}
+	s := canvas{480, 320}
 	layers := samples.Matrix{slices.Concat(hills(s, rng)...), slices.Concat(room(s, rng)...)}
 	return recorded(samples.Matrix{{0.75, 0.2}, {0.5, 0.48}}, layers, []int{3, s.height, s.width}, func(_ int, light float64) float64 {
 		if light < 0.0031308 {
@@ -68,9 +68,9 @@ func glass(rng *rand.Rand) Example {
 	})
 }
 
-// pictures is an exact mixture of three greyscale pictures, each of which is somewhere alone.
+// pictures is an exact mixture of three greyscale pictures, each of which has pure pixels.
 func pictures(rng *rand.Rand) Example {
-	s := sheet{480, 320}
+	s := canvas{480, 320}
 	whorl, warp := s.blank(), s.clouds(120, rng)
 	s.each(func(t int, x, y float64) {
 		radius := math.Hypot(1.5*(x-0.5), y-0.55)

@@ -9,7 +9,7 @@ import (
 
 // scene is a river among fields and roofs, seen from the air in 61 bands from 400 to 1000 nm.
 func scene(rng *rand.Rand) Example {
-	s := sheet{180, 135}
+	s := canvas{180, 135}
 	cover := samples.NewMatrix(4, s.width*s.height)
 	const water, plants, soil, roofs = 0, 1, 2, 3
 	lay := func(material, t int, share float64) {

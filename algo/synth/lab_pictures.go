@@ -9,13 +9,13 @@ import (
 
 // Haze returns a smooth positive picture.
 func Haze(width, height int, rng *rand.Rand) []float64 {
-	return sheet{width, height}.clouds(float64(max(width, height))/3, rng)
+	return canvas{width, height}.clouds(float64(max(width, height))/3, rng)
 }
 
 // Prints returns three 8-bit pictures like the pursuit paper's fingerprints, and their shape. They are dark
-// ridges on white, so they are correlated, and each is somewhere alone.
+// ridges on white, so they are correlated, and each has pure pixels.
 func Prints() (samples.Matrix, []int) {
-	s, rng := sheet{640, 480}, Rand(1)
+	s, rng := canvas{640, 480}, Rand(1)
 	prints := samples.NewMatrix(3, s.width*s.height)
 	for j, picture := range prints {
 		warp := s.clouds(200, rng)
@@ -33,9 +33,9 @@ func Prints() (samples.Matrix, []int) {
 }
 
 // Portraits returns four 8-bit pictures like the pursuit paper's faces, and their shape. They are aligned,
-// so they are strongly correlated, and none is anywhere quite alone.
+// so they are strongly correlated, and none has a pure pixel.
 func Portraits() (samples.Matrix, []int) {
-	s, rng := sheet{275, 350}, Rand(2)
+	s, rng := canvas{275, 350}, Rand(2)
 	portraits := samples.NewMatrix(4, s.width*s.height)
 	for j, picture := range portraits {
 		for t := range picture {
@@ -50,7 +50,7 @@ func Portraits() (samples.Matrix, []int) {
 }
 
 // drawFace draws one of four faces, which differ in build, hair and collar.
-func drawFace(s sheet, picture []float64, which int, rng *rand.Rand) {
+func drawFace(s canvas, picture []float64, which int, rng *rand.Rand) {
 	paint := func(grey, x, y, halfWidth, halfHeight float64) {
 		s.within(oval{138 + x, y, halfWidth, halfHeight, 0}, func(t int, squared float64) {
 			picture[t] = blend(picture[t], grey*(1-0.2*squared), ramp(squared, 1, 0.85))
@@ -71,6 +71,6 @@ func drawFace(s sheet, picture []float64, which int, rng *rand.Rand) {
 		paint(0.95, x, y, 15, 8)
 		paint(0.05, x, y, 6, 7)
 	}
-	// A bright brooch, at a different place on each dark collar, is where a face comes closest to being alone.
+	// A bright brooch, at a different place on each dark collar, gives each face its purest pixels.
 	paint(1, 46*(build-1.5), 334, 8, 8)
 }

@@ -1,5 +1,8 @@
 // Package synth draws seeded sources and mixtures whose truth is known.
 //
+// The examples imitate real data by drawing. Their numbers are sizes, colours and rates chosen for the look of the
+// result, and nothing depends on them.
+//
 // Sources are sources × samples, and a mixing matrix is channels × sources.
 package synth
 

@@ -47,6 +47,10 @@ const (
 	patience   = 3    // steps in a row that must each gain less than the tolerance
 	backtracks = 12   // trials along one direction
 	sufficient = 1e-4 // Armijo's constant
+
+	// A failed trial shortens the step by the factor that a parabola suggests, kept within the usual safeguards.
+	// Outside the domain there is no parabola.
+	minShrink, maxShrink, outsideShrink = 0.1, 0.5, 0.25
 )
 
 // point is a place with the objective's value and gradient there.
@@ -59,7 +63,8 @@ type point struct {
 func Minimise(f Objective, x []float64, s Settings) Result {
 	here := point{x: x, gradient: make([]float64, len(x))}
 	next := point{x: make([]float64, len(x)), gradient: make([]float64, len(x))}
-	if here.value = f(x, here.gradient); !(here.value < math.Inf(1)) {
+	here.value = f(x, here.gradient)
+	if !(here.value < math.Inf(1)) {
 		return Result{Value: math.Inf(1)}
 	}
 	var past history
@@ -80,8 +85,10 @@ func Minimise(f Objective, x []float64, s Settings) Result {
 			past = nil
 			continue
 		}
-		if idle++; here.value-next.value > s.Tolerance {
+		if here.value-next.value > s.Tolerance {
 			idle = 0
+		} else {
+			idle++
 		}
 		past.remember(here, next)
 		copy(x, next.x)
@@ -101,9 +108,9 @@ func search(f Objective, here point, next *point, direction []float64, reach flo
 		if rise <= sufficient*length*slope {
 			return true
 		}
-		shrink := 0.25
+		shrink := outsideShrink
 		if rise < math.Inf(1) {
-			shrink = min(max(-slope*length/(2*(rise-slope*length)), 0.1), 0.5)
+			shrink = min(max(-slope*length/(2*(rise-slope*length)), minShrink), maxShrink)
 		}
 		length *= shrink
 	}
@@ -123,7 +130,8 @@ func (h *history) remember(from, to point) {
 	s := secant{step: slices.Clone(to.x), change: slices.Clone(to.gradient)}
 	kernel.AddScaled(s.step, from.x, -1)
 	kernel.AddScaled(s.change, from.gradient, -1)
-	if s.curvature = kernel.Dot(s.step, s.change); !(s.curvature > 0) {
+	s.curvature = kernel.Dot(s.step, s.change)
+	if !(s.curvature > 0) {
 		// The function is concave here, and the remembered curvature would keep the steps short.
 		*h = nil
 		return

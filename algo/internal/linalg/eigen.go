@@ -12,17 +12,29 @@ import (
 	"unblend/algo/samples"
 )
 
+const (
+	// leastScale keeps the power of two that rescales a matrix of zeros finite.
+	leastScale = 0x1p-1000
+	// negligibleLength is a length, in a matrix of entries near 1, below which a reflection would underflow.
+	negligibleLength = 0x1p-200
+	// epsilon is the relative rounding error of a float64.
+	epsilon = 0x1p-53
+	// maxSweeps is the most QL steps for each eigenvalue. Two or three are usual.
+	maxSweeps = 50
+)
+
 // Principal returns the eigenvalues of moments (m × m), largest first and none negative,
 // and the eigenvectors as the rows of an m × m matrix in that order.
 //
-// It is the usual tridiagonal QL method, on kernel's loops. With a few hundred channels gonum's EigenSym,
-// which the tests compare with, would take longer in WebAssembly than all the rest of a fit.
-func Principal(moments mat.Symmetric) (powers []float64, axes *mat.Dense, err error) {
+// It is the usual tridiagonal QL method, on kernel's loops. In WebAssembly, gonum's EigenSym takes more than twice as
+// long with 200 channels and nearly four times with 600: see BenchmarkEigensolvers.
+func Principal(moments mat.Symmetric) (eigenvalues []float64, axes *mat.Dense, err error) {
 	m := moments.SymmetricDim()
 	a := mat.DenseCopyOf(moments)
 	entries := a.RawMatrix().Data
+	// Scaling by a power of two is exact, and keeps squares in range.
 	low, high := kernel.Range(entries)
-	_, exponent := math.Frexp(max(-low, high, 0x1p-1000))
+	_, exponent := math.Frexp(max(-low, high, leastScale))
 	kernel.Affine(entries, entries, math.Ldexp(1, -exponent), 0)
 	diagonal, beside, vectors := tridiagonalise(Rows(a))
 	if !kernel.Finite(diagonal) || !diagonalise(diagonal, beside, vectors) {
@@ -33,12 +45,12 @@ func Principal(moments mat.Symmetric) (powers []float64, axes *mat.Dense, err er
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(diagonal[j], diagonal[i]) })
-	powers = make([]float64, m)
+	eigenvalues = make([]float64, m)
 	for rank, i := range order {
-		powers[rank] = math.Ldexp(max(diagonal[i], 0), exponent)
+		eigenvalues[rank] = math.Ldexp(max(diagonal[i], 0), exponent)
 		a.SetRow(rank, vectors[i])
 	}
-	return powers, a, nil
+	return eigenvalues, a, nil
 }
 
 // tridiagonalise overwrites the symmetric a, and returns T and the orthogonal Q with a = Qᵀ·T·Q.
@@ -52,7 +64,7 @@ func tridiagonalise(a samples.Matrix) (diagonal, beside []float64, q samples.Mat
 		v, rest := row[k+1:], a[k+1:].Slice(k+1, m)
 		diagonal[k] = row[k]
 		length := math.Sqrt(kernel.Dot(v, v))
-		if !(length > 0x1p-200) {
+		if !(length > negligibleLength) {
 			clear(v)
 			continue
 		}
@@ -80,7 +92,7 @@ func tridiagonalise(a samples.Matrix) (diagonal, beside []float64, q samples.Mat
 // diagonalise leaves the eigenvalues in diagonal, and turns the rows of q into their eigenvectors.
 // It reports whether it converged.
 func diagonalise(diagonal, beside []float64, q samples.Matrix) bool {
-	negligible := 0x1p-53 * math.Sqrt((kernel.Dot(diagonal, diagonal)+2*kernel.Dot(beside, beside))/float64(len(q)))
+	negligible := epsilon * math.Sqrt((kernel.Dot(diagonal, diagonal)+2*kernel.Dot(beside, beside))/float64(len(q)))
 	for first, sweeps := 0, 0; first < len(q); sweeps++ {
 		last := first
 		for math.Abs(beside[last]) > negligible {
@@ -89,7 +101,7 @@ func diagonalise(diagonal, beside []float64, q samples.Matrix) bool {
 		switch {
 		case last == first:
 			first++
-		case sweeps > 50*len(q):
+		case sweeps > maxSweeps*len(q):
 			return false
 		default:
 			sweep(diagonal[first:last+1], beside[first:last+1], q[first:last+1])

@@ -35,6 +35,15 @@ func Mul(w mat.Matrix, x samples.Matrix) samples.Matrix {
 	return y
 }
 
+// MulVector returns the matrix of these rows times v.
+func MulVector(rows [][]float64, v []float64) []float64 {
+	product := make([]float64, len(rows))
+	for i, row := range rows {
+		product[i] = kernel.Dot(row, v)
+	}
+	return product
+}
+
 // Moments returns the mean of x·xᵀ over the samples of x (m × N). It is the covariance if x is centred.
 func Moments(x samples.Matrix) *mat.SymDense {
 	sums := mat.NewDense(len(x), len(x), nil)
@@ -59,7 +68,7 @@ func Scaled(moments *mat.SymDense, gains []float64) *mat.SymDense {
 func Centre(x samples.Matrix) []float64 {
 	means := make([]float64, len(x))
 	for c, row := range x {
-		means[c] = kernel.Sum(row) / float64(len(row))
+		means[c] = kernel.Mean(row)
 		kernel.Affine(row, row, 1, -means[c])
 	}
 	return means
@@ -69,9 +78,9 @@ func Centre(x samples.Matrix) []float64 {
 const rankTolerance = 1e-14
 
 // Rank counts the eigenvalues, given largest first, that are more than rounding.
-func Rank(powers []float64) int {
+func Rank(eigenvalues []float64) int {
 	rank := 0
-	for rank < len(powers) && powers[rank] > rankTolerance*powers[0] {
+	for rank < len(eigenvalues) && eigenvalues[rank] > rankTolerance*eigenvalues[0] {
 		rank++
 	}
 	return rank

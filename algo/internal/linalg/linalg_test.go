@@ -26,21 +26,21 @@ func TestPrincipalMatchesGonum(t *testing.T) {
 			}
 			return scale * rng.NormFloat64()
 		}))
-		powers, axes, err := linalg.Principal(moments)
+		eigenvalues, axes, err := linalg.Principal(moments)
 		var reference mat.EigenSym
 		if err != nil || !reference.Factorize(moments, true) {
 			t.Fatal(err)
 		}
 		for i, want := range reference.Values(nil) {
-			if !(math.Abs(powers[m-1-i]-want) <= 1e-14*powers[0]) {
-				t.Fatalf("eigenvalue %v, want %v", powers[m-1-i], want)
+			if !(math.Abs(eigenvalues[m-1-i]-want) <= 1e-14*eigenvalues[0]) {
+				t.Fatalf("eigenvalue %v, want %v", eigenvalues[m-1-i], want)
 			}
 		}
 		var rebuilt, gram mat.Dense
-		rebuilt.Product(axes.T(), mat.NewDiagDense(m, powers), axes)
+		rebuilt.Product(axes.T(), mat.NewDiagDense(m, eigenvalues), axes)
 		rebuilt.Sub(&rebuilt, moments)
 		gram.Mul(axes, axes.T())
-		if mat.Norm(&rebuilt, 1) > 1e-13*powers[0] || !mat.EqualApprox(&gram, linalg.Identity(m), 1e-13) {
+		if mat.Norm(&rebuilt, 1) > 1e-13*eigenvalues[0] || !mat.EqualApprox(&gram, linalg.Identity(m), 1e-13) {
 			t.Fatal("the axes are not orthonormal eigenvectors")
 		}
 	})

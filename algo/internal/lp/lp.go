@@ -17,6 +17,15 @@ import (
 // Tolerance is the violation of a constraint that counts as rounding. Scale normals to about unit length.
 const Tolerance = 1e-11
 
+const (
+	// perturbation is the least starting price, as a share of the objective's length. It is too small to move the optimum.
+	perturbation = 1e-10
+	// leastPivot is the smallest pivot, as a share of the largest candidate, that does not magnify rounding too much.
+	leastPivot = 1e-10
+	// A solution takes a few pivots for each variable. These limits only stop cycling.
+	basePivots, pivotsPerVariable = 1000, 200
+)
+
 // Program maximises objective·z over |z[i]| ≤ bound and the constraints that it has been given.
 type Program struct {
 	// Point is the optimum so far.
@@ -43,7 +52,7 @@ func New(objective []float64, bound float64) *Program {
 	d := len(objective)
 	p := &Program{Point: make([]float64, d), edges: samples.NewMatrix(d, d), prices: make([]float64, d), bound: bound}
 	// Prices that are positive and unrelated keep the method from cycling.
-	nudge := 1e-10 * math.Sqrt(kernel.Dot(objective, objective))
+	nudge := perturbation * math.Sqrt(kernel.Dot(objective, objective))
 	for i, c := range objective {
 		p.edges[i][i] = math.Copysign(1, c)
 		p.Point[i] = math.Copysign(bound, c)
@@ -57,22 +66,23 @@ func New(objective []float64, bound float64) *Program {
 // Each call must repeat the constraints of the one before, and may add more.
 func (p *Program) Solve(normals samples.Matrix, limits []float64) error {
 	excess := make([]float64, len(limits))
-	for range 1000 + 200*len(p.Point) {
+	for range basePivots + pivotsPerVariable*len(p.Point) {
 		kernel.Mul([][]float64{excess}, [][]float64{p.Point}, normals)
 		kernel.AddScaled(excess, limits, -1)
 		_, worst := kernel.Range(excess)
-		var violated constraint
+		violated := p.sideBeyond()
 		if worst > Tolerance {
 			j := slices.Index(excess, worst)
 			violated = constraint{normals.Column(j), limits[j]}
-		} else if violated = p.sideBeyond(); violated.normal == nil {
+		}
+		if violated.normal == nil {
 			return nil
 		}
 		if !p.pivot(violated) {
-			return fault.New(fault.NoSolution, "No answer meets every sample's constraint. Use the method 'auto', which allows for noise.")
+			return fault.New(fault.NoSolution, "No unmixing makes every sample nonnegative. Use the method 'auto', which allows for noise.")
 		}
 	}
-	return fault.New(fault.NoSolution, "The linear program did not settle, because the samples are too close to degenerate.")
+	return fault.New(fault.NoSolution, "The linear program did not converge, because the samples are too close to degenerate. Use the method 'auto'.")
 }
 
 // sideBeyond returns a side of the box that Point is beyond. Its normal is nil if there is none.
@@ -96,7 +106,7 @@ func (p *Program) pivot(violated constraint) bool {
 	low, high := kernel.Range(shares)
 	leaving, price := -1, math.Inf(1)
 	for i, share := range shares {
-		if share > 1e-10*max(-low, high) && p.prices[i]/share < price {
+		if share > leastPivot*max(-low, high) && p.prices[i]/share < price {
 			leaving, price = i, p.prices[i]/share
 		}
 	}

@@ -20,11 +20,24 @@ type set = uint64
 // cacheBits sizes the table of factorisations. Up to this many sources, every set has its own place.
 const cacheBits = 10
 
-// Solver is not safe for concurrent use.
+const (
+	// rounding is the share of a sample's total below which a negative amount counts as zero.
+	rounding = 1e-13
+	// blockTries is how often exchanging all the wrong sources may fail to lessen them. Júdice and Pires use the same.
+	blockTries = 3
+	// stepsPerSource is far more than a solution takes. It only stops a cycle that rounding causes.
+	stepsPerSource = 100
+	// goldenRatioHash is 2⁶⁴/φ. Multiplying by it spreads the sets evenly over the table.
+	goldenRatioHash = 0x9e3779b97f4a7c15
+	// leastPivot is the share of a diagonal entry that rounding leaves in a Cholesky pivot.
+	leastPivot = 1e-16
+)
+
+// Solver projects the samples of one problem. It is not safe for concurrent use.
 type Solver struct {
 	covariance samples.Matrix
 	cache      []factor
-	// The rest is room for one block and one sample.
+	// The rest is scratch space. prices are the Lagrange multipliers λ, and held is the solution with some sources held at zero.
 	places             []int
 	negative           []set
 	free, held, prices []float64
@@ -66,7 +79,7 @@ func (s *Solver) Project(amounts samples.Matrix) {
 			s.free[j] = row[t]
 			size += math.Abs(row[t])
 		}
-		s.pivot(zeros, 1e-13*size)
+		s.pivot(zeros, rounding*size)
 		for j, v := range s.held {
 			if v < 0 {
 				v = 0
@@ -79,15 +92,18 @@ func (s *Solver) Project(amounts samples.Matrix) {
 // pivot leaves the solution for free in held, starting from a guess at its zeros.
 func (s *Solver) pivot(zeros set, tolerance float64) {
 	fewest, patience := len(s.free)+1, 0
-	for range 100 * len(s.free) {
+	for range stepsPerSource * len(s.free) {
 		wrong := s.hold(zeros, tolerance)
 		if wrong == 0 {
 			return
 		}
 		// Exchanging every wrong source at once may cycle. Exchanging only the last cannot.
-		if count := bits.OnesCount64(wrong); count < fewest {
-			fewest, patience = count, 3
-		} else if patience--; patience < 0 {
+		switch count := bits.OnesCount64(wrong); {
+		case count < fewest:
+			fewest, patience = count, blockTries
+		case patience > 0:
+			patience--
+		default:
 			wrong = 1 << (bits.Len64(wrong) - 1)
 		}
 		zeros ^= wrong
@@ -139,7 +155,7 @@ func (s *Solver) hold(zeros set, tolerance float64) (wrong set) {
 func (s *Solver) factorFor(zeros set) *factor {
 	place := zeros
 	if len(s.free) > cacheBits {
-		place = zeros * 0x9e3779b97f4a7c15 >> (64 - cacheBits)
+		place = zeros * goldenRatioHash >> (64 - cacheBits)
 	}
 	f := &s.cache[place]
 	if f.of != zeros {
@@ -166,7 +182,7 @@ func (f *factor) factorise(of set, covariance samples.Matrix) {
 				f.lower = append(f.lower, sum*f.lower[above-1])
 			} else {
 				// Nearly dependent sources can round a pivot to zero or less.
-				f.lower = append(f.lower, 1/math.Sqrt(max(sum, 1e-16*covariance[a][a])))
+				f.lower = append(f.lower, 1/math.Sqrt(max(sum, leastPivot*covariance[a][a])))
 			}
 		}
 	}

@@ -2,7 +2,7 @@ import type { CallOptions } from '../call-options.ts';
 import { UnblendError } from '../errors.ts';
 import type { Descent, Landscape } from '../generated/types.ts';
 import { callLab } from './mixtures.ts';
-import { type Settings, settle } from './settings.ts';
+import { type Settings, withDefaults } from './settings.ts';
 import { inParallel } from './sweep.ts';
 
 export type Place = [across: number, up: number];
@@ -46,7 +46,7 @@ const linear: LandscapeFigure = {
   ],
 };
 
-/** The map spans one period of θ. Below λ = 0 the separating curve folds, and that is where the local minima are. */
+/** The map spans one period of θ. Below λ = 0 the separating curve is not monotone, and that is where the local minima are. */
 const curved: LandscapeFigure = {
   title: 'Figure 3: the landscape of a post-nonlinear mixture',
   defaults: { ...shared, kernel: 'cauchy', bandwidth: 3, distortion: 3 },
@@ -85,7 +85,7 @@ function landscapeOf(name: LandscapeName, chosen: Partial<Own>): Landscape {
     throw new UnblendError('bad-option', `There is no landscape "${name}". Use one of ${known}.`);
   }
   const { map, defaults } = landscapes[name];
-  return { ...map, ...settle(defaults, chosen) };
+  return { ...map, ...withDefaults(defaults, chosen) };
 }
 
 /** The criterion at the centres of a square grid over a landscape. */
@@ -96,12 +96,18 @@ export interface Survey {
   heights: number[][];
 }
 
+/** A million evaluations of the criterion already take minutes. */
+const maxGridSize = 1000;
+
 /** Evaluates a landscape on a grid of `size` × `size` cells, a row at a time on several workers. */
 export async function survey(name: LandscapeName, size: number, options: LandscapeOptions = {}): Promise<Survey> {
   const { signal, ...chosen } = options;
   const landscape = landscapeOf(name, chosen);
-  if (!Number.isInteger(size) || size < 1 || size > 1000) {
-    throw new UnblendError('bad-option', `The size of the grid is ${size}, and must be a whole number from 1 to 1000.`);
+  if (!Number.isInteger(size) || size < 1 || size > maxGridSize) {
+    throw new UnblendError(
+      'bad-option',
+      `The size of the grid is ${size}, and must be a whole number from 1 to ${maxGridSize}.`,
+    );
   }
   const { low, high } = landscape;
   const centres = (axis: 0 | 1): number[] =>

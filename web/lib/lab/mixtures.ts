@@ -10,7 +10,7 @@ import { laidOutLike, type Signals, type TypedArray } from '../signals.ts';
 export const callLab = <Result>(operation: string, request: object, options?: CallOptions, sources?: Signals) =>
   call<Result>(operation, toJson(request), sources ? [toInput(sources)] : [], onlyCallOptions(options));
 
-/** Drawn sources. 'prints' and 'portraits' stand in for the pursuit paper's pictures. */
+/** Simulated sources. 'prints' and 'portraits' stand in for the pursuit paper's pictures. */
 export type Sample = 'prints' | 'portraits' | 'pictures' | 'sounds';
 
 export async function sample(name: Sample, options?: CallOptions): Promise<Signals> {

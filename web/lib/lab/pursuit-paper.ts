@@ -2,7 +2,7 @@ import { UnblendError } from '../errors.ts';
 import type { MethodName, Outcome, TrialScores } from '../generated/types.ts';
 import { figure3, type Sample, trial } from './mixtures.ts';
 import type { Settings } from './settings.ts';
-import { type Experiment, experiment, type Reading, tally } from './sweep.ts';
+import { type Experiment, experiment, type SeriesSource, startSweep } from './sweep.ts';
 
 const compared = figure3.methods;
 
@@ -18,7 +18,11 @@ const paperNames: Partial<Record<MethodName, string>> = {
 const labelOf = (method: MethodName): string => paperNames[method] ?? method;
 
 /** One series a method. `paper` has a column for each of them. */
-function byMethod(names: MethodName[], score: keyof TrialScores, paper?: number[][]): Reading<Outcome, MethodName>[] {
+function byMethod(
+  names: MethodName[],
+  score: keyof TrialScores,
+  paper?: number[][],
+): SeriesSource<Outcome, MethodName>[] {
   return names.map((method, i) => ({
     name: labelOf(method),
     of: method,
@@ -45,10 +49,10 @@ function againstSources(title: string, correlation: number, score: 'msse' | 'sec
     title,
     defaults: { samples: 30_000, correlation, purity: 1, snr: 0, runs: 5, seed: 0 },
     plan: ({ runs: _, ...recipe }: Changes & Pick<Settings, 'samples' | 'runs'>) => [
-      tally({
+      startSweep({
         xLabel: 'Sources',
         x: [4, 8, 12, 16, 20],
-        run: ({ x: sources, rival: method, seed }, options) =>
+        run: ({ x: sources, variant: method, seed }, options) =>
           trial({ ...recipe, sources, method, seed }, undefined, options),
         panels: [{ title: heading, yLabel, logY: score === 'seconds', series: byMethod(compared, score, paper) }],
       }),
@@ -57,7 +61,7 @@ function againstSources(title: string, correlation: number, score: 'msse' | 'sec
 }
 
 function onPictures(title: string, sample: Sample, msse: number[], seconds: number[]): Experiment {
-  const series: Reading<Outcome>[] = [
+  const series: SeriesSource<Outcome>[] = [
     { name: 'Mean M-SSE (dB)', read: ({ scores }) => scores?.msse, paper: msse, decimals: 1 },
     { name: 'Centred M-SSE (dB)', read: ({ scores }) => scores?.centred, decimals: 1 },
     { name: 'Median time (s)', read: ({ scores }) => scores?.seconds, paper: seconds, median: true },
@@ -67,7 +71,7 @@ function onPictures(title: string, sample: Sample, msse: number[], seconds: numb
     sample,
     defaults: { correlation: 0, purity: 0, snr: 0, runs: 10, seed: 0 },
     plan: ({ runs: _, ...recipe }: Changes & Pick<Settings, 'runs'>, pictures) => [
-      tally({
+      startSweep({
         xLabel: 'Method',
         x: compared,
         name: labelOf,
@@ -90,10 +94,10 @@ const againstNoise = experiment({
     // The paper's matrix is for four faces. Any other number of pictures is mixed at random.
     const mixing = pictures?.channels.length === figure3.mixing.length ? figure3.mixing : undefined;
     return [
-      tally({
+      startSweep({
         xLabel: `SNR (dB), 10·log₁₀ of the ratio of ${convention}`,
         x: [20, 25, 30, 35, 40, 45, 50],
-        run: ({ x, rival: method, seed }, options) =>
+        run: ({ x, variant: method, seed }, options) =>
           trial({ mixing, snr: factor * x, method, seed }, pictures, options),
         panels: [
           { title: 'Mean M-SSE (dB)', yLabel: 'M-SSE (dB)', series: byMethod(underNoise, 'msse') },

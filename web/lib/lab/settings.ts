@@ -24,7 +24,7 @@ export interface Settings {
 }
 
 /** The defaults with the caller's choices laid over them. Go checks the values. */
-export function settle<Own extends Partial<Settings>>(defaults: Own, chosen: Partial<Settings> = {}): Own {
+export function withDefaults<Own extends Partial<Settings>>(defaults: Own, chosen: Partial<Settings> = {}): Own {
   const given = Object.entries(chosen).filter(([, value]) => value !== undefined);
   const [unknown] = given.find(([name]) => !Object.hasOwn(defaults, name)) ?? [];
   if (unknown) {

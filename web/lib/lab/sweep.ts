@@ -7,7 +7,7 @@ import type { Settings } from './settings.ts';
 
 /** One entry of a table, or one point of a curve. */
 export interface Cell {
-  /** Over the runs that gave an answer. It is absent until one has. */
+  /** The mean or median over the runs that gave an answer. It is absent until one has. */
   value?: number;
   answered: number;
   /** The runs in which the method gave no answer. */
@@ -36,10 +36,10 @@ export interface Panel {
 }
 
 /** How a series is read from the results of runs. */
-export interface Reading<Result, Rival = undefined> extends Omit<Series, 'cells'> {
-  /** Whose runs it reads. */
-  of?: Rival;
-  /** Undefined means no answer. */
+export interface SeriesSource<Result, Variant = undefined> extends Omit<Series, 'cells'> {
+  /** The method or kernel whose runs it reads. */
+  of?: Variant;
+  /** The value of one run. Undefined means that the method gave no answer. */
   read(result: Result): number | undefined;
   /** Times are medians, because a worker's first runs are slow. Everything else is a mean. */
   median?: boolean;
@@ -47,18 +47,18 @@ export interface Reading<Result, Rival = undefined> extends Omit<Series, 'cells'
 }
 
 /** Runs of one computation at each x, and the panels that are read from them. */
-export interface Sweep<X extends number | string, Result, Rival> extends Pick<Panel, 'xLabel' | 'logX'> {
+export interface Sweep<X extends number | string, Result, Variant> extends Pick<Panel, 'xLabel' | 'logX'> {
   x: readonly X[];
   /** What to call an x, if not itself. */
   name?(x: X): string;
-  /** It is run for each rival, a method or a kernel, that some series reads. */
-  run(at: { x: X; rival?: Rival; seed: number }, options: CallOptions): Promise<Result>;
-  panels: (Pick<Panel, 'title' | 'yLabel' | 'logY'> & { series: Reading<Result, Rival>[] })[];
+  /** It is run for each variant, a method or a kernel, that some series reads. */
+  run(at: { x: X; variant?: Variant; seed: number }, options: CallOptions): Promise<Result>;
+  panels: (Pick<Panel, 'title' | 'yLabel' | 'logY'> & { series: SeriesSource<Result, Variant>[] })[];
 }
 
 /** A sweep in progress. */
-export interface Tally {
-  /** For each x and rival, makes one run and keeps its result. */
+export interface RunningSweep {
+  /** For each x and variant, makes one run and keeps its result. */
   steps: ((seed: number, options: CallOptions) => Promise<void>)[];
   panels(): Panel[];
 }
@@ -68,34 +68,36 @@ export interface Experiment<Own extends Partial<Settings> = Partial<Settings>> {
   /** The pictures that it uses unless others are given. */
   sample?: Sample;
   defaults: Own & Pick<Settings, 'runs' | 'seed'>;
-  plan(settings: Own, pictures?: Signals): Tally[];
+  plan(settings: Own, pictures?: Signals): RunningSweep[];
 }
 
 /** Lets `plan` see the type of `defaults`. */
 export const experiment = <Own extends Partial<Settings>>(definition: Experiment<Own>): Experiment => definition;
 
 /** The values are sorted first, so that the order in which runs finish changes no digit. */
-function summarise<Result>({ read, median }: Reading<Result, unknown>, results: Result[]): Cell {
+function summarise<Result>({ read, median }: SeriesSource<Result, unknown>, results: Result[]): Cell {
   const values = results.flatMap((result) => read(result) ?? []).sort((a, b) => a - b);
   const counted = median ? values.slice((values.length - 1) >> 1, (values.length >> 1) + 1) : values;
   const value = counted.length ? counted.reduce((sum, each) => sum + each) / counted.length : undefined;
   return { value, answered: values.length, unanswered: results.length - values.length };
 }
 
-export function tally<X extends number | string, Result, Rival = undefined>(sweep: Sweep<X, Result, Rival>): Tally {
-  const rivals = new Set(sweep.panels.flatMap(({ series }) => series.map(({ of }) => of)));
-  const points = sweep.x.flatMap((x) => [...rivals].map((rival) => ({ x, rival, results: [] as Result[] })));
-  const seriesOf = (reading: Reading<Result, Rival>): Series => ({
-    name: reading.name,
-    decimals: reading.decimals,
+export function startSweep<X extends number | string, Result, Variant = undefined>(
+  sweep: Sweep<X, Result, Variant>,
+): RunningSweep {
+  const variants = new Set(sweep.panels.flatMap(({ series }) => series.map(({ of }) => of)));
+  const points = sweep.x.flatMap((x) => [...variants].map((variant) => ({ x, variant, results: [] as Result[] })));
+  const seriesOf = (source: SeriesSource<Result, Variant>): Series => ({
+    name: source.name,
+    decimals: source.decimals,
     cells: points
-      .filter(({ rival }) => rival === reading.of)
-      .map(({ results }, i) => ({ ...summarise(reading, results), paper: reading.paper?.[i] })),
+      .filter(({ variant }) => variant === source.of)
+      .map(({ results }, i) => ({ ...summarise(source, results), paper: source.paper?.[i] })),
   });
   const axis = { xLabel: sweep.xLabel, logX: sweep.logX, x: sweep.x.map((x) => sweep.name?.(x) ?? x) };
   return {
-    steps: points.map(({ x, rival, results }) => async (seed, options) => {
-      results.push(await sweep.run({ x, rival, seed }, options));
+    steps: points.map(({ x, variant, results }) => async (seed, options) => {
+      results.push(await sweep.run({ x, variant, seed }, options));
     }),
     panels: () => sweep.panels.map((panel) => ({ ...panel, ...axis, series: panel.series.map(seriesOf) })),
   };

@@ -24,9 +24,7 @@ var Distortions = [...]func(z float64) float64{
 // The channels take the distortions in turn, from the one numbered first.
 func Bend(x samples.Matrix, first int) samples.Matrix {
 	for c, row := range x {
-		count := float64(len(row))
-		mean := kernel.Sum(row) / count
-		deviation := math.Sqrt(kernel.Dot(row, row)/count - mean*mean)
+		deviation := math.Sqrt(kernel.Variance(row))
 		for t, v := range row {
 			row[t] = Distortions[(first+c)%len(Distortions)](v / deviation)
 		}
@@ -48,10 +46,10 @@ func CrosstalkMixing(n int, rng *rand.Rand) *mat.Dense {
 	}
 }
 
-// Uniform returns a draw, for Fill, from the uniform law on [−1, 1).
+// Uniform returns a draw, for Fill, from the uniform distribution on [−1, 1).
 func Uniform(rng *rand.Rand) func() float64 { return func() float64 { return 2*rng.Float64() - 1 } }
 
-// Laplace returns a draw, for Fill, from Laplace's law of variance 2.
+// Laplace returns a draw, for Fill, from the Laplace distribution of variance 2.
 func Laplace(rng *rand.Rand) func() float64 {
 	return func() float64 { return rng.ExpFloat64() - rng.ExpFloat64() }
 }

@@ -5,13 +5,13 @@ import (
 	"math/rand/v2"
 )
 
-// sheet is the size of the pictures that an example draws. A picture is its rows, top first, in one slice.
-type sheet struct{ width, height int }
+// canvas is the size of the pictures that an example draws. A picture is its rows, top first, in one slice.
+type canvas struct{ width, height int }
 
-func (s sheet) blank() []float64 { return make([]float64, s.width*s.height) }
+func (s canvas) blank() []float64 { return make([]float64, s.width*s.height) }
 
 // each calls f for every pixel, with its place as shares of the width and the height.
-func (s sheet) each(f func(t int, x, y float64)) {
+func (s canvas) each(f func(t int, x, y float64)) {
 	for t := range s.width * s.height {
 		f(t, float64(t%s.width)/float64(s.width), float64(t/s.width)/float64(s.height))
 	}
@@ -30,7 +30,7 @@ func (o oval) at(turn, out float64) (x, y float64) {
 }
 
 // within calls f for every pixel of o, with its squared distance from the centre: 1 is the rim.
-func (s sheet) within(o oval, f func(t int, squared float64)) {
+func (s canvas) within(o oval, f func(t int, squared float64)) {
 	sin, cos := math.Sincos(o.angle)
 	reach := max(o.long, o.short)
 	for row := max(int(o.y-reach), 0); row <= min(int(o.y+reach), s.height-1); row++ {
@@ -45,12 +45,12 @@ func (s sheet) within(o oval, f func(t int, squared float64)) {
 }
 
 // glow lights a soft spot.
-func (s sheet) glow(picture []float64, o oval, peak float64) {
+func (s canvas) glow(picture []float64, o oval, peak float64) {
 	s.within(o, func(t int, squared float64) { picture[t] = max(picture[t], peak*(1-squared)*(1-squared)) })
 }
 
 // thread lights a line of soft spots from the first, turning by bend at each pixel.
-func (s sheet) thread(picture []float64, from oval, length, bend, peak float64) {
+func (s canvas) thread(picture []float64, from oval, length, bend, peak float64) {
 	for range int(length) {
 		s.glow(picture, from, peak)
 		from.x, from.y, from.angle = from.x+math.Cos(from.angle), from.y+math.Sin(from.angle), from.angle+bend
@@ -58,7 +58,7 @@ func (s sheet) thread(picture []float64, from oval, length, bend, peak float64) 
 }
 
 // clouds returns smooth noise about 0.5, with features of the given size in pixels and finer ones upon them.
-func (s sheet) clouds(size float64, rng *rand.Rand) []float64 {
+func (s canvas) clouds(size float64, rng *rand.Rand) []float64 {
 	picture := s.blank()
 	for _, weight := range []float64{0.55, 0.28, 0.17} {
 		knots := Fill(int(float64(s.height)/size)+2, int(float64(s.width)/size)+2, rng.Float64)
