@@ -18,6 +18,8 @@ const (
 	leastDeviation = 0.05
 	// roughnessPenalty, over the root of the number of samples, weighs E[ψ′²]. It keeps the noise of a score to a few percent.
 	roughnessPenalty = 0.5
+	// A source of a few values lies where its score is zero, so that score is made no more than twice as strong.
+	leastProduct = 0.5
 	// quantileSamples are enough to place and scale the table.
 	quantileSamples = 511
 )
@@ -61,6 +63,13 @@ func (d *density) fit(y []float64, scratch samples.Matrix) {
 	for k := range score {
 		score[k] += edgeTanh[k]
 	}
+	// A true score has E[ψ·(y − median)] = 1. The penalty shrinks that, and too weak a score would push the sources together.
+	product := 0.0
+	for k, sums := range moments {
+		product += (sums[0]-sums[1])*score[k]*edgeTanh[k] + sums[1]*score[k+1]*edgeTanh[k+1]
+	}
+	kernel.Affine(score[:], score[:], 1/max(product/float64(len(y)), leastProduct), 0)
+
 	level := 0.0
 	for k := range d.table {
 		linear, quadratic := cellWidth*score[k], cellWidth*(score[k+1]-score[k])/2
