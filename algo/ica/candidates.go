@@ -91,7 +91,8 @@ func (r recording) tryAll(candidates []candidate, rng *rand.Rand) (trials []tria
 			}
 		}
 		for _, b := range starts {
-			if t, err := r.try(c, b, x, order); err == nil && t.judge(heldOut) == nil {
+			t, err := r.try(c, b, x, order)
+			if err == nil && t.judge(heldOut) == nil {
 				trials = append(trials, t)
 			}
 		}

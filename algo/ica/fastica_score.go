@@ -34,6 +34,7 @@ type score struct {
 // fitScore returns the score that fits the standardised y best, of several shapes. room is as long as y.
 func fitScore(y, room []float64) score {
 	peak := roughMedian(y)
+	// In turn they suit long tails, short tails, a sharp peak, and skew either way.
 	shapes := []shape{{0, 1}, {}, {peak, 0.25}, {-1, 0.5}, {1, 0.5}}
 	var best score
 	for i, g := range shapes {
@@ -52,7 +53,8 @@ func projectScore(g shape, y, room []float64) score {
 	mean, along := kernel.Sum(room)/count, kernel.Dot(room, y)/count
 	variance := kernel.Dot(room, room)/count - mean*mean
 	// On a source of two values g is a line, and nothing of it would be left.
-	unexplained := max(variance-along*along, 1e-3*variance)
+	const leastUnexplained = 1e-3
+	unexplained := max(variance-along*along, leastUnexplained*variance)
 	surplus := slope/count - along
 	// A negative linear term under a bounded g would leave the likelihood without a maximum.
 	weight := surplus / unexplained
@@ -82,10 +84,8 @@ func (s score) scaleCurvature(y, room []float64) float64 {
 	return max((kernel.Dot(room, y)/float64(len(y))-1)/stretch, 0)
 }
 
+// roughMedian is good to a tenth of a standard deviation, which is enough to place a soft sign.
 func roughMedian(y []float64) float64 {
-	few := make([]float64, min(len(y), 127))
-	for i := range few {
-		few[i] = y[i*len(y)/len(few)]
-	}
-	return samples.Quantile(few, 0.5)
+	const enough = 127
+	return samples.Quantile(evenSubsample(samples.Matrix{y}, enough)[0], 0.5)
 }

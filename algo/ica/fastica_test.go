@@ -90,7 +90,7 @@ func TestFastICASeparatesAnyLawsInAnyChannels(t *testing.T) {
 }
 
 // The fixed-point iteration alone fails on about one of these in ten.
-func TestFastICAUntanglesLawsWithNoKurtosis(t *testing.T) {
+func TestFastICASeparatesDistributionsWithNoKurtosis(t *testing.T) {
 	for seed := range uint64(30) {
 		rng := synth.Rand(seed)
 		sources := synth.Fill(3, 4000, laws(rng)[4])
@@ -101,7 +101,7 @@ func TestFastICAUntanglesLawsWithNoKurtosis(t *testing.T) {
 	}
 }
 
-// The draw of 4,096 samples alone gives about −35 dB.
+// The subsample of 4,096 samples alone gives about −35 dB.
 func TestFastICAHasTheAccuracyOfAllTheSamples(t *testing.T) {
 	rng := synth.Rand(2)
 	sources := slices.Concat(synth.Fill(2, 300_000, synth.Laplace(rng)), synth.Fill(2, 300_000, synth.Uniform(rng)))

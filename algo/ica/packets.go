@@ -21,6 +21,9 @@ const (
 	imageLevels, imagePatch   = 2, 96
 )
 
+// leastInside is the share of a patch that a level's filters must leave clear of its edges, for the level to be tried.
+const leastInside = 0.25
+
 // patches is a bounded part of a series or of images: rectangles of one size, one after another in memory.
 // A series has rectangles of height 1.
 type patches struct {
@@ -32,7 +35,8 @@ type patches struct {
 func cutPatches(x samples.Reader, height, width, limit int) patches {
 	channels, count := x.Dims()
 	p := patches{height: height, width: width}
-	if side := imagePatch; height*width > limit {
+	if height*width > limit {
+		side := imagePatch
 		if height == 1 {
 			side = seriesPatch
 		}
@@ -62,8 +66,8 @@ type band struct {
 	inside []int
 }
 
-// draw returns up to limit samples of the band, none missing.
-func (b band) draw(limit int) samples.Matrix {
+// subsample returns up to limit samples of the band, none missing.
+func (b band) subsample(limit int) samples.Matrix {
 	places := make([]int, min(limit, len(b.inside)))
 	for i := range places {
 		places[i] = b.inside[i*len(b.inside)/len(places)]
@@ -82,7 +86,7 @@ func (p patches) bands() iter.Seq[band] {
 	inside := [][]int{p.inside(0)}
 	for level := range levels {
 		places := p.inside((len(daubechies4) - 1) * (2<<level - 1))
-		if len(places) < len(inside[0])/4+1 {
+		if float64(len(places)) <= leastInside*float64(len(inside[0])) {
 			break
 		}
 		inside = append(inside, places)

@@ -35,7 +35,8 @@ func spectrogram(x samples.Reader, b Basis) (re, im samples.Matrix) {
 	fft, spectrum, filled := fourier.NewFFT(length), make([]complex128, length/2+1), 0
 	for frame := range frames {
 		samples.ReadBlock(x, frame*(count-length)/max(frames-1, 1), mixed)
-		if b.project(components, mixed); !kernel.Finite(components[0]) {
+		b.project(components, mixed)
+		if !kernel.Finite(components[0]) {
 			continue
 		}
 		for i, row := range components {

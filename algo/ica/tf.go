@@ -24,7 +24,15 @@ const (
 	leastCluster, leastNovelty = 4, 0.4
 	// leastClustered is the share of the points that real clusters hold. Chance gives two sources a third, and more sources less.
 	leastClustered = 0.45
-	shiftSteps     = 12
+	// mostKept is the largest share of the points that is kept. Sources are seldom alone at more.
+	mostKept = 1.0 / 8
+	// quietWeight scales a quiet point's penalty, so that one at quietShare counts as an ellipse with axes of 1 to 30.
+	quietWeight = 1e-3
+	// A centre takes shiftSteps under a kernel that narrows by a factor each step: from the width of a cluster to half a degree.
+	shiftSteps                       = 12
+	firstWidth, narrowing, lastWidth = 0.15, 0.7, 0.01
+	// tiny keeps a silent point from dividing by zero.
+	tiny = 1e-100
 )
 
 // TF is Reju, Koh and Soon's time-frequency method. Where one source is alone in the short-time Fourier transform,
@@ -36,7 +44,8 @@ func TF(x samples.Reader, n int, rng *rand.Rand) (b Basis, found int, err error)
 	if _, count := x.Dims(); count < shortestFrame {
 		return b, 0, fault.New(fault.TooFewSamples, "%d samples are too few for a spectrum. Give at least %d.", count, shortestFrame)
 	}
-	if b, err = whitenSubsample(x, n, rng); err != nil {
+	b, err = whitenSubsample(x, n, rng)
+	if err != nil {
 		return b, 0, err
 	}
 	_, n = b.Mixing.Dims()
@@ -44,7 +53,7 @@ func TF(x samples.Reader, n int, rng *rand.Rand) (b Basis, found int, err error)
 	points := singleSourcePoints(re, im, keptPoints+keptPerSource*n)
 	if len(points[0]) == 0 {
 		return b, 0, fault.New(fault.TooFewSamples,
-			"No stretch of the signal is free of missing samples, so it has no spectrum. Fill the gaps, or use the method 'fastica'.")
+			"No stretch of the signal is free of missing samples, so it has no spectrum. Fill the gaps, or use another method.")
 	}
 	centres, found := clusterCentres(points)
 	unmixing, err := linalg.PseudoInverse(linalg.Dense(centres).T())
@@ -70,14 +79,14 @@ func singleSourcePoints(re, im samples.Matrix, limit int) samples.Matrix {
 	quiet := quietShare * (kernel.Sum(rr) + kernel.Sum(ii)) / float64(count)
 	for t := range impurity {
 		// The first term is about the squared ratio of the axes of the ellipse that the point traces.
-		power := rr[t] + ii[t] + 1e-100
-		impurity[t] = (rr[t]*ii[t]-ri[t]*ri[t])/(power*power) + 1e-3*quiet/power
+		power := rr[t] + ii[t] + tiny
+		impurity[t] = (rr[t]*ii[t]-ri[t]*ri[t])/(power*power) + quietWeight*quiet/power
 	}
-	places := leastPlaces(impurity, min(limit, count/8+1))
+	places := leastPlaces(impurity, min(limit, int(mostKept*float64(count))+1))
 	points := samples.NewMatrix(n, len(places))
 	for i, t := range places {
 		sin, cos := math.Sincos(math.Atan2(2*ri[t], rr[t]-ii[t]) / 2)
-		length := math.Sqrt(cos*cos*rr[t]+2*cos*sin*ri[t]+sin*sin*ii[t]) + 1e-100
+		length := math.Sqrt(cos*cos*rr[t]+2*cos*sin*ri[t]+sin*sin*ii[t]) + tiny
 		for c, row := range points {
 			row[i] = (cos*re[c][t] + sin*im[c][t]) / length
 		}
@@ -87,7 +96,9 @@ func singleSourcePoints(re, im samples.Matrix, limit int) samples.Matrix {
 
 // leastPlaces returns the places of about the limit least values, in order. It sorts only a sample of them.
 func leastPlaces(values []float64, limit int) (places []int) {
-	stride := len(values)/4096 | 1
+	const sorted = 4096
+	// An odd stride does not keep meeting the same frequency.
+	stride := len(values)/sorted | 1
 	var few []float64
 	for t := 0; t < len(values); t += stride {
 		few = append(few, values[t])
@@ -120,7 +131,8 @@ func clusterCentres(points samples.Matrix) (centres [][]float64, found int) {
 			}
 		}
 	}
-	for found = len(centres); len(centres) < n; {
+	found = len(centres)
+	for len(centres) < n {
 		axes, novelties := linalg.Rows(linalg.Identity(n)), make([]float64, n)
 		for i, axis := range axes {
 			novelties[i] = novelty(span, axis)
@@ -137,7 +149,8 @@ func clusterCentres(points samples.Matrix) (centres [][]float64, found int) {
 func novelty(span [][]float64, v []float64) float64 {
 	rest := 1.0
 	for _, u := range span {
-		rest -= math.Pow(kernel.Dot(u, v), 2)
+		along := kernel.Dot(u, v)
+		rest -= along * along
 	}
 	return math.Sqrt(max(rest, 0))
 }
@@ -157,8 +170,10 @@ func clustered(points samples.Matrix, centres [][]float64) (share float64) {
 // This takes the place of the original's second pass, which drops each cluster's outliers.
 func densest(points, cluster samples.Matrix) []float64 {
 	centre := shift(cluster, cluster.Column(0), 1)
-	for step, width := 0, 0.15; step < shiftSteps; step, width = step+1, max(width*0.7, 0.01) {
+	width := firstWidth
+	for range shiftSteps {
 		centre = shift(points, centre, width)
+		width = max(width*narrowing, lastWidth)
 	}
 	return centre
 }

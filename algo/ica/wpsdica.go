@@ -18,11 +18,17 @@ const (
 	// The transform works on patches of at most mostPatched samples, and mostPatchedValues over all sources.
 	mostPatched       = 1 << 16
 	mostPatchedValues = 1 << 19
-	// Each band is judged on surveyDraw samples, after at most surveySteps of the fixed-point iteration.
-	surveyDraw  = 3000
-	surveySteps = 15
-	// A band is clean if no pair of its outputs has more entanglement than cleanTangle, or more doubt than cleanDoubt.
-	cleanTangle, cleanDoubt = 0.01, 0.4
+	// Each band is judged on bandSamples samples, after at most bandSteps of the fixed-point iteration.
+	bandSamples = 3000
+	bandSteps   = 15
+	// A band is clean if no pair of its outputs has more dependence than cleanDependence, or more cost than cleanCost.
+	cleanDependence, cleanCost = slightDependence, 0.4
+	// Two bands agree if their columns are within so many degrees, which is more than sampling moves them.
+	agreeingDegrees = 15
+	// A band is ruled by one component, and not just noisier, if its channels are this many times more collinear than another's.
+	muchMoreCollinear = 10
+	// pairDependence sums the squared correlations of three functions of one output with three of another.
+	correlationsPerPair = 9
 )
 
 // WPSDICA is Kopriva and Seršić's sub-band ICA. It runs ICA in each band of an undecimated wavelet packet transform,
@@ -43,73 +49,74 @@ func WPSDICA(x samples.Reader, height, width, n int, rng *rand.Rand) (r Result, 
 		r, err = FastICA(x, n, rng)
 		return r, "", err
 	}
-	if r, err = FastICA(best.x, n, rng); err != nil {
+	r, err = FastICA(best.x, n, rng)
+	if err != nil {
 		return r, best.path, err
 	}
 	r.Basis, err = white.then(r.Unmixing)
 	return r, best.path, err
 }
 
-// surveyed is a band, with what ICA makes of it.
-type surveyed struct {
+// bandFit is a band, with what ICA makes of it.
+type bandFit struct {
 	path  string
 	basis Basis
-	// doubt ranks the bands, and clean says that the outputs are plainly independent and not Gaussian.
-	doubt, collinearity float64
-	clean               bool
-	x                   samples.Matrix
+	// cost ranks the bands, and clean says that the outputs are clearly independent and not Gaussian.
+	cost, collinearity float64
+	clean              bool
+	x                  samples.Matrix
 }
 
-// bestBand returns the band of the white components whose outputs are least in doubt, with its samples if any has some.
+// bestBand returns the band of the white components whose outputs are lowest in cost, with its samples if any has some.
 // mixing takes the components to the channels.
-func bestBand(p patches, mixing *mat.Dense, rng *rand.Rand) surveyed {
-	best, detail := surveyed{doubt: math.Inf(1)}, surveyed{doubt: math.Inf(1)}
+func bestBand(p patches, mixing *mat.Dense, rng *rand.Rand) bandFit {
+	best, detail := bandFit{cost: math.Inf(1)}, bandFit{cost: math.Inf(1)}
 	for b := range p.bands() {
-		s := survey(b, mixing, rng)
-		leadsDetail := s.clean && strings.Contains(s.path, "H") && s.doubt < detail.doubt
-		if leadsDetail || s.doubt < best.doubt {
-			s.x = b.draw(mostPatched)
+		s := fitBand(b, mixing, rng)
+		leadsDetail := s.clean && strings.Contains(s.path, "H") && s.cost < detail.cost
+		if leadsDetail || s.cost < best.cost {
+			s.x = b.subsample(mostPatched)
 		}
 		if leadsDetail {
 			detail = s
 		}
-		if s.doubt < best.doubt {
+		if s.cost < best.cost {
 			best = s
 		}
 	}
 	// A smooth band that one shared trend rules has independent outputs too: that trend, and differences of the sources.
 	// So where it disagrees with a clean band of detail, that wins, unless it looks far more ruled by one component itself.
-	if detail.x != nil && !strings.Contains(best.path, "H") && detail.collinearity < 10*best.collinearity {
-		const agreeing = 15 // degrees
-		if angles, _ := metric.Angles(linalg.Identity(len(p.x)), product(detail.basis.Unmixing, best.basis.Mixing)); slices.Max(angles) > agreeing {
+	if detail.x != nil && !strings.Contains(best.path, "H") && detail.collinearity < muchMoreCollinear*best.collinearity {
+		if angles, _ := metric.Angles(linalg.Identity(len(p.x)), product(detail.basis.Unmixing, best.basis.Mixing)); slices.Max(angles) > agreeingDegrees {
 			return detail
 		}
 	}
 	return best
 }
 
-// survey runs ICA on one band. Its doubt sums, over pairs of outputs, their dependence in units of their distance from
+// fitBand runs ICA on one band. Its cost sums, over pairs of outputs, their dependence in units of their distance from
 // a Gaussian. Dependence alone would favour a band of Gaussian noise, whose outputs are independent at any rotation.
-func survey(b band, mixing *mat.Dense, rng *rand.Rand) surveyed {
-	x := b.draw(surveyDraw)
-	basis, err := fixedPoint(x, len(x), surveySteps, rng)
+func fitBand(b band, mixing *mat.Dense, rng *rand.Rand) bandFit {
+	x := b.subsample(bandSamples)
+	basis, err := fixedPoint(x, len(x), bandSteps, rng)
 	if err != nil {
-		return surveyed{doubt: math.Inf(1)}
+		return bandFit{cost: math.Inf(1)}
 	}
-	s, y := surveyed{path: b.path, basis: basis, clean: true}, linalg.Mul(basis.Unmixing, x)
+	s, y := bandFit{path: b.path, basis: basis, clean: true}, linalg.Mul(basis.Unmixing, x)
 	n, count := y.Dims()
 	excess, room := make([]float64, n), make([]float64, count)
-	for i, tangles := range pairDependence(y) {
+	for i, pairs := range pairDependence(y) {
 		excess[i] = fitScore(y[i], room).excess
-		for j, tangle := range tangles[:i] {
-			// Each of the nine correlations is uncertain by about 1/N.
-			doubt := (tangle + 9/float64(count)) / min(math.Sqrt(excess[i]*excess[j]), 1)
-			s.doubt, s.clean = s.doubt+doubt, s.clean && tangle < cleanTangle && doubt < cleanDoubt
+		for j, dependence := range pairs[:i] {
+			// Each squared correlation is uncertain by about 1/N.
+			pairCost := (dependence + correlationsPerPair/float64(count)) / min(math.Sqrt(excess[i]*excess[j]), 1)
+			s.cost += pairCost
+			s.clean = s.clean && dependence < cleanDependence && pairCost < cleanCost
 		}
 	}
 	s.collinearity = collinearity(product(mixing, basis.Mixing))
 	// A band of slow waves is worth few samples, and so proves little.
-	s.doubt *= Redundancy(y) * s.collinearity
+	s.cost *= Redundancy(y) * s.collinearity
 	return s
 }
 
@@ -119,7 +126,7 @@ func collinearity(mixing *mat.Dense) float64 {
 	_, n := mixing.Dims()
 	rows := linalg.Rows(mixing)
 	for _, row := range rows {
-		kernel.Affine(row, row, 1/math.Sqrt(kernel.Dot(row, row)+1e-300), 0)
+		kernel.Affine(row, row, 1/math.Sqrt(kernel.Dot(row, row)+tiny), 0)
 	}
 	logDet, _ := mat.LogDet(product(mixing.T(), mixing))
 	return math.Exp(-logDet / float64(max(n-1, 1)))

@@ -91,14 +91,16 @@ func (c *channel) directions(information float64) (samples.Matrix, error) {
 	}
 	curvature := priorCurvature(1 / float64(len(c.segment)))
 	kernel.AddGram(curvature, effects)
-	powers, axes, err := linalg.Principal(mat.NewSymDense(terms, linalg.Dense(curvature).RawMatrix().Data))
+	curvatures, axes, err := linalg.Principal(mat.NewSymDense(terms, linalg.Dense(curvature).RawMatrix().Data))
 	if err != nil {
 		return nil, err
 	}
+	// A direction that nothing constrains must still have a finite length.
+	const leastCurvature = 1e-6
 	// The last axis adds a constant to the coefficients, which only scales z.
 	directions := linalg.Rows(axes)[:terms-1]
 	for i, axis := range directions {
-		size := 1 / math.Sqrt(max(powers[i], 1e-6))
+		size := 1 / math.Sqrt(max(curvatures[i], leastCurvature))
 		kernel.Affine(axis[:splines], axis[:splines], 1, -kernel.Dot(axis, stretch))
 		kernel.Affine(axis, axis, size, 0)
 	}

@@ -1,8 +1,6 @@
 package pnl
 
 import (
-	"slices"
-
 	"unblend/algo/depend"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
@@ -31,8 +29,8 @@ type measure struct {
 	weight float64
 	// jacobian says that the log Jacobian of the whole map from X to Y is subtracted.
 	jacobian bool
-	// powers says that every output has a power density.
-	powers bool
+	// parametric says that every output has a generalised Gaussian density, and skewed that one of those is skewed.
+	parametric, skewed bool
 }
 
 // direct returns the measure of a criterion that needs only Y, whose rows have about unit variance. It bounds them first,
@@ -45,7 +43,7 @@ func direct(evaluate func(y, byY [][]float64) float64, weight float64) measure {
 		}
 		linalg.Centre(y)
 		for k, row := range y {
-			kernel.InverseHypot(slopes[k], row, squeeze)
+			kernel.InverseHypot(slopes[k], row, boundWidth)
 			kernel.Product(row, row, slopes[k])
 		}
 		value := evaluate(y, byY)
@@ -53,7 +51,7 @@ func direct(evaluate func(y, byY [][]float64) float64, weight float64) measure {
 			for range 3 {
 				kernel.Product(row, row, slopes[k])
 			}
-			kernel.Affine(row, row, squeeze*squeeze, 0)
+			kernel.Affine(row, row, boundWidth*boundWidth, 0)
 		}
 		linalg.Centre(byY)
 		return value
@@ -62,19 +60,21 @@ func direct(evaluate func(y, byY [][]float64) float64, weight float64) measure {
 
 // information is Î. Its bias cancels, so it can take a wide kernel, which keeps its grid small.
 func information() measure {
-	return direct((&depend.Information{Bandwidth: 0.4, Pairwise: true}).Evaluate, 1)
+	const bandwidth = 0.4
+	return direct((&depend.Information{Bandwidth: bandwidth, Pairwise: true}).Evaluate, 1)
 }
 
 // quadratic is Q̂ with the Gaussian kernel. Near independence it is about a hundredth of the mutual information.
 func quadratic() measure {
-	return direct((&depend.Quadratic{Bandwidth: 0.5, Pairwise: true}).Evaluate, 100)
+	const toNats = 100
+	return direct((&depend.Quadratic{Bandwidth: testBandwidth, Pairwise: true}).Evaluate, toNats)
 }
 
 // reduced returns the reduced criterion, with the densities that suit the outputs of s.
 //
 // It takes H(Zₖ) as H(Xₖ) + E log gₖ′, which is exact. A kernel estimate of it would reward curves for
 // crowding samples closer together than the kernel can see.
-func (l *landscape) reduced(s separator, bandwidth float64) measure {
+func (l *objective) reduced(s separator, bandwidth float64) measure {
 	l.outputs(s)
 	densities, optimism := make([]density, len(l.y)), 0.0
 	for k, row := range l.y {
@@ -85,23 +85,24 @@ func (l *landscape) reduced(s separator, bandwidth float64) measure {
 	return l.reducedWith(densities, optimism)
 }
 
-// underPowers returns the reduced criterion with a power density for every output of s.
-func (l *landscape) underPowers(s separator) measure {
+// parametricReduced returns the reduced criterion with a generalised Gaussian density for every output of s.
+func (l *objective) parametricReduced(s separator) measure {
 	l.outputs(s)
 	densities := make([]density, len(l.y))
 	for k, row := range l.y {
-		densities[k] = powerFor(l.room, row, fine)
+		densities[k] = generalisedGaussianFor(l.room, row, fine)
 	}
 	return l.reducedWith(densities, 0)
 }
 
 // reducedWith returns the reduced criterion under the given densities, plus optimism.
-func (l *landscape) reducedWith(densities []density, optimism float64) measure {
-	powers := !slices.ContainsFunc(densities, func(d density) bool {
-		_, power := d.(powerDensity)
-		return !power
-	})
-	return measure{weight: 1, jacobian: true, powers: powers, ofOutputs: func(y, byY, shapes, byShapes [][]float64) float64 {
+func (l *objective) reducedWith(densities []density, optimism float64) measure {
+	parametric, skewed := true, false
+	for _, d := range densities {
+		g, ok := d.(generalisedGaussian)
+		parametric, skewed = parametric && ok, skewed || g.skewed
+	}
+	return measure{weight: 1, jacobian: true, parametric: parametric, skewed: skewed, ofOutputs: func(y, byY, shapes, byShapes [][]float64) float64 {
 		sum := optimism
 		for k, d := range densities {
 			sum += d.entropy(l.room, y[k], byY[k], shapes[k], byShapes[k])

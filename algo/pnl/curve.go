@@ -62,10 +62,19 @@ func (c Curve) OfScaled(gain float64) Curve {
 	return c
 }
 
+// The knots are evenly spaced in normal score. So about these shares of them lie below the lower quartile, and below the lowest 0.5%.
+const quartileKnot, tailKnot = 2.0 / 5, 1.0 / 6
+
+// knotPair returns the place of the knot that has the given share of the knots below it, and of its mirror image.
+func (c Curve) knotPair(share float64) (low, high int) {
+	last := len(c.Knots) - 1
+	low = int(share * float64(last))
+	return low, last - low
+}
+
 // inOwnUnits scales and shifts the curve so that it leaves two knots near the channel's quartiles where they are.
 func (c Curve) inOwnUnits() Curve {
-	low := (len(c.Knots) - 1) * 2 / 5
-	high := len(c.Knots) - 1 - low
+	low, high := c.knotPair(quartileKnot)
 	scale := (c.Knots[high] - c.Knots[low]) / (c.Values[high] - c.Values[low])
 	values := make([]float64, len(c.Values))
 	for j, v := range c.Values {

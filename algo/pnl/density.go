@@ -12,8 +12,8 @@ import (
 type density interface {
 	// entropy returns Ĥ(y) and sets its derivatives. A density may have variables of its own, in shape.
 	entropy(room *scratch, y, byY, shape, byShape []float64) float64
-	// suit fits shape to y. It returns Ĥ(y), and about how many nats lower N·Ĥ is than it would be on new samples.
-	suit(room *scratch, y, shape []float64) (entropy, optimism float64)
+	// fit fits shape to y. It returns Ĥ(y), and about how many nats lower N·Ĥ is than it would be on new samples.
+	fit(room *scratch, y, shape []float64) (entropy, optimism float64)
 }
 
 // scratch is what the densities work in.
@@ -38,46 +38,47 @@ func (d kernelDensity) entropy(room *scratch, y, byY, _, _ []float64) float64 {
 	return room.estimator.Evaluate(y, byY)
 }
 
-// suit counts what each sample gains from meeting its own kernel, and as much again for what a descent makes of that.
-func (d kernelDensity) suit(room *scratch, y, _ []float64) (entropy, optimism float64) {
+// fit counts what each sample gains from meeting its own kernel, and as much again for what a descent makes of that.
+func (d kernelDensity) fit(room *scratch, y, _ []float64) (entropy, optimism float64) {
 	standardise(room.gradient, y)
 	low, high := kernel.Range(room.gradient)
 	return d.entropy(room, y, nil, nil, nil), 2 * (high - low) / (math.Sqrt(2*math.Pi) * d.bandwidth)
 }
 
-// squeezedDensity is a kernel estimate made of u/√(squeeze² + u²), for the standardised u. That widens the kernel in
+// boundedDensity is a kernel estimate made of u/√(boundWidth² + u²), for the standardised u. That widens the kernel in
 // long tails, whose lone samples the curves could otherwise move at no cost.
-type squeezedDensity struct{ kernelDensity }
+type boundedDensity struct{ kernelDensity }
 
-const squeeze = 2
+// boundWidth leaves the bulk of a source, within about two standard deviations, nearly as it is.
+const boundWidth = 2
 
-// squeezed fills the rows with u, its squeezed values and the factor between them. It also returns H(y) − H(squeezed).
-func squeezed(room *scratch, y []float64) (deviation, lost float64) {
+// bounded fills the rows with u, its bounded values and the factor between them. It also returns H(y) − H(bounded).
+func bounded(room *scratch, y []float64) (deviation, lost float64) {
 	u, values, shrink := room.rows[0], room.rows[1], room.rows[2]
 	deviation = standardise(u, y)
-	kernel.InverseHypot(shrink, u, squeeze)
+	kernel.InverseHypot(shrink, u, boundWidth)
 	kernel.Product(values, u, shrink)
 	kernel.Log(room.gradient, shrink)
-	// The squeeze has the slope squeeze²·shrink³.
-	return deviation, math.Log(deviation/(squeeze*squeeze)) - 3*kernel.Sum(room.gradient)/float64(len(y))
+	// The bounding function has the slope boundWidth²·shrink³.
+	return deviation, math.Log(deviation/(boundWidth*boundWidth)) - 3*kernel.Sum(room.gradient)/float64(len(y))
 }
 
-func (d squeezedDensity) entropy(room *scratch, y, byY, _, _ []float64) float64 {
-	deviation, lost := squeezed(room, y)
+func (d boundedDensity) entropy(room *scratch, y, byY, _, _ []float64) float64 {
+	deviation, lost := bounded(room, y)
 	u, values, shrink := room.rows[0], room.rows[1], room.rows[2]
 	entropy := d.kernelDensity.entropy(room, values, byY, nil, nil)
 	kernel.Product(byY, byY, shrink)
 	kernel.Product(byY, byY, shrink)
-	kernel.Affine(byY, byY, squeeze*squeeze, 0)
+	kernel.Affine(byY, byY, boundWidth*boundWidth, 0)
 	kernel.AddScaled(byY, values, 3/float64(len(y)))
 	kernel.Product(byY, byY, shrink)
 	unstandardise(byY, u, deviation)
 	return entropy + lost
 }
 
-func (d squeezedDensity) suit(room *scratch, y, _ []float64) (entropy, optimism float64) {
-	_, lost := squeezed(room, y)
-	entropy, optimism = d.kernelDensity.suit(room, room.rows[1], nil)
+func (d boundedDensity) fit(room *scratch, y, _ []float64) (entropy, optimism float64) {
+	_, lost := bounded(room, y)
+	entropy, optimism = d.kernelDensity.fit(room, room.rows[1], nil)
 	return entropy + lost, optimism
 }
 
@@ -101,18 +102,18 @@ func unstandardise(gradient, u []float64, deviation float64) {
 func chooseDensity(room *scratch, y, shape []float64, bandwidth float64) (best density, optimism float64) {
 	least := math.Inf(1)
 	try := func(d density) float64 {
-		entropy, lower := d.suit(room, y, shape)
+		entropy, lower := d.fit(room, y, shape)
 		score := entropy + lower/float64(len(y))
 		if best == nil || score < least {
 			best, optimism, least = d, lower/float64(len(y)), score
 		}
 		return score
 	}
-	try(powerFor(room, y, bandwidth))
+	try(generalisedGaussianFor(room, y, bandwidth))
 	// Each kind of kernel narrows for as long as that helps.
 	for _, kind := range []func(kernelDensity) density{
 		func(d kernelDensity) density { return d },
-		func(d kernelDensity) density { return squeezedDensity{d} },
+		func(d kernelDensity) density { return boundedDensity{d} },
 	} {
 		for width, last := broad, math.Inf(1); width >= bandwidth; width /= 2 {
 			score := try(kind(kernelDensity{width}))

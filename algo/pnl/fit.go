@@ -14,9 +14,9 @@ import (
 // Settings choose how to fit.
 type Settings struct {
 	Criterion Criterion
-	// Wary asks for curves only where the linear separation is plainly dependent, and they remove most of that.
-	// Where it is not so, the fit costs little.
-	Wary bool
+	// Unasked says that the user did not ask for curves. They are then kept only where the linear separation is clearly dependent
+	// and they remove most of that. Where it is not so, the fit costs little.
+	Unasked bool
 	// Progress, if not nil, hears what share of the work is done.
 	Progress func(done float64)
 }
@@ -29,15 +29,25 @@ type Result struct {
 	Mean   []float64
 	// Exact says that the outputs pass the independence test, and account for all but a trace of every channel.
 	Exact bool
+	// Ambiguous says that other curves give other outputs that are independent too, so the data cannot tell which are the sources.
+	Ambiguous bool
 	// Converged is false if the last descent stopped at its cap on steps.
 	Converged bool
 }
 
 // LeastSamples is the fewest samples from which the curves of n sources can be learnt.
-func LeastSamples(n int) int { return 100 * n }
+func LeastSamples(n int) int {
+	// A source has about twenty parameters, and each needs a few samples.
+	const perSource = 100
+	return perSource * n
+}
 
 // MostSamples is the most samples that are worth giving to a fit of n sources.
-func MostSamples(n int) int { return max(1<<19/n, 1<<14) }
+func MostSamples(n int) int {
+	// Beyond this the curves' few knots limit the accuracy more than the samples do.
+	const mostValues, enoughForAny = 1 << 19, 1 << 14
+	return max(mostValues/n, enoughForAny)
+}
 
 // Fit separates x, which has no missing sample and at least as many channels as sources. linear is the mixing matrix
 // (channels × sources, at least two) that linear ICA found. Fit returns curves only if the data call for them.
@@ -54,19 +64,25 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 		f.whole = append(f.whole, x[c])
 		square.SetRow(k, linear.RawRowView(c))
 	}
-	f.x = samples.Subsample(f.whole, judgedDraw, rng)
-	if f.linear, err = linalg.PseudoInverse(square); err != nil {
+	f.x = samples.Subsample(f.whole, testedSamples, rng)
+	f.linear, err = linalg.PseudoInverse(square)
+	if err != nil {
 		return r, err
 	}
 	s, bent := f.run()
-	if r.Converged = f.converged || !bent; !bent {
-		return r, nil
+	if !bent {
+		return Result{Converged: true}, nil
 	}
-	return r, f.describe(&r, s, x, chosen)
+	r.Converged, r.Ambiguous = f.converged, f.ambiguous
+	return r, f.fillResult(&r, s, x, chosen)
 }
 
-// judgedDraw is the most samples that the independence test is given.
-const judgedDraw = 1 << 15
+const (
+	// testedSamples is the most samples that the independence test is given.
+	testedSamples = 1 << 15
+	// About so much of the work is done after the search, and after refining.
+	searchShare, refinedShare = 0.6, 0.8
+)
 
 // fitter is the state of a fit with as many channels as sources.
 type fitter struct {
@@ -77,44 +93,44 @@ type fitter struct {
 	rng      *rand.Rand
 	// isolation is that of the linear separation's bursts.
 	isolation float64
-	// converged is false if the last descent stopped at its cap on steps.
-	converged bool
+	// converged and ambiguous are as in Result.
+	converged, ambiguous bool
 	// all has every sample, and few those that the starts are tried on.
-	all, few *landscape
+	all, few *objective
 }
 
-// run returns the best separator, and whether its curves are called for.
+// run returns the best separator, and whether its curves are needed.
 func (f *fitter) run() (s separator, bent bool) {
 	y := linalg.Mul(f.linear, f.x)
-	if f.isolation = isolation(y); f.isolation > surelyStraight {
+	f.isolation = isolation(y)
+	if f.isolation > surelyStraight {
 		return s, false
 	}
-	linear := leftoverBeyondNoise(y)
-	if f.settings.Wary && (!linear.plain() || !f.promising()) {
+	linear := dependenceBeyondNoise(y)
+	if f.settings.Unasked && (!linear.clear() || !f.promising()) {
 		return s, false
 	}
-	f.all, f.few = f.landscapes(f.whole)
-	ends := search(f.few, f.linear, f.rng, func(done float64) { f.tell(0.6 * done) })
-	f.tell(0.6)
-	if len(ends) == 0 {
+	f.all, f.few = f.objectives(f.whole)
+	minima := f.few.search(f.linear, f.rng, func(done float64) { f.tell(searchShare * done) })
+	f.tell(searchShare)
+	if len(minima) == 0 {
 		return s, false
 	}
-	s, m := f.refine(ends[0].separator)
-	if other, ok := f.rescue(s, ends[1:]); ok {
-		s, m = other, f.all.reduced(other, fine)
-	}
-	if !f.calledFor(s, m, linear) {
+	best, ambiguous := f.refineBest(minima)
+	f.converged, f.ambiguous = best.converged, ambiguous
+	if !f.curvesNeeded(best.separator, best.measure, linear) {
 		return s, false
 	}
-	f.tell(0.8)
-	if s = f.straighten(s, m); !slices.Contains(s.straight, false) {
+	f.tell(refinedShare)
+	s = f.straighten(best.separator, best.measure)
+	if !slices.Contains(s.straight, false) {
 		return s, false
 	}
 	switch f.settings.Criterion {
 	case Information:
-		f.converged = f.all.descend(information(), s, finalSteps, finalSlack).Converged
+		f.converged = f.all.descend(information(), s, finalSteps, finalTolerance).Converged
 	case Quadratic:
-		f.converged = f.all.descend(quadratic(), s, finalSteps, finalSlack).Converged
+		f.converged = f.all.descend(quadratic(), s, finalSteps, finalTolerance).Converged
 	}
 	return s, true
 }
@@ -125,8 +141,8 @@ func (f *fitter) tell(done float64) {
 	}
 }
 
-// landscapes lays curves over x, and returns the landscapes of all its samples and of a few.
-func (f *fitter) landscapes(x samples.Matrix) (all, few *landscape) {
+// objectives lays curves over x, and returns the objectives of all its samples and of a few.
+func (f *fitter) objectives(x samples.Matrix) (all, few *objective) {
 	x = slices.Clone(withoutRest(x))
 	families := make([]*family, len(x))
 	for c, row := range x {
@@ -134,11 +150,11 @@ func (f *fitter) landscapes(x samples.Matrix) (all, few *landscape) {
 		x[c], sorted = untie(row, f.rng)
 		families[c] = newFamily(sorted)
 	}
-	return newLandscape(families, x), newLandscape(families, samples.Subsample(x, searchDraw+searchDrawEach*len(x), f.rng))
+	return newObjective(families, x), newObjective(families, samples.Subsample(x, searchSamples+searchSamplesEach*len(x), f.rng))
 }
 
 // curves returns the curves of s.
-func (l *landscape) curves(s separator) []Curve {
+func (l *objective) curves(s separator) []Curve {
 	curves := make([]Curve, len(l.channels))
 	for k, c := range l.channels {
 		curves[k] = c.curve(s.coefficients[k])
@@ -157,4 +173,4 @@ func outputs(x samples.Matrix, curves []Curve, matrix *mat.Dense) samples.Matrix
 
 func (f *fitter) outputs(s separator) samples.Matrix { return outputs(f.x, f.all.curves(s), s.matrix) }
 
-func (f *fitter) leftover(s separator) leftover { return leftoverOf(f.outputs(s)) }
+func (f *fitter) dependence(s separator) dependence { return dependenceOf(f.outputs(s)) }

@@ -15,22 +15,22 @@ import (
 func TestGradientsOfEveryCriterion(t *testing.T) {
 	rng := synth.Rand(1)
 	x := synth.Bend(synth.Mix(synth.CrosstalkMixing(3, rng), synth.Fill(3, 401, synth.Laplace(rng))), 0)
-	l, _ := (&fitter{rng: rng}).landscapes(x)
+	l, _ := (&fitter{rng: rng}).objectives(x)
 	s, err := l.start(gaussianStart, linalg.Identity(3), rng)
 	if err != nil {
 		t.Fatal(err)
 	}
-	c, err := l.chartAt(s)
+	c, err := l.reparametrise(s)
 	if err != nil {
 		t.Fatal(err)
 	}
 	under := func(d density) measure { return l.reducedWith(slices.Repeat([]density{d}, 3), 0) }
 	for name, m := range map[string]measure{
-		"kernel": under(kernelDensity{0.3}), "squeezed": under(squeezedDensity{kernelDensity{0.2}}),
-		"power": under(powerDensity{0.1, false}), "lopsided": under(powerDensity{0.1, true}),
+		"kernel": under(kernelDensity{0.3}), "bounded": under(boundedDensity{kernelDensity{0.2}}),
+		"power": under(generalisedGaussian{0.1, false}), "skewed": under(generalisedGaussian{0.1, true}),
 		"information": information(), "quadratic": quadratic(),
 	} {
-		objective, at, got := l.objective(m, c), synth.Fill(1, c.len(), synth.Rand(2).NormFloat64)[0], make([]float64, c.len())
+		objective, at, got := l.inCoordinates(m, c), synth.Fill(1, c.len(), synth.Rand(2).NormFloat64)[0], make([]float64, c.len())
 		floats.Scale(0.03, at)
 		want := fd.Gradient(nil, func(at []float64) float64 { return objective(at, got) }, at, &fd.Settings{Formula: fd.Central, Step: 1e-6})
 		if objective(at, got); !(floats.Distance(got, want, 2) < 1e-4*floats.Norm(want, 2)) {
@@ -58,8 +58,8 @@ func TestDensitiesGiveKnownEntropies(t *testing.T) {
 		for range 8 {
 			d, _ = chooseDensity(room, y, shape[:], fine)
 		}
-		_, power := d.(powerDensity)
-		if got, _ := d.suit(room, y, shape[:]); math.Abs(got-c.entropy) > 0.05 || power != c.power {
+		_, power := d.(generalisedGaussian)
+		if got, _ := d.fit(room, y, shape[:]); math.Abs(got-c.entropy) > 0.05 || power != c.power {
 			t.Errorf("%s: %.3f by %#v, want %.3f", c.name, got, d, c.entropy)
 		}
 	}

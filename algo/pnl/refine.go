@@ -1,39 +1,90 @@
 package pnl
 
-// refine takes the search's end to the minimum of the reduced criterion over all the samples. It returns that criterion too.
-func (f *fitter) refine(s separator) (_ separator, m measure) {
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	// mostPaired is the most sources for which a descent over all their pairs is cheap.
+	mostPaired = 4
+	// The search's few samples and wide kernels misjudge a minimum by up to closeValue nats a sample.
+	// So up to mostContenders within that of the lowest are refined.
+	closeValue     = 0.1
+	mostContenders = 3
+)
+
+// refined is a minimum of the reduced criterion over all the samples.
+type refined struct {
+	separator
+	// measure is the criterion with the densities that suit its outputs, and value is its lowest value.
+	measure measure
+	value   float64
+	// dependence is what its outputs still have.
+	dependence dependence
+	converged  bool
+}
+
+// refineBest returns the best separation that the search's minima lead to. ambiguous says that another, with other outputs,
+// is about as low, and that the independence test does not tell them apart.
+//
+// Two sources can have a second separation, as sine waves and exponential sources do, and the search may find it first.
+// Unless the outputs are symmetric generalised Gaussians, which have none, the search therefore goes on.
+func (f *fitter) refineBest(minima []minimum) (best refined, ambiguous bool) {
+	best = f.refine(minima[0].separator.clone())
+	if len(f.x) > 2 || (best.measure.parametric && !best.measure.skewed) {
+		best = f.debias(best)
+		if best.dependence.pValue <= strictLevel && len(minima) > 1 {
+			other := f.debias(refined{separator: minima[1].separator, converged: true})
+			if !other.dependence.rejected() {
+				best = other
+			}
+		}
+		return best, false
+	}
+
+	first := minima[0].separator
+	contenders := []refined{f.debias(best)}
+	minima = f.few.searchFurther(minima, f.rng)
+	for _, m := range minima[:min(len(minima), mostContenders)] {
+		if m.value < minima[0].value+closeValue && f.few.distance(m.separator, first) >= sameMinimum {
+			contenders = append(contenders, f.debias(f.refine(m.separator)))
+		}
+	}
+	slices.SortStableFunc(contenders, func(a, b refined) int { return cmp.Compare(a.value, b.value) })
+	best = contenders[max(slices.IndexFunc(contenders, func(r refined) bool { return !r.dependence.clear() }), 0)]
+	return best, slices.ContainsFunc(contenders, func(r refined) bool {
+		asGood := !r.dependence.clear() || best.dependence.rejected()
+		return asGood && f.few.distance(r.separator, best.separator) >= sameMinimum
+	})
+}
+
+// refine moves s, a minimum of the search, to that of the reduced criterion over all the samples.
+func (f *fitter) refine(s separator) refined {
 	l := f.all
-	if m = l.reduced(s, fine); !m.powers {
-		// Under kernels that were fitted to a slightly wrong end, nothing shows that a power density would lead away from it.
+	m := l.reduced(s, fine)
+	if !m.parametric {
+		// Kernels that were fitted to a slightly wrong minimum hold it there, where a generalised Gaussian would lead away.
 		other := s.clone()
-		l.descend(l.underPowers(other), other, searchSteps, searchSlack)
+		l.descend(l.parametricReduced(other), other, searchSteps, searchTolerance)
 		if rival := l.reduced(other, fine); l.value(rival, other) < l.value(m, s) {
 			s, m = other, rival
 		}
 	}
-	f.converged = l.descend(m, s, finalSteps, finalSlack).Converged
-	return s, m
+	result := l.descend(m, s, finalSteps, finalTolerance)
+	return refined{separator: s, measure: m, value: result.Value, dependence: f.dependence(s), converged: result.Converged}
 }
 
-// mostPaired is the most sources for which a descent over all their pairs is cheap.
-const mostPaired = 4
-
-// rescue looks for a separator that passes the test, if s fails it: from s, and from the best other end. Kernels bias Ĉ
-// where a source has sharp peaks, as a sine wave does, which can shift its minimum or rank a wrong one first. Q̂ has no such bias.
-func (f *fitter) rescue(s separator, others []end) (separator, bool) {
-	if len(f.x) > mostPaired || f.leftover(s).pValue > beyondDoubt {
-		return s, false
+// debias returns r, unless it fails the independence test and the nearest minimum of Q̂ passes. Kernels bias Ĉ where a source's
+// density has sharp peaks, as a sine wave's does, and that can shift its minimum. Q̂ has no such bias.
+func (f *fitter) debias(r refined) refined {
+	if len(f.x) > mostPaired || r.dependence.pValue > strictLevel {
+		return r
 	}
-	tries := []separator{s.clone()}
-	if len(others) > 0 {
-		tries = append(tries, others[0].separator)
+	s := r.clone()
+	f.all.descend(quadratic(), s, searchSteps, searchTolerance)
+	if left := f.dependence(s); !left.rejected() {
+		r.separator, r.measure, r.dependence = s, f.all.reduced(s, fine), left
 	}
-	best, least := s, f.leftover(s)
-	for _, other := range tries {
-		f.all.descend(quadratic(), other, searchSteps, searchSlack)
-		if left := f.leftover(other); left.within(1, least) {
-			best, least = other, left
-		}
-	}
-	return best, !least.rejected()
+	return r
 }

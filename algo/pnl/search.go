@@ -13,93 +13,120 @@ import (
 )
 
 const (
-	// The starts are tried on searchDraw samples, and searchDrawEach more for each source.
-	searchDraw, searchDrawEach = 1600, 200
-	// The search stops at an end that passes the test once it has tried enoughStarts, and at any end after mostStarts.
+	// The starts are tried on searchSamples, and searchSamplesEach more for each source. That is enough to tell minima apart.
+	searchSamples, searchSamplesEach = 1600, 200
+	// The search stops at a minimum that passes the test once it has tried enoughStarts, one of each kind,
+	// and at any minimum after mostStarts.
 	enoughStarts, mostStarts = 4, 12
+	// A minimum that passes the test is accepted once confirmed by a second start, and any other once confirmed by a third.
+	reachedIfPassing, reachedIfFailing = 2, 3
 
-	// Ends whose outputs are within sameEnd dB of each other are one.
-	sameEnd = -10
+	// Minima whose outputs are within sameMinimum dB of each other are one. Distinct ones are about −3 dB apart.
+	sameMinimum = -10
 
-	// A start descends at the broad bandwidth and then at the narrow one, and the fine one ranks the ends.
+	// A start descends at the broad bandwidth and then at the narrow one, and the fine one ranks the minima.
 	// The broad one alone is biased, and the narrow one alone has many local minima.
 	broad, narrow, fine = 0.32, 0.08, 0.02
 
 	// A descent stops after so many steps, or when they gain less than so many nats over all the samples.
-	searchSteps, searchSlack = 40, 0.25
-	finalSteps, finalSlack   = 150, 0.3
+	// Chance gives each parameter half a nat.
+	searchSteps, searchTolerance = 40, 0.25
+	finalSteps, finalTolerance   = 150, 0.3
 )
 
 // tails are the shapes that the starts give the channels, in turn: long-tailed, flat and Gaussian.
 // Each is the coefficient of the squared normal score in a curve's log slope.
 var tails = [...]float64{0.06, -0.25, 0}
 
-// gaussianStart is the place of the Gaussian among the tails.
-const gaussianStart = 2
+const (
+	// gaussianStart is the place of the Gaussian among the tails.
+	gaussianStart = 2
+	// startSkew is the coefficient of the normal score that gives a channel about the skew of a sum of two exponential sources.
+	startSkew = 0.5
+)
 
-// end is a minimum that the search has found.
-type end struct {
+// minimum is one that the search has found.
+type minimum struct {
 	separator
 	value float64
 	// reached counts the starts that led to it.
 	reached int
-	passes  bool
+	// passes says that the independence test does not reject its outputs.
+	passes bool
 }
 
-// search descends the reduced criterion from one start after another, and returns the distinct ends, lowest first.
+// search descends the reduced criterion from one start after another, and returns the distinct minima, lowest first.
 //
-// As in the paper, it goes on while the independence test rejects. But the test alone passes some wrong ends and rejects
-// sources that are a little dependent, so how often an end has been reached counts too.
-func search(l *landscape, linear *mat.Dense, rng *rand.Rand, progress func(float64)) (ends []end) {
+// As in the paper, it goes on while the independence test rejects. But the test alone passes some wrong minima and rejects
+// sources that are a little dependent, so how often a minimum has been reached counts too.
+func (l *objective) search(linear *mat.Dense, rng *rand.Rand, progress func(float64)) (minima []minimum) {
 	for starts := 1; starts <= mostStarts; starts++ {
 		progress(float64(starts-1) / float64(mostStarts))
 		s, err := l.start(starts-1, linear, rng)
 		if err != nil {
 			continue
 		}
-		l.descend(l.reduced(s, broad), s, searchSteps, searchSlack)
-		l.descend(l.reduced(s, narrow), s, searchSteps, searchSlack)
-		ends = l.record(ends, end{s, l.value(l.reduced(s, fine), s), 1, !l.leftover(s).rejected()})
-		if best := ends[0]; best.reached >= 3 || (best.passes && (best.reached >= 2 || starts >= enoughStarts)) {
+		minima = l.descendFrom(s, minima)
+		best := minima[0]
+		confirmed := best.reached >= reachedIfPassing || starts >= enoughStarts
+		if best.reached >= reachedIfFailing || (best.passes && confirmed) {
 			break
 		}
 	}
-	return ends
+	return minima
 }
 
-// record returns ends with a new one in its place, or merged with one that is nearly the same.
-func (l *landscape) record(ends []end, found end) []end {
-	if i := slices.IndexFunc(ends, func(e end) bool { return l.distance(e.separator, found.separator) < sameEnd }); i >= 0 {
-		old := ends[i]
+// searchFurther adds the minima that two channels reach from more starts: skewed either way, and turned away from linear ICA.
+func (l *objective) searchFurther(minima []minimum, rng *rand.Rand) []minimum {
+	for _, skews := range [][]float64{{startSkew, startSkew}, {startSkew, -startSkew}, {-startSkew, startSkew}, {-startSkew, -startSkew}} {
+		if s, err := l.shapedStart(0, skews, rng); err == nil {
+			minima = l.descendFrom(s, minima)
+		}
+	}
+	for _, tail := range tails {
+		s, err := l.shapedStart(tail, nil, rng)
+		if err != nil {
+			continue
+		}
+		// The second separation of two sources lies about half a right angle from the first.
+		s.matrix = linalg.Dense(linalg.Mul(mat.NewDense(2, 2, []float64{1, 1, 1, -1}), linalg.Rows(s.matrix)))
+		minima = l.descendFrom(s, minima)
+	}
+	return minima
+}
+
+// descendFrom returns minima with the one that s leads to in its place, or merged with one that is nearly the same.
+func (l *objective) descendFrom(s separator, minima []minimum) []minimum {
+	l.descend(l.reduced(s, broad), s, searchSteps, searchTolerance)
+	l.descend(l.reduced(s, narrow), s, searchSteps, searchTolerance)
+	found := minimum{separator: s, value: l.value(l.reduced(s, fine), s), reached: 1, passes: !l.dependence(s).rejected()}
+	if i := slices.IndexFunc(minima, func(m minimum) bool { return l.distance(m.separator, s) < sameMinimum }); i >= 0 {
+		old := minima[i]
 		if old.value < found.value {
 			found = old
 		}
-		found.reached, ends = old.reached+1, slices.Delete(ends, i, i+1)
+		found.reached = old.reached + 1
+		minima = slices.Delete(minima, i, i+1)
 	}
 	place := 0
-	for place < len(ends) && !(found.value < ends[place].value) {
+	for place < len(minima) && !(found.value < minima[place].value) {
 		place++
 	}
-	return slices.Insert(ends, place, found)
+	return slices.Insert(minima, place, found)
 }
 
 // start returns a separator to descend from. The first few give the channels each of the tails and run ICA on them,
 // the next is the linear separation, and the rest whiten the channels at a random rotation.
-func (l *landscape) start(index int, linear *mat.Dense, rng *rand.Rand) (separator, error) {
-	s, n := l.straight(linear), len(l.channels)
-	clear(s.straight)
-	if index == len(tails) {
+func (l *objective) start(index int, linear *mat.Dense, rng *rand.Rand) (separator, error) {
+	switch {
+	case index < len(tails):
+		return l.shapedStart(tails[index], nil, rng)
+	case index == len(tails):
+		s := l.straight(linear)
+		clear(s.straight)
 		return s, nil
 	}
-	for k, c := range l.channels {
-		c.shapeTails(s.coefficients[k], tails[index%len(tails)])
-	}
-	l.standardise(s)
-	if index < len(tails) {
-		found, err := ica.FastICA(l.z, n, rng)
-		s.matrix = found.Unmixing
-		return s, err
-	}
+	s, n := l.shaped(tails[index%len(tails)], nil), len(l.channels)
 	random := mat.NewDense(n, n, nil)
 	random.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, random)
 	y := linalg.Mul(random, l.z)
@@ -111,8 +138,32 @@ func (l *landscape) start(index int, linear *mat.Dense, rng *rand.Rand) (separat
 	return s, err
 }
 
+// shapedStart is shaped, followed by linear ICA.
+func (l *objective) shapedStart(tail float64, skews []float64, rng *rand.Rand) (separator, error) {
+	s := l.shaped(tail, skews)
+	found, err := ica.FastICA(l.z, len(l.channels), rng)
+	s.matrix = found.Unmixing
+	return s, err
+}
+
+// shaped returns the separator whose curves give the channels a tail, and each its skew if skews is not nil. It unmixes nothing.
+// It leaves the channels so shaped in l.z.
+func (l *objective) shaped(tail float64, skews []float64) separator {
+	s := l.straight(linalg.Identity(len(l.channels)))
+	clear(s.straight)
+	for k, c := range l.channels {
+		skew := 0.0
+		if skews != nil {
+			skew = skews[k]
+		}
+		c.shapeTails(s.coefficients[k], tail, skew)
+	}
+	l.standardise(s)
+	return s
+}
+
 // straight returns the separator with the given matrix, and curves that are held straight.
-func (l *landscape) straight(matrix *mat.Dense) separator {
+func (l *objective) straight(matrix *mat.Dense) separator {
 	n := len(l.channels)
 	s := separator{samples.NewMatrix(n, terms), make([]bool, n), mat.DenseCopyOf(matrix), samples.NewMatrix(n, shapeLen)}
 	for k := range n {
@@ -123,7 +174,7 @@ func (l *landscape) straight(matrix *mat.Dense) separator {
 }
 
 // distance returns the centred M-SSE between the outputs of two separators, in dB.
-func (l *landscape) distance(a, b separator) float64 {
+func (l *objective) distance(a, b separator) float64 {
 	l.outputs(a)
 	first := samples.ReadAll(l.y)
 	l.outputs(b)

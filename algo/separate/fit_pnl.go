@@ -94,7 +94,7 @@ func (p *problem) tryCurves(found ica.Separation) *solution {
 	if err != nil {
 		return nil
 	}
-	bent, err := p.learnCurves(linear, pnl.Settings{Wary: true})
+	bent, err := p.learnCurves(linear, pnl.Settings{Unasked: true})
 	if err != nil || bent.Curves == nil {
 		return nil
 	}
@@ -119,7 +119,7 @@ func (p *problem) bentIntoHalfSpace(n int) *solution {
 	if err != nil || !seemsDependent(linear.Components(p.subsample)) {
 		return nil
 	}
-	found, err := p.learnCurves(linear, pnl.Settings{Wary: true})
+	found, err := p.learnCurves(linear, pnl.Settings{Unasked: true})
 	if err != nil || !found.Exact {
 		return nil
 	}
@@ -151,6 +151,10 @@ func (p *problem) curvedSolution(found pnl.Result) (*solution, error) {
 	outputs := basis.Components(straight)
 	p.reportGaussians(ica.Gaussians(outputs), n)
 	p.reportIndependence(outputs, "Ask for another number of sources, or try another seed.")
+	if found.Ambiguous {
+		p.report.warn("ambiguous-curves", "Other curves give other sources that are independent too, and the data cannot rule them out. "+
+			"This can happen with two sources. Check the curves against a calibration of the sensors.")
+	}
 	s := linearSolution("pnl", basis, found.Converged)
 	// The strengths of bent channels are no evidence on the number of sources.
 	s.splines, p.report.Count = found.Curves, nil

@@ -272,3 +272,39 @@ func TestPNLGainsFromLongRecordings(t *testing.T) {
 		t.Errorf("%.1f dB", score)
 	}
 }
+
+// Two sine waves, and two exponential sources, each have a second separation that is nearly as independent.
+func TestPNLFindsOrReportsTheSecondSeparationOfTwoSources(t *testing.T) {
+	sines := func(rng *rand.Rand) samples.Matrix {
+		sources := samples.NewMatrix(2, 5000)
+		for _, row := range sources {
+			speed, phase := 0.02+0.3*rng.Float64(), 6*rng.Float64()
+			for i := range row {
+				row[i] = math.Sqrt2 * math.Sin(speed*float64(i)+phase)
+			}
+		}
+		return sources
+	}
+	exponentials := func(rng *rand.Rand) samples.Matrix {
+		return synth.Fill(2, 5000, func() float64 { return rng.ExpFloat64() - 1 })
+	}
+	for name, draw := range map[string]func(*rand.Rand) samples.Matrix{"sines": sines, "exponentials": exponentials} {
+		const seeds = 8
+		wrong := 0
+		for seed := range seeds {
+			rng := synth.Rand(uint64(seed))
+			sources := draw(rng)
+			mixed := synth.Bend(synth.Mix(synth.CrosstalkMixing(2, rng), sources), seed)
+			score, fitted := centredError(t, sources, mixed, separate.Options{Method: "pnl", Sources: 2})
+			if score > -12 {
+				wrong++
+			}
+			if score > -12 && !warnsOf(fitted, "ambiguous-curves") && !warnsOf(fitted, "dependent-sources") {
+				t.Errorf("%s, seed %d: %.1f dB, with %+v", name, seed, score, fitted.Report.Warnings)
+			}
+		}
+		if wrong > seeds/4 {
+			t.Errorf("%s: %d of %d are wrong", name, wrong, seeds)
+		}
+	}
+}

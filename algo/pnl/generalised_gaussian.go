@@ -7,42 +7,45 @@ import (
 	"unblend/algo/internal/kernel"
 )
 
-// shapeLen is the number of variables that a power density has: its centre, in standard deviations from the mean;
+// shapeLen is the number of variables that a generalised Gaussian density has: its centre, in standard deviations from the mean;
 // about 1/√β, in which the entropy has much the same curvature at every β; and the inverse tanh of its skew.
 const shapeLen = 3
 
-// The shares of the bandwidth over which a power density rounds its cusp, and at which it bounds 1/β.
+// The shares of the bandwidth over which a generalised Gaussian density rounds its cusp, and at which it bounds 1/β.
 // The normalising constant ignores the rounding, so more of it would bias the fit.
 const cuspShare, edgeShare = 0.1, 0.4
 
 // gaussianShape is near β = 2.
 var gaussianShape = [shapeLen]float64{0, 0.6, 0}
 
-// powerDensity is the generalised Gaussian, exp(−|y − centre|ᵝ) at the scale that fits best. It spans peaked laws,
+// generalisedGaussian is the generalised Gaussian, exp(−|y − centre|ᵝ) at the scale that fits best. It spans peaked distributions,
 // Laplace's, the Gaussian and the uniform. Where it fits it makes the curves about twice as precise as a kernel
 // estimate does, for it knows the tails and keeps a cusp or an edge sharp.
-type powerDensity struct {
+type generalisedGaussian struct {
 	// bandwidth is about the width, in standard deviations, of the sharpest edge that it can have.
 	bandwidth float64
-	// lopsided lets the two sides differ in width, as far as the exponential law.
-	lopsided bool
+	// skewed lets the two sides differ in width, as far as the exponential distribution.
+	skewed bool
 }
 
-// powerFor returns the power density for y. It is lopsided only if y plainly is, for on a flat law the skew and the
+// generalisedGaussianFor returns the generalised Gaussian density for y. It is skewed only if y clearly is, for on a flat distribution the skew and the
 // centre do the same, which slows a descent.
-func powerFor(room *scratch, y []float64, bandwidth float64) powerDensity {
+func generalisedGaussianFor(room *scratch, y []float64, bandwidth float64) generalisedGaussian {
 	u := room.rows[0]
 	standardise(u, y)
 	kernel.SoftSign(u, u, 0, 1)
-	// The mean is −0.1 for the exponential law, and chance gives about 0.25/√N.
+	// The mean is −0.1 for the exponential distribution, and chance gives about 0.25/√N.
+	// So a skew counts from a tenth of the first, plus three times the second.
+	const slightSkew, chanceSkew = 0.01, 0.75
 	count := float64(len(u))
-	return powerDensity{bandwidth, math.Abs(kernel.Sum(u))/count > 0.01+0.75/math.Sqrt(count)}
+	mean := kernel.Sum(u) / count
+	return generalisedGaussian{bandwidth: bandwidth, skewed: math.Abs(mean) > slightSkew+chanceSkew/math.Sqrt(count)}
 }
 
-func (d powerDensity) entropy(room *scratch, y, byY, shape, byShape []float64) float64 {
+func (d generalisedGaussian) entropy(room *scratch, y, byY, shape, byShape []float64) float64 {
 	u, logs, bySkew, powers := room.rows[0], room.rows[1], room.rows[2], room.rows[3]
 	mostSkew, lean := 0.0, math.Tanh(shape[2])
-	if d.lopsided {
+	if d.skewed {
 		mostSkew = 1 - d.bandwidth
 	}
 	inverse, skew := shape[1]*shape[1]+edgeShare*d.bandwidth, mostSkew*lean
@@ -70,9 +73,11 @@ func logWidth(inverse float64) float64 {
 	return math.Ln2 + logGamma + inverse*(1-math.Log(inverse))
 }
 
-func (d powerDensity) suit(room *scratch, y, shape []float64) (entropy, optimism float64) {
+func (d generalisedGaussian) fit(room *scratch, y, shape []float64) (entropy, optimism float64) {
+	// The shape starts near where it last was, so a few short steps are enough.
+	settings := descent.Settings{Steps: 4, Tolerance: closeFitTolerance, Reach: longestStep / 2}
 	fitted := descent.Minimise(func(shape, byShape []float64) float64 {
 		return d.entropy(room, y, room.gradient, shape, byShape)
-	}, shape, descent.Settings{Steps: 4, Tolerance: 1e-4, Reach: 0.1})
+	}, shape, settings)
 	return fitted.Value, shapeLen
 }

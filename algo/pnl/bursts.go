@@ -14,19 +14,22 @@ import (
 // The isolation of bursts stays below surelyStraight behind expanding sensors, and seldom passes likelyStraight.
 const likelyStraight, surelyStraight = 250, 1500
 
+// burstShare is the share of an output's samples, the loudest, that count as its bursts.
+const burstShare = 0.01
+
 // isolation is large if every output has bursts far above its usual level, during which the others stay quiet. The loud
-// samples then lie on straight lines, which curves would have bent. A burst is an output's loudest hundredth, and
-// its isolation is its height over the usual level, times its height over the others.
+// samples then lie on straight lines, which curves would have bent. A burst's
+// isolation is its height over the usual level, times its height over the others.
 func isolation(y samples.Matrix) float64 {
 	sizes, least := samples.ReadAll(y), math.Inf(1)
 	for _, row := range sizes {
-		median := samples.Quantile(spaced(row), 0.5)
+		median := samples.Quantile(evenSubsample(row), 0.5)
 		for t, v := range row {
 			row[t] = math.Abs(v - median)
 		}
 	}
 	for k, row := range sizes {
-		level, usual := samples.Quantile(row, 0.99), samples.Quantile(spaced(row), 0.5)
+		level, usual := samples.Quantile(row, 1-burstShare), samples.Quantile(evenSubsample(row), 0.5)
 		loud := sizes.Where(func(t int) bool { return row[t] >= level })
 		height := samples.Quantile(loud[k], 0.5)
 		for _, other := range slices.Concat(loud[:k], loud[k+1:]) {
@@ -36,16 +39,16 @@ func isolation(y samples.Matrix) float64 {
 	return least
 }
 
-// leftoverBeyondNoise is leftoverOf without the dependence that is mere correlation. It spoils y.
-func leftoverBeyondNoise(y samples.Matrix) leftover {
-	plain := leftoverOf(y)
+// dependenceBeyondNoise is dependenceOf without the dependence that is mere correlation. It spoils y.
+func dependenceBeyondNoise(y samples.Matrix) dependence {
+	whole := dependenceOf(y)
 	linalg.Centre(y)
 	whitening, err := linalg.InverseRoot(linalg.Moments(y))
 	if err != nil {
-		return plain
+		return whole
 	}
-	if rest := leftoverOf(linalg.Mul(whitening, y)); rest.within(1, plain) {
+	if rest := dependenceOf(linalg.Mul(whitening, y)); rest.within(1, whole) {
 		return rest
 	}
-	return plain
+	return whole
 }

@@ -42,7 +42,8 @@ func newFamily(sorted []float64) *family {
 	scoreOf := func(rank float64) float64 { return math.Sqrt2 * math.Erfinv(2*(rank+0.5)/count-1) }
 	f, reach := &family{}, scoreOf(count-1)
 	// Knots that only rounding tells apart would give slopes that overflow.
-	apart := 1e-14 * max(-sorted[0], sorted[len(sorted)-1])
+	const rounding = 1e-14
+	apart := rounding * max(-sorted[0], sorted[len(sorted)-1])
 	for j := range segments + 1 {
 		score := reach * (2*float64(j)/float64(segments) - 1)
 		knot := sorted[int(count*(1+math.Erf(score/math.Sqrt2))/2)]
@@ -109,12 +110,12 @@ func (f *family) curve(coefficients []float64) Curve {
 }
 
 // shapeTails sets the coefficients of the curve that makes the channel Gaussian, and then adds
-// tail times the squared normal score to its log slope.
-func (f *family) shapeTails(coefficients []float64, tail float64) {
+// tail times the squared normal score, and skew times that score, to its log slope.
+func (f *family) shapeTails(coefficients []float64, tail, skew float64) {
 	low, high := f.scores[0], f.scores[len(f.scores)-1]
 	for i := range splines {
 		score := low + (high-low)*float64(i-1)/float64(splines-3)
-		coefficients[i] = tail * score * score
+		coefficients[i] = tail*score*score + skew*score
 	}
 	coefficients[splines] = 1
 }

@@ -12,6 +12,9 @@ import (
 	"unblend/algo/samples"
 )
 
+// longestStep bounds a step of any coordinate. A longer one changes the outputs beyond where their densities were fitted.
+const longestStep = 0.2
+
 // separator is a point of the search: curves and a matrix.
 type separator struct {
 	// coefficients is channels × terms.
@@ -27,8 +30,8 @@ func (s separator) clone() separator {
 	return separator{samples.ReadAll(s.coefficients), slices.Clone(s.straight), mat.DenseCopyOf(s.matrix), samples.ReadAll(s.shapes)}
 }
 
-// landscape evaluates separators on one set of samples.
-type landscape struct {
+// objective evaluates separators on one set of samples.
+type objective struct {
 	channels []*channel
 	count    float64
 	// z and y belong to the separator that was last evaluated.
@@ -36,8 +39,8 @@ type landscape struct {
 	room      *scratch
 }
 
-func newLandscape(families []*family, x samples.Matrix) *landscape {
-	l := &landscape{
+func newObjective(families []*family, x samples.Matrix) *objective {
+	l := &objective{
 		count: float64(len(x[0])), room: newScratch(len(x[0])),
 		z: samples.NewMatrix(x.Dims()), y: samples.NewMatrix(x.Dims()), byY: samples.NewMatrix(x.Dims()),
 	}
@@ -48,7 +51,7 @@ func newLandscape(families []*family, x samples.Matrix) *landscape {
 }
 
 // outputs sets z and y, and returns the sum of the curves' mean log slopes.
-func (l *landscape) outputs(s separator) (logSlope float64) {
+func (l *objective) outputs(s separator) (logSlope float64) {
 	for k, c := range l.channels {
 		logSlope += c.straighten(l.z[k], s.coefficients[k])
 	}
@@ -57,7 +60,7 @@ func (l *landscape) outputs(s separator) (logSlope float64) {
 }
 
 // evaluate returns the measure plus the curves' prior at s, and sets gradient. It spoils y.
-func (l *landscape) evaluate(m measure, s, gradient separator) float64 {
+func (l *objective) evaluate(m measure, s, gradient separator) float64 {
 	logSlope := l.outputs(s)
 	for _, byShape := range gradient.shapes {
 		clear(byShape)
@@ -87,17 +90,17 @@ func (l *landscape) evaluate(m measure, s, gradient separator) float64 {
 	return value
 }
 
-// leftover tests the outputs of s.
-func (l *landscape) leftover(s separator) leftover {
+// dependence tests the outputs of s.
+func (l *objective) dependence(s separator) dependence {
 	l.outputs(s)
-	return leftoverOf(l.y)
+	return dependenceOf(l.y)
 }
 
 // value is evaluate without the gradient.
-func (l *landscape) value(m measure, s separator) float64 { return l.evaluate(m, s, s.clone()) }
+func (l *objective) value(m measure, s separator) float64 { return l.evaluate(m, s, s.clone()) }
 
 // standardise rescales the curves and the matrix so that z and y have unit variance, which changes no criterion.
-func (l *landscape) standardise(s separator) {
+func (l *objective) standardise(s separator) {
 	l.outputs(s)
 	linalg.Centre(l.z)
 	linalg.Centre(l.y)
@@ -114,8 +117,8 @@ func (l *landscape) standardise(s separator) {
 	l.outputs(s)
 }
 
-// objective is the measure in the chart's coordinates.
-func (l *landscape) objective(m measure, c chart) descent.Objective {
+// inCoordinates returns the measure in the reparametrisation's coordinates.
+func (l *objective) inCoordinates(m measure, c reparametrisation) descent.Objective {
 	s, byS := c.origin.clone(), c.origin.clone()
 	return func(coordinates, gradient []float64) float64 {
 		c.place(s, coordinates)
@@ -125,14 +128,14 @@ func (l *landscape) objective(m measure, c chart) descent.Objective {
 	}
 }
 
-// descend moves s down the measure, until steps gain less than slack nats over all the samples.
-func (l *landscape) descend(m measure, s separator, steps int, slack float64) descent.Result {
-	c, err := l.chartAt(s)
+// descend moves s down the measure, until steps gain less than tolerance nats over all the samples.
+func (l *objective) descend(m measure, s separator, steps int, tolerance float64) descent.Result {
+	c, err := l.reparametrise(s)
 	if err != nil {
 		return descent.Result{Value: math.Inf(1)}
 	}
 	coordinates := make([]float64, c.len())
-	result := descent.Minimise(l.objective(m, c), coordinates, descent.Settings{Steps: steps, Tolerance: slack / l.count, Reach: 0.2})
+	result := descent.Minimise(l.inCoordinates(m, c), coordinates, descent.Settings{Steps: steps, Tolerance: tolerance / l.count, Reach: longestStep})
 	c.place(s, coordinates)
 	return result
 }

@@ -8,10 +8,10 @@ import (
 	"unblend/algo/samples"
 )
 
-// chart gives coordinates about a separator in which the criteria have about unit curvature, so that a descent needs
+// reparametrisation gives coordinates about a separator in which the criteria have about unit curvature, so that a descent needs
 // few steps. Each source has a row of them: a relative change of its row of the matrix, a change of its density's shape,
 // and a move of one channel's curve.
-type chart struct {
+type reparametrisation struct {
 	origin separator
 	// directions has, for each channel, the changes of its coefficients that the coordinates stand for.
 	directions []samples.Matrix
@@ -24,8 +24,8 @@ const (
 	unit = 0.6
 )
 
-// chartAt standardises s, and returns the chart about it.
-func (l *landscape) chartAt(s separator) (c chart, err error) {
+// reparametrise standardises s, and returns the reparametrisation about it.
+func (l *objective) reparametrise(s separator) (c reparametrisation, err error) {
 	l.standardise(s)
 	c.origin = s.clone()
 	for k, channel := range l.channels {
@@ -42,18 +42,18 @@ func (l *landscape) chartAt(s separator) (c chart, err error) {
 	return c, nil
 }
 
-func (c chart) rowLen() int { return len(c.directions) + shapeLen + terms - 1 }
+func (c reparametrisation) rowLen() int { return len(c.directions) + shapeLen + terms - 1 }
 
-func (c chart) len() int { return len(c.directions) * c.rowLen() }
+func (c reparametrisation) len() int { return len(c.directions) * c.rowLen() }
 
 // split returns the three parts of source k's coordinates, each as a matrix of one row.
-func (c chart) split(coordinates []float64, k int) (matrix, shape, curve [][]float64) {
+func (c reparametrisation) split(coordinates []float64, k int) (matrix, shape, curve [][]float64) {
 	n, row := len(c.directions), coordinates[k*c.rowLen():][:c.rowLen()]
 	return [][]float64{row[:n]}, [][]float64{row[n : n+shapeLen]}, [][]float64{row[n+shapeLen:]}
 }
 
 // place sets s to the separator at the coordinates.
-func (c chart) place(s separator, coordinates []float64) {
+func (c reparametrisation) place(s separator, coordinates []float64) {
 	rows, origin := linalg.Rows(s.matrix), linalg.Rows(c.origin.matrix)
 	for k, directions := range c.directions {
 		matrix, shape, curve := c.split(coordinates, k)
@@ -68,7 +68,7 @@ func (c chart) place(s separator, coordinates []float64) {
 }
 
 // pullBack sets dst to the gradient in the coordinates.
-func (c chart) pullBack(dst []float64, gradient separator) {
+func (c reparametrisation) pullBack(dst []float64, gradient separator) {
 	clear(dst)
 	for k, directions := range c.directions {
 		matrix, shape, curve := c.split(dst, k)

@@ -24,7 +24,8 @@ func spanningChannels(x samples.Matrix, mixing *mat.Dense) (chosen []int) {
 	lengths := make([]float64, len(rows))
 	for range rows[0] {
 		for c, row := range rows {
-			if lengths[c] = kernel.Dot(row, row); slices.Contains(chosen, c) || !(lengths[c] < math.Inf(1)) {
+			lengths[c] = kernel.Dot(row, row)
+			if slices.Contains(chosen, c) || !(lengths[c] < math.Inf(1)) {
 				lengths[c] = -1
 			}
 		}
@@ -39,8 +40,8 @@ func spanningChannels(x samples.Matrix, mixing *mat.Dense) (chosen []int) {
 	return chosen
 }
 
-// describe sets the curves, mixing and mean of r, for every channel of x. s separates the chosen ones.
-func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int) error {
+// fillResult sets the curves, mixing and mean of r, for every channel of x. s separates the chosen ones.
+func (f *fitter) fillResult(r *Result, s separator, x samples.Matrix, chosen []int) error {
 	curves := f.all.curves(s)
 	y := outputs(f.whole, curves, s.matrix)
 	linalg.Centre(y)
@@ -56,7 +57,7 @@ func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int
 		if k := slices.Index(chosen, c); k >= 0 {
 			curve = curves[k]
 		} else {
-			curve = f.follow(row, y, duals)
+			curve = f.fitExtraCurve(row, y, duals)
 		}
 		r.Curves = append(r.Curves, curve.inOwnUnits())
 		copy(z[c], row)
@@ -67,15 +68,15 @@ func (f *fitter) describe(r *Result, s separator, x samples.Matrix, chosen []int
 	kernel.AddCross(linalg.Rows(r.Mixing), z, duals)
 	r.Mixing.Scale(1/float64(len(y[0])), r.Mixing)
 	explained := linalg.Mul(r.Mixing, y)
-	r.Exact = !f.leftover(s).plain() || !beyondNeighbours(f.outputs(s))
+	r.Exact = !f.dependence(s).clear() || !dependentBeyondAutocorrelation(f.outputs(s))
 	for c, row := range explained {
-		r.Exact = r.Exact && kernel.Dot(row, row) > (1-trace)*kernel.Dot(z[c], z[c])
+		r.Exact = r.Exact && kernel.Dot(row, row) > (1-unexplainedShare)*kernel.Dot(z[c], z[c])
 	}
 	return nil
 }
 
-// follow returns the curve that brings a further channel nearest to a linear mixture of the centred outputs y.
-func (f *fitter) follow(x []float64, y, duals samples.Matrix) Curve {
+// fitExtraCurve returns the curve that brings a further channel nearest to a linear mixture of the centred outputs y.
+func (f *fitter) fitExtraCurve(x []float64, y, duals samples.Matrix) Curve {
 	x, sorted := untie(x, f.rng)
 	if !(sorted[0] < sorted[len(x)-1]) {
 		return Identity()
@@ -99,32 +100,32 @@ func (f *fitter) follow(x []float64, y, duals samples.Matrix) Curve {
 		return math.Log(unexplained)/2 + math.Log(deviation) - logSlope + roughness(coefficients, gradient, 1/count)
 	}
 	coefficients := make([]float64, terms)
-	c.shapeTails(coefficients, 0)
-	descent.Minimise(misfit, coefficients, descent.Settings{Steps: finalSteps, Tolerance: 1e-4, Reach: 0.2})
+	c.shapeTails(coefficients, 0, 0)
+	descent.Minimise(misfit, coefficients, descent.Settings{Steps: finalSteps, Tolerance: closeFitTolerance, Reach: longestStep})
 	return c.curve(coefficients)
 }
 
 const (
 	// exactFit is the share of a further channel's variance below which a closer fit is worth nothing.
 	exactFit = 1e-4
-	// trace is the share of a channel's variance that may be put down to noise and to the error of its curve.
-	trace = 0.02
+	// unexplainedShare is the share of a channel's variance that may be put down to noise and to the error of its curve.
+	unexplainedShare = 0.02
+	// closeFitTolerance is a gain, in nats a sample, that no longer changes a curve or a density visibly.
+	closeFitTolerance = 1e-4
 )
 
 // FewestSources returns a lower bound on the number of sources behind the bent channels x. Curves give each channel a
 // direction of its own, but once the channels are Gaussian little is left in those directions.
 func FewestSources(x samples.Matrix, rng *rand.Rand) int {
+	// The curves' errors leave less than this share of a channel's variance in a direction that holds no source.
 	const slight = 0.03
-	l, _ := (&fitter{rng: rng}).landscapes(x)
-	s := l.straight(linalg.Identity(len(x)))
-	for k, c := range l.channels {
-		c.shapeTails(s.coefficients[k], 0)
-	}
-	l.standardise(s)
+	l, _ := (&fitter{rng: rng}).objectives(x)
+	l.shaped(tails[gaussianStart], nil)
 	linalg.Centre(l.z)
-	powers, _, err := linalg.Principal(linalg.Moments(l.z))
-	if first := slices.IndexFunc(powers, func(power float64) bool { return power < slight }); err == nil && first >= 0 {
-		return first
+	eigenvalues, _, err := linalg.Principal(linalg.Moments(l.z))
+	first := slices.IndexFunc(eigenvalues, func(value float64) bool { return value < slight })
+	if err != nil || first < 0 {
+		return len(x)
 	}
-	return len(x)
+	return first
 }
