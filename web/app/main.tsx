@@ -3,11 +3,12 @@ import './styles/base.css';
 import './ui/ui.css';
 import { render } from 'preact';
 import { configure } from '../lib/index.ts';
+import { restoreBatch } from './batch/batch.ts';
 import { keepOffline } from './offline/updates.ts';
 import { App } from './shell/app.tsx';
-import { followHistory } from './shell/route.ts';
-import { readStoredLists, rememberWork } from './storage/recent-work.ts';
-import { sweepScratch } from './storage/scratch-files.ts';
+import { followHistory, keepTitle } from './shell/route.ts';
+import { keepClicksSteady } from './ui/steady-clicks.ts';
+import { storeEveryChange } from './work/persistence.ts';
 
 if (LIBRARY_FOLDER) {
   configure({
@@ -18,7 +19,8 @@ if (LIBRARY_FOLDER) {
   void keepOffline();
 }
 followHistory();
-rememberWork();
-void readStoredLists();
-void sweepScratch();
+keepTitle();
+keepClicksSteady();
+storeEveryChange();
+void restoreBatch();
 render(<App />, document.body);

@@ -1,56 +1,124 @@
+import './batch.css';
 import { useEffect, useRef } from 'preact/hooks';
-import { writeZip } from '../../lib/index.ts';
-import { collect } from '../storage/scratch-files.ts';
-import { csvOf } from '../ui/archive.ts';
-import { Button, Scroll } from '../ui/controls.tsx';
+import { type Quality, writeZip } from '../../lib/index.ts';
+import { forReuse } from '../export/files.ts';
+import { recents } from '../storage/recent-work.ts';
+import { idOf } from '../storage/saved-models.ts';
+import { readScratch, saveLarge, saveThroughScratch } from '../storage/scratch-files.ts';
+import { Button, Notice, Scroll } from '../ui/controls.tsx';
+import { csvOf } from '../ui/csv.ts';
 import { download } from '../ui/download.ts';
 import { counted, percent, shortNumber } from '../ui/format.ts';
 import { runJob } from '../work/jobs.ts';
-import { doubts, type Quality } from '../work/quality.ts';
-import { type Batch, closeBatch, currentBatch, type Row } from './batch.ts';
+import { inPageTerms } from '../work/page-terms.ts';
+import { work } from '../work/session.ts';
+import {
+  type Batch,
+  batchFiles,
+  currentBatch,
+  discardBatch,
+  markDownloaded,
+  mayDiscardBatch,
+  type Row,
+  runBatch,
+} from './batch.ts';
 
-const verdict = ({ quality, error }: Row, usual: Quality): string =>
-  error ?? (quality ? doubts(quality, usual).join(' ') || 'Good' : 'Waiting');
+/** Whether the model that the batch was made by has been changed since. */
+function isOutOfDate({ inputId, saved }: Batch): boolean {
+  const inHand = work.value?.input.origin.id === inputId ? work.value : undefined;
+  const model = (inHand ?? recents.value.find(({ origin }) => origin.id === inputId))?.result?.model;
+  return model !== undefined && idOf(model) !== saved.id;
+}
 
-/** One zip with the quality table, or one download a file where a zip cannot hold them. */
-function downloadAll({ rows, saved }: Batch) {
+function verdictOf({ quality, error }: Row, outOfDate: boolean): [text: string, tone: string] {
+  if (error) return [error, 'bad'];
+  if (!quality) return ['Waiting', ''];
+  const found = [
+    ...(outOfDate ? ['Out of date.'] : []),
+    ...quality.warnings.map(({ message }) => inPageTerms(message)),
+  ];
+  return found.length > 0 ? [found.join(' '), 'warn'] : ['Good', 'good'];
+}
+
+/** A zip of more bytes than this goes straight to a file, since the browser may have no room for a second copy. */
+const largeZip = 1e9;
+
+function downloadAll(batch: Batch, outOfDate: boolean) {
+  const { rows, saved } = batch;
   return runJob('Packing', async ({ signal }) => {
     const lines = rows.map((row) => [
       row.name,
       row.quality?.residual,
       row.quality?.negative,
       row.quality?.saturated,
-      verdict(row, saved.quality),
+      verdictOf(row, outOfDate)[0],
+      row.files.join('; '),
     ]);
-    const table = await csvOf([['File', 'Residual', 'Share below zero', 'Share saturated', 'Verdict'], ...lines]);
-    const files = [new File([table], 'quality.csv'), ...rows.flatMap(({ output }) => output ?? [])];
-    download(`${saved.name}-batch.zip`, await collect((sink) => writeZip(files, sink, { signal })));
+    const table = await csvOf([
+      ['Recording', 'Residual', 'Share below zero', 'Share saturated', 'Verdict', 'Files'],
+      ...lines,
+    ]);
+    const outputs = rows.flatMap(({ output }) => output ?? []);
+    const files = await Promise.all(
+      outputs.map(async ({ name, content }) => new File([await readScratch(content)], name)),
+    );
+    const save = files.reduce((sum, { size }) => sum + size, 0) > largeZip ? saveLarge : saveThroughScratch;
+    await save(`${saved.name}-batch.zip`, (sink) =>
+      writeZip([new File([table], 'quality.csv'), ...files], sink, { signal }),
+    );
+    await markDownloaded(batch);
   });
 }
 
-function BatchRow({ row, usual }: { row: Row; usual: Quality }) {
-  const { name, quality, output, error } = row;
-  const tone = error ? 'bad' : !quality ? '' : doubts(quality, usual).length > 0 ? 'warn' : 'good';
+function FileNames({ files }: Row) {
+  if (files.length === 1) return <div class="muted">{files[0]}</div>;
+  return (
+    <details class="muted">
+      <summary>
+        {counted(files.length, 'file')}: {files[0]} to {files.at(-1)}
+      </summary>
+      {files.join(', ')}
+    </details>
+  );
+}
+
+function BatchRow({ row, usual, outOfDate }: { row: Row; usual: Quality; outOfDate: boolean }) {
+  const { name, quality, output } = row;
+  const [verdict, tone] = verdictOf(row, outOfDate);
+  const save = () => output && runJob('Reading', async () => download(output.name, await readScratch(output.content)));
   return (
     <tr>
       <th scope="row">
         {output ? (
-          <Button
-            kind="quiet"
-            aria-label={`Download the sources of ${name}`}
-            onClick={() => download(output.name, output)}
-          >
+          <Button kind="quiet" aria-label={`Download the sources of ${name}`} onClick={save}>
             {name}
           </Button>
         ) : (
           name
         )}
+        <FileNames {...row} />
       </th>
+      <td class={`text verdict ${tone}`}>{verdict}</td>
       {usual.residual !== undefined && <td>{quality && shortNumber(quality.residual)}</td>}
       <td>{quality && percent(quality.negative)}</td>
       <td>{quality && percent(quality.saturated)}</td>
-      <td class={`text verdict ${tone}`}>{verdict(row, usual)}</td>
     </tr>
+  );
+}
+
+function OutOfDate({ inputId }: Batch) {
+  const [now, files] = [work.value, batchFiles.value];
+  async function runAgain() {
+    const saved = now?.result && (await forReuse(now.input, now.result.model));
+    if (saved && files) await runBatch(saved, files, inputId);
+  }
+  return (
+    <Notice tone="warn">
+      <div class="row spread">
+        These files were separated before you last changed the model.
+        {files && now?.input.origin.id === inputId && <Button onClick={runAgain}>Separate them again</Button>}
+      </div>
+    </Notice>
   );
 }
 
@@ -63,38 +131,40 @@ export function BatchCard() {
   if (!batch) return null;
   const { rows, saved, running } = batch;
   const [done, failed] = [rows.filter(({ output }) => output).length, rows.filter(({ error }) => error).length];
+  const outOfDate = isOutOfDate(batch);
   return (
     <section ref={card} class="card stack batch" aria-label="More files">
       <div class="row spread">
         <div>
           <h2>More files, by the model of {saved.name}</h2>
           <p class="muted" role="status">
-            {done} of {counted(rows.length, 'file')} separated{failed > 0 && `, ${failed} not`}.
+            {done} of {counted(rows.length, 'recording')} separated{failed > 0 && `, ${failed} not`}.
           </p>
         </div>
         <div class="row">
-          <Button kind="quiet" onClick={closeBatch}>
+          <Button kind="quiet" onClick={() => mayDiscardBatch() && discardBatch()}>
             Close
           </Button>
-          <Button kind="primary" disabled={running || done === 0} onClick={() => downloadAll(batch)}>
+          <Button kind="primary" disabled={running || done === 0} onClick={() => downloadAll(batch, outOfDate)}>
             Download all
           </Button>
         </div>
       </div>
-      <Scroll label="Quality of each file">
+      {outOfDate && <OutOfDate {...batch} />}
+      <Scroll label="Quality of each recording">
         <table>
           <thead>
             <tr>
-              <th>File</th>
+              <th>Recording</th>
+              <th class="text">Verdict</th>
               {saved.quality.residual !== undefined && <th>Residual</th>}
               <th>Below zero</th>
               <th>Saturated</th>
-              <th class="text">Verdict</th>
             </tr>
           </thead>
           <tbody>
             {rows.map((row, i) => (
-              <BatchRow key={i} row={row} usual={saved.quality} />
+              <BatchRow key={i} row={row} usual={saved.quality} outOfDate={outOfDate} />
             ))}
           </tbody>
         </table>

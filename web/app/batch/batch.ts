@@ -1,87 +1,122 @@
-// Applies one model to many files, several at a time. A file that fails costs no other.
+// Applies one model to many recordings, several at a time. One that fails costs no other.
 import { signal } from '@preact/signals';
-import { isImage, open, write } from '../../lib/index.ts';
-import type { SavedModel } from '../storage/recent-work.ts';
-import { collect } from '../storage/scratch-files.ts';
-import { stemOf } from '../ui/format.ts';
-import type { Origin } from '../work/input.ts';
+import { isImage, type Quality, quality, write } from '../../lib/index.ts';
+import { inLanes } from '../../lib/lanes.ts';
+import { extensionOf } from '../export/files.ts';
+import { readStore, writeStore } from '../storage/database.ts';
+import type { SavedModel } from '../storage/records.ts';
+import {
+  newScratchFolder,
+  removeScratchFolder,
+  type Scratch,
+  sweepScratch,
+  writeScratch,
+} from '../storage/scratch-files.ts';
 import { messageOf, runJob } from '../work/jobs.ts';
-import { subsampleOf } from '../work/layout.ts';
-import { type Quality, qualityOf } from '../work/quality.ts';
-import { recordings } from './recordings.ts';
+import { openRecording, type Recording, recordingsIn } from './recordings.ts';
 
 export interface Row {
   name: string;
+  files: string[];
   quality?: Quality;
-  output?: File;
+  output?: { name: string; content: Scratch };
   error?: string;
 }
 
+/** It is plain data, and the newest finished one is stored. */
 export interface Batch {
   saved: SavedModel;
+  /** The input whose model this was, if the batch was started from its work. */
+  inputId?: string;
+  /** The scratch folder that holds the outputs. */
+  folder: string;
   rows: Row[];
   running: boolean;
+  downloaded: boolean;
 }
 
 export const currentBatch = signal<Batch>();
 
-/** Each file in hand holds a few planes in memory, so there are no more than this. */
+/** The files of the batch, for running it again. They are not stored, so a reload forgets them. */
+export const batchFiles = signal<File[]>();
+
+/** Each recording in hand holds a few planes in memory, so there are no more than this. */
 const mostAtOnce = 4;
 
-async function process({ name, files, read }: Origin, { model }: SavedModel, signal: AbortSignal): Promise<Row> {
+const storageKey = 'newest';
+
+const waitingRow = ({ name, files }: Recording): Row => ({ name, files: files.map((file) => file.name) });
+
+async function process(recording: Recording, { saved, folder }: Batch, signal: AbortSignal): Promise<Row> {
+  const { model } = saved;
+  const row = waitingRow(recording);
   try {
-    const dataset = await open(files, { ...read, signal });
-    const quality = await qualityOf(
-      model,
-      subsampleOf(await dataset.sample({ signal })),
-      dataset.metadata.bits,
-      signal,
-    );
+    const dataset = await openRecording(recording, model.channels, signal);
+    const measured = await quality(model, dataset, { usual: saved.quality, signal });
     const format = isImage(dataset) ? 'tiff' : dataset.metadata.format === 'wav' ? 'wav' : 'csv';
-    const output = await collect((sink) => write(model, dataset, format, sink, { signal }));
-    return {
-      name,
-      quality,
-      output: new File([output], `${stemOf(name)}-sources.${format === 'tiff' ? 'tif' : format}`),
-    };
+    const content = await writeScratch(folder, (sink) => write(model, dataset, format, sink, { signal }));
+    return { ...row, quality: measured, output: { name: `${row.name}-sources.${extensionOf(format)}`, content } };
   } catch (error) {
-    return { name, error: signal.aborted ? 'Cancelled.' : messageOf(error) };
+    return { ...row, error: signal.aborted ? 'Cancelled.' : messageOf(error) };
   }
+}
+
+async function keep(batch: Batch): Promise<void> {
+  await writeStore('batches', (batches) => batches.put(batch, storageKey));
+  if (currentBatch.value?.folder === batch.folder) currentBatch.value = batch;
+}
+
+export const markDownloaded = (batch: Batch): Promise<void> => keep({ ...batch, downloaded: true });
+
+/** Shows the batch of the last visit, and removes every other scratch file that closed tabs have left. */
+export async function restoreBatch(): Promise<void> {
+  addEventListener('beforeunload', (event) => currentBatch.value?.running && event.preventDefault());
+  const stored = await readStore<Batch | undefined>('batches', (batches) => batches.get(storageKey));
+  currentBatch.value ??= stored;
+  await sweepScratch(stored?.folder);
 }
 
 let control: AbortController | undefined;
 
-export function closeBatch(): void {
+/** Stops the batch, and removes its results. */
+export async function discardBatch(): Promise<void> {
+  const folder = currentBatch.value?.folder;
   control?.abort();
   currentBatch.value = undefined;
+  batchFiles.value = undefined;
+  await writeStore('batches', (batches) => batches.clear());
+  if (folder) await removeScratchFolder(folder);
 }
 
-export async function runBatch(saved: SavedModel, files: File[]): Promise<void> {
-  closeBatch();
+export function mayDiscardBatch(): boolean {
+  const batch = currentBatch.value;
+  if (!batch || batch.downloaded || !batch.rows.some(({ output }) => output)) return true;
+  return confirm('The results under “More files” have not been downloaded. Discard them?');
+}
+
+/** Runs a batch in place of the last. */
+export async function runBatch(saved: SavedModel, files: File[], inputId?: string): Promise<void> {
+  await discardBatch();
   const own = new AbortController();
   control = own;
-  const origins = recordings(files, saved.habits);
-  let rows: Row[] = origins.map(({ name }) => ({ name }));
-  const show = (running: boolean) => {
-    if (control === own && (running || currentBatch.value)) currentBatch.value = { saved, rows, running };
-  };
-  show(true);
+  const stage = 'Separating the files';
   await runJob(
-    'Separating the files',
+    stage,
     async ({ signal, onProgress }) => {
-      const waiting = origins.entries();
+      const recordings = await recordingsIn(files, saved.pattern, saved.model.channels, signal);
+      const rows = recordings.map(waitingRow);
+      const batch: Batch = { saved, inputId, folder: newScratchFolder(), rows, running: true, downloaded: false };
+      const isShown = () => currentBatch.value?.folder === batch.folder;
+      currentBatch.value = batch;
+      batchFiles.value = files;
       let done = 0;
-      async function lane(): Promise<void> {
-        for (const [i, origin] of waiting) {
-          const row = await process(origin, saved, signal);
-          rows = rows.with(i, row);
-          onProgress({ stage: 'Separating the files', fraction: ++done / origins.length });
-          if (!signal.aborted) show(true);
-        }
-      }
-      await Promise.all(Array.from({ length: Math.min(navigator.hardwareConcurrency, mostAtOnce) }, lane));
+      await inLanes(recordings, Math.min(navigator.hardwareConcurrency, mostAtOnce), async (recording, i) => {
+        rows[i] = await process(recording, batch, signal);
+        onProgress({ stage, fraction: ++done / rows.length });
+        if (isShown() && !signal.aborted) currentBatch.value = { ...batch };
+      });
+      if (isShown()) await keep({ ...batch, running: false });
     },
     own,
   );
-  show(false);
 }

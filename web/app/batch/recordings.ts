@@ -1,30 +1,123 @@
-// Parts many files into the inputs that they make up, taking one input as the pattern.
-import type { ReadOptions } from '../../lib/index.ts';
-import { stemOf } from '../ui/format.ts';
-import { inNaturalOrder, type Origin, originOf } from '../work/input.ts';
+// Sorts many files into the recordings that they make up, taking one input as the pattern.
+import { compareFileNames, type Dataset, open, type ReadOptions } from '../../lib/index.ts';
+import { counted, stemOf } from '../ui/format.ts';
+import { type Input, inNaturalOrder } from '../work/input.ts';
+import { differingParts, groupByName } from './file-names.ts';
 
 /** How one input was stored, which others from the same instrument will share. */
-export interface Habits {
+export interface RecordingPattern {
+  channels: number;
   filesEach: number;
+  /** The input's files, in the order of its channels. Models saved by 0.1.0 have none. */
+  fileNames: string[];
+  /** Whether each of several files is a whole colour picture that counts as one channel. */
+  colourFiles: boolean;
   read: ReadOptions;
 }
 
-const isHeader = ({ name }: File): boolean => /\.hdr$/i.test(name);
-const isTable = ({ name }: File): boolean => /\.(csv|tsv)$/i.test(name);
-
-export function habitsOf({ files, read }: Origin): Habits {
-  return { filesEach: Math.max(1, files.filter((file) => !isHeader(file)).length), read };
+export interface Recording {
+  name: string;
+  /** In the order of the channels. */
+  files: File[];
+  read: ReadOptions;
+  /** Why these files are not a whole recording. */
+  fault?: string;
 }
 
-/** Takes the files in natural order, so many at a time. An ENVI header goes with its data. */
-export function recordings(files: File[], { filesEach, read }: Habits): Origin[] {
+const isHeader = ({ name }: File): boolean => /\.hdr$/i.test(name);
+
+export function patternOf({ origin, channelNames, description }: Input): RecordingPattern {
+  const fileNames = description.metadata?.files ?? [];
+  // Other stacks may have more or fewer planes, so only the number of channels is kept.
+  const axes = origin.read.axes?.map((axis) =>
+    typeof axis === 'string' || axis.name === 'channel' ? axis : { ...axis, length: undefined },
+  );
+  return {
+    channels: channelNames.length,
+    filesEach: Math.max(1, fileNames.length),
+    fileNames,
+    colourFiles: fileNames.length > 1 && description.axes?.[0]?.name === 'colour',
+    read: { ...origin.read, axes },
+  };
+}
+
+/** The read options for recordings that are stored otherwise than the pattern: as one file for several, or the reverse. */
+const forOtherLayout = (read: ReadOptions): ReadOptions => ({ ...read, axes: undefined, mirror: undefined });
+
+/**
+ * A file that holds every channel is a recording by itself. The others are grouped by their names.
+ * An ENVI header goes with its data. `labels` are the names of the pattern's channels, if it has any.
+ */
+export async function recordingsIn(
+  files: File[],
+  pattern: RecordingPattern,
+  labels: string[] | undefined,
+  signal: AbortSignal,
+): Promise<Recording[]> {
+  const { channels, filesEach, colourFiles } = pattern;
+  const withHeader = (data: File) => [
+    data,
+    ...files.filter((file) => isHeader(file) && [data.name, stemOf(data.name)].includes(stemOf(file.name))),
+  ];
   const data = inNaturalOrder(files.filter((file) => !isHeader(file)));
-  const headersOf = ({ name }: File) =>
-    files.filter((file) => isHeader(file) && [name, stemOf(name)].includes(stemOf(file.name)));
-  if (data.length === 0) return files.map((file) => originOf([file]));
-  return Array.from({ length: Math.ceil(data.length / filesEach) }, (_, i) => {
-    const group = data.slice(i * filesEach, (i + 1) * filesEach);
-    // Axes that were given for pictures mean nothing for a table of reference spectra.
-    return originOf([...group, ...group.flatMap(headersOf)], group.some(isTable) ? { ...read, axes: undefined } : read);
+  const strayHeaders = files.filter((file) => isHeader(file) && !data.some((each) => withHeader(each).includes(file)));
+  const wholeRead = filesEach === 1 ? pattern.read : forOtherLayout(pattern.read);
+  const partRead = filesEach === 1 ? forOtherLayout(pattern.read) : pattern.read;
+  const count = filesEach === 1 ? channels : filesEach;
+
+  async function isPart(file: File): Promise<boolean> {
+    if (colourFiles) return true;
+    const alone = await open(withHeader(file), { ...wholeRead, signal }).catch(() => undefined);
+    signal.throwIfAborted();
+    // A file that cannot be read goes where the pattern's files would, and fails there.
+    if (!alone) return filesEach > 1;
+    const isPlainStack = alone.metadata.fileAxes?.[0]?.name === 'page' && alone.channelCount !== channels;
+    return alone.channelCount * count === channels || (filesEach > 1 && isPlainStack);
+  }
+  const arePart = await Promise.all(data.map(isPart));
+  const parts = data.filter((_, i) => arePart[i]);
+  const whole = [...data.filter((_, i) => !arePart[i]), ...strayHeaders];
+
+  const example = filesEach > 1 && pattern.fileNames.length > 0 ? pattern.fileNames.map(stemOf) : (labels ?? []);
+  const groups = groupByName(
+    parts.map(({ name }) => name),
+    count,
+    example,
+  );
+  const joined = groups.map(({ name, places }): Recording => {
+    const own = places.map((place) => parts[place] as File);
+    const fault = `A recording has ${counted(count, 'file')}, and the names put ${own.length} in this one.`;
+    return {
+      name: name || stemOf(own[0]?.name ?? ''),
+      files: own.flatMap(withHeader),
+      read: { ...partRead, sort: false },
+      fault: own.length === count ? undefined : fault,
+    };
   });
+  const single = whole.map((file) => ({ name: stemOf(file.name), files: withHeader(file), read: wholeRead }));
+  return [...joined, ...single].sort((a, b) => compareFileNames(a.name, b.name));
+}
+
+/**
+ * For each of the expected channels, its place among the labels. It is undefined if they are other channels.
+ * What all the labels of a recording share, such as the file's name in `cell2_w1DAPI`, does not count.
+ */
+export function placesOfChannels(expected: string[], labels: string[]): number[] | undefined {
+  const [wanted, given] = [differingParts(expected).parts, differingParts(labels).parts];
+  const places = wanted.map((part) => given.indexOf(part));
+  return places.includes(-1) || new Set(places).size !== labels.length ? undefined : places;
+}
+
+/** Opens a recording. If it has the expected channels in their order, it gets their labels too. */
+export async function openRecording(
+  recording: Recording,
+  expected: string[] | undefined,
+  signal: AbortSignal,
+): Promise<Dataset> {
+  const { files, read, fault } = recording;
+  if (fault) throw new Error(fault);
+  const dataset = await open(files, { ...read, signal });
+  if (!expected || !dataset.names || `${expected}` === `${dataset.names}`) return dataset;
+  const inOrder = placesOfChannels(expected, dataset.names)?.every((place, c) => place === c);
+  return inOrder ? open(files, { ...read, names: expected, signal }) : dataset;
 }

@@ -1,27 +1,28 @@
-// Everything that can be taken away from the work, as files.
+// The files that can be taken away from the work.
 import {
   apply,
+  brightness,
   encode,
   encodeModel,
-  isImage,
   type Model,
   type OutputFormat,
+  quality,
   residual,
   sampleRateOf,
   write,
+  writeZip,
 } from '../../lib/index.ts';
-import { habitsOf } from '../batch/recordings.ts';
-import { type SavedModel, saveModel } from '../storage/recent-work.ts';
-import { saveLarge } from '../storage/scratch-files.ts';
-import { csvOf } from '../ui/archive.ts';
+import { patternOf } from '../batch/recordings.ts';
+import type { SavedModel } from '../storage/records.ts';
+import { idOf, savedModels, saveModel } from '../storage/saved-models.ts';
+import { saveLarge, saveThroughScratch } from '../storage/scratch-files.ts';
+import { csvOf } from '../ui/csv.ts';
 import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
-import type { KindName } from '../work/kinds.ts';
-import { sourceNames } from '../work/mixing-columns.ts';
+import { columnsOf, hasBrightness, sourceNames } from '../work/mixing-columns.ts';
 import { inPieces } from '../work/preview.ts';
-import { qualityOf } from '../work/quality.ts';
 
 export const formatNames: Record<OutputFormat, string> = {
   tiff: 'TIFF',
@@ -32,36 +33,38 @@ export const formatNames: Record<OutputFormat, string> = {
   wav: 'WAV',
 };
 
-/** The formats that suit an input, with the likeliest first. */
-export function formatsFor({ description }: Input, kind: KindName): [OutputFormat, ...OutputFormat[]] {
-  const format = description.metadata?.format;
-  if (!isImage(description))
-    return (sampleRateOf(description) ?? 0) >= 3000 ? ['wav', 'csv', 'npy'] : ['csv', 'wav', 'npy'];
-  if (format === 'envi') return ['envi', 'tiff', 'npy', 'png'];
-  const everyday = ['photo', 'page', 'pictures'].includes(kind) && !['tiff', 'npy', 'mat'].includes(format ?? '');
-  return everyday ? ['png', 'tiff', 'envi', 'npy'] : ['tiff', 'png', 'envi', 'npy'];
-}
+export const extensionOf = (format: string): string => (format === 'tiff' ? 'tif' : format);
 
-export const fileName = ({ origin }: Input, part: string, extension: string): string =>
-  `${stemOf(origin.name)}-${part}.${extension === 'tiff' ? 'tif' : extension}`;
+export const fileName = ({ origin }: Input, part: string, format: string): string =>
+  `${stemOf(origin.name)}-${part}.${extensionOf(format)}`;
 
 /** Beyond this many values, the sources are streamed to disk and never held. */
 export const isLarge = ({ size }: Input): boolean => size > 2 ** 25;
 
+/** A WAV file must state a rate, and one that was made up would pass for the recording's own. */
+function checkRate({ description }: Input): void {
+  if (!sampleRateOf(description)) {
+    throw new Error('A WAV file needs the sample rate, and the data do not give it. Enter it under “Data”.');
+  }
+}
+
+const operations = { sources: apply, residual, brightness };
+
 async function saveComputed(
-  part: 'sources' | 'residual',
+  part: keyof typeof operations,
   input: Input,
   model: Model,
   format: OutputFormat,
 ): Promise<void> {
   const transfer = format === 'png' && part === 'sources' && model.curves.kind === 'srgb' ? 'srgb' : undefined;
   await runJob('Writing', async (call) => {
+    if (format === 'wav') checkRate(input);
     const { dataset } = input;
     if (part === 'sources' && dataset && isLarge(input)) {
       const name = fileName(input, part, format === 'envi' || format === 'png' ? 'zip' : format);
       return saveLarge(name, (sink) => write(model, dataset, format, sink, { transfer, ...call }));
     }
-    const computed = await inPieces(part === 'sources' ? apply : residual, model, await input.all(call), call);
+    const computed = await inPieces(operations[part], model, await input.all(call), call);
     const file = await encode(computed, format, { transfer, ...call });
     download(fileName(input, part, file.type === 'application/zip' ? 'zip' : format), file);
   });
@@ -69,29 +72,60 @@ async function saveComputed(
 
 export const saveSources = saveComputed.bind(null, 'sources');
 export const saveResidual = saveComputed.bind(null, 'residual');
+export const saveBrightness = saveComputed.bind(null, 'brightness');
+
+/** A zip with one WAV file for each source, since a player mixes the channels of one file again. */
+export async function saveEachSound(input: Input, model: Model): Promise<void> {
+  await runJob('Writing', async (call) => {
+    checkRate(input);
+    const sources = await inPieces(apply, model, await input.all(call), call);
+    const files: File[] = [];
+    for (const [j, name] of sourceNames(model).entries()) {
+      const alone = { ...sources, channels: sources.channels.slice(j, j + 1), names: [name] };
+      files.push(new File([await encode(alone, 'wav', call)], `${name}.wav`));
+    }
+    await saveThroughScratch(fileName(input, 'sources', 'zip'), (sink) =>
+      writeZip(files, sink, { signal: call.signal }),
+    );
+  });
+}
+
+/** The columns in the units that the exported sources need: for fractions, those of a pure sample, and the offset. */
+function exportedColumns(model: Model): [name: string, values: number[]][] {
+  const names = sourceNames(model);
+  const scaled = columnsOf(model).map((column, j): [string, number[]] => [
+    names[j] ?? '',
+    column.map((entry) => entry * (model.scales?.[j] ?? 1)),
+  ]);
+  return hasBrightness(model) && model.offset.some((value) => value !== 0)
+    ? [...scaled, ['Offset', model.offset]]
+    : scaled;
+}
 
 /** One row a channel, and one column a source. */
 export async function saveMatrix(input: Input, model: Model): Promise<void> {
   const axis = input.description.channelAxis;
   const labels = axis?.values ?? input.channelNames;
-  const header = [axis?.values ? axisTitle(axis) : 'Channel', ...sourceNames(model)];
+  const columns = exportedColumns(model);
+  const header = [axis?.values ? axisTitle(axis) : 'Channel', ...columns.map(([name]) => name)];
   await runJob('Writing', async () => {
     download(
       fileName(input, 'mixing', 'csv'),
-      await csvOf([header, ...model.mixing.map((row, c) => [labels[c], ...row])]),
+      await csvOf([header, ...labels.map((label, c) => [label, ...columns.map(([, values]) => values[c])])]),
     );
   });
 }
 
-/** The model, ready to be applied to more files like this input. */
+/** The model, ready to be applied to more files like this input. If it has been saved, it keeps its name. */
 export function forReuse(input: Input, model: Model): Promise<SavedModel | undefined> {
-  const { origin, subsample, description } = input;
+  const { origin, sample } = input;
+  const id = idOf(model);
   return runJob('Measuring the fit', async ({ signal }) => ({
-    id: JSON.stringify(model),
-    name: stemOf(origin.name),
+    id,
+    name: savedModels.value.find((saved) => saved.id === id)?.name ?? stemOf(origin.name),
     model,
-    habits: habitsOf(origin),
-    quality: await qualityOf(model, subsample, description.metadata?.bits, signal),
+    pattern: patternOf(input),
+    quality: await quality(model, sample, { signal }),
     time: Date.now(),
   }));
 }

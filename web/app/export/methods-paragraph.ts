@@ -1,84 +1,175 @@
-// Text to take elsewhere: a paragraph for a paper's methods, and stain vectors for other programs.
-import { type Model, methods } from '../../lib/index.ts';
-import { counted, listed, percent, shortNumber } from '../ui/format.ts';
-import { kinds } from '../work/kinds.ts';
-import { columnsOf, ownChannels, sourceNames, unitLength } from '../work/mixing-columns.ts';
-import { isEdited, type Outcome } from '../work/session.ts';
+// A paragraph for a paper's methods. It gives every setting of the fit, and the model that came of it.
+import { type Model, methods, type ReadOptions } from '../../lib/index.ts';
+import { kinds } from '../kinds/index.ts';
+import { counted, listed } from '../ui/format.ts';
+import { numberRanges } from '../ui/number-ranges.ts';
+import type { Input } from '../work/input.ts';
+import { planeCount } from '../work/layout.ts';
+import {
+  columnsOf,
+  fewChannels,
+  hasBrightness,
+  ownChannels,
+  placesOfKnown,
+  sourceNames,
+} from '../work/mixing-columns.ts';
+import { correctedSources } from '../work/result.ts';
+import type { Outcome } from '../work/session.ts';
+import { warningsOf } from '../work/warnings.ts';
 
-export const methodLabel = ({ method }: Model): string => methods.find(({ name }) => name === method)?.label ?? method;
+type Sentence = string | false | undefined;
 
-function curveSentence({ curves }: Model): string | undefined {
+export const methodLabel = (method: string): string => methods.find(({ name }) => name === method)?.label ?? method;
+
+const figures = new Intl.NumberFormat('en', { maximumSignificantDigits: 5, useGrouping: false });
+
+/** One number a channel, to five figures. Longer lists are left to the model file. */
+const perChannel = (values: number[]): string =>
+  values.length > fewChannels
+    ? 'as in the model file'
+    : `(${values.map((value) => figures.format(value + 0)).join(', ')})`;
+
+function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
+  const { axes, variable, series, channelsIn, axisColumn, keepAlpha, keepBadBands, sampleRate }: ReadOptions =
+    origin.read;
+  const ways = [
+    variable && `the variable ${variable}`,
+    series !== undefined && `image ${series + 1}`,
+    axes && `the axes ${axes.map((axis) => (typeof axis === 'string' ? axis : axis.name)).join(', ')}`,
+    channelsIn && `the mixtures in ${channelsIn}`,
+    axisColumn !== undefined && (axisColumn ? 'the first column as the axis' : 'no column as an axis'),
+    keepAlpha && 'alpha as a channel',
+    keepBadBands && 'the bad bands kept',
+    sampleRate !== undefined && `a sample rate of ${sampleRate} Hz`,
+    ...mirrored.map((c) => `${channelNames[c]} mirrored`),
+  ].filter((way) => typeof way === 'string');
+  return ways.length > 0 && `The data were read with ${listed(ways)}.`;
+}
+
+function openingSentence({ input, result: { kind, model } }: Outcome): string {
+  const { channelNames } = input;
+  const channels =
+    channelNames.length > fewChannels ? `${channelNames[0]} to ${channelNames.at(-1)}` : channelNames.join(', ');
+  const names = sourceNames(model);
+  return (
+    `The ${channelNames.length} channels (${channels}) were separated into ${counted(names.length, kinds[kind].source)} ` +
+    `(${names.join(', ')}) with ${['Unblend', model.release].join(' ').trim()}, as data of the kind “${kinds[kind].label}”.`
+  );
+}
+
+function curveSentence({ settings, result: { model } }: Outcome): Sentence {
+  const { curves } = model;
   switch (curves.kind) {
+    case 'linear':
+      return settings.transfer && 'Values were taken as linear.';
     case 'srgb':
-      return 'Values were first converted from sRGB to linear light.';
+      return `Values were first converted from sRGB to linear light, with white ${perChannel(curves.white)}.`;
     case 'absorbance':
-      return `Values were first converted to absorbance against a white of ${curves.white.slice(0, 8).map(shortNumber).join(', ')}.`;
+      return `Values were first converted to absorbance against ${settings.white ? 'a picked' : 'an estimated'} white ${perChannel(curves.white)}.`;
     case 'splines':
-      return 'A monotone curve was learnt for each channel, to undo its distortion.';
+      return 'A monotone curve, given in the model file, was learnt for each channel to undo its distortion.';
   }
 }
 
-function leakSentence({ input, kind, result: { model } }: Outcome): string | undefined {
-  const own = kind === 'fluorescence' && ownChannels(model);
+const askedAmounts = { unconstrained: 'of either sign', nonnegative: 'nonnegative', 'sum-to-one': 'fractions of one' };
+
+/** What was asked of the fit comes first, since asking for the method that it chose need not give the same result. */
+function fitSentences({ input, settings, result: { model, report } }: Outcome): Sentence[] {
+  if (!report) return [`The mixing came from the model “${settings.loaded?.name}”, which was fitted on other data.`];
+  const { method = 'auto', criterion, amounts, sources, region, exclude = [] } = settings;
+  const asked = [
+    `the method “${methodLabel(method)}”${method === 'auto' ? ` (which chose “${methodLabel(model.method)}”)` : ''}`,
+    model.options?.criterion && `the criterion “${criterion}”`,
+    sources ? `the number of sources set to ${sources}` : 'the number of sources estimated',
+    amounts && `the amounts asked to be ${askedAmounts[amounts]}`,
+    `seed ${model.options?.seed ?? 0}`,
+  ].filter((part) => typeof part === 'string');
+  const plane = region && planeCount(input.description) > 1 ? ` of plane ${region.plane + 1}` : '';
+  const dropped = report.dropped?.map(({ channel }) => channel).filter((c) => !exclude.includes(c)) ?? [];
+  const named = (channels: number[]) =>
+    channels.length > fewChannels
+      ? `the channels ${numberRanges(channels)}`
+      : listed(channels.map((c) => input.channelNames[c] ?? ''));
+  return [
+    `The mixing was fitted with ${listed(asked)}.`,
+    region &&
+      `The fit used only the ${region.width} × ${region.height} pixels from x = ${region.left}, y = ${region.top}${plane}.`,
+    exclude.length > 0 && `The fit was told to leave out ${named(exclude)}.`,
+    dropped.length > 0 && `The fit found no information in ${named(dropped)}.`,
+  ];
+}
+
+function knownSentences({ settings: { known = [] }, result: { basis, model } }: Outcome): Sentence[] {
+  const [places, names] = [placesOfKnown(known, basis), sourceNames(model)];
+  return known.map(
+    ({ column }, i) =>
+      `The mixing of ${names[places[i] ?? -1]} was fixed beforehand ${column.length > fewChannels ? '' : 'at '}${perChannel(column)}.`,
+  );
+}
+
+function correctionSentences({ result }: Outcome): Sentence[] {
+  const [names, fitted] = [sourceNames(result.model), columnsOf(result.basis)];
+  return correctedSources(result).map((j) => {
+    const from = result.model.mixing.length > fewChannels ? '' : `, from ${perChannel(fitted[j] ?? [])}`;
+    return `The mixing of ${names[j]} was then corrected by hand${from}.`;
+  });
+}
+
+const solvers: Record<Model['amounts'], string> = {
+  unconstrained: 'least squares',
+  nonnegative: 'nonnegative least squares',
+  'sum-to-one': 'nonnegative least squares, and divided by their sum',
+};
+
+function modelSentences({ result: { model } }: Outcome): Sentence[] {
+  const { offset, weights, scales, amounts } = model;
+  const fullyConstrained = amounts === 'sum-to-one' && !hasBrightness(model);
+  const solver = fullyConstrained ? 'least squares, as nonnegative fractions that sum to one' : solvers[amounts];
+  const names = sourceNames(model);
+  const columns = columnsOf(model).map((column, j) => `${names[j]} ${perChannel(column)}`);
+  return [
+    model.mixing.length > fewChannels
+      ? 'The mixing matrix is in the model file.'
+      : `The mixing, channel by channel, was ${columns.join('; ')}.`,
+    offset.some((value) => value !== 0)
+      ? `Offsets ${perChannel(offset)} were subtracted.`
+      : 'No offset was subtracted.',
+    `The amounts in each sample were found by ${solver}${weights ? `, with the channels’ residuals multiplied by weights ${perChannel(weights)}` : ''}.`,
+    scales && `A pure sample of each source was taken to hold the amounts ${perChannel(scales)}.`,
+  ];
+}
+
+/** Leaks that are smaller than this, of either sign, are not listed. */
+const leastLeak = 0.01;
+
+function leakSentence({ input, result: { kind, model } }: Outcome): Sentence {
+  const own = kinds[kind].mixing(model).asLeaks && ownChannels(model);
   if (!own) return undefined;
   const names = sourceNames(model);
   const leaks = columnsOf(model).flatMap((column, j) =>
-    column.flatMap((leak, c) =>
-      c !== own[j] && leak >= 0.01 ? [`${percent(leak)} from ${names[j]} into ${input.channelNames[c]}`] : [],
-    ),
+    column.flatMap((entry, c) => {
+      const leak = entry / (column[own[j] ?? 0] ?? 1);
+      const isListed = c !== own[j] && Math.abs(leak) >= leastLeak;
+      return isListed ? [`${(100 * leak).toFixed(1)}% from ${names[j]} into ${input.channelNames[c]}`] : [];
+    }),
   );
-  return leaks.length > 0 ? `Bleed-through was ${listed(leaks)}.` : 'Bleed-through was below 1% in every channel.';
+  return leaks.length > 0
+    ? `The bleed-through removed was ${listed(leaks)}.`
+    : 'The bleed-through removed was below 1% in every channel.';
 }
-
-const solvers = {
-  unconstrained: 'least squares',
-  nonnegative: 'nonnegative least squares',
-  'sum-to-one': 'least squares, as nonnegative fractions that sum to one',
-};
 
 export function methodsParagraph(outcome: Outcome): string {
-  const { input, kind, result } = outcome;
-  const { model, report } = result;
-  const known = model.options?.known?.map(({ name }) => name ?? 'one source') ?? [];
-  const dropped = report?.dropped?.map(({ channel }) => input.channelNames[channel] ?? '') ?? [];
-  const count = sourceNames(model).length;
-  return [
-    `The ${model.mixing.length} channels were separated into ${counted(count, kinds[kind].source)} with Unblend ${model.release ?? ''}`.trim() +
-      '.',
-    curveSentence(model),
-    dropped.length > 0 && `The fit left out ${listed(dropped)}.`,
-    known.length > 0 && `The mixing of ${listed(known)} was fixed beforehand.`,
-    known.length < count &&
-      `The ${known.length > 0 ? 'rest' : 'mixing matrix'} was estimated from ${report ? 'the data' : 'other data'} by the method “${methodLabel(model)}” (seed ${model.options?.seed ?? 0}).`,
-    isEdited(result) && 'The matrix was then adjusted by hand.',
+  const warnings = warningsOf(outcome).map(({ text }) => text);
+  const sentences: Sentence[] = [
+    openingSentence(outcome),
+    readingSentence(outcome.input),
+    curveSentence(outcome),
+    ...fitSentences(outcome),
+    ...knownSentences(outcome),
+    ...correctionSentences(outcome),
+    ...modelSentences(outcome),
     leakSentence(outcome),
-    `The amounts in each sample were found by ${solvers[model.amounts]}.`,
-  ]
-    .filter(Boolean)
-    .join(' ');
-}
-
-const vectorsOf = (model: Model): string[][] =>
-  columnsOf(model).map((column) => unitLength(column).map((entry) => entry.toFixed(5)));
-
-/** A line for QuPath's script editor. QuPath knows haematoxylin by its American spelling. */
-export function forQuPath(model: Model): string {
-  const names = sourceNames(model).map((name) =>
-    name.replace('Haematoxylin', 'Hematoxylin').replace(/[^\p{L}\p{N} .+-]/gu, ''),
-  );
-  const stains = vectorsOf(model).flatMap((vector, j) => [
-    [`Stain ${j + 1}`, names[j]],
-    [`Values ${j + 1}`, vector.join(' ')],
-  ]);
-  const white = 'white' in model.curves ? model.curves.white.map(Math.round).join(' ') : '255 255 255';
-  return `setColorDeconvolutionStains('${JSON.stringify({ Name: 'Unblend', ...Object.fromEntries(stains), Background: white })}');`;
-}
-
-/** A line of ImageJ's macro language. Fiji works out a vector that is given as zeros. */
-export function forFiji(model: Model): string {
-  const vectors = vectorsOf(model);
-  const entries = [0, 1, 2].flatMap((j) =>
-    [...'rgb'].map((primary, c) => `[${primary}${j + 1}]=${vectors[j]?.[c] ?? 0}`),
-  );
-  return `run("Colour Deconvolution", "vectors=[User values] ${entries.join(' ')}");`;
+    warnings.length > 0 && `The fit warned: “${warnings.join(' ')}”`,
+  ];
+  return sentences.filter(Boolean).join(' ');
 }

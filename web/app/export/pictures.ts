@@ -1,13 +1,12 @@
 // The panels as they are shown, at full size, for a figure or for the eye.
-
 import { writeZip } from '../../lib/index.ts';
-import { collect } from '../storage/scratch-files.ts';
-import { download } from '../ui/download.ts';
+import { saveThroughScratch } from '../storage/scratch-files.ts';
 import { pause } from '../ui/pause.ts';
 import { gain, panels } from '../viewer/display.ts';
 import { type Panel, paint, type Surface } from '../viewer/paint.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
+import { previewsDone } from '../work/preview.ts';
 import { fileName } from './files.ts';
 
 async function pictureOf(panel: Panel, surface: Surface): Promise<Blob> {
@@ -22,6 +21,8 @@ async function pictureOf(panel: Panel, surface: Surface): Promise<Blob> {
 }
 
 export async function savePictures(input: Input): Promise<void> {
+  // An edit that was entered by this very click has not been drawn yet.
+  await previewsDone();
   if (!panels.value) return;
   const { before, after, surface } = panels.value;
   const shown = [
@@ -35,6 +36,6 @@ export async function savePictures(input: Input): Promise<void> {
       files.push(new File([await pictureOf(panel, surface)], `${side} ${panel.name}.png`));
       onProgress({ stage: 'Drawing', fraction: files.length / shown.length });
     }
-    download(fileName(input, 'pictures', 'zip'), await collect((sink) => writeZip(files, sink, { signal })));
+    await saveThroughScratch(fileName(input, 'pictures', 'zip'), (sink) => writeZip(files, sink, { signal }));
   });
 }

@@ -2,12 +2,13 @@
 import { useSignal } from '@preact/signals';
 import { useMemo, useRef } from 'preact/hooks';
 import { apply, type Model, type Signals } from '../../lib/index.ts';
+import { kinds } from '../kinds/index.ts';
 import { useAsync } from '../ui/async.ts';
 import { Select } from '../ui/controls.tsx';
-import { sourceSwatch } from '../viewer/hues.ts';
 import { clamp, type Point } from '../viewer/viewport.ts';
-import { columnsOf, normalised, sourceNames, withColumn } from '../work/mixing-columns.ts';
-import { edit, type Outcome } from '../work/session.ts';
+import { correct } from '../work/editing.ts';
+import { columnsOf, peakOf, sourceNames, withPeak } from '../work/mixing-columns.ts';
+import type { Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
 import { projection } from './projection.ts';
 
@@ -70,19 +71,17 @@ function Corner({ name, colour, at, onMove }: CornerProps) {
 }
 
 /** `basis` is the fitted model with no constraint, and `amounts` are the subsample's sources under it. */
-export function Cone({ kind, result: { model }, basis, amounts }: Outcome & { basis: Model; amounts: Signals }) {
+export function Cone({ result: { kind, model }, basis, amounts }: Outcome & { basis: Model; amounts: Signals }) {
   const names = sourceNames(model);
   const chosen = useSignal([0, 1, 2].slice(0, names.length));
   const shown = chosen.value;
   const view = useMemo(() => projection(amounts.channels, shown), [amounts, shown]);
   const dots = useMemo(() => samplesIn(amounts).flatMap((sample) => view.dot(sample) ?? []), [view]);
   // While a corner moves, its amounts are known at once. After any other edit they are solved for.
-  const dragged = useRef<{ model: Model; columns: number[][] } | undefined>(undefined);
-  const solved = useAsync(
-    async () => (dragged.current?.model === model ? dragged.current.columns : columnsIn(basis, model)),
-    [basis, model],
-  );
-  const columns = dragged.current?.model === model ? dragged.current.columns : solved;
+  const dragged = useRef<{ mixing: string; columns: number[][] } | undefined>(undefined);
+  const known = dragged.current?.mixing === `${columnsOf(model)}` ? dragged.current.columns : undefined;
+  const solved = useAsync(async () => known ?? columnsIn(basis, model), [basis, model]);
+  const columns = known ?? solved;
   if (!columns) return <div class="square" />;
 
   function move(j: number, to: Point, continued: boolean) {
@@ -91,16 +90,10 @@ export function Cone({ kind, result: { model }, basis, amounts }: Outcome & { ba
     const shifted = column.map((entry, c) =>
       after.reduce((sum, amount, k) => sum + (amount - (before[k] ?? 0)) * (basis.mixing[c]?.[k] ?? 0), entry),
     );
-    const scale = Math.max(...shifted.map(Math.abs));
-    dragged.current = {
-      model: withColumn(model, j, normalised(shifted)),
-      columns:
-        columns?.with(
-          j,
-          after.map((amount) => amount / scale),
-        ) ?? [],
-    };
-    edit(dragged.current.model, continued);
+    const scale = peakOf(shifted) / peakOf(column);
+    const [corrected, inSources] = [withPeak(shifted, peakOf(column)), after.map((amount) => amount / scale)];
+    dragged.current = { mixing: `${columnsOf(model).with(j, corrected)}`, columns: columns?.with(j, inSources) ?? [] };
+    correct(j, corrected, continued);
   }
   const corners = shown.map((j) => view.corner(columns[j] ?? []));
   const outline = view.apex ? corners.toSpliced(1, 0, view.apex) : [...corners, ...corners.slice(0, 1)];
@@ -118,7 +111,7 @@ export function Cone({ kind, result: { model }, basis, amounts }: Outcome & { ba
           <Corner
             key={j}
             name={names[j] ?? ''}
-            colour={sourceSwatch(model, kind, j)}
+            colour={kinds[kind].swatch(model, j)}
             at={corners[i] ?? { x: 0, y: 0 }}
             onMove={(to, continued) => move(j, to, continued)}
           />

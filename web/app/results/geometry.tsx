@@ -1,7 +1,8 @@
 import { apply, type Model, type TypedArray } from '../../lib/index.ts';
+import { kinds } from '../kinds/index.ts';
 import { useAsync } from '../ui/async.ts';
 import { levelsOf } from '../ui/levels.ts';
-import { kinds } from '../work/kinds.ts';
+import { forLooseSamples } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 import { Cone } from './cone.tsx';
 import { Independence } from './independence.tsx';
@@ -13,22 +14,21 @@ function isSigned(values: TypedArray): boolean {
 }
 
 export function Geometry(outcome: Outcome) {
-  const { input, kind, result } = outcome;
+  const { input, result } = outcome;
+  const { check, source } = kinds[result.kind];
   const fitted = useAsync(async () => {
-    const basis: Model = { ...result.basis, amounts: 'unconstrained', scales: undefined };
+    const basis: Model = { ...forLooseSamples(result.basis), amounts: 'unconstrained', scales: undefined };
     return { of: result.basis, basis, amounts: await apply(basis, input.subsample) };
   }, [input, result.basis]);
   if (fitted?.of !== result.basis) return <div class="card" />;
   const { basis, amounts } = fitted;
   if (amounts.channels.length < 2) return null;
-  if (kind === 'signals' || amounts.channels.every(isSigned)) return <Independence {...outcome} />;
+  if (check === 'independence' || amounts.channels.every(isSigned)) return <Independence {...outcome} />;
   return (
     <section class="card stack" aria-label="Geometry">
       <div>
         <h2>Geometry</h2>
-        <p class="muted">
-          Each dot is a sample, and each corner a pure {kinds[kind].source}. Drag a corner to correct it.
-        </p>
+        <p class="muted">Each dot is a sample, and each corner a pure {source}. Drag a corner to correct it.</p>
       </div>
       <Cone {...outcome} basis={basis} amounts={amounts} />
     </section>

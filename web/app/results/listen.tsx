@@ -2,7 +2,8 @@ import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import type { TypedArray } from '../../lib/index.ts';
 import { Button } from '../ui/controls.tsx';
-import { levelsOf } from '../ui/levels.ts';
+import { levelsOf, medianOf } from '../ui/levels.ts';
+import { isAudible } from '../work/layout.ts';
 
 const playing = signal<{ values: TypedArray; context: AudioContext }>();
 
@@ -12,8 +13,7 @@ function stop(): void {
 }
 
 /** The rate at which data that are no sound are played. */
-export const standInRate = 8000;
-export const isAudible = (rate = 0): boolean => rate >= 3000 && rate <= 192_000;
+export const rateForListening = 8000;
 
 const mostSeconds = 60;
 
@@ -21,7 +21,7 @@ function play(values: TypedArray, rate: number): void {
   stop();
   const part = values.subarray(0, mostSeconds * rate);
   // A source has no scale of its own, so all are played at one moderate level.
-  const [[low, high], [middle]] = [levelsOf(part, 0), levelsOf(part, 0.4999)];
+  const [[low, high], middle] = [levelsOf(part, 0), medianOf(part)];
   const scale = 0.6 / Math.max(high - middle, middle - low);
   const buffer = new AudioBuffer({ length: part.length, sampleRate: rate });
   const sound = buffer.getChannelData(0);
@@ -42,7 +42,7 @@ export function Listen({ name, values, rate }: { name: string; values: TypedArra
       kind="quiet"
       aria-label={`Listen to ${name}`}
       aria-pressed={on}
-      onClick={() => (on ? stop() : play(values, rate && isAudible(rate) ? Math.round(rate) : standInRate))}
+      onClick={() => (on ? stop() : play(values, rate && isAudible(rate) ? Math.round(rate) : rateForListening))}
     >
       {on ? 'Stop' : 'Listen'}
     </Button>

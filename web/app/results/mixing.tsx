@@ -1,38 +1,66 @@
 // The mixing matrix: as leaks, stain vectors, spectra or plain numbers. Every entry and name can be edited.
 import './results.css';
-import type { Model } from '../../lib/index.ts';
-import { forFiji, forQuPath } from '../export/methods-paragraph.ts';
+import { kinds } from '../kinds/index.ts';
 import { Copyable, Disclosure } from '../ui/actions.tsx';
-import { Button, NumberInput, Scroll, useDraft } from '../ui/controls.tsx';
+import { Button, NumberInput, Scroll, TextInput } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { seriesColour } from '../ui/theme.ts';
-import { sourceHue, sourceSwatch } from '../viewer/hues.ts';
-import type { KindName } from '../work/kinds.ts';
-import { keepEdits } from '../work/known-sources.ts';
+import { correct, dropCorrections, rename } from '../work/editing.ts';
+import { takes } from '../work/fitting.ts';
+import { keepCorrections } from '../work/known-sources.ts';
 import { positions } from '../work/layout.ts';
-import { columnsOf, fewChannels, sourceNames, withColumn } from '../work/mixing-columns.ts';
-import { edit, isEdited, type Outcome, takes } from '../work/session.ts';
+import { columnsOf, fewChannels, isUsed, sourceNames } from '../work/mixing-columns.ts';
+import { correctedSources, type Result, rangeOf } from '../work/result.ts';
+import type { Outcome } from '../work/session.ts';
 
-/** More entries than this are edited in the model's file. */
+/** More boxes than this would make the page slow, so larger matrices are edited in the model's file. */
 const mostEntries = 1500;
 
-function SourceName({ model, kind, j }: { model: Model; kind: KindName; j: number }) {
-  const names = sourceNames(model);
-  const rename = (name: string) => edit({ ...model, sources: names.with(j, name.trim() || `Source ${j + 1}`) });
-  const box = useDraft(names[j], (input) => rename(input.value));
+/** A matrix of more channels than this needs the page's full width. */
+const mostChannelsInHalf = 4;
+
+function SourceName({ result: { kind, model }, j }: { result: Result; j: number }) {
   return (
     <div class="source-name">
-      <span class="swatch" style={{ background: sourceSwatch(model, kind, j) }} />
-      <input type="text" aria-label={`Name of source ${j + 1}`} {...box} />
+      <span class="swatch" style={{ background: kinds[kind].swatch(model, j) }} />
+      <TextInput
+        label={`Name of source ${j + 1}`}
+        value={sourceNames(model)[j] ?? ''}
+        onChange={(name) => rename(j, name)}
+      />
     </div>
   );
 }
 
-/** A row a source, and a column a channel. */
-function Matrix({ input, kind, result: { model } }: Outcome) {
-  const [scale, digits] = kind === 'fluorescence' ? [100, 1] : [1, 3];
-  const names = sourceNames(model);
+/** One entry of the matrix, and under it the range that the data allow. */
+function Entry({ result, label, j, c }: { result: Result; label: string; j: number; c: number }) {
+  const { kind, model } = result;
+  if (!isUsed(model, c)) return <td class="muted">left out</td>;
+  const [scale, digits] = kinds[kind].mixing(model).asLeaks ? [100, 1] : [1, 3];
+  const shown = (value = 0) => +(scale * value).toFixed(digits);
+  const range = rangeOf(result, j);
+  const [entry, low, high] = [model.mixing[c]?.[j] ?? 0, shown(range?.low[c]), shown(range?.high[c])];
+  return (
+    <td style={{ '--share': Math.min(Math.abs(entry), 1) }}>
+      <NumberInput
+        label={label}
+        value={shown(entry)}
+        step="any"
+        onChange={(value) => correct(j, (columnsOf(model)[j] ?? []).with(c, value / scale))}
+      />
+      {low < high && (
+        <div class="range">
+          {low} to {high}
+        </div>
+      )}
+    </td>
+  );
+}
+
+/** A row a source, and a column a channel. Beside a plot, the names are edited under the plot. */
+function Matrix({ input, result, withNames }: Outcome & { withNames: boolean }) {
+  const names = sourceNames(result.model);
   return (
     <Scroll label="Entries of the matrix">
       <table class="matrix">
@@ -47,20 +75,11 @@ function Matrix({ input, kind, result: { model } }: Outcome) {
           </tr>
         </thead>
         <tbody>
-          {columnsOf(model).map((column, j) => (
+          {names.map((name, j) => (
             <tr key={j}>
-              <th scope="row">
-                <SourceName model={model} kind={kind} j={j} />
-              </th>
-              {column.map((entry, c) => (
-                <td key={c} style={{ '--share': Math.min(Math.abs(entry), 1) }}>
-                  <NumberInput
-                    label={`${names[j]} in ${input.channelNames[c]}`}
-                    value={+(scale * entry).toFixed(digits)}
-                    step="any"
-                    onChange={(value) => edit(withColumn(model, j, column.with(c, value / scale)))}
-                  />
-                </td>
+              <th scope="row">{withNames ? <SourceName result={result} j={j} /> : name}</th>
+              {input.channelNames.map((channel, c) => (
+                <Entry key={c} result={result} label={`${name} in ${channel}`} j={j} c={c} />
               ))}
             </tr>
           ))}
@@ -70,67 +89,80 @@ function Matrix({ input, kind, result: { model } }: Outcome) {
   );
 }
 
-function Spectra({ input, kind, result: { model } }: Outcome) {
+function Spectra(outcome: Outcome) {
+  const { input, result } = outcome;
+  const { model } = result;
+  const kind = kinds[result.kind];
+  const { channel, marksEntries } = kind.mixing(model);
   const axis = input.description.channelAxis;
   const at = positions(axis, model.mixing.length);
   const order = [...at.keys()].sort((a, b) => (at[a] ?? 0) - (at[b] ?? 0));
-  const lines = sourceNames(model).map((name, j) => ({
-    name,
-    values: order.map((c) => (model.weights?.[c] === 0 ? null : (model.mixing[c]?.[j] ?? null))),
-    colour: seriesColour(sourceHue(model, kind, j).series),
-    points: kind === 'spectra' && at.length <= 60,
-  }));
-  const xLabel = axis ? axisTitle(axis) : kind === 'spectra' ? 'Mixture' : 'Channel';
+  const plotted = (values: number[]) => order.map((c) => (isUsed(model, c) ? (values[c] ?? null) : null));
+  const names = sourceNames(model);
+  const lines = columnsOf(model).map((column, j) => {
+    const range = rangeOf(result, j);
+    return {
+      name: names[j] ?? '',
+      values: plotted(column),
+      band: range && { low: plotted(range.low), high: plotted(range.high) },
+      colour: seriesColour(kind.hue(model, j).series),
+      points: marksEntries,
+    };
+  });
+  const xLabel = axis ? axisTitle(axis) : channel;
   return (
-    <Plot
-      label={`Each source’s weight, against ${xLabel}`}
-      x={order.map((c) => at[c] ?? 0)}
-      lines={lines}
-      xLabel={xLabel}
-      height={250}
-    />
+    <>
+      <Plot
+        label={`Each source’s weight, against ${xLabel}`}
+        x={order.map((c) => at[c] ?? 0)}
+        lines={lines}
+        xLabel={xLabel}
+        height={250}
+        options={{ legend: { show: false } }}
+      />
+      <div class="source-names">
+        {names.map((_, j) => (
+          <SourceName key={j} result={result} j={j} />
+        ))}
+      </div>
+      {model.mixing.length * names.length <= mostEntries && (
+        <Disclosure title="Numbers">
+          <Matrix {...outcome} withNames={false} />
+        </Disclosure>
+      )}
+    </>
   );
 }
 
-function wording(kind: KindName, many: boolean): [title: string, meaning: string] {
-  if (kind === 'spectra') return ['Amounts', 'How much of each compound is in each mixture, relative to its largest.'];
-  if (kind === 'stain')
-    return ['Stain vectors', 'How much each stain absorbs in each channel. They are copied at unit length.'];
-  if (kind === 'spectral' || (kind === 'fluorescence' && many)) return ['Spectra', 'Each is scaled to a peak of 1.'];
-  if (kind === 'fluorescence')
-    return ['Leak, in percent', 'How much of each dye (row) shows in each channel (column).'];
-  return ['Mixing matrix', 'How much of each source (row) is in each channel (column).'];
-}
-
 export function Mixing(outcome: Outcome) {
-  const { kind, result } = outcome;
-  const { model, basis } = result;
+  const { input, settings, result } = outcome;
+  const { model } = result;
+  const kind = kinds[result.kind];
   const many = model.mixing.length > fewChannels;
-  const [title, meaning] = wording(kind, many);
+  const { title, meaning } = kind.mixing(model);
+  const hasRanges = sourceNames(model).some((_, j) => rangeOf(result, j));
   return (
-    <section class={`card stack ${!many && model.mixing.length > 4 ? 'wide' : ''}`} aria-label={title}>
+    <section class={`card stack ${!many && model.mixing.length > mostChannelsInHalf ? 'wide' : ''}`} aria-label={title}>
       <div>
         <h2>{title}</h2>
-        <p class="muted">{meaning}</p>
+        <p class="muted">
+          {meaning}{' '}
+          {hasRanges &&
+            (many ? 'The bands show what else the data allow.' : 'Under each is the range that the data allow.')}
+        </p>
       </div>
-      {many ? <Spectra {...outcome} /> : <Matrix {...outcome} />}
-      {many && model.mixing.flat().length <= mostEntries && (
-        <Disclosure title="Names and numbers">
-          <Matrix {...outcome} />
-        </Disclosure>
-      )}
-      {isEdited(result) && (
+      {many ? <Spectra {...outcome} /> : <Matrix {...outcome} withNames />}
+      {correctedSources(result).length > 0 && (
         <div class="row">
-          <Button onClick={() => edit({ ...model, mixing: basis.mixing })}>Back to the fit</Button>
-          {takes(model.options?.method, 'known') && <Button onClick={keepEdits}>Keep these, and refit the rest</Button>}
+          <Button onClick={dropCorrections}>Back to the {settings.loaded ? 'model' : 'fit'}</Button>
+          {!settings.loaded && takes(settings.method, 'known') && (
+            <Button onClick={keepCorrections}>Keep these, and refit the rest</Button>
+          )}
         </div>
       )}
-      {kind === 'stain' && model.mixing.length === 3 && (
-        <>
-          <Copyable code text={forQuPath(model)} action="Copy for QuPath" />
-          <Copyable code text={forFiji(model)} action="Copy for Fiji" />
-        </>
-      )}
+      {kind.scripts(input, model).map(({ program, text }) => (
+        <Copyable key={program} code text={text} action={`Copy for ${program}`} />
+      ))}
     </section>
   );
 }

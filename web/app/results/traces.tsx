@@ -1,20 +1,19 @@
 // Spectra and signals, before and after. All plots zoom together.
-
 import { type Signal, useSignal } from '@preact/signals';
 import type uPlot from 'uplot';
-import type { Signals, TypedArray } from '../../lib/index.ts';
-import { sampleRateOf } from '../../lib/index.ts';
+import { type Signals, sampleRateOf, type TypedArray } from '../../lib/index.ts';
+import type { TraceView } from '../kinds/kind.ts';
 import { ZoomButtons } from '../ui/actions.tsx';
 import { Slider } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { type Line, Plot } from '../ui/plot.tsx';
 import { seriesColour, token } from '../ui/theme.ts';
-import { hueAt } from '../viewer/hues.ts';
+import { hueAt } from '../viewer/colours.ts';
 import { clamp } from '../viewer/viewport.ts';
-import { positionOf, sampleCount } from '../work/layout.ts';
+import { isAudible, positionOf, sampleCount } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import type { Preview } from '../work/preview.ts';
-import { isAudible, Listen, standInRate } from './listen.tsx';
+import { Listen, rateForListening } from './listen.tsx';
 
 /** The samples in view. */
 interface Stretch {
@@ -22,7 +21,13 @@ interface Stretch {
   length: number;
 }
 
-const [mostRuns, mostLookedAt, mostRows, mostLines] = [700, 400, 10, 40];
+/** A plot is about this many pixels wide, so it needs no more strokes. */
+const mostRuns = 700;
+/** The extremes of a longer run are taken from this many of its samples. */
+const mostLookedAt = 400;
+/** More traces than these cannot be told apart, in rows of their own or in one plot. */
+const mostRows = 10;
+const mostLines = 40;
 
 /** The first sample of each run that is drawn as one stroke. */
 function runsOf({ start, length }: Stretch): number[] {
@@ -131,9 +136,8 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
   );
 }
 
-export function Traces({ work, plane, separated }: Preview) {
+export function Traces({ work, plane, separated, overlaid }: Preview & TraceView) {
   const count = sampleCount(plane);
-  const overlaid = work.settings.kind === 'spectra';
   const stretch = useSignal({ start: 0, length: count });
   const { start, length } = stretch.value;
   function zoom(factor: number) {
@@ -166,7 +170,7 @@ export function Traces({ work, plane, separated }: Preview) {
         ) : (
           <p class="muted">
             Drag across a plot to zoom.
-            {!overlaid && !isAudible(sampleRateOf(plane)) && ` These play at ${standInRate} samples a second.`}
+            {!overlaid && !isAudible(sampleRateOf(plane)) && ` These play at ${rateForListening} samples a second.`}
           </p>
         )}
         <ZoomButtons onZoom={zoom} onFit={() => zoom(0)} />

@@ -7,7 +7,8 @@ import { Start } from '../start/start.tsx';
 import { Button, Notice, Working } from '../ui/controls.tsx';
 import { hovering, takeFiles } from '../work/incoming-files.ts';
 import { failure, jobs, watch } from '../work/jobs.ts';
-import { ambiguous, work } from '../work/session.ts';
+import { ambiguous } from '../work/opening.ts';
+import { work } from '../work/session.ts';
 import { Answers } from '../workspace/read-options.tsx';
 import { Workspace } from '../workspace/workspace.tsx';
 import { goTo, screen } from './route.ts';
@@ -41,7 +42,7 @@ function Messages() {
             {failure.value}
             {ambiguous.value && <Answers {...ambiguous.value} />}
           </div>
-          <Button onClick={() => (failure.value = ambiguous.value = undefined)}>Dismiss</Button>
+          <Button onClick={() => (failure.value = undefined)}>Dismiss</Button>
         </Notice>
       )}
       {job && <Working {...job.progress} onCancel={() => jobs.value.map((each) => each.cancel())} />}

@@ -1,8 +1,9 @@
 // Which screen is shown. The browser's history names the work, so Back leaves it and a reload brings it again.
-import { computed, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { recall } from '../storage/recent-work.ts';
 import { failure } from '../work/jobs.ts';
-import { currentInput, resume, work } from '../work/session.ts';
+import { resume } from '../work/opening.ts';
+import { currentInput, work } from '../work/session.ts';
 
 const entry = signal({ lab: false, id: undefined as string | undefined });
 
@@ -11,7 +12,7 @@ export const screen = computed(() => {
   return lab ? 'lab' : work.value && work.value.input.origin.id === id ? 'work' : 'start';
 });
 
-function look(): void {
+function readHistory(): void {
   entry.value = { lab: location.hash.startsWith('#lab'), id: history.state?.id };
 }
 
@@ -20,28 +21,37 @@ export function goTo(id?: string): void {
     history.pushState({ id }, '', location.pathname + location.search);
     scrollTo(0, 0);
   }
-  look();
+  readHistory();
 }
 
-/** Opens a recent result, and says whether it was still there. */
-async function restore(id: string): Promise<boolean> {
-  const recent = await recall(id);
-  if (recent) await resume(recent.origin, recent.settings, recent.result);
-  return recent !== undefined;
+/** Opens stored work, or says that its files have gone. */
+async function restore(id: string): Promise<void> {
+  const stored = await recall(id);
+  if (stored) await resume(stored);
+  else failure.value = 'The files of that result are not stored in this browser. Open them again.';
 }
 
 export async function openRecent(id: string): Promise<void> {
   if (id === work.value?.input.origin.id) goTo(id);
-  else if (!(await restore(id))) failure.value = 'That result is no longer stored. Open its files again.';
+  else await restore(id);
 }
 
 export function followHistory(): void {
   function follow(): void {
-    look();
+    readHistory();
     if (entry.value.id && screen.value === 'start') void restore(entry.value.id);
   }
   addEventListener('popstate', follow);
   follow();
-  // Someone who has gone to the lab while a file was being read stays there.
+  // A user who has gone into the lab while files were being read stays there.
   currentInput.subscribe((input) => input && !entry.peek().lab && goTo(input.origin.id));
+}
+
+/** Names the tab after what it shows. */
+export function keepTitle(): void {
+  const product = document.title;
+  effect(() => {
+    const subject = { lab: 'Lab', work: currentInput.value?.origin.name, start: undefined }[screen.value];
+    document.title = subject ? `${subject} · ${product}` : product;
+  });
 }

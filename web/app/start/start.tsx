@@ -2,12 +2,12 @@ import './start.css';
 import { BatchCard } from '../batch/batch-card.tsx';
 import { PickFiles } from '../ui/actions.tsx';
 import { receive } from '../work/incoming-files.ts';
-import { start } from '../work/session.ts';
+import { start } from '../work/opening.ts';
 import { type Sample, samples } from './samples.ts';
 import { Recents, SavedModels } from './stored-lists.tsx';
 
 function SampleButton({ name, title, about, kind, place }: Sample & { place: number }) {
-  const open = () => start({ id: name, name: title, example: name, files: [], read: {} }, kind);
+  const open = () => start({ id: name, name: title, example: name, kind, files: [], read: {} });
   return (
     <button type="button" class="sample" onClick={open}>
       <span class="thumbnail" style={{ '--place': place }} />
@@ -20,7 +20,7 @@ export function Start() {
   return (
     <div class="start">
       <header>
-        <h1>Separate what got mixed</h1>
+        <h1 tabIndex={-1}>Separate what got mixed</h1>
         <p>
           Unblend finds the sources in mixed images, spectra and signals. It works in your browser, and nothing is
           uploaded.

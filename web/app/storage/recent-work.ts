@@ -1,112 +1,128 @@
-// What the browser keeps between visits: recent results, within a cap, and saved models, until they are deleted.
-import { effect, signal } from '@preact/signals';
-import { clearCache, type Model } from '../../lib/index.ts';
-import type { Habits } from '../batch/recordings.ts';
+// The record of the user's work on each input, and copies of the newest inputs' files.
+import { signal } from '@preact/signals';
 import type { Origin } from '../work/input.ts';
-import type { Settings } from '../work/kinds.ts';
-import type { Quality } from '../work/quality.ts';
-import { type Result, type Work, work } from '../work/session.ts';
-import { answerTo, type Stores, transact } from './database.ts';
+import { isChanged } from '../work/result.ts';
+import {
+  askForLastingStorage,
+  newestFirst,
+  readStore,
+  sharedBetweenTabs,
+  storageRefused,
+  writeStore,
+} from './database.ts';
+import type { StoredWork, WorkRecord } from './records.ts';
 
-export interface Recent {
-  origin: Omit<Origin, 'files'>;
-  settings: Settings;
-  result: Result;
-  bytes: number;
-  time: number;
-}
-
-/** A model with what is needed to apply it to more files. */
-export interface SavedModel {
-  id: string;
-  name: string;
-  model: Model;
-  habits: Habits;
-  /** How well it explained the data that it was fitted on. */
-  quality: Quality;
-  time: number;
-}
-
+/** Files are kept for the newest inputs, within both caps. What the user did to older ones is kept without them. */
 export const byteCap = 250e6;
 const countCap = 12;
 
-export const recents = signal<Recent[]>([]);
-export const savedModels = signal<SavedModel[]>([]);
-/** Whether the browser refused the last change. */
-export const storageRefused = signal(false);
-
-const newestFirst = async <T extends { time: number }>(store: IDBObjectStore): Promise<T[]> =>
-  (await answerTo<T[]>(store.getAll())).sort((a, b) => b.time - a.time);
-
-export async function readStoredLists(): Promise<void> {
-  try {
-    [recents.value, savedModels.value] = await transact('readonly', ({ results, models }) =>
-      Promise.all([newestFirst<Recent>(results), newestFirst<SavedModel>(models)]),
-    );
-  } catch {
-    storageRefused.value = true;
-  }
-}
-
-const otherTabs = new BroadcastChannel('unblend-shelf');
-otherTabs.onmessage = readStoredLists;
-
-async function alter(task: (stores: Stores) => unknown): Promise<void> {
-  try {
-    await transact('readwrite', task);
-    storageRefused.value = false;
-  } catch {
-    storageRefused.value = true;
-  }
-  otherTabs.postMessage('changed');
-  await readStoredLists();
-}
+export const recents = signal<(WorkRecord & { hasFiles: boolean })[]>([]);
 
 export const bytesOf = ({ files }: Origin): number => files.reduce((sum, { size }) => sum + size, 0);
 
-/** Keeps the work as the newest result, and lets the oldest go. Files that alone exceed the cap are not kept. */
-async function remember({ input, settings, result }: Work): Promise<void> {
-  const { files: given, ...origin } = input.origin;
-  const bytes = bytesOf(input.origin);
-  if (!result || bytes > byteCap) return;
-  await alter(async ({ results, files }) => {
-    results.put({ origin, settings, result, bytes, time: Date.now() } satisfies Recent, origin.id);
-    let total = 0;
-    for (const [i, recent] of (await newestFirst<Recent>(results)).entries()) {
-      total += recent.bytes;
-      if (i >= countCap || total > byteCap) for (const store of [results, files]) store.delete(recent.origin.id);
-    }
-    if ((await answerTo(files.count(origin.id))) === 0) files.put(given, origin.id);
+/** Whether the user has typed, chosen or corrected anything, so that opening the files again would not give the same. */
+export function hasOwnWork({ origin, settings, result, unfinished }: Omit<WorkRecord, 'bytes' | 'time'>): boolean {
+  const choices = [origin.read, settings, unfinished ?? {}].flatMap(Object.values);
+  return choices.some((choice) => choice !== undefined) || (result?.edits.some(isChanged) ?? false);
+}
+
+const idsWithFiles = async (): Promise<string[]> =>
+  (await readStore<string[]>('files', (files) => files.getAllKeys())) ?? [];
+
+const refresh = sharedBetweenTabs('recent-work', async () => {
+  const [records, ids] = await Promise.all([newestFirst<WorkRecord>('results'), idsWithFiles()]);
+  recents.value = records.map((record) => ({ ...record, hasFiles: ids.includes(record.origin.id) }));
+});
+
+/** Lets go of the files beyond the caps, and of those records that hold nothing of the user's own. */
+async function evict(): Promise<void> {
+  const records = (await newestFirst<WorkRecord>('results')).map((record) => ({
+    record,
+    tooLarge: record.bytes > byteCap,
+  }));
+  let total = 0;
+  const beyond = records.flatMap(({ record, tooLarge }, i) => {
+    total += tooLarge ? 0 : record.bytes;
+    return i >= countCap || total > byteCap ? [record] : [];
+  });
+  const remove = (gone: WorkRecord[]) => (store: IDBObjectStore) => gone.map(({ origin }) => store.delete(origin.id));
+  await writeStore('files', remove(beyond));
+  await writeStore('results', remove(beyond.filter((record) => !hasOwnWork(record))));
+}
+
+let filesBeingCopied = 0;
+
+/** Whether closing the tab now would lose an input's files. */
+export const isStoring = (): boolean => filesBeingCopied > 0;
+
+async function keepFiles(origin: Origin): Promise<void> {
+  if (bytesOf(origin) > byteCap || (await idsWithFiles()).includes(origin.id)) return;
+  filesBeingCopied++;
+  await evict();
+  await writeStore('files', (files) => files.put(origin.files, origin.id));
+  filesBeingCopied--;
+}
+
+/** Files are copied and the list is read one change at a time. A drag makes many changes, and only its last matters. */
+let upkeep = Promise.resolve();
+let newest: WorkRecord | undefined;
+
+/** Writes the record at once. Its files follow. */
+export function remember(stored: StoredWork): void {
+  const { files: _, ...origin } = stored.origin;
+  const record: WorkRecord = { ...stored, origin, bytes: bytesOf(stored.origin), time: Date.now() };
+  const written = writeStore('results', (results) => results.put(record, origin.id));
+  if (hasOwnWork(record)) void askForLastingStorage();
+  newest = record;
+  upkeep = upkeep.then(async () => {
+    storageRefused.value = !(await written);
+    if (newest !== record && newest?.origin.id === origin.id) return;
+    if (!storageRefused.value) await keepFiles(stored.origin);
+    await refresh();
   });
 }
 
-/** Keeps each result as it comes. Edits wait for a pause, since a drag makes many. */
-export function rememberWork(): void {
-  effect(() => {
-    const now = work.value;
-    const timer = setTimeout(() => now && remember(now), now?.result?.model === now?.result?.basis ? 0 : 250);
-    return () => clearTimeout(timer);
-  });
+const recordOf = (id: string) => readStore<WorkRecord | undefined>('results', (results) => results.get(id));
+const filesOf = (id: string) => readStore<File[] | undefined>('files', (files) => files.get(id));
+
+/** Stored work with its files, unless either has gone. */
+export async function recall(id: string): Promise<StoredWork | undefined> {
+  const [record, files] = await Promise.all([recordOf(id), filesOf(id)]);
+  if (record?.origin.example) return { ...record, origin: { ...record.origin, files: [] } };
+  return record && files && { ...record, origin: { ...record.origin, files } };
 }
 
-/** A stored result with its files, unless it has gone. */
-export async function recall(id: string): Promise<(Recent & { origin: Origin }) | undefined> {
-  const [recent, files] = await transact('readonly', ({ results, files }) =>
-    Promise.all([answerTo<Recent | undefined>(results.get(id)), answerTo<File[] | undefined>(files.get(id))]),
-  ).catch(() => []);
-  return recent && files && { ...recent, origin: { ...recent.origin, files } };
+async function haveSameBytes(a: File, b: File | undefined): Promise<boolean> {
+  if (a.name !== b?.name || a.size !== b.size) return false;
+  return indexedDB.cmp(await a.arrayBuffer(), await b.arrayBuffer()) === 0;
 }
 
-/** Forgets the recent results, their files and the cache of fits. Saved models stay. */
-export async function clearRecents(): Promise<void> {
-  await clearCache();
-  await alter(({ results, files }) => [results.clear(), files.clear()]);
+/** Copying or downloading a file again changes its date, so files of the same name and size are compared. */
+async function recordOfCopies(origin: Origin): Promise<WorkRecord | undefined> {
+  for (const record of await newestFirst<WorkRecord>('results')) {
+    if (record.origin.name !== origin.name || record.bytes !== bytesOf(origin) || !hasOwnWork(record)) continue;
+    const stored = await filesOf(record.origin.id);
+    const same = await Promise.all(origin.files.map((file, i) => haveSameBytes(file, stored?.[i]).catch(() => false)));
+    if (same.every(Boolean)) return record;
+  }
 }
 
-export async function saveModel(saved: SavedModel): Promise<void> {
-  await alter(({ models }) => models.put(saved, saved.id));
-  // Asks the browser not to evict the site's storage when the disk runs low.
-  if (!storageRefused.value) void navigator.storage?.persist();
+/** The stored work on these files, or on copies of them. */
+export async function recallSameFiles(origin: Origin): Promise<StoredWork | undefined> {
+  const record = (await recordOf(origin.id)) ?? (await recordOfCopies(origin));
+  return record && { ...record, origin: { ...record.origin, files: origin.files } };
 }
 
-export const deleteModel = (id: string): Promise<void> => alter(({ models }) => models.delete(id));
+/** Removes every record and every copy of a file. */
+export async function forgetRecentWork(): Promise<void> {
+  await upkeep;
+  const cleared = await Promise.all(
+    (['files', 'results'] as const).map((name) => writeStore(name, (store) => store.clear())),
+  );
+  await refresh();
+  if (cleared.includes(false)) {
+    throw new Error(
+      'The browser refused to remove the stored files. Clear this site’s data in the browser’s settings.',
+    );
+  }
+}

@@ -1,5 +1,5 @@
 import type { ComponentChildren, ComponentProps } from 'preact';
-import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 
 type ButtonProps = Omit<ComponentProps<'button'>, 'role'> & { kind?: 'primary' | 'quiet' };
 
@@ -13,6 +13,12 @@ interface Control<T> {
   onChange(value: T): void;
 }
 
+/** Draws a control again after a change. If the change was refused, that puts back the value which still holds. */
+function useRedraw(): (after: unknown) => void {
+  const [count, setCount] = useState(0);
+  return () => setCount(count + 1);
+}
+
 /** Each choice is a value and its name for people. */
 export type Choices<T> = readonly (readonly [T, string])[];
 
@@ -23,13 +29,14 @@ export function Select<T extends string | number>({
   onChange,
 }: Control<T> & { choices: Choices<T> }) {
   const id = useId();
+  const redraw = useRedraw();
   return (
     <div class="field">
       <label for={id}>{label}</label>
       <select
         id={id}
         value={value}
-        onChange={(event) => onChange(choices[event.currentTarget.selectedIndex]?.[0] ?? value)}
+        onChange={(event) => redraw(onChange(choices[event.currentTarget.selectedIndex]?.[0] ?? value))}
       >
         {choices.map(([choice, name]) => (
           <option key={choice} value={choice}>
@@ -49,11 +56,12 @@ export function Segmented<T extends string | number>({
   onChange,
 }: Control<T> & { choices: Choices<T> }) {
   const group = useId();
+  const redraw = useRedraw();
   return (
     <fieldset class="segmented" aria-label={label}>
       {choices.map(([choice, name]) => (
         <label key={choice}>
-          <input type="radio" name={group} checked={choice === value} onChange={() => onChange(choice)} />
+          <input type="radio" name={group} checked={choice === value} onChange={() => redraw(onChange(choice))} />
           {name}
         </label>
       ))}
@@ -75,7 +83,7 @@ export function useDraft(value: string | number | undefined, enter: (input: HTML
   const ref = useRef<HTMLInputElement>(null);
   const [entries, setEntries] = useState(0);
   useLayoutEffect(() => {
-    if (ref.current) ref.current.value = String(value ?? '');
+    if (ref.current) ref.current.value = Number.isNaN(value) ? '' : String(value ?? '');
   }, [value, entries]);
   return {
     ref,
@@ -83,6 +91,12 @@ export function useDraft(value: string | number | undefined, enter: (input: HTML
       if (enter(currentTarget) !== false) setEntries(entries + 1);
     },
   };
+}
+
+/** A text box with no visible label. */
+export function TextInput({ label, value, onChange }: Control<string>) {
+  const box = useDraft(value, (input) => void onChange(input.value));
+  return <input type="text" aria-label={label} {...box} />;
 }
 
 /** A number box with no visible label. It reports only numbers within its bounds, and says why it refuses others. */
@@ -119,9 +133,10 @@ export function Slider({ label, value, onChange, shown, ...bounds }: Control<num
 }
 
 export function Checkbox({ label, value, onChange }: Control<boolean>) {
+  const redraw = useRedraw();
   return (
     <label class="check">
-      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      <input type="checkbox" checked={value} onChange={(event) => redraw(onChange(event.currentTarget.checked))} />
       {label}
     </label>
   );
@@ -135,13 +150,33 @@ export function Notice({ tone, children }: { tone?: 'warn' | 'bad'; children: Co
   );
 }
 
-/** Long work in progress. Without a fraction, the bar is indeterminate. */
+/** Gives the focus back to where it was before the Cancel button took it, or else to the screen's heading. */
+function restoreFocus(earlier: Element | null): void {
+  if (document.activeElement !== document.body) return;
+  if (earlier instanceof HTMLElement) earlier.focus({ preventScroll: true });
+  if (document.activeElement === document.body) document.querySelector('h1')?.focus({ preventScroll: true });
+}
+
+/** Long work in progress, which Escape cancels too. Without a fraction, the bar is indeterminate. */
 export function Working({ stage, fraction, onCancel }: { stage: string; fraction?: number; onCancel(): void }) {
+  const focusedBefore = useRef(document.activeElement);
+  const cancelled = useRef(false);
+  function cancel(): void {
+    cancelled.current = true;
+    onCancel();
+  }
+  useLayoutEffect(() => {
+    const onKey = ({ key }: KeyboardEvent) => key === 'Escape' && cancel();
+    addEventListener('keydown', onKey);
+    return () => removeEventListener('keydown', onKey);
+  }, [onCancel]);
+  // The focus is lost only once this has been removed.
+  useEffect(() => () => cancelled.current && setTimeout(restoreFocus, 0, focusedBefore.current), []);
   return (
     <div class="working">
       <span role="status">{stage}…</span>
       {fraction ? <progress key="known" aria-label={stage} value={fraction} /> : <progress aria-label={stage} />}
-      <Button onClick={onCancel}>Cancel</Button>
+      <Button onClick={cancel}>Cancel</Button>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 /** The values drawn as black and as white. */
 export type Levels = readonly [low: number, high: number];
 
+/** Levels are judged from at most this many values. It is prime, so that no column of a picture is favoured. */
 const lookedAt = 20_011;
 
 /** The levels that leave a share `clipped` of the values beyond each end, judged from a spread of them. */
@@ -13,3 +14,5 @@ export function levelsOf(values: ArrayLike<number>, clipped = 0.001): Levels {
   const high = [sorted.at(-1 - skipped), sorted.at(-1)].find((value) => value !== undefined && value > low);
   return [low, high ?? low + 1];
 }
+
+export const medianOf = (values: ArrayLike<number>): number => levelsOf(values, 0.4999)[0];

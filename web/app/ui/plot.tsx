@@ -12,6 +12,8 @@ export interface Line {
   dashed?: boolean;
   /** Marks each value; with 'only', nothing joins them. */
   points?: boolean | 'only';
+  /** A band that is shaded around the line, which must then have a colour of six hexadecimal digits. */
+  band?: { low: Line['values']; high: Line['values'] };
 }
 
 export interface PlotProps {
@@ -58,6 +60,19 @@ function series({ name, colour, dashed, points }: Line, index: number): uPlot.Se
   };
 }
 
+/** The opacity of a band, as two more hexadecimal digits of its colour. */
+const bandOpacity = '38';
+
+/** The edges of the bands follow the lines, as series that are not themselves drawn. */
+const edgesOf = (lines: Line[]) => lines.flatMap(({ band }) => (band ? [band.high, band.low] : []));
+
+function bandsOf(lines: Line[]): uPlot.Band[] {
+  const first = lines.length + 1;
+  return lines
+    .filter(({ band }) => band)
+    .map(({ colour }, i) => ({ series: [first + 2 * i, first + 2 * i + 1], fill: colour + bandOpacity }));
+}
+
 function optionsFor(
   { lines, xLabel, yLabel, logX, logY, height = 240, withoutAxis, options }: PlotProps,
   width: number,
@@ -73,7 +88,8 @@ function optionsFor(
       withoutAxis ? { ...axis(), size: 0, values: () => [] } : { ...axis(xLabel), size: 26 },
       { ...axis(yLabel), space: 24 },
     ],
-    series: [{}, ...lines.map(series)],
+    series: [{}, ...lines.map(series), ...edgesOf(lines).map(() => ({ points: { show: false } }))],
+    bands: bandsOf(lines),
     ...options,
   };
 }
@@ -90,7 +106,7 @@ export function Plot(props: PlotProps) {
     const resized = new ResizeObserver(() => plot?.setSize({ width: element.clientWidth, height: plot.height }));
     void import('uplot').then(({ default: UPlot }) => {
       if (gone) return;
-      const data = [props.x, ...props.lines.map((line) => line.values)] as uPlot.AlignedData;
+      const data = [props.x, ...props.lines.map((line) => line.values), ...edgesOf(props.lines)] as uPlot.AlignedData;
       plot = new UPlot(optionsFor(props, element.clientWidth), data, element);
       resized.observe(element);
     });

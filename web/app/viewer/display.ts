@@ -1,8 +1,9 @@
 // How the user has chosen to see the pictures.
 import { computed, signal } from '@preact/signals';
+import { kinds } from '../kinds/index.ts';
 import { planeSize } from '../work/layout.ts';
 import { preview } from '../work/preview.ts';
-import { panelsAfter, panelsBefore } from './panels.ts';
+import { kindOf } from '../work/session.ts';
 
 /** Doublings of the contrast. */
 export const contrast = signal(0);
@@ -19,11 +20,13 @@ export const band = computed(() => {
 /** The panels of the plane in view. */
 export const panels = computed(() => {
   if (!preview.value) return undefined;
-  const { plane } = preview.value;
-  const look = { equalContrast: equalContrast.value, band: band.value };
+  const { plane, separated, work } = preview.value;
+  const { view } = kinds[kindOf(work)];
+  if (view.type !== 'pictures') return undefined;
+  const display = { equalContrast: equalContrast.value, band: band.value };
   return {
-    before: panelsBefore(preview.value, look),
-    after: panelsAfter(preview.value, look),
+    before: view.before(preview.value, display),
+    after: separated ? view.after(preview.value, separated, display) : [],
     surface: { ...planeSize(plane), mask: plane.mask },
   };
 });

@@ -1,18 +1,25 @@
-// What there is to look at, before and after, for each kind of picture.
+// The parts from which each kind of picture builds its panels, before and after.
 import type { Signals, TypedArray } from '../../lib/index.ts';
 import { type Levels, levelsOf } from '../ui/levels.ts';
-import type { KindName } from '../work/kinds.ts';
 import { hasColourAxis, isColourPicture } from '../work/layout.ts';
 import { columnsOf, fewChannels, sourceNames, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
-import { channelHue, hueAt, sourceHue, sourceSwatch } from './hues.ts';
+import { channelHue } from './colours.ts';
 import { type Colour, fullDensity, type Layer, type Panel } from './paint.ts';
 
-export interface Look {
+/** How the user has chosen to see the pictures. */
+export interface Display {
   /** Draws a dye on the same scale as the channel where it is strongest. */
   equalContrast: boolean;
   /** The channel in view, where there are too many to show each. */
   band: number;
+}
+
+/** How each channel or source is drawn. By default it is grey, and has no swatch. */
+interface Style {
+  levels?(index: number): Levels;
+  colour?(index: number): Colour | undefined;
+  swatch?(index: number): string;
 }
 
 const white: Colour = [1, 1, 1];
@@ -23,30 +30,21 @@ const primaries: Colour[] = [
 ];
 const nothing = new Float32Array();
 
-const hasComposite = (kind: KindName): boolean => kind === 'fluorescence' || kind === 'spectral';
+export const hasFewChannels = ({ channels }: Signals): boolean => channels.length <= fewChannels;
 
-const scaled = ([red, green, blue]: Colour, share: number, grey = 0): Colour => [
-  grey + share * red,
-  grey + share * green,
-  grey + share * blue,
-];
+/** More layers than this are dimmed in a composite, or their sum would be white. */
+const mostAtFullStrength = 4;
 
-/** More than a few layers are dimmed, or their sum would be white. */
-function composite(layers: Layer[], tone: Panel['tone']): Panel {
-  const share = Math.min(1, 4 / layers.length);
-  return {
-    name: 'Composite',
-    tone,
-    layers: layers.map((layer) => ({ ...layer, colour: scaled(layer.colour, share) })),
-  };
+export function composite(layers: Layer[], tone: Panel['tone']): Panel {
+  const share = Math.min(1, mostAtFullStrength / layers.length);
+  const dimmed = ([red, green, blue]: Colour): Colour => [share * red, share * green, share * blue];
+  return { name: 'Composite', tone, layers: layers.map((layer) => ({ ...layer, colour: dimmed(layer.colour) })) };
 }
-
-/** Materials cover the whole of a map, where the pure hues of dyes would glare. */
-const softened = (colour: Colour): Colour => scaled(colour, 0.62, 0.16);
 
 const knownLevels = new WeakMap<TypedArray, Levels>();
 
-function levelsIn({ channels }: Signals, c: number): Levels {
+/** The levels of one channel, which are worked out only once. */
+export function levelsIn({ channels }: Signals, c: number): Levels {
   const values = channels[c] ?? nothing;
   const levels = knownLevels.get(values) ?? levelsOf(values);
   knownLevels.set(values, levels);
@@ -56,7 +54,7 @@ function levelsIn({ channels }: Signals, c: number): Levels {
 const fromZero = ([, high]: Levels): Levels => [0, high > 0 ? high : 1];
 
 /** A channel as one layer, or as three where it is a colour picture. */
-function layersOf(x: Signals, c: number, levels: Levels, colour = white): Layer[] {
+export function layersOf(x: Signals, c: number, levels: Levels, colour = white): Layer[] {
   const values = x.channels[c] ?? nothing;
   if (!hasColourAxis(x) || x.shape?.[0] !== 3) return [{ values, levels, colour }];
   const size = values.length / 3;
@@ -73,90 +71,79 @@ function cameraLevels(subsample: Signals): Levels {
   return fromZero([0, Math.max(...subsample.channels.map((_, c) => levelsIn(subsample, c)[1]))]);
 }
 
-function channelLevels({ work, separated }: Preview, c: number): Levels {
-  const { subsample } = work.input;
-  const { kind, transfer } = work.settings;
-  if (transfer !== 'linear' || hasColourAxis(work.input.description)) return cameraLevels(subsample);
-  const [low, high] = levelsIn(subsample, c);
-  if (kind === 'spectral') return [Math.min(low, 0), high];
-  const offset = separated?.model.curves.kind === 'linear' ? separated.model.offset[c] : undefined;
-  return [kind === 'fluorescence' && offset !== undefined && offset < high ? offset : low, high];
+export function channelLevels({ work, separated }: Preview, c: number): Levels {
+  const { subsample, description } = work.input;
+  const fromCamera = hasColourAxis(description) || (separated !== undefined && 'white' in separated.model.curves);
+  return fromCamera ? cameraLevels(subsample) : levelsIn(subsample, c);
 }
 
-/** With many channels, a composite has the one where each source is strongest, or else three from across the range. */
-function mixedComposite(preview: Preview): Panel {
-  const { plane, separated, work } = preview;
-  const layer = (c: number, colour: Colour) => layersOf(plane, c, channelLevels(preview, c), colour);
-  const count = plane.channels.length;
-  const layers =
-    count <= fewChannels
-      ? plane.channels.flatMap((_, c) => layer(c, channelHue(plane, c).light))
-      : separated && work.settings.kind === 'fluorescence'
-        ? columnsOf(separated.model).flatMap((column, j) => layer(strongestChannel(column), hueAt(j).light))
-        : primaries.flatMap((primary, i) => layer(Math.floor(count * (0.45 - 0.18 * i)), primary));
+/** Where red, green and blue lie in a long list of bands, as shares of it. Scenes usually start with the visible ones. */
+const falseColourPlaces = [0.45, 0.27, 0.09];
+
+/** Every channel in use, in its own hue or, where there are many, three of them as red, green and blue. */
+export function channelComposite({ plane, work }: Preview, levels: (c: number) => Levels): Panel {
+  const layer = (c: number, colour?: Colour) => layersOf(plane, c, levels(c), colour);
+  const layers = hasFewChannels(plane)
+    ? plane.channels.flatMap((_, c) => (work.settings.exclude?.includes(c) ? [] : layer(c, channelHue(plane, c).light)))
+    : falseColourPlaces.flatMap((place, i) => layer(Math.floor(plane.channels.length * place), primaries[i]));
   return composite(layers, 'plain');
 }
 
-export function panelsBefore(preview: Preview, { band }: Look): Panel[] {
+/** A panel for each channel or, where there are many, for the one in view. */
+export function channelPanels(preview: Preview, { band }: Display, style: Style = {}): Panel[] {
   const { plane, work } = preview;
-  const { input, settings } = work;
-  if (
-    !hasComposite(settings.kind) &&
-    (isColourPicture(plane) || (settings.kind === 'stain' && plane.channels.length === 3))
-  ) {
-    const layers = primaries.flatMap((primary, c) => layersOf(plane, c, cameraLevels(input.subsample), primary));
-    return [{ name: 'Picture', tone: 'plain', layers }];
-  }
-  const few = plane.channels.length <= fewChannels;
-  const channels = (few ? [...plane.channels.keys()] : [band]).map((c): Panel => {
-    const colour = few && settings.kind === 'fluorescence' ? channelHue(plane, c).light : white;
-    const layers = layersOf(plane, c, channelLevels(preview, c), colour);
-    return { name: input.channelNames[c] ?? '', tone: 'plain', layers, flipped: input.mirrored.includes(c) };
-  });
-  return hasComposite(settings.kind) ? [mixedComposite(preview), ...channels] : channels;
+  return (hasFewChannels(plane) ? [...plane.channels.keys()] : [band]).map((c) => ({
+    name: work.input.channelNames[c] ?? '',
+    tone: 'plain',
+    layers: layersOf(plane, c, style.levels?.(c) ?? channelLevels(preview, c), style.colour?.(c)),
+    flipped: work.input.mirrored.includes(c),
+  }));
 }
 
-function sourceLevels(preview: Preview, { model, subsample }: Separated, j: number, { equalContrast }: Look): Levels {
-  const { kind } = preview.work.settings;
-  const column = columnsOf(model)[j] ?? [];
-  if (model.curves.kind === 'absorbance') return [0, fullDensity];
-  if (kind === 'fluorescence' && equalContrast && model.curves.kind === 'linear') {
-    const c = strongestChannel(column);
-    const [low, high] = channelLevels(preview, c);
-    return [0, (high - low) / Math.abs(column[c] ?? 1)];
-  }
+/** Three channels as the red, green and blue of one picture. */
+export function colourPicture({ plane, work }: Preview): Panel {
+  const levels = cameraLevels(work.input.subsample);
+  return {
+    name: 'Picture',
+    tone: 'plain',
+    layers: primaries.flatMap((primary, c) => layersOf(plane, c, levels, primary)),
+  };
+}
+
+export const picturesAsTaken = (preview: Preview, display: Display): Panel[] =>
+  isColourPicture(preview.plane) ? [colourPicture(preview)] : channelPanels(preview, display);
+
+const tones = { absorbance: 'density', srgb: 'light', linear: 'plain', splines: 'plain' } as const;
+
+/** A source that goes further below zero than this share of its peak has either sign, so zero is not its black. */
+const signedShare = 0.25;
+
+export function sourceLevels({ model, subsample }: Separated, j: number): Levels {
+  if (model.amounts === 'sum-to-one') return [0, 1];
   const [low, high] = levelsIn(subsample, j);
-  // An independent source may be mostly negative, and then zero is not its black.
-  return kind === 'pictures' || low < -0.25 * high ? [low, high] : fromZero([low, high]);
+  return low < -signedShare * high ? [low, high] : fromZero([low, high]);
 }
 
-export function panelsAfter(preview: Preview, look: Look): Panel[] {
-  const { separated, work } = preview;
-  if (!separated) return [];
-  const { model, sources, residual } = separated;
-  const { kind } = work.settings;
-  const tone = model.curves.kind === 'absorbance' ? 'density' : model.curves.kind === 'srgb' ? 'light' : 'plain';
-  const layers = (j: number, colour: Colour) => layersOf(sources, j, sourceLevels(preview, separated, j, look), colour);
+/** A panel for each source. Absorbances are always drawn as they would look on the slide or the page. */
+export function sourcePanels({ work }: Preview, separated: Separated, style: Style = {}): Panel[] {
+  const { model, sources } = separated;
+  const tone = tones[model.curves.kind];
+  const levels = (j: number): Levels =>
+    tone === 'density' ? [0, fullDensity] : (style.levels?.(j) ?? sourceLevels(separated, j));
   const names = sourceNames(model);
-  const panels = columnsOf(model).map((column, j): Panel => {
-    const [red = 1, green = 1, blue = 1] = kind === 'stain' && column.length === 3 ? column : [];
-    return {
-      name: names[j] ?? '',
-      tone,
-      layers: layers(j, kind === 'fluorescence' ? sourceHue(model, kind, j).light : [red, green, blue]),
-      swatch: hasComposite(kind) || kind === 'stain' ? sourceSwatch(model, kind, j) : undefined,
-      flipped: work.input.mirrored.includes(strongestChannel(column)),
-    };
-  });
-  if (hasComposite(kind)) {
-    const hue = (j: number) => (kind === 'spectral' ? softened(hueAt(j).light) : sourceHue(model, kind, j).light);
-    const coloured = names.flatMap((_, j) => layers(j, hue(j)));
-    panels.unshift(composite(coloured, tone));
-  }
-  if (residual) {
-    // Absorbance is drawn on the stains' own scale, so that a small residual looks small.
-    const levels: Levels = tone === 'density' ? [0, fullDensity] : fromZero(levelsIn(residual, 0));
-    panels.push({ name: 'Residual', tone, layers: layersOf(residual, 0, levels) });
-  }
-  return panels;
+  return columnsOf(model).map((column, j) => ({
+    name: names[j] ?? '',
+    tone,
+    layers: layersOf(sources, j, levels(j), style.colour?.(j)),
+    swatch: style.swatch?.(j),
+    flipped: work.input.mirrored.includes(strongestChannel(column)),
+  }));
+}
+
+/** The residual's panel, if there is a residual. Absorbance keeps the stains' scale, so that a small one looks small. */
+export function residualPanels({ model, residual }: Separated): Panel[] {
+  if (!residual) return [];
+  const tone = tones[model.curves.kind];
+  const levels: Levels = tone === 'density' ? [0, fullDensity] : fromZero(levelsIn(residual, 0));
+  return [{ name: 'Residual', tone, layers: layersOf(residual, 0, levels) }];
 }

@@ -1,8 +1,9 @@
 // From places in the viewer to regions of the data.
-import type { Region } from '../work/kinds.ts';
-import { takeWhiteFrom } from '../work/known-sources.ts';
+
 import { planeSize } from '../work/layout.ts';
 import { planeIndex, work } from '../work/session.ts';
+import type { Region } from '../work/settings.ts';
+import { takeWhiteFrom } from '../work/white.ts';
 import { marked, type Point, pixelsBetween, tool } from './viewport.ts';
 
 const size = () => planeSize(work.value?.input.description ?? {});

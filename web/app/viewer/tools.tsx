@@ -1,11 +1,13 @@
+import { kinds } from '../kinds/index.ts';
+import type { PictureView } from '../kinds/kind.ts';
 import { ZoomButtons } from '../ui/actions.tsx';
 import { Button, Checkbox, Notice, Slider } from '../ui/controls.tsx';
 import { capitalised } from '../ui/format.ts';
-import { kinds } from '../work/kinds.ts';
+import { fitAnew } from '../work/fitting.ts';
 import { addKnownFromRegion } from '../work/known-sources.ts';
 import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
-import { planeIndex, refit, work } from '../work/session.ts';
+import { kindOf, planeIndex, work } from '../work/session.ts';
 import { band, chosenBand, contrast, equalContrast, gain } from './display.ts';
 import { withMark } from './regions.ts';
 import { marked, tool, viewport, whole, zoom } from './viewport.ts';
@@ -25,7 +27,7 @@ function ToolButton({ name, children }: { name: 'mark' | 'white'; children: stri
 export function ToolBar() {
   return (
     <div class="row">
-      {work.value?.settings.transfer === 'absorbance' && <ToolButton name="white">Pick white</ToolButton>}
+      {work.value?.result?.model.curves.kind === 'absorbance' && <ToolButton name="white">Pick white</ToolButton>}
       <ToolButton name="mark">Mark a region</ToolButton>
       <ZoomButtons onZoom={zoom} onFit={() => (viewport.value = whole)} />
     </div>
@@ -33,19 +35,17 @@ export function ToolBar() {
 }
 
 /** Says what the chosen tool does, and offers what can be done with a marked region. */
-export function ToolHelp() {
+export function ToolHelp({ blank }: PictureView) {
   if (tool.value === 'move' || !work.value) return null;
-  const { kind } = work.value.settings;
-  if (tool.value === 'white')
-    return <Notice>Click on blank {kind === 'stain' ? 'glass' : 'background'} in the picture.</Notice>;
+  if (tool.value === 'white') return <Notice>Click on blank {blank} in the picture.</Notice>;
   return (
     <Notice>
       <div class="row">
         <span>Drag across a picture, or press Enter in it and then Shift with the arrows.</span>
         <Button disabled={!marked.value} onClick={() => withMark(addKnownFromRegion)}>
-          This is one pure {kinds[kind].source}
+          This is one pure {kinds[kindOf(work.value)].source}
         </Button>
-        <Button disabled={!marked.value} onClick={() => withMark((region) => refit({ region }))}>
+        <Button disabled={!marked.value} onClick={() => withMark((region) => fitAnew({ region }))}>
           Fit only here
         </Button>
       </div>
@@ -76,9 +76,9 @@ function PlaneSliders() {
   });
 }
 
-export function Adjustments() {
+export function Adjustments({ hasEqualContrast }: PictureView) {
   if (!work.value) return null;
-  const { input, settings } = work.value;
+  const { input } = work.value;
   const names = input.channelNames;
   return (
     <div class="adjustments">
@@ -102,7 +102,7 @@ export function Adjustments() {
         value={contrast.value}
         onChange={(value) => (contrast.value = value)}
       />
-      {settings.kind === 'fluorescence' && !hasColourAxis(input.description) && (
+      {hasEqualContrast && !hasColourAxis(input.description) && (
         <Checkbox
           label="Equal contrast"
           value={equalContrast.value}

@@ -1,8 +1,8 @@
 import './viewer.css';
 import { useSignal } from '@preact/signals';
 import { useLayoutEffect } from 'preact/hooks';
+import type { PictureView } from '../kinds/kind.ts';
 import { Segmented, Select } from '../ui/controls.tsx';
-import type { KindName } from '../work/kinds.ts';
 import { chosenBand, contrast, panels } from './display.ts';
 import type { Panel, Surface } from './paint.ts';
 import { ComparePane, Pane } from './pane.tsx';
@@ -69,7 +69,7 @@ const modes = [
 ] as const;
 
 /** The pictures before and after. All panes pan and zoom together. */
-export function Viewer({ kind }: { kind: KindName }) {
+export function Viewer({ view }: { view: PictureView }) {
   const chosen = useSignal<'compare' | 'all'>();
   useLayoutEffect(() => {
     resetViewport();
@@ -78,20 +78,20 @@ export function Viewer({ kind }: { kind: KindName }) {
   }, []);
   if (!panels.value) return null;
   const { before, after, surface } = panels.value;
-  const mode = chosen.value ?? (kind === 'fluorescence' ? 'compare' : 'all');
+  const mode = chosen.value ?? view.startsWith;
   return (
     <section class="card stack" aria-label="Viewer">
       <div class="row spread">
         <Segmented label="View" value={mode} choices={modes} onChange={(value) => (chosen.value = value)} />
         <ToolBar />
       </div>
-      <ToolHelp />
+      <ToolHelp {...view} />
       {mode === 'compare' && after.length > 0 ? (
         <Comparison before={before} after={after} surface={surface} />
       ) : (
         <Gallery before={before} after={after} surface={surface} />
       )}
-      <Adjustments />
+      <Adjustments {...view} />
       <Readout />
     </section>
   );

@@ -1,9 +1,10 @@
 // Files that reach the page by a drop, a pick or a paste.
 import { signal } from '@preact/signals';
 import { loadModel } from '../../lib/index.ts';
+import { stemOf } from '../ui/format.ts';
 import { originOf } from './input.ts';
 import { failure, runJob } from './jobs.ts';
-import { adopt, start } from './session.ts';
+import { adopt, start } from './opening.ts';
 
 const isModel = ({ name }: File): boolean => /\.json$/i.test(name);
 
@@ -12,7 +13,7 @@ export async function receive(files: File[]): Promise<void> {
   const [modelFile, data] = [files.find(isModel), files.filter((file) => !isModel(file))];
   if (!modelFile) return start(originOf(data));
   const model = await runJob('Reading the model', () => loadModel(modelFile));
-  if (model) await adopt(model, data.length > 0 ? originOf(data) : undefined);
+  if (model) await adopt(stemOf(modelFile.name), model, data.length > 0 ? originOf(data) : undefined);
 }
 
 /** Whether files are being held over the page. */

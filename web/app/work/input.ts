@@ -1,10 +1,14 @@
 // One input, be it a drawn sample, files that fit in memory, or files that do not.
+
+import type { Kind } from '../../lib/index.ts';
 import {
   compareFileNames,
   type Dataset,
   type ExampleName,
   example,
+  guessKind,
   isImage,
+  type Model,
   open,
   type ReadOptions,
   type Signals,
@@ -19,6 +23,8 @@ export interface Origin {
   id: string;
   name: string;
   example?: ExampleName;
+  /** The kind of a drawn sample. */
+  kind?: Kind;
   files: File[];
   read: ReadOptions;
 }
@@ -27,12 +33,17 @@ export interface Input {
   origin: Origin;
   description: Omit<Signals, 'channels' | 'mask'>;
   channelNames: string[];
+  /** The kind that the library takes it for. */
+  kind: Kind;
   /** The channels that were mirrored on reading. */
   mirrored: number[];
+  /** The input as the user had it read, if this one is mirrored only because a model is. */
+  unmirrored?: Input;
   /** The number of values, over all channels. */
   size: number;
   /** What models are fitted on: all of the input, unless it is large. */
   sample: Signals;
+  /** A few thousand samples, for the contrast and the scatter plots. */
   subsample: Signals;
   dataset?: Dataset;
   /** One plane of a stack, or else everything. */
@@ -80,6 +91,11 @@ async function samplesOf({ example: name, files, read }: Origin, call: Call): Pr
   return [await dataset.sample(call), dataset];
 }
 
+/** Data that cannot be separated have no kind. They are shown as they are stored, and the fit says what is wrong. */
+function kindOfSample(sample: Signals, { signal }: Call): Promise<Kind> {
+  return guessKind(sample, { signal }).catch(() => (isImage(sample) ? 'pictures' : 'signals'));
+}
+
 export async function openInput(origin: Origin, call: Call): Promise<Input> {
   const [sample, dataset] = await samplesOf(origin, call);
   const { shape = [], axes, names, channelAxis, metadata } = dataset ?? sample;
@@ -96,7 +112,8 @@ export async function openInput(origin: Origin, call: Call): Promise<Input> {
     origin,
     description,
     channelNames: channelNames(description, sample.channels.length),
-    mirrored: origin.read.mirror ?? [],
+    kind: origin.kind ?? (await kindOfSample(sample, call)),
+    mirrored: metadata?.mirrored ?? [],
     size: product(shape) * sample.channels.length,
     sample,
     subsample: subsampleOf(sample),
@@ -107,4 +124,15 @@ export async function openInput(origin: Origin, call: Call): Promise<Input> {
       return last.plane;
     },
   };
+}
+
+/** The input with the pictures mirrored that the model mirrors, so that they lie on their sources in the viewer. */
+export async function mirroredLike(model: Model, input: Input, call: Call): Promise<Input> {
+  const asRead = input.unmirrored ?? input;
+  const mirror = model.corrections?.flatMap(({ kind, channels }) => (kind === 'mirror' ? channels : [])) ?? [];
+  if (mirror.length === 0 || asRead.mirrored.length > 0 || !isPairOfPictures(input)) return asRead;
+  if (`${mirror}` === `${input.mirrored}`) return input;
+  const { origin, kind } = asRead;
+  const mirrored = await openInput({ ...origin, kind, read: { ...origin.read, mirror } }, call);
+  return { ...mirrored, origin, unmirrored: asRead };
 }

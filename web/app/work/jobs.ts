@@ -1,5 +1,6 @@
 import { signal } from '@preact/signals';
 import { type CallOptions, type Progress, UnblendError } from '../../lib/index.ts';
+import { inPageTerms } from './page-terms.ts';
 
 /** Long work that the user can watch and cancel. */
 export interface Job {
@@ -18,7 +19,7 @@ export const failure = signal<string>();
 /** A question's own text names none of the library's options, which the page offers as buttons instead. */
 export function messageOf(error: unknown): string {
   if (error instanceof UnblendError && error.question) return error.question.text;
-  return error instanceof Error ? error.message : String(error);
+  return inPageTerms(error instanceof Error ? error.message : String(error));
 }
 
 let lastId = 0;

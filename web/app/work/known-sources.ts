@@ -1,84 +1,119 @@
-// What the user knows and the data do not say: white, and the mixing columns of some sources.
-import { isImage, type KnownSource, open, reference, type Signals } from '../../lib/index.ts';
-import { habitsOf, recordings } from '../batch/recordings.ts';
-import { capitalised, stemOf } from '../ui/format.ts';
-import type { Call } from './jobs.ts';
-import { kinds, type Region } from './kinds.ts';
-import { maskOf, placesOf, sampleCount } from './layout.ts';
-import { columnsOf, sourceNames } from './mixing-columns.ts';
-import { change, fitWith, type Work, work } from './session.ts';
+// Sources whose mixing the user knows: from a control, from a region, or by hand. The rest are fitted around them.
+import { type KnownSource, type ReferenceOptions, reference } from '../../lib/index.ts';
+import { kinds } from '../kinds/index.ts';
+import { capitalised } from '../ui/format.ts';
+import { readControls } from './controls.ts';
+import { currentSettings, refit } from './fitting.ts';
+import { type Call, runJob } from './jobs.ts';
+import { maskOf } from './layout.ts';
+import { closestPairs, isWithinDegrees, likeness, placesOfKnown, sourceNames } from './mixing-columns.ts';
+import { correctedSources, type SourceEdit } from './result.ts';
+import { kindOf, type Work, work } from './session.ts';
+import type { Region } from './settings.ts';
 
-/** Fits again with more known columns. One of the same name is replaced. */
-async function learn(stage: string, find: (now: Work, call: Call) => Promise<KnownSource[]>): Promise<void> {
-  const now = work.value;
-  if (!now) return;
-  await change(stage, async (call) => {
-    const added = await find(now, call);
-    const { known: before = [], sources } = now.settings;
-    const known = [...before.filter(({ name }) => !added.some((each) => each.name === name)), ...added];
-    await fitWith(now.input, { ...now.settings, known, sources: sources && Math.max(sources, known.length) }, call);
+/** Two controls of one source differ by less than this angle, and two sources so alike could not be separated. */
+const sameControlDegrees = 3;
+
+/** A control this near to a source that was corrected by hand is taken to measure that source. */
+const sameSourceDegrees = 25;
+
+const isSameControl = (a: KnownSource, b: KnownSource): boolean =>
+  isWithinDegrees(a.column, b.column, sameControlDegrees);
+
+function unusedName(name: string, known: KnownSource[]): string {
+  let candidate = name;
+  for (let n = 2; known.some((source) => source.name === candidate); n++) candidate = `${name} (${n})`;
+  return candidate;
+}
+
+/** Controls are told apart by what they measure, and never by their names. */
+function withSource(known: KnownSource[], { name = 'Control', column }: KnownSource): KnownSource[] {
+  const twin = known.find((source) => isSameControl(source, { column }));
+  if (twin && !confirm(`${name} measures the same source as ${twin.name}. Use it in place of ${twin.name}?`))
+    return known;
+  const others = known.filter((source) => source !== twin);
+  return [...others, { name: unusedName(name, others), column }];
+}
+
+/** The corrections that the user gives up, when asked, in favour of new controls for the same sources. */
+function correctionsGivenUp({ result }: Work, added: KnownSource[]): number[][] {
+  if (!result) return [];
+  const names = sourceNames(result.model);
+  const places = closestPairs(added, result.edits.slice(0, names.length), (source, edit) =>
+    likeness(source.column, edit.fitted),
+  );
+  return added.flatMap(({ name, column }, i) => {
+    const j = places[i] ?? -1;
+    const edit = result.edits[j];
+    if (!edit?.column || !isWithinDegrees(column, edit.fitted, sameSourceDegrees)) return [];
+    const question = `You have corrected ${names[j]} by hand, and ${name} measures it. Use the measurement in place of your correction?`;
+    return confirm(question) ? [edit.column] : [];
   });
 }
 
-function curveOptions({ settings, result }: Work) {
-  const curves = result?.model.curves;
-  return { transfer: settings.transfer, white: curves && 'white' in curves ? curves.white : settings.white };
+const without =
+  (corrections: number[][]) =>
+  (edit: SourceEdit): SourceEdit =>
+    corrections.some((column) => column === edit.column)
+      ? { fitted: edit.column ?? edit.fitted, name: edit.name }
+      : edit;
+
+function refitWith(known: KnownSource[], givenUp: number[][]): Promise<void> {
+  const { sources } = currentSettings();
+  return refit({ known, sources: sources && Math.max(sources, known.length) }, without(givenUp));
 }
 
-/** A table with a row for each channel holds reference spectra. Anything else is a recording of one source. */
-async function columnsIn(control: Signals, name: string, now: Work, call: Call): Promise<KnownSource[]> {
-  const count = now.input.channelNames.length;
-  if (!isImage(control) && sampleCount(control) === count) {
-    const nameOf = (j: number) => control.names?.[j] ?? (control.channels.length > 1 ? `${name} ${j + 1}` : name);
-    return control.channels.map((column, j) => ({ name: nameOf(j), column: [...column] }));
-  }
-  if (control.channels.length !== count) {
-    throw new Error(
-      `${name} does not have the data’s ${count} channels. Choose a control that was recorded in the same way, or a table of spectra with ${count} rows.`,
-    );
-  }
-  return [{ name, column: (await reference(control, { ...curveOptions(now), ...call })).column }];
+/** Measuring is a job of its own, so that a setting that is changed meanwhile does not cancel it. */
+async function addKnown(stage: string, measure: (now: Work, call: Call) => Promise<KnownSource[]>): Promise<void> {
+  const before = work.value;
+  const added = before && (await runJob(stage, (call) => measure(before, call)));
+  const now = work.value;
+  if (!added || now?.input.origin !== before.input.origin) return;
+  const { known: earlier = [] } = currentSettings();
+  const known = added.reduce(withSource, earlier);
+  const accepted = known.filter((source) => !earlier.includes(source));
+  if (accepted.length > 0) await refitWith(known, correctionsGivenUp(now, accepted));
+}
+
+/** A control must be taken through the same curve as the data. */
+function curveOptions(now: Work): ReferenceOptions {
+  const [kind, curves] = [kindOf(now), now.result?.model.curves];
+  if (!curves) return { kind, transfer: now.settings.transfer, white: now.settings.white };
+  return 'white' in curves ? { kind, transfer: curves.kind, white: curves.white } : { kind, transfer: 'linear' };
 }
 
 export function addControls(files: File[]): Promise<void> {
-  return learn('Reading the control', async (now, call) => {
-    const found: KnownSource[] = [];
-    for (const recording of recordings(files, habitsOf(now.input.origin))) {
-      const dataset = await open(recording.files, { ...recording.read, ...call });
-      found.push(...(await columnsIn(await dataset.sample(call), stemOf(recording.name), now, call)));
-    }
-    return found;
-  });
+  return addKnown('Reading the control', (now, call) => readControls(files, now.input, curveOptions(now), call));
 }
 
 export function addKnownFromRegion(region: Region): Promise<void> {
-  return learn('Measuring the region', async (now, call) => {
+  return addKnown('Measuring the region', async (now, call) => {
     const plane = await now.input.plane(region.plane, call);
     const options = { ...curveOptions(now), offset: now.result?.model.offset, within: maskOf(plane, region) };
     const { column } = await reference(plane, { ...options, ...call });
-    return [{ name: capitalised(`${kinds[now.settings.kind].source} at ${region.left}, ${region.top}`), column }];
+    return [{ name: capitalised(`${kinds[kindOf(now)].source} at ${region.left}, ${region.top}`), column }];
   });
 }
 
-/** Holds the columns that the user has edited, and fits the others around them. */
-export function keepEdits(): Promise<void> {
-  return learn('Fitting', async ({ result }) => {
-    if (!result) return [];
-    const [fitted, names] = [columnsOf(result.basis), sourceNames(result.model)];
-    return columnsOf(result.model).flatMap((column, j) =>
-      `${column}` === `${fitted[j]}` ? [] : [{ name: names[j], column }],
-    );
-  });
+export function removeKnown(index: number): Promise<void> {
+  const known = currentSettings().known?.toSpliced(index, 1);
+  return refit({ known: known?.length ? known : undefined });
 }
 
-export async function takeWhiteFrom(region: Region): Promise<void> {
-  const now = work.value;
-  if (!now) return;
-  await change('Fitting', async (call) => {
-    const plane = await now.input.plane(region.plane, call);
-    const places = placesOf(plane, region).filter((t) => plane.mask?.[t] !== 0);
-    if (places.length === 0) throw new Error('The picture has no values there. Pick white somewhere else.');
-    const white = plane.channels.map((values) => places.reduce((sum, t) => sum + (values[t] ?? 0), 0) / places.length);
-    await fitWith(now.input, { ...now.settings, white }, call);
-  });
+/** Makes the columns that the user has corrected known ones, and fits the others around them. */
+export async function keepCorrections(): Promise<void> {
+  const result = work.value?.result;
+  if (!result) return;
+  const { known: earlier = [] } = work.value?.settings ?? {};
+  const [places, corrected, names] = [
+    placesOfKnown(earlier, result.basis),
+    correctedSources(result),
+    sourceNames(result.basis),
+  ];
+  const untouched = earlier.filter((_, i) => !corrected.includes(places[i] ?? -1));
+  const kept = corrected.map((j) => ({ name: names[j], column: result.edits[j]?.column ?? [] }));
+  await refitWith(
+    [...untouched, ...kept],
+    kept.map(({ column }) => column),
+  );
 }

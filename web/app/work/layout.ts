@@ -1,6 +1,6 @@
 // How the samples of Signals are laid out: planes, colours, and parts of them.
 import { type Axis, isImage, type Signals, type TypedArray } from '../../lib/index.ts';
-import type { Region } from './kinds.ts';
+import type { Region } from './settings.ts';
 
 type Layout = Pick<Signals, 'shape' | 'axes'>;
 
@@ -82,6 +82,9 @@ export function maskOf(plane: Signals, region: Region): Uint8Array {
   for (const start of rowStarts(plane, region)) mask.fill(1, start, start + region.width);
   return mask;
 }
+
+/** Whether samples at this rate are sound, which a browser can play. */
+export const isAudible = (rate = 0): boolean => rate >= 3000 && rate <= 192_000;
 
 /** Where each of `length` entries lies along an axis. Without an axis, they are counted from 1. */
 export function positions(axis: Axis | undefined, length: number): number[] {

@@ -1,6 +1,5 @@
-// What the page reads from a model's mixing matrix, and how it edits one.
+// Reads, compares and replaces the columns of a model's mixing matrix. Each column belongs to one source.
 import type { Model } from '../../lib/index.ts';
-import type { KindName } from './kinds.ts';
 
 /** Up to so many channels are shown each by itself. More are shown as a spectrum. */
 export const fewChannels = 8;
@@ -8,8 +7,24 @@ export const fewChannels = 8;
 export const columnsOf = ({ mixing }: Model): number[][] =>
   (mixing[0] ?? []).map((_, j) => mixing.map((row) => row[j] ?? 0));
 
+export const withColumns = (model: Model, columns: number[][]): Model => ({
+  ...model,
+  mixing: model.mixing.map((_, c) => columns.map((column) => column[c] ?? 0)),
+});
+
 export const sourceNames = (model: Model): string[] =>
-  columnsOf(model).map((_, j) => model.sources?.[j] ?? `Source ${j + 1}`);
+  (model.mixing[0] ?? []).map((_, j) => model.sources?.[j] ?? `Source ${j + 1}`);
+
+export const isUsed = ({ weights }: Model, channel: number): boolean => weights?.[channel] !== 0;
+
+export const hasResidual = (model: Model): boolean =>
+  model.mixing.filter((_, c) => isUsed(model, c)).length > sourceNames(model).length;
+
+/** Whether the sources are fractions which a sample's brightness multiplies. Those of version 1 hold the brightness too. */
+export const hasBrightness = ({ amounts, version }: Model): boolean => amounts === 'sum-to-one' && version > 1;
+
+/** The model for samples that have been taken from their places, where corrections such as mirroring cannot be made. */
+export const forLooseSamples = (model: Model): Model => ({ ...model, corrections: undefined });
 
 export function strongestChannel(column: number[]): number {
   const sizes = column.map(Math.abs);
@@ -21,14 +36,12 @@ export function unitLength(column: number[]): number[] {
   return column.map((entry) => entry / length);
 }
 
-export function withColumn(model: Model, j: number, column: number[]): Model {
-  return { ...model, mixing: model.mixing.map((row, c) => row.with(j, column[c] ?? 0)) };
-}
+export const peakOf = (column: number[]): number => Math.abs(column[strongestChannel(column)] ?? 0) || 1;
 
-/** A column as a fit gives it: with its largest entry ±1. */
-export function normalised(column: number[]): number[] {
-  const largest = Math.abs(column[strongestChannel(column)] ?? 1);
-  return column.map((entry) => entry / (largest || 1));
+/** The column scaled so that its largest entry is ±`peak`. A fit gives 1. */
+export function withPeak(column: number[], peak: number): number[] {
+  const largest = peakOf(column);
+  return column.map((entry) => (entry / largest) * peak);
 }
 
 /** Each source's own channel, if there are few channels and no two sources are strongest in the same one. */
@@ -37,43 +50,24 @@ export function ownChannels(model: Model): number[] | undefined {
   return model.mixing.length <= fewChannels && new Set(strongest).size === strongest.length ? strongest : undefined;
 }
 
-/** Absorbances in red, green and blue, as colour deconvolution commonly takes them, after Ruifrok and Johnston (2001). */
-const commonStains = {
-  Haematoxylin: [0.65, 0.704, 0.286],
-  Eosin: [0.072, 0.99, 0.105],
-  DAB: [0.268, 0.57, 0.776],
-};
+export const dot = (a: number[], b: number[]): number => a.reduce((sum, entry, c) => sum + entry * (b[c] ?? 0), 0);
 
-/** Scanners and protocols move a stain this far from its textbook vector. */
-const leastCosine = Math.cos((35 * Math.PI) / 180);
+/** The cosine of the angle between two columns, whatever their signs: 1 for the same source. It is 0 for an empty one. */
+export const likeness = (a: number[], b: number[]): number => Math.abs(dot(unitLength(a), unitLength(b))) || 0;
 
-/** Gives each common stain's name to at most one column, the closest pairs first. */
-function stainNames(model: Model): (string | undefined)[] {
-  const pairs = columnsOf(model).flatMap((column, j) =>
-    Object.entries(commonStains).map(([name, vector]) => {
-      const cosine = unitLength(column).reduce((sum, entry, c) => sum + entry * (vector[c] ?? 0), 0);
-      // A warm eosin lies nearer to DAB's vector than to its own, but only brown absorbs blue the most.
-      const brown = (absorbances: number[]): boolean => strongestChannel(absorbances) === 2;
-      return { j, name, cosine: brown(column) === brown(vector) ? cosine : 0 };
-    }),
-  );
-  const names: (string | undefined)[] = [];
-  for (const { j, name, cosine } of pairs.sort((a, b) => b.cosine - a.cosine)) {
-    if (cosine > leastCosine && !names[j] && !names.includes(name)) names[j] = name;
+export const isWithinDegrees = (a: number[], b: number[], degrees: number): boolean =>
+  likeness(a, b) >= Math.cos((degrees * Math.PI) / 180);
+
+/** Pairs two lists, taking the highest scores first. It gives each of `firsts` the place of its partner, if it has one. */
+export function closestPairs<A, B>(firsts: A[], seconds: B[], score: (a: A, b: B) => number): (number | undefined)[] {
+  const candidates = firsts.flatMap((a, i) => seconds.map((b, k) => ({ i, k, score: score(a, b) })));
+  const partners: (number | undefined)[] = firsts.map(() => undefined);
+  for (const { i, k } of candidates.sort((a, b) => b.score - a.score)) {
+    if (partners[i] === undefined && !partners.includes(k)) partners[i] = k;
   }
-  return names;
+  return partners;
 }
 
-/** Names the sources that the fit has only numbered: stains by their colour, and dyes after their own channel. */
-export function withNames(model: Model, kind: KindName): Model {
-  const guesses =
-    kind === 'stain' && model.mixing.length === 3
-      ? stainNames(model)
-      : kind === 'fluorescence'
-        ? ownChannels(model)?.map((c) => model.channels?.[c])
-        : undefined;
-  return {
-    ...model,
-    sources: sourceNames(model).map((name, j) => (/^Source \d+$/.test(name) && guesses?.[j]) || name),
-  };
-}
+/** The place in the model of each known source. */
+export const placesOfKnown = (known: { column: number[] }[], model: Model): (number | undefined)[] =>
+  closestPairs(known, columnsOf(model), ({ column }, fitted) => likeness(column, fitted));

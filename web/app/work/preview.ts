@@ -1,9 +1,10 @@
 // The plane in view, and its sources. It follows the work, and skips what has been overtaken.
 import { effect, signal } from '@preact/signals';
-import { apply, type Model, residual, type Signals } from '../../lib/index.ts';
+import { apply, isImage, type Model, residual, type Signals } from '../../lib/index.ts';
 import { isViewable } from './input.ts';
 import { type Call, watch } from './jobs.ts';
-import { emptyLike, sampleCount } from './layout.ts';
+import { emptyLike, planeSize, sampleCount } from './layout.ts';
+import { forLooseSamples, hasResidual } from './mixing-columns.ts';
 import { currentInput, planeIndex, type Work, work } from './session.ts';
 
 export interface Separated {
@@ -26,18 +27,16 @@ export const preview = signal<Preview>();
 /** A call copies its input at once, and copying this many values does not hold up the page. */
 const pieceValues = 2 ** 21;
 
-/** Runs `apply` or `residual` a piece at a time. */
+/** Runs `apply` or its like a piece at a time. A picture's pieces are whole rows, which mirroring needs. */
 export async function inPieces(operation: typeof apply, model: Model, x: Signals, call: Call): Promise<Signals> {
-  const [count, length] = [sampleCount(x), Math.ceil(pieceValues / x.channels.length)];
+  const width = isImage(x) ? planeSize(x).width : 1;
+  const [count, length] = [sampleCount(x), width * Math.ceil(pieceValues / x.channels.length / width)];
   const whole: Signals = { ...x, channels: [], channelAxis: undefined };
   for (let start = 0; start < count; start += length) {
     const channels = x.channels.map((values) => values.subarray(start, start + length));
     const mask = x.mask?.subarray(start, start + length);
-    const piece = await operation(
-      model,
-      { channels, mask, names: x.names, metadata: x.metadata },
-      { signal: call.signal },
-    );
+    const shape = isImage(x) ? [Math.min(length, count - start) / width, width] : undefined;
+    const piece = await operation(model, { ...x, channels, mask, shape, axes: undefined }, { signal: call.signal });
     whole.names = piece.names;
     for (const [j, values] of piece.channels.entries()) {
       whole.channels[j] ??= emptyLike(values, count);
@@ -48,12 +47,10 @@ export async function inPieces(operation: typeof apply, model: Model, x: Signals
   return whole;
 }
 
-export const hasResidual = ({ mixing }: Model): boolean => mixing.length > (mixing[0]?.length ?? 0);
-
 async function separate(model: Model, { input }: Work, plane: Signals, call: Call): Promise<Separated> {
   return {
     model,
-    subsample: await apply(model, input.subsample, { signal: call.signal }),
+    subsample: await apply(forLooseSamples(model), input.subsample, { signal: call.signal }),
     sources: await inPieces(apply, model, plane, call),
     residual: hasResidual(model) ? await inPieces(residual, model, plane, call) : undefined,
   };
@@ -87,6 +84,9 @@ export function refreshPreview(): void {
     interrupted.value = !done && isCurrent();
   });
 }
+
+/** Resolves once the previews that have been asked for so far are done. */
+export const previewsDone = (): Promise<void> => queue;
 
 // Cancelling ends a worker, so a preview is let finish unless its input has gone.
 currentInput.subscribe(() => {

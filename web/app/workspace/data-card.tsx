@@ -1,12 +1,16 @@
 import { isImage, sampleRateOf } from '../../lib/index.ts';
+import { isPictureKind, kinds } from '../kinds/index.ts';
 import { Disclosure, PickFiles } from '../ui/actions.tsx';
-import { Checkbox, Notice, Segmented } from '../ui/controls.tsx';
+import { Checkbox, Notice, NumberField, Segmented } from '../ui/controls.tsx';
 import { counted, shortNumber } from '../ui/format.ts';
+import { reinterpret } from '../work/fitting.ts';
 import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
-import { type KindName, kinds } from '../work/kinds.ts';
 import { hasColourAxis, planeSize, product, stackAxes } from '../work/layout.ts';
-import { chooseKind, pending, start, type Work } from '../work/session.ts';
-import { Reading, reread } from './read-options.tsx';
+import { reread, start } from '../work/opening.ts';
+import { inPageTerms } from '../work/page-terms.ts';
+import { kindOf, pending, type Work } from '../work/session.ts';
+import { ChannelChoice } from './channel-choice.tsx';
+import { ReadOptionControls } from './read-options.tsx';
 
 function summary({ description, channelNames }: Input): string {
   const channels = counted(channelNames.length, hasColourAxis(description) ? 'colour picture' : 'channel');
@@ -30,39 +34,62 @@ function summary({ description, channelNames }: Input): string {
   ].join(' · ');
 }
 
-function Mirrors({ input, kind }: { input: Input; kind: KindName }) {
-  const { origin, mirrored } = input;
+function Mirrors({ origin, mirrored }: Input) {
   return origin.files.map(({ name }, i) => (
     <Checkbox
       key={i}
       label={`Mirror ${name}`}
       value={mirrored.includes(i)}
-      onChange={(on) => reread(origin, { mirror: on ? [...mirrored, i] : mirrored.filter((each) => each !== i) }, kind)}
+      onChange={(on) => reread(origin, { mirror: on ? [...mirrored, i] : mirrored.filter((each) => each !== i) })}
     />
   ));
 }
 
-export function DataCard({ input, settings }: Work) {
+function SampleRate({ origin, description }: Input) {
+  const rate = sampleRateOf(description);
+  return (
+    <NumberField
+      label="Sample rate (Hz)"
+      value={rate ? +rate.toPrecision(7) : Number.NaN}
+      min={1e-9}
+      step="any"
+      onChange={(sampleRate) => reread(origin, { sampleRate })}
+    />
+  );
+}
+
+/** Every file of a large input may bring a note, and a few are enough to tell what happened. */
+const mostNotes = 4;
+
+export function DataCard(now: Work) {
+  const { input } = now;
   const { origin, description, channelNames } = input;
-  const { kind } = pending.value ?? settings;
-  const choices = Object.entries(kinds)
-    .filter(([, { image }]) => image === isImage(description))
-    .map(([name, { label }]) => [name as KindName, label] as const);
+  const kind = pending.value?.kind ?? kindOf(now);
+  const { meaning, view } = kinds[kind];
+  const choices = Object.values(kinds)
+    .filter(({ name }) => isPictureKind(name) === isImage(description))
+    .map(({ name, label }) => [name, label] as const);
   return (
     <section class="card stack" aria-label="Data">
       <div>
         <h2>Data</h2>
         <p class="muted">{summary(input)}</p>
       </div>
-      <Segmented label="Kind of data" value={kind} choices={choices} onChange={chooseKind} />
-      <p class="muted">{kinds[kind].meaning}</p>
-      {isPairOfPictures(input) && kind !== 'fluorescence' && <Mirrors input={input} kind={kind} />}
-      {description.metadata?.notes?.slice(0, 4).map((note) => (
-        <Notice key={note}>{note}</Notice>
+      <Segmented label="Kind of data" value={kind} choices={choices} onChange={(kind) => reinterpret({ kind })} />
+      <p class="muted">{meaning}</p>
+      {view.type === 'pictures' && view.hasMirroring && isPairOfPictures(input) && <Mirrors {...input} />}
+      {view.type === 'traces' && view.hasSampleRate && origin.files.length > 0 && <SampleRate {...input} />}
+      {description.metadata?.notes?.slice(0, mostNotes).map((note) => (
+        <Notice key={note}>{inPageTerms(note)}</Notice>
       ))}
+      {channelNames.length > 2 && (
+        <Disclosure title="Channels to use">
+          <ChannelChoice names={channelNames} exclude={(pending.value ?? now.settings).exclude ?? []} />
+        </Disclosure>
+      )}
       {origin.files.length > 0 && (
         <Disclosure title="Axes and files" open={channelNames.length === 1}>
-          <Reading input={input} />
+          <ReadOptionControls input={input} />
           <div>
             <PickFiles onPick={(files) => start(originOf([...origin.files, ...files]))}>
               Add files as channels

@@ -1,21 +1,26 @@
-import { isImage } from '../../lib/index.ts';
-import { runBatch } from '../batch/batch.ts';
+import { mayDiscardBatch, runBatch } from '../batch/batch.ts';
 import {
   formatNames,
-  formatsFor,
   forReuse,
   isLarge,
   keepModel,
+  saveBrightness,
+  saveEachSound,
   saveMatrix,
   saveResidual,
   saveSources,
 } from '../export/files.ts';
 import { methodsParagraph } from '../export/methods-paragraph.ts';
 import { savePictures } from '../export/pictures.ts';
-import { byteCap, bytesOf, storageRefused } from '../storage/recent-work.ts';
+import { kinds } from '../kinds/index.ts';
+import { ModelName } from '../start/stored-lists.tsx';
+import { storageRefused } from '../storage/database.ts';
+import { byteCap, bytesOf } from '../storage/recent-work.ts';
+import { idOf, savedModels } from '../storage/saved-models.ts';
 import { Copyable, Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Button } from '../ui/controls.tsx';
-import { hasResidual } from '../work/preview.ts';
+import type { Input } from '../work/input.ts';
+import { hasBrightness, hasResidual } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 
 type Choice = [format: string, save: () => void];
@@ -35,24 +40,44 @@ function Exports({ what, choices }: { what: string; choices: Choice[] }) {
   );
 }
 
-export function ExportCard(outcome: Outcome) {
-  const { input, kind, result } = outcome;
-  const { model } = result;
-  const inFormats = (save: typeof saveSources) =>
-    formatsFor(input, kind).map((format): Choice => [formatNames[format], () => save(input, model, format)]);
-  async function applyToMore(files: File[]) {
-    const saved = await forReuse(input, model);
-    if (saved) await runBatch(saved, files);
+function StorageNote({ origin }: Input) {
+  if (storageRefused.value) {
+    return <p class="muted">This browser’s storage is full or denied, so download what you want to keep.</p>;
   }
+  if (bytesOf(origin) <= byteCap) return null;
+  return (
+    <p class="muted">These files are too large to keep in the browser. Open them again, and your work comes back.</p>
+  );
+}
+
+export function ExportCard(outcome: Outcome) {
+  const { input, result } = outcome;
+  const { model } = result;
+  const kind = kinds[result.kind];
+  const formats = kind.formats(input);
+  const inFormats = (save: typeof saveSources) =>
+    formats.map((format): Choice => [formatNames[format], () => save(input, model, format)]);
+  async function applyToMore(files: File[]) {
+    const saved = mayDiscardBatch() && (await forReuse(input, model));
+    if (saved) await runBatch(saved, files, input.origin.id);
+  }
+  const id = idOf(model);
+  const saved = savedModels.value.find((each) => each.id === id);
   return (
     <section class="card stack" aria-label="Export">
       <h2>Export</h2>
       <Exports what="Sources" choices={inFormats(saveSources)} />
+      {formats.includes('wav') && (
+        <Exports what="A file for each source" choices={[['WAV', () => saveEachSound(input, model)]]} />
+      )}
       {hasResidual(model) && !isLarge(input) && (
         <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />
       )}
-      <Exports what={kind === 'spectral' ? 'Spectra' : 'Matrix'} choices={[['CSV', () => saveMatrix(input, model)]]} />
-      {isImage(input.description) && (
+      {hasBrightness(model) && !isLarge(input) && (
+        <Exports what="Brightness" choices={inFormats(saveBrightness).slice(0, 1)} />
+      )}
+      <Exports what={kind.mixing(model).exportName} choices={[['CSV', () => saveMatrix(input, model)]]} />
+      {kind.view.type === 'pictures' && (
         <Exports what="Pictures as shown" choices={[['PNG', () => savePictures(input)]]} />
       )}
       <div class="row spread">
@@ -64,13 +89,13 @@ export function ExportCard(outcome: Outcome) {
           <PickFiles onPick={applyToMore}>Apply to more files</PickFiles>
         </div>
       </div>
-      {storageRefused.value ? (
-        <p class="muted">This browser’s storage is full or denied, so download what you want to keep.</p>
-      ) : (
-        bytesOf(input.origin) > byteCap && (
-          <p class="muted">These files are too large to keep among the recent results.</p>
-        )
+      {saved && (
+        <div class="field">
+          <span aria-hidden="true">Saved in this browser as</span>
+          <ModelName {...saved} />
+        </div>
       )}
+      <StorageNote {...input} />
       <Disclosure title="Methods paragraph">
         <Copyable text={methodsParagraph(outcome)} action="Copy the paragraph" />
       </Disclosure>

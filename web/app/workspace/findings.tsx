@@ -1,64 +1,78 @@
-// The report, in plain words. Doubts come first and are always in view.
-import type { Report } from '../../lib/index.ts';
+// The report, in the user's terms. Warnings are always in view, and how the fit went is one click away.
 import { methodLabel } from '../export/methods-paragraph.ts';
+import { kinds } from '../kinds/index.ts';
+import { PickFiles } from '../ui/actions.tsx';
 import { Notice } from '../ui/controls.tsx';
-import { counted, listed } from '../ui/format.ts';
-import { hasControls, type KindName, kinds } from '../work/kinds.ts';
-import { sourceNames } from '../work/mixing-columns.ts';
-import { isEdited, type Outcome } from '../work/session.ts';
+import { counted } from '../ui/format.ts';
+import { takes } from '../work/fitting.ts';
+import { addControls } from '../work/known-sources.ts';
+import { hasBrightness, sourceNames } from '../work/mixing-columns.ts';
+import { inPageTerms } from '../work/page-terms.ts';
+import { correctedSources } from '../work/result.ts';
+import type { Outcome } from '../work/session.ts';
+import { warningsOf } from '../work/warnings.ts';
 
 /** How far each source can be trusted. */
-function steadiness({ sources = [] }: Report, names: string[]): string[] {
-  return sources.map(({ known, determined, weak, spread }, j) => {
-    if (known) return `${names[j]} is as you gave it.`;
-    if (!determined) return `${names[j]} is not determined by the data.`;
-    return `${names[j]} moves by ${Math.max(spread, 0.1).toFixed(1)}° over refits${weak ? ', and is barely above the noise' : ''}.`;
+function trustIn({ result: { model, report } }: Outcome): string[] {
+  const names = sourceNames(model);
+  return (report?.sources ?? []).map(({ known, determined, weak }, j) => {
+    if (known) return `The mixing of ${names[j]} is as you gave it.`;
+    if (!determined) return `The data do not determine the mixing of ${names[j]}.`;
+    return `The data determine the mixing of ${names[j]}${weak ? ', but it is barely above the noise' : ''}.`;
   });
 }
 
-/** The report's warnings. The page knows the sources' names, so it says which are in doubt. */
-function doubtsIn({ warnings, converged, sources = [] }: Report, names: string[], kind: KindName): string[] {
-  const advice = hasControls(kind)
-    ? 'Check it against a control before you publish it.'
-    : 'Look for traces of one source in another, and drag a corner under Geometry to remove them.';
-  const open = listed(names.filter((_, j) => sources[j]?.determined === false));
-  const doubts = warnings.map(({ code, message }) =>
-    code === 'undetermined-source' ? `The data do not determine the mixing of ${open}. ${advice}` : message,
-  );
-  return converged || doubts.length > 0 ? doubts : ['The fit did not settle, so treat it with care.'];
+/** Of a cube's many bad bands, only the first are listed. */
+const mostDroppedListed = 8;
+
+function checksOf(outcome: Outcome): string[] {
+  const { input, result } = outcome;
+  if (!result.report) return [];
+  const { reason, cached, dropped = [], assumptions = [] } = result.report;
+  const failedFirst = assumptions.toSorted((a, b) => Number(a.holds) - Number(b.holds));
+  return [
+    `The method was “${methodLabel(result.model.method)}”. ${reason ?? ''}`,
+    ...dropped
+      .slice(0, mostDroppedListed)
+      .map(({ channel, reason }) => `${input.channelNames[channel]} is left out: ${reason}`),
+    ...failedFirst.map(({ message }) => message),
+    ...trustIn(outcome),
+    ...(cached ? ['The fit came from this browser’s cache.'] : []),
+  ].map(inPageTerms);
 }
 
-export function Findings({ input, kind, result }: Outcome) {
-  const { model, report } = result;
-  const names = sourceNames(model);
-  const facts = report && [
-    ...(report.dropped ?? [])
-      .slice(0, 8)
-      .map(({ channel, reason }) => `${input.channelNames[channel]} is left out: ${reason}`),
-    ...(report.assumptions ?? []).filter(({ holds }) => !holds).map(({ message }) => message),
-    ...(report.assumptions ?? []).filter(({ holds }) => holds).map(({ message }) => message),
-    ...steadiness(report, names),
-  ];
+export function Findings(outcome: Outcome) {
+  const { settings, result } = outcome;
+  const checks = checksOf(outcome);
   return (
     <>
       <p role="status">
-        <b>{counted(names.length, kinds[kind].source)}</b>
-        {report ? `, by the method “${methodLabel(model)}”` : ', by a model from other data'}
-        {isEdited(result) && ', and edited by you'}.{report?.cached && ' The fit came from this browser’s cache.'}
+        <b>{counted(sourceNames(result.model).length, kinds[result.kind].source)}</b>
+        {settings.loaded ? ', by a model from other data' : ', found in these data'}
+        {correctedSources(result).length > 0 && ', and corrected by you'}.
       </p>
-      {report &&
-        doubtsIn(report, names, kind).map((doubt) => (
-          <Notice key={doubt} tone="warn">
-            {doubt}
-          </Notice>
-        ))}
-      {report?.reason && <p class="muted">{report.reason}</p>}
-      {facts && facts.length > 0 && (
+      {hasBrightness(result.model) && (
+        <p class="muted">
+          The amounts are fractions that sum to one in each sample. How bright a sample is, as in shade, is exported
+          apart from them.
+        </p>
+      )}
+      {warningsOf(outcome).map(({ text, needsControl }) => (
+        <Notice key={text} tone="warn">
+          <p>{text}</p>
+          {needsControl && takes(settings.method, 'known') && (
+            <PickFiles kind="quiet" onPick={addControls}>
+              Choose a control
+            </PickFiles>
+          )}
+        </Notice>
+      ))}
+      {checks.length > 0 && (
         <details class="checks">
           <summary>What was checked</summary>
           <ul>
-            {facts.map((fact) => (
-              <li key={fact}>{fact}</li>
+            {checks.map((check) => (
+              <li key={check}>{check}</li>
             ))}
           </ul>
         </details>

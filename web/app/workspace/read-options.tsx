@@ -1,13 +1,9 @@
 // How the files are read, where they do not say or say wrong.
-import type { Answer, Dimension, ReadOptions } from '../../lib/index.ts';
+import type { Answer, Dimension } from '../../lib/index.ts';
 import { Button, Checkbox, type Choices, NumberField, Select } from '../ui/controls.tsx';
 import { listed } from '../ui/format.ts';
 import type { Input, Origin } from '../work/input.ts';
-import type { KindName } from '../work/kinds.ts';
-import { start } from '../work/session.ts';
-
-export const reread = (origin: Origin, changes: ReadOptions, kind?: KindName): Promise<void> =>
-  start({ ...origin, read: { ...origin.read, ...changes } }, kind);
+import { reread } from '../work/opening.ts';
 
 const roles: Record<string, string> = {
   channel: 'Channels',
@@ -47,7 +43,7 @@ function Axes({ origin, axes, movable }: { origin: Origin; axes: Dimension[]; mo
       })}
       {divisors.length > 0 && (
         <Select
-          label="Channels take turns"
+          label="Channels are interleaved"
           value={0}
           choices={[[0, 'No'], ...divisors.map((n) => [n, `In groups of ${n}`] as const)]}
           onChange={split}
@@ -76,7 +72,7 @@ const directions: Choices<string> = [
   ['rows', 'Rows'],
 ];
 
-function Question({
+function TableOption({
   origin,
   option,
   ...rest
@@ -108,17 +104,17 @@ export function Answers({ origin, answers }: { origin: Origin; answers: Answer[]
   );
 }
 
-function TableQuestions({ origin }: { origin: Origin }) {
+function TableOptions({ origin }: { origin: Origin }) {
   return (
     <div class="pairs">
-      <Question origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
-      <Question origin={origin} option="delimiter" label="Cells are parted by" choices={delimiters} />
-      <Question origin={origin} option="decimal" label="Decimal sign" choices={decimals} />
+      <TableOption origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
+      <TableOption origin={origin} option="delimiter" label="Cells are separated by" choices={delimiters} />
+      <TableOption origin={origin} option="decimal" label="Decimal sign" choices={decimals} />
     </div>
   );
 }
 
-export function Reading({ input }: { input: Input }) {
+export function ReadOptionControls({ input }: { input: Input }) {
   const { origin, description, channelNames } = input;
   const { format, fileAxes = [], table, variables = [], variable = '', seriesCount } = description.metadata ?? {};
   const array = format === 'npy' || format === 'mat';
@@ -148,11 +144,11 @@ export function Reading({ input }: { input: Input }) {
       )}
       {fileAxes.length > 2 && <Axes origin={origin} axes={fileAxes} movable={array} />}
       {array && fileAxes.length === 2 && (
-        <Question origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
+        <TableOption origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
       )}
       {table && (
         <>
-          <TableQuestions origin={origin} />
+          <TableOptions origin={origin} />
           <Checkbox
             label={`The first ${table.channelsIn === 'rows' ? 'row' : 'column'} is the axis`}
             value={table.axisColumn}

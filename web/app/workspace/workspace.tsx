@@ -1,9 +1,9 @@
 import './workspace.css';
 import { useEffect } from 'preact/hooks';
-import { isImage } from '../../lib/index.ts';
 import { BatchCard } from '../batch/batch-card.tsx';
-import { formatNames, formatsFor, saveSources } from '../export/files.ts';
+import { formatNames, saveSources } from '../export/files.ts';
 import { savePictures } from '../export/pictures.ts';
+import { kinds } from '../kinds/index.ts';
 import { Curves } from '../results/curves.tsx';
 import { Geometry } from '../results/geometry.tsx';
 import { Mixing } from '../results/mixing.tsx';
@@ -15,7 +15,7 @@ import { Viewer } from '../viewer/viewer.tsx';
 import { receive } from '../work/incoming-files.ts';
 import { isViewable } from '../work/input.ts';
 import { interrupted, preview, refreshPreview } from '../work/preview.ts';
-import { future, past, redo, undo, type Work, work } from '../work/session.ts';
+import { future, kindOf, past, redo, undo, type Work, work } from '../work/session.ts';
 import { DataCard } from './data-card.tsx';
 import { ExportCard } from './export-card.tsx';
 import { ResultCard } from './result-card.tsx';
@@ -27,10 +27,11 @@ function onShortcut(event: KeyboardEvent): void {
   (event.shiftKey ? redo : undo)();
 }
 
-function Heading({ input, settings, result }: Work) {
-  const [format] = formatsFor(input, settings.kind);
-  // The sources of a page are amounts of ink, and what its reader wants is the cleaned page.
-  const asShown = settings.kind === 'page';
+function Heading(now: Work) {
+  const { input, result } = now;
+  const { formats, view } = kinds[kindOf(now)];
+  const [format] = formats(input);
+  const asShown = view.type === 'pictures' && view.downloadsAsShown;
   const save = () => (asShown ? savePictures(input) : result && saveSources(input, result.model, format));
   const others = input.origin.files.length - 1;
   return (
@@ -58,7 +59,8 @@ function Stage({ now }: { now: Work }) {
   const shown = preview.value;
   if (!isViewable(now.input)) return <Notice>This is too large to show. Its sources can still be downloaded.</Notice>;
   if (!shown) return <div class="card awaited" />;
-  return isImage(now.input.description) ? <Viewer kind={shown.work.settings.kind} /> : <Traces {...shown} />;
+  const { view } = kinds[kindOf(shown.work)];
+  return view.type === 'pictures' ? <Viewer view={view} /> : <Traces {...shown} {...view} />;
 }
 
 export function Workspace() {
@@ -70,7 +72,7 @@ export function Workspace() {
   }, []);
   const now = work.value;
   if (!now) return null;
-  const { input, settings, result } = now;
+  const { input, result } = now;
   return (
     <div class="workspace">
       <Heading {...now} />
@@ -88,15 +90,15 @@ export function Workspace() {
       <div class="side">
         <DataCard {...now} />
         <ResultCard {...now} />
-        {result && <ExportCard input={input} kind={settings.kind} result={result} />}
+        {result && <ExportCard {...now} result={result} />}
       </div>
       <div class="findings">
         <BatchCard />
         {result && (
           <>
             <div class="columns">
-              <Mixing input={input} kind={settings.kind} result={result} />
-              <Geometry input={input} kind={settings.kind} result={result} />
+              <Mixing {...now} result={result} />
+              <Geometry {...now} result={result} />
             </div>
             <Curves input={input} model={result.model} />
           </>

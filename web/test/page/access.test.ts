@@ -21,7 +21,7 @@ for (const { samples, ...look } of looks) {
         await page.goBack();
       }
       await pick(button(page, 'Apply to files').first(), [upload('empty.tif', '')]);
-      await expect(page.getByText('0 of 1 file separated')).toBeVisible();
+      await expect(page.getByText('0 of 1 recording separated')).toBeVisible();
       await drop(page, [upload('empty.tif', '')]);
       await expect(page.getByRole('alert')).toBeVisible();
       await expectAccessible(page);

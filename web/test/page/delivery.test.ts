@@ -156,5 +156,5 @@ test('the single file works when it is opened from the disk', async ({ page }) =
   await pick(button(page, 'Apply to more files'), [
     await encoded('more.tif', (await example('pictures')).mixed, 'tiff'),
   ]);
-  await expect(page.getByText('1 of 1 file separated.')).toBeVisible();
+  await expect(page.getByText('1 of 1 recording separated.')).toBeVisible();
 });

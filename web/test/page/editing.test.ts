@@ -38,7 +38,7 @@ test('a dragged corner edits its column and the pictures, and is undone in one s
   await page.mouse.up();
   // Halfway to the second source, whose column is strongest in this channel.
   expect(Number(await entry.inputValue())).toBeGreaterThan(0.7);
-  await expect(card(page, 'Result')).toContainText('edited by you');
+  await expect(card(page, 'Result')).toContainText('corrected by you');
   await expect.poll(picture).not.toBe(fitted);
   await page.keyboard.press('Control+z');
   await expect(entry).toHaveValue('0.5');
@@ -124,22 +124,37 @@ test('pages that the file does not explain are made into channels and planes', a
     await encoded('pages.tif', { channels: [Float32Array.from(planes.flat())], shape: [6, ...mixed.shape] }, 'tiff'),
   ]);
   await expect(page.getByRole('alert')).toContainText('one channel');
-  await page.getByLabel('Channels take turns').selectOption('3');
+  await page.getByLabel('Channels are interleaved').selectOption('3');
   await expect(card(page, 'Data')).toContainText('3 channels · 2 planes');
   await settled(page);
   await expect(card(page, 'Result')).toContainText(/3 (sources|dyes)/);
 });
 
-test('work that is cancelled leaves the page ready for more', async ({ browser, site }) => {
+test('Cancel and Escape stop work, give back the focus, and leave the page ready for more', async ({
+  browser,
+  site,
+}) => {
   const page = await browser.newPage({ serviceWorkers: 'block' });
   let release: () => void;
   const held = new Promise<void>((resolve) => (release = resolve));
   await page.route('**/*.wasm', (route) => held.then(() => route.continue()));
   await page.goto(site);
-  await page.getByRole('button', { name: /^Cells/ }).click();
-  await button(page, 'Cancel').click();
-  await expect(page.getByRole('progressbar')).toHaveCount(0);
+  const sample = page.getByRole('button', { name: /^Cells/ });
+  for (const cancel of [() => button(page, 'Cancel').click(), () => page.keyboard.press('Escape')]) {
+    await sample.click();
+    await expect(page.getByRole('progressbar')).toBeVisible();
+    await cancel();
+    await expect(page.getByRole('progressbar')).toHaveCount(0);
+    await expect(sample).toBeFocused();
+  }
   release();
   await openSample(page, 'Mixed pictures');
   await page.close();
+});
+
+test('a tab is named after what it shows', async ({ page }) => {
+  await openSample(page, 'Mixed pictures');
+  await expect(page).toHaveTitle('Mixed pictures · Unblend');
+  await page.getByRole('link', { name: 'Lab' }).click();
+  await expect(page).toHaveTitle('Lab · Unblend');
 });

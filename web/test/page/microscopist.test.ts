@@ -74,7 +74,7 @@ test('a microscopist corrects a z-stack, and then 40 more files', async ({ page,
     expect(matrix.map((_, c) => matrix.map((column) => column[c]))).toEqual(model.mixing);
     expect(100 * model.mixing[2][1]).toBeCloseTo(await leak(1, 2), 0);
     await page.getByText('Methods paragraph').click();
-    await expect(card(page, 'Export')).toContainText('The mixing of DAPI was fixed beforehand.');
+    await expect(card(page, 'Export')).toContainText('The mixing of DAPI was fixed beforehand');
     await expect(card(page, 'Export')).toContainText(`${(await leak(1, 2)).toFixed(1)}% from Alexa 488 into Alexa 555`);
   });
 
@@ -95,11 +95,11 @@ test('a microscopist corrects a z-stack, and then 40 more files', async ({ page,
     await page.getByRole('link', { name: 'Unblend' }).click();
     await page.reload();
     await pick(button(card(page, 'Saved models'), 'Apply to files'), files);
-    await expect(card(page, 'More files')).toContainText('39 of 40 files separated, 1 not.', { timeout: 60_000 });
+    await expect(card(page, 'More files')).toContainText('39 of 40 recordings separated, 1 not.', { timeout: 60_000 });
     const [table, ...outputs] = unzipped(await downloaded(button(page, 'Download all')));
     const verdicts = rowsOf(table)
       .slice(1)
-      .map((row) => row.slice(4).join());
+      .map((row) => row.slice(4, -1).join());
     expect(verdicts[6]).toContain('field 7.tif');
     expect(verdicts[8]).toContain('below zero');
     expect(verdicts.filter((verdict) => verdict === 'Good')).toHaveLength(38);

@@ -3,9 +3,10 @@ import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import AxeBuilder from '@axe-core/playwright';
 import type { Locator, Page } from '@playwright/test';
+import { encode as encodePng } from 'fast-png';
 import { unzipSync } from 'fflate';
 import { fromArrayBuffer } from 'geotiff';
-import { encode, type OutputFormat, type Signals } from 'unblend';
+import { encode, type Model, type OutputFormat, type Signals, type TypedArray } from 'unblend';
 import { test as base, expect } from '../support/fixtures.ts';
 
 export { expect };
@@ -49,6 +50,15 @@ export async function encoded(name: string, x: Signals, format: OutputFormat): P
   return upload(name, new Uint8Array(await (await encode(x, format)).arrayBuffer()));
 }
 
+/** A PNG file of one or three rows of values. */
+export function png(name: string, rows: TypedArray[], width: number, depth: 8 | 16 = 8): Upload {
+  const length = rows.length * rows[0].length;
+  const data = (depth === 8 ? new Uint8Array(length) : new Uint16Array(length)).map((_, i) =>
+    Math.round(rows[i % rows.length][Math.floor(i / rows.length)]),
+  );
+  return upload(name, encodePng({ width, height: rows[0].length / width, channels: rows.length, depth, data }));
+}
+
 export const card = (page: Page, name: string): Locator => page.getByRole('region', { name, exact: true });
 
 export const button = (within: Page | Locator, name: string): Locator =>
@@ -85,6 +95,25 @@ export async function pick(opener: Locator, files: Upload[] | string[]): Promise
 export async function openSample(page: Page, title: string): Promise<void> {
   await page.getByRole('button', { name: new RegExp(`^${title} `) }).click();
   await settled(page);
+}
+
+export const home = (page: Page): Promise<void> => page.getByRole('link', { name: 'Unblend' }).click();
+
+export async function enter(box: Locator, text: string): Promise<void> {
+  await box.fill(text);
+  await box.press('Enter');
+}
+
+/** Answers the page's next question, and gives its text. */
+export async function answer(page: Page, yes: boolean): Promise<string> {
+  const dialog = await page.waitForEvent('dialog');
+  await (yes ? dialog.accept() : dialog.dismiss());
+  return dialog.message();
+}
+
+/** The model in use, from the file that the page saves. */
+export async function modelOf(page: Page): Promise<Model> {
+  return JSON.parse((await downloaded(button(page, 'Save the model'))).buffer.toString());
 }
 
 export async function downloaded(trigger: Locator): Promise<Upload> {

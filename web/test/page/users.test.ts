@@ -1,5 +1,5 @@
 // The pathologist, the analyst, and those with photographs and with signals. Each checks what the page hands over.
-import { decode, encode as encodePng } from 'fast-png';
+import { decode } from 'fast-png';
 import { example, type TypedArray } from 'unblend';
 import { mix, random } from '../../harness/mixtures.ts';
 import { hasPublicData, publicData } from '../support/data.ts';
@@ -12,10 +12,13 @@ import {
   downloaded,
   drop,
   encoded,
+  enter,
   expect,
   fromDisk,
   openSample,
   pick,
+  png,
+  readTiff,
   rowsOf,
   settled,
   test,
@@ -24,15 +27,6 @@ import {
   upload,
   worstMatch,
 } from './support.ts';
-
-/** A PNG file of one or three rows of values. */
-function png(name: string, rows: TypedArray[], width: number, depth: 8 | 16 = 8): Upload {
-  const length = rows.length * rows[0].length;
-  const data = (depth === 8 ? new Uint8Array(length) : new Uint16Array(length)).map((_, i) =>
-    Math.round(rows[i % rows.length][Math.floor(i / rows.length)]),
-  );
-  return upload(name, encodePng({ width, height: rows[0].length / width, channels: rows.length, depth, data }));
-}
 
 /** A PNG file's values, colour after colour. */
 function pixels({ buffer }: Upload, colours = 1): Float64Array {
@@ -93,10 +87,10 @@ test('a pathologist picks white, and copies the vectors of named stains', async 
     await button(page, action).click();
     return page.evaluate(() => navigator.clipboard.readText());
   }
-  const stains = JSON.parse((await copied('Copy for QuPath')).split("'")[1]);
+  const stains = JSON.parse((await copied('Copy for QuPath')).split("'")[3]);
   const macro = await copied('Copy for Fiji');
   expect([stains['Stain 1'], stains['Stain 2']]).toEqual(['Hematoxylin', 'Eosin']);
-  expect(stains.Background).toBe('244 241 246');
+  expect(stains.Background.split(' ').map(Math.round)).toEqual([244, 241, 246]);
   for (const [j, truth] of transposed(mixing).entries()) {
     const [r, g, b] = stains[`Values ${j + 1}`].split(' ');
     expect(degreesBetween([+r, +g, +b], truth)).toBeLessThan(3);
@@ -113,9 +107,9 @@ test('an analyst weighs the number of materials in an ENVI cube, and exports spe
   await pick(button(page, 'Choose files'), unzipped(await encoded('scene.zip', mixed, 'envi')));
   await settled(page);
   await expect(page.getByRole('radio', { name: 'Spectral image' })).toBeChecked();
-  await expect(card(page, 'Result')).toContainText('The data suggest 4 sources');
+  await expect(card(page, 'Result')).toContainText('The data suggest 4 materials');
   await page.getByLabel('Materials').selectOption('3');
-  await expect(card(page, 'Result')).toContainText('3 materials, by');
+  await expect(card(page, 'Result')).toContainText('3 materials,');
   await expect(page.getByRole('img', { name: /beside the noise/ })).toBeVisible();
   await button(page, 'Undo').click();
   await settled(page);
@@ -248,4 +242,57 @@ test('bent sensors get learnt curves, and scatter plots before and after', async
   await expect(card(page, 'Independence').getByRole('img')).toHaveCount(2);
   const found = columnsOf(await downloaded(button(page, 'Download CSV')));
   expect(worstMatch((await example('sensors')).sources.channels, found)).toBeGreaterThan(0.99);
+});
+
+test('a table with no time axis is given its rate, and each source becomes a WAV file at that rate', async ({
+  page,
+}) => {
+  const { mixed, sources } = await example('sounds');
+  await drop(page, [
+    table(
+      'leads.csv',
+      mixed.names,
+      mixed.channels.map((values) => values.subarray(0, 20_000)),
+    ),
+  ]);
+  await settled(page);
+  await button(page, 'Sources, as WAV').click();
+  await expect(page.getByRole('alert')).toContainText('needs the sample rate');
+  await enter(page.getByLabel('Name of source 2'), 'Mother');
+  await enter(page.getByLabel('Sample rate (Hz)'), '250');
+  await expect(card(page, 'Data')).toContainText('250 Hz');
+  await settled(page);
+  const files = unzipped(await downloaded(button(page, 'A file for each source, as WAV')));
+  expect(files.map(({ name }) => name)).toEqual(['Source 1.wav', 'Mother.wav', 'Source 3.wav']);
+  const found = files.map(({ buffer }) => {
+    expect({ channels: buffer.readUInt16LE(22), rate: buffer.readUInt32LE(24) }).toEqual({ channels: 1, rate: 250 });
+    return new Float32Array(new Uint8Array(buffer.subarray(-4 * 20_000)).buffer);
+  });
+  expect(
+    worstMatch(
+      sources.channels.map((values) => values.subarray(0, 20_000)),
+      found,
+    ),
+  ).toBeGreaterThan(0.99);
+});
+
+test('fractions of one, their brightness and the exported spectra rebuild the cube', async ({ page }) => {
+  const { mixed } = await example('scene');
+  await drop(page, [await encoded('scene.tif', mixed, 'tiff')]);
+  await settled(page);
+  await page.getByText('Method and model').click();
+  await page.getByLabel('Amounts').selectOption('sum-to-one');
+  const [brightness] = (await readTiff(await downloaded(button(page, 'Brightness, as TIFF')), 1)).channels;
+  const spectra = columnsOf(await downloaded(button(page, 'Spectra, as CSV')));
+  const { channels: fractions } = await readTiff(await downloaded(button(page, 'Download TIFF')), 4);
+  for (const total of mix([[1, 1, 1, 1]], fractions)[0].subarray(0, 200)) expect(total).toBeCloseTo(1, 4);
+  const shares = mix(transposed(spectra.slice(0, 4)), fractions);
+  let [error, size] = [0, 0];
+  for (const [band, values] of mixed.channels.entries()) {
+    for (const [t, value] of values.entries()) {
+      error += (value - (spectra[4]?.[band] ?? 0) - brightness[t] * shares[band][t]) ** 2;
+      size += value ** 2;
+    }
+  }
+  expect(Math.sqrt(error / size)).toBeLessThan(0.04);
 });

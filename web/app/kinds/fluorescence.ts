@@ -1,0 +1,99 @@
+import type { Model } from '../../lib/index.ts';
+import type { Levels } from '../ui/levels.ts';
+import { channelHue, type Hue, hueAt, swatchOf } from '../viewer/colours.ts';
+import {
+  channelComposite,
+  channelLevels,
+  channelPanels,
+  composite,
+  type Display,
+  hasFewChannels,
+  layersOf,
+  residualPanels,
+  sourceLevels,
+  sourcePanels,
+} from '../viewer/panels.ts';
+import { columnsOf, fewChannels, ownChannels, strongestChannel } from '../work/mixing-columns.ts';
+import type { Preview, Separated } from '../work/preview.ts';
+import type { KindBehaviour, MixingView } from './kind.ts';
+import { measurementFormats, peakScaledSpectra, plainMatrix } from './shared.ts';
+
+/** A dye has the hue of its own channel, so that the composites before and after can be compared. */
+function hue(model: Model, dye: number): Hue {
+  const own = ownChannels(model)?.[dye];
+  return own === undefined ? hueAt(dye) : channelHue({ names: model.channels }, own);
+}
+
+const swatch = (model: Model, dye: number): string => swatchOf(hue(model, dye));
+
+/** A channel is drawn black at the detector's offset. */
+function levelsAboveOffset(preview: Preview, channel: number): Levels {
+  const [low, high] = channelLevels(preview, channel);
+  const model = preview.separated?.model;
+  const offset = model?.curves.kind === 'linear' ? model.offset[channel] : undefined;
+  return [offset !== undefined && offset < high ? offset : low, high];
+}
+
+/** With equal contrast, a dye is drawn on the scale of the channel where it is strongest. */
+function dyeLevels(preview: Preview, separated: Separated, dye: number, { equalContrast }: Display): Levels {
+  const { curves, amounts } = separated.model;
+  if (!equalContrast || curves.kind !== 'linear' || amounts === 'sum-to-one') return sourceLevels(separated, dye);
+  const column = columnsOf(separated.model)[dye] ?? [];
+  const channel = strongestChannel(column);
+  const [low, high] = levelsAboveOffset(preview, channel);
+  return [0, (high - low) / Math.abs(column[channel] ?? 1)];
+}
+
+function before(preview: Preview, display: Display) {
+  const { plane, separated } = preview;
+  const levels = (channel: number) => levelsAboveOffset(preview, channel);
+  if (hasFewChannels(plane)) {
+    const colour = (channel: number) => channelHue(plane, channel).light;
+    return [channelComposite(preview, levels), ...channelPanels(preview, display, { levels, colour })];
+  }
+  // Of many channels, the composite takes the one where each dye is strongest.
+  const peaks = separated && columnsOf(separated.model).map(strongestChannel);
+  const layers = peaks?.flatMap((channel, dye) => layersOf(plane, channel, levels(channel), hueAt(dye).light));
+  const mixed = layers ? composite(layers, 'plain') : channelComposite(preview, levels);
+  return [mixed, ...channelPanels(preview, display, { levels })];
+}
+
+function after(preview: Preview, separated: Separated, display: Display) {
+  const dyes = sourcePanels(preview, separated, {
+    levels: (dye) => dyeLevels(preview, separated, dye, display),
+    colour: (dye) => hue(separated.model, dye).light,
+    swatch: (dye) => swatch(separated.model, dye),
+  });
+  const layers = dyes.flatMap((panel) => panel.layers);
+  return [composite(layers, dyes[0]?.tone ?? 'plain'), ...dyes, ...residualPanels(separated)];
+}
+
+const leaks: MixingView = {
+  ...plainMatrix,
+  title: 'Leak, in percent',
+  meaning: 'How much of each dye (row) shows in each channel (column).',
+  asLeaks: true,
+};
+
+export const fluorescence: KindBehaviour = {
+  meaning: 'The light of the dyes adds up.',
+  view: {
+    type: 'pictures',
+    startsWith: 'compare',
+    blank: 'background',
+    hasEqualContrast: true,
+    hasMirroring: false,
+    downloadsAsShown: false,
+    before,
+    after,
+  },
+  mixing: (model) => (model.mixing.length > fewChannels ? peakScaledSpectra : leaks),
+  check: 'cone',
+  addControl: 'Add a control',
+  explainsCount: false,
+  formats: measurementFormats,
+  suggestNames: (model) => ownChannels(model)?.map((channel) => model.channels?.[channel]) ?? [],
+  scripts: () => [],
+  hue,
+  swatch,
+};

@@ -1,0 +1,37 @@
+// Behaviour that several kinds have in common.
+import { hueAt, swatchOf } from '../viewer/colours.ts';
+import type { Input } from '../work/input.ts';
+import type { Formats, KindBehaviour, MixingView } from './kind.ts';
+
+export const plainMatrix: MixingView = {
+  title: 'Mixing matrix',
+  meaning: 'How much of each source (row) is in each channel (column).',
+  exportName: 'Matrix',
+  channel: 'Channel',
+  asLeaks: false,
+  marksEntries: false,
+};
+
+export const peakScaledSpectra: MixingView = {
+  ...plainMatrix,
+  title: 'Spectra',
+  meaning: 'Each is scaled to a peak of 1.',
+  exportName: 'Spectra',
+};
+
+/** Colours for sources that have none of their own. */
+export const coloursInTurn: Pick<KindBehaviour, 'hue' | 'swatch'> = {
+  hue: (_, source) => hueAt(source),
+  swatch: (_, source) => swatchOf(hueAt(source)),
+};
+
+/** The formats for pictures that are measured. */
+export function measurementFormats({ description }: Input): Formats {
+  return description.metadata?.format === 'envi' ? ['envi', 'tiff', 'npy', 'png'] : ['tiff', 'png', 'envi', 'npy'];
+}
+
+/** The formats for pictures that are looked at: PNG comes first, unless the input came in a scientific format. */
+export function everydayFormats(input: Input): Formats {
+  const scientific = ['envi', 'tiff', 'npy', 'mat'].includes(input.description.metadata?.format ?? '');
+  return scientific ? measurementFormats(input) : ['png', 'tiff', 'envi', 'npy'];
+}

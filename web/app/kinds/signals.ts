@@ -1,0 +1,17 @@
+import { sampleRateOf } from '../../lib/index.ts';
+import { isAudible } from '../work/layout.ts';
+import type { KindBehaviour } from './kind.ts';
+import { coloursInTurn, plainMatrix } from './shared.ts';
+
+export const signals: KindBehaviour = {
+  meaning: 'Each recording is a mixture of the same sources.',
+  view: { type: 'traces', overlaid: false, hasSampleRate: true },
+  mixing: () => plainMatrix,
+  check: 'independence',
+  addControl: null,
+  explainsCount: false,
+  formats: ({ description }) => (isAudible(sampleRateOf(description)) ? ['wav', 'csv', 'npy'] : ['csv', 'wav', 'npy']),
+  suggestNames: () => [],
+  scripts: () => [],
+  ...coloursInTurn,
+};

@@ -1,0 +1,115 @@
+// Reads controls: recordings of one source alone, and tables of reference spectra.
+import {
+  isImage,
+  type KnownSource,
+  open,
+  type ReferenceOptions,
+  reference,
+  type Signals,
+  type TypedArray,
+} from '../../lib/index.ts';
+import { openRecording, patternOf, placesOfChannels, recordingsIn } from '../batch/recordings.ts';
+import { listed, stemOf } from '../ui/format.ts';
+import { levelsOf, medianOf } from '../ui/levels.ts';
+import type { Input } from './input.ts';
+import type { Call } from './jobs.ts';
+import { product } from './layout.ts';
+
+/** For each of the input's channels, its place in a control, going by wavelengths or labels where both have them. */
+function placesIn(
+  name: string,
+  control: Pick<Signals, 'names' | 'channelAxis'>,
+  { description, channelNames }: Input,
+): number[] {
+  const [wanted, given] = [description.channelAxis?.values, control.channelAxis?.values];
+  if (wanted && given && description.channelAxis?.unit === control.channelAxis?.unit) {
+    const places = wanted.map((position) => given.indexOf(position));
+    if (!places.includes(-1)) return places;
+    // Positions that are rounded differently still say which way the channels run.
+    const rises = (positions: number[]) => (positions[0] ?? 0) < (positions.at(-1) ?? 0);
+    return rises(wanted) === rises(given) ? [...wanted.keys()] : [...wanted.keys()].reverse();
+  }
+  if (!description.names || !control.names) return [...channelNames.keys()];
+  const places = placesOfChannels(description.names, control.names);
+  if (places) return places;
+  throw new Error(
+    `${name} has the channels ${listed(control.names)}, and the data have ${listed(description.names)}. Choose a control that was recorded in the same way.`,
+  );
+}
+
+/** A source must stand this many standard deviations of the noise from the background. Noise alone stays well below it. */
+const leastContrast = 6;
+
+/** The standard deviation of the noise, from the differences between neighbours. Counts are never known better than to 1. */
+function noiseIn(values: TypedArray): number {
+  const steps = Float64Array.from(values.subarray(1, 1e5), (value, t) => Math.abs(value - (values[t] as number)));
+  // For Gaussian noise, the median of these steps is 0.954 standard deviations.
+  return Math.max(medianOf(steps) / 0.954, Number.isInteger(values[0]) ? 1 : 0);
+}
+
+/** Whether a control's channel has anything besides noise on an even background like the data's. */
+function showsSource(values: TypedArray, data: TypedArray): boolean {
+  const [level, margin] = [medianOf(values), leastContrast * noiseIn(values)];
+  // Two neighbours must stand out together, so that a hot pixel does not count.
+  const standsOut = (t: number) => Math.abs((values[t] ?? level) - level) > margin;
+  if (values.some((_, t) => standsOut(t) && standsOut(t + 1))) return true;
+  // An even control, such as a dye in solution, is unlike the data's darkest parts and unlike blank glass.
+  return levelsOf(data, 0.02).every((extreme) => Math.abs(level - extreme) > margin);
+}
+
+async function measured(
+  name: string,
+  control: Signals,
+  input: Input,
+  options: ReferenceOptions & Call,
+): Promise<KnownSource> {
+  const count = input.channelNames.length;
+  if (control.channels.length !== count) {
+    throw new Error(
+      `${name} does not have the data’s ${count} channels. Choose a control that was recorded in the same way, or a table of spectra with ${count} rows.`,
+    );
+  }
+  const channels = placesIn(name, control, input).map((place) => control.channels[place] as TypedArray);
+  if (!channels.some((values, c) => showsSource(values, input.subsample.channels[c] as TypedArray))) {
+    throw new Error(
+      `${name} is blank: it shows only background and noise. Choose a control in which the source can be seen.`,
+    );
+  }
+  const { column } = await reference(
+    { channels, shape: control.shape, axes: control.axes, mask: control.mask },
+    options,
+  );
+  return { name, column };
+}
+
+/** The spectra in a table that has a row for each of the input's channels. It is undefined for any other file. */
+async function spectraIn(file: File, input: Input, call: Call): Promise<KnownSource[] | undefined> {
+  const dataset = await open([file], call).catch(() => undefined);
+  if (!dataset || isImage(dataset) || product(dataset.shape) !== input.channelNames.length) return undefined;
+  const table = await dataset.read(call);
+  const stem = stemOf(file.name);
+  const places = placesIn(stem, { channelAxis: table.axes?.[0] }, input);
+  return table.channels.map((values, j) => ({
+    name: table.names?.[j] ?? (table.channels.length > 1 ? `${stem} ${j + 1}` : stem),
+    column: places.map((place) => values[place] as number),
+  }));
+}
+
+/** The mixing column of each control among the files. */
+export async function readControls(
+  files: File[],
+  input: Input,
+  options: ReferenceOptions,
+  call: Call,
+): Promise<KnownSource[]> {
+  const tables = await Promise.all(files.map((file) => spectraIn(file, input, call)));
+  const found = tables.flatMap((spectra) => spectra ?? []);
+  const { names } = input.description;
+  const others = files.filter((_, i) => !tables[i]);
+  for (const recording of await recordingsIn(others, patternOf(input), names, call.signal)) {
+    if (recording.fault) throw new Error(`${listed(recording.files.map(({ name }) => name))}: ${recording.fault}`);
+    const dataset = await openRecording(recording, names, call.signal);
+    found.push(await measured(recording.name, await dataset.sample(call), input, { ...options, ...call }));
+  }
+  return found;
+}

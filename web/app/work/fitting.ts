@@ -1,0 +1,151 @@
+// Gets a model for the user's settings. Names and corrections are carried over to it, or the user is asked first.
+import { batch } from '@preact/signals';
+import type { Kind } from '../../lib/index.ts';
+import { fit, type Model, methods, quality } from '../../lib/index.ts';
+import { isPictureKind, kinds } from '../kinds/index.ts';
+import { listed } from '../ui/format.ts';
+import { pause } from '../ui/pause.ts';
+import { type Input, mirroredLike } from './input.ts';
+import type { Call } from './jobs.ts';
+import { maskOf } from './layout.ts';
+import { adjusted } from './loaded-model.ts';
+import { sourceNames } from './mixing-columns.ts';
+import { carriedOver, type Result, type SourceEdit, withEdits } from './result.ts';
+import { change, commit, kindOf, pending, work } from './session.ts';
+import type { Settings } from './settings.ts';
+
+type Found = Pick<Result, 'kind' | 'basis' | 'report'>;
+
+/** Whether a method has an option that only some have. */
+export const takes = (method: Settings['method'] = 'auto', option: string): boolean =>
+  methods.some(({ name, options }) => name === method && options.includes(option));
+
+async function fitted(input: Input, settings: Settings, call: Call): Promise<Found> {
+  if (input.channelNames.length === 1) {
+    throw new Error(
+      'There is only one channel, and separating takes several. Under “Axes and files”, add the other files or say which axis holds the channels.',
+    );
+  }
+  const { kind = input.kind, region, criterion, loaded: _, ...options } = settings;
+  const mixed = region ? await input.plane(region.plane, call) : input.sample;
+  // The call copies its input at once, which is enough for one task.
+  await pause();
+  const { model, report } = await fit(mixed, {
+    ...options,
+    kind,
+    ...call,
+    criterion: takes(options.method, 'criterion') ? criterion : undefined,
+    within: region && maskOf(mixed, region),
+    cache: true,
+  });
+  // A fit that is told the number of sources does not weigh it, so the evidence stays from the fit before.
+  const last = work.value?.input.origin === input.origin ? work.value.result : undefined;
+  if (last?.basis.curves.kind === model.curves.kind) report.count ??= last.report?.count;
+  const suggested = kinds[kind].suggestNames(model);
+  const sources = sourceNames(model).map((name, j) => (/^Source \d+$/.test(name) && suggested[j]) || name);
+  return { kind, basis: { ...model, sources }, report };
+}
+
+/** The kind that a loaded model was fitted as. A model of 0.1.0 does not say, but its curve narrows that down. */
+function kindOfModel({ options, curves }: Model, input: Input): Kind {
+  const transfer = curves.kind === 'splines' ? 'linear' : curves.kind;
+  const likeliestFirst = [options?.kind, input.kind, ...Object.values(kinds).map(({ name }) => name)].filter(
+    (kind) => kind !== undefined,
+  );
+  const possible = likeliestFirst.filter((kind) => isPictureKind(kind) === isPictureKind(input.kind));
+  return possible.find((kind) => kind === options?.kind || kinds[kind].transfer === transfer) ?? input.kind;
+}
+
+async function applied(input: Input, model: Model, settings: Settings, call: Call): Promise<Found> {
+  const basis = adjusted(model, settings);
+  // This refuses data that the model does not suit.
+  await quality(basis, input.sample, call);
+  return { basis, kind: settings.kind ?? kindOfModel(model, input) };
+}
+
+/** The call of the newest fit, to which `pending` belongs. */
+let latest: Call | undefined;
+
+/**
+ * Gets the model for the settings, and makes that the work. `keep` says what stays of each source's edits.
+ * Settings that fail are kept only where no result would be lost.
+ */
+export async function fitWith(
+  input: Input,
+  settings: Settings,
+  call: Call,
+  keep = (edit: SourceEdit): SourceEdit => edit,
+): Promise<void> {
+  call.signal.throwIfAborted();
+  const isNew = work.value?.input.origin.id !== input.origin.id;
+  if (!settings.loaded && (isNew || !work.value?.result)) commit({ input, settings });
+  latest = call;
+  if (work.value?.input.origin.id === input.origin.id) pending.value = settings;
+  try {
+    const asRead = input.unmirrored ?? input;
+    const found = await (settings.loaded
+      ? applied(asRead, settings.loaded.model, settings, call)
+      : fitted(asRead, settings, call));
+    const shown = await mirroredLike(found.basis, input, call);
+    call.signal.throwIfAborted();
+    // The user may have typed while the fit ran, so the edits are taken from the work as it is now.
+    const earlier = isNew ? undefined : work.value?.result;
+    const edits = carriedOver(earlier && { ...earlier, edits: earlier.edits.map(keep) }, found.basis);
+    batch(() => {
+      commit({ input: shown, settings, result: withEdits(found, edits) });
+      pending.value = undefined;
+    });
+  } finally {
+    if (latest === call) pending.value = undefined;
+  }
+}
+
+/** The settings that a further change builds on. */
+export const currentSettings = (): Settings => pending.value ?? work.value?.settings ?? {};
+
+/** Fits again, with some settings changed. A loaded model stays in use. */
+export async function refit(changes: Settings, keep?: (edit: SourceEdit) => SourceEdit): Promise<void> {
+  const input = work.value?.input;
+  const settings = { ...currentSettings(), ...changes };
+  if (input) await change('Fitting', (call) => fitWith(input, settings, call, keep));
+}
+
+/** Asks before an action that cannot keep some of the user's work. It asks nothing if there is none. */
+export function mayDiscard(action: string, losses: (string | false | undefined)[]): boolean {
+  const lost = losses.filter((loss) => typeof loss === 'string');
+  return lost.length === 0 || confirm(`${action} sets aside ${listed(lost)}. Undo brings that back. Go on?`);
+}
+
+const loadedModel = (): string | undefined =>
+  currentSettings().loaded && `the model “${currentSettings().loaded?.name}”`;
+
+/** What the user has measured or corrected. It holds only for the same channels, taken through the same curve. */
+export function measurements(): (string | false | undefined)[] {
+  const { known, white } = currentSettings();
+  const corrected = work.value?.result?.edits.some(({ column }) => column);
+  return [
+    loadedModel(),
+    known && 'your controls',
+    white && 'the white that you picked',
+    corrected && 'your corrections',
+  ];
+}
+
+export const withoutMeasurements: Settings = { loaded: undefined, known: undefined, white: undefined };
+export const onlyName = ({ fitted, name }: SourceEdit): SourceEdit => ({ fitted, name });
+
+/** Changes settings that only a new fit can follow. */
+export async function fitAnew(changes: Settings): Promise<void> {
+  if (mayDiscard('A new fit', [loadedModel()])) await refit({ ...changes, loaded: undefined });
+}
+
+/** Changes the kind, or how the stored values are read. Measurements stay unless the values' curve changes with it. */
+export async function reinterpret(changes: Pick<Settings, 'kind' | 'transfer'>): Promise<void> {
+  const { kind = work.value && kindOf(work.value), transfer } = { ...currentSettings(), ...changes };
+  const curve = transfer ?? (kind && kinds[kind].transfer);
+  const inUse = work.value?.result?.basis.curves.kind;
+  if (curve === (inUse === 'splines' ? 'linear' : inUse)) await refit(changes);
+  else if (mayDiscard('Reading the values in another way', measurements())) {
+    await refit({ ...changes, ...withoutMeasurements }, onlyName);
+  }
+}

@@ -1,0 +1,45 @@
+// Which channels take part in the fit. Brightfield, or a band of noise, can be left out.
+import { Checkbox, useDraft } from '../ui/controls.tsx';
+import { numberRanges, numbersIn } from '../ui/number-ranges.ts';
+import { fitAnew } from '../work/fitting.ts';
+
+/** More channels than this are chosen by their numbers. */
+const mostBoxes = 16;
+
+interface Props {
+  names: string[];
+  exclude: number[];
+}
+
+const leaveOut = (channels: number[]) =>
+  fitAnew({ exclude: channels.length > 0 ? channels.toSorted((a, b) => a - b) : undefined });
+
+function ByNumber({ names, exclude }: Props) {
+  const box = useDraft(numberRanges(exclude), (input) => {
+    const channels = numbersIn(input.value, names.length);
+    input.setCustomValidity(channels ? '' : `Give numbers from 1 to ${names.length}, such as 1-3, 7.`);
+    return input.reportValidity() && channels && leaveOut(channels);
+  });
+  return (
+    <label class="field">
+      <span>Leave out, by number from 1 to {names.length}</span>
+      <input type="text" placeholder="Such as 1-3, 7" {...box} />
+    </label>
+  );
+}
+
+export function ChannelChoice({ names, exclude }: Props) {
+  if (names.length > mostBoxes) return <ByNumber names={names} exclude={exclude} />;
+  return (
+    <div class="pairs">
+      {names.map((name, c) => (
+        <Checkbox
+          key={c}
+          label={`Use ${name}`}
+          value={!exclude.includes(c)}
+          onChange={(used) => leaveOut(used ? exclude.filter((each) => each !== c) : [...exclude, c])}
+        />
+      ))}
+    </div>
+  );
+}
