@@ -1,13 +1,14 @@
-# Needs Go, Node 20 and make. Everything else is installed on first use, into node_modules and .cache.
+# Needs Go, Node 20 and make; `lint` also needs micromamba or Python. Everything else is installed on first use.
 
 # The toolchain that has SIMD for WebAssembly; build/module.go names the same one.
 TOOLCHAIN := GOTOOLCHAIN=go1.27.3
 WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc GOOS=js GOARCH=wasm
 GOLANGCI := .cache/bin/golangci-lint
+PYTHON_LINTERS := .cache/python-linters
 PEERS := .cache/peers
 RUNS ?= 100
 
-.PHONY: build serve pictures responsiveness test test-go test-wasm test-web lint bench large scripts accuracy studies reproduce
+.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-webkit lint lint-python bench large scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -29,11 +30,16 @@ test-web: build scripts
 	sh web/harness/install-browser.sh
 	npx playwright test
 
-lint: build $(GOLANGCI)
+lint: build lint-python $(GOLANGCI)
 	$(TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/... ./web/bench/native
 	$(WASM) $(GOLANGCI) run ./wasm/... ./algo/internal/vec/...
 	npx biome ci --error-on-warnings
 	npx tsc
+
+lint-python: $(PYTHON_LINTERS)/bin/mypy
+	$(PYTHON_LINTERS)/bin/ruff check
+	$(PYTHON_LINTERS)/bin/ruff format --check
+	$(PYTHON_LINTERS)/bin/mypy
 
 # The OpenBLAS variables, where set, hold NumPy to older instructions than the machine has.
 bench: build scripts $(PEERS)
@@ -69,7 +75,15 @@ node_modules/.package-lock.json: package-lock.json
 $(GOLANGCI):
 	$(TOOLCHAIN) GOBIN=$(CURDIR)/.cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
+# NumPy is there for its types.
+$(PYTHON_LINTERS)/bin/mypy:
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/$(PYTHON_LINTERS) -c conda-forge python=3.12 numpy=2 ruff=0.16 mypy=1.20; \
+	else \
+		python3 -m venv $(PYTHON_LINTERS) && $(PYTHON_LINTERS)/bin/pip install -q 'numpy==2.*' 'ruff==0.16.*' 'mypy==1.20.*'; \
+	fi
+
 $(PEERS):
 	@command -v micromamba >/dev/null || { echo 'The peers are installed by micromamba: https://mamba.readthedocs.io'; exit 1; }
 	micromamba create -y -q -p $(CURDIR)/$(PEERS) -c conda-forge python=3.12 \
-		scikit-learn python-picard hyppo dcor tifffile imagecodecs spectral ruff mypy
+		scikit-learn python-picard hyppo dcor tifffile imagecodecs spectral

@@ -1,4 +1,5 @@
-# Publishes dist/site. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Publishes dist/site, once the linters and every test have passed.
+# In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 
 on:
@@ -26,7 +27,8 @@ jobs:
         with:
           node-version: 22
           cache: npm
-      - run: make build
+      # This builds the site too, so what is published is what was tested.
+      - run: .ci/run
       - run: cp dist/unblend.html dist/site/
       - uses: actions/upload-pages-artifact@v3
         with:
