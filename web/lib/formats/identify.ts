@@ -19,7 +19,7 @@ async function openPlain(file: Bytes, context: Context): Promise<Stack> {
   const head = await headOf(file);
   const reason = unsupportedReason(head, file.name);
   if (reason) unsupported(reason);
-  const row = readers.find(({ start, name }) => start.test(head) && (name?.test(file.name) ?? true)) as ReaderRow;
+  const row = readers.find(({ start }) => start.test(head)) as ReaderRow;
   return (await fetched(row.load())).open(file, context);
 }
 
@@ -30,7 +30,7 @@ async function contentsOf(file: Bytes): Promise<(Bytes | Identified)[]> {
   const row = zippedReaders.find(({ matches }) => matches(file.name, names));
   if (row) return [{ file, open: async (context) => (await fetched(row.load())).open(entries, context) }];
   if (names.includes('[Content_Types].xml') || names.includes('META-INF/manifest.xml')) {
-    unsupported('it is a workbook or a document. Save the sheet as CSV');
+    unsupported('it is a document, or a workbook of another kind than xlsx. Save the sheet as xlsx or CSV');
   }
   return entries;
 }

@@ -9,9 +9,9 @@ export interface ReadOptions {
   axes?: (string | (Axis & { length?: number }))[];
   /** One name a channel, in place of the file's. */
   names?: string[];
-  /** The array to read from a MATLAB or npz file, or the sheet of a workbook. By default it is the largest. */
+  /** The array to read from a MATLAB or npz file, the sheet of a workbook or the spectrum of an OPUS file. */
   variable?: string;
-  /** The image to read from a TIFF file that holds several, from 0. By default it is the largest. */
+  /** The image of a TIFF file, or the signals of one rate in an EDF file, from 0. By default it is the largest. */
   series?: number;
   /** Whether a table's or a matrix's channels are its columns or its rows. By default, whichever are fewer. */
   channelsIn?: 'columns' | 'rows';

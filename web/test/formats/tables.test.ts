@@ -85,6 +85,7 @@ const named: Record<string, string> = {
   ),
   'spectra in rows': joined(turned(table)),
   'spectra in rows, under an empty corner': joined(turned([['', ...names], ...rows]), '\t'),
+  'spectra in rows, with their names last': joined(turned([...rows, ['sample', ...names]])),
   'spectra in rows, under a title': `Leaves\nCount;3\n${joined(turned(commas), ';')}`,
   'spectra in rows, with units': joined(turned([header, ...rows.map(([at, ...rest]) => [`${at} nm`, ...rest])])),
 };
@@ -222,7 +223,7 @@ test('what could be misread is refused, with the line and the way out', async ()
     ['', /is empty/],
     ['a,b,c\n', /holds no plain numbers/],
     ['a,b\n1%,2%\n3%,4%\n', /line 2 has "1%,2%"/],
-    ['##TITLE=x\n##JCAMP-DX=4.24\n1 2 3\n4 5 6\n', /JCAMP-DX/],
+    ['Mail\n##TITLE=x\n##JCAMP-DX=4.24\n1 2 3\n4 5 6\n', /JCAMP-DX/],
     ['[[1,2,3],\n[4,5,6]]', /JSON/],
   ];
   for (const [content, message] of strangers) {
@@ -335,4 +336,13 @@ test('what a table leaves open comes as a question, and each answer settles it',
   });
   expect(plain.shape).toEqual([41]);
   expect((await read(joined([[9, 2, 5], ...bare]), { header: true })).names).toEqual(['9', '2', '5']);
+});
+
+test('a channel is not left out because its neighbours have numbers in their names', async () => {
+  const many = (first: (t: number) => number) =>
+    axis.map((_, t) => [first(t), ...Array.from({ length: 9 }, (_, c) => (t * t * 37 + c * 101) % 997)]);
+  const markers = ['FSC', ...[3, 4, 8, 14, 16, 19, 25, 45, 56].map((number) => `CD${number}`)];
+  expect((await read(joined([markers, ...many((t) => (t * t) % 13)]))).names).toEqual(markers);
+  const doses = ['blank', ...[1, 2, 5, 10, 20, 50, 100, 200].map(String)];
+  expect((await read(joined([['nm', ...doses], ...many((t) => axis[t])]))).names).toEqual(doses);
 });

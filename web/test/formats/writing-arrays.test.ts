@@ -131,5 +131,5 @@ test('a browser plays the WAV, and fetches a reader only when it meets its forma
     [-0.25, 0.125, 0.75],
   ]);
   expect(scripts.join()).toMatch(/\/table-\w+\.js/);
-  expect(scripts.join()).not.toMatch(/\/(mat|npy|envi|csv)-\w+\.js/);
+  expect(scripts.join()).not.toMatch(/\/(mat|npy|envi|csv|edf|jcamp|spc|wdf|opus|omnic|xlsx)-\w+\.js/);
 });

@@ -78,3 +78,9 @@ export function joinBytes(parts: Uint8Array[]): Chunk {
   }
   return whole;
 }
+
+/** The text in a field of fixed length, which ends early with a zero. */
+export function fieldText(field: Uint8Array): string {
+  const end = field.indexOf(0);
+  return textOf(end < 0 ? field : field.subarray(0, end)).trim();
+}

@@ -33,7 +33,7 @@ const usualNames: [RegExp, string][] = [
 export function axisNamed(title: string): Axis {
   const header = title.replace('（', '(').replace('）', ')');
   const [, words = header, unit] =
-    /^(.{1,80}?)\s*[([](.*)[\])]$/s.exec(header) ??
+    /^(.{1,80}?)\s*[([]([^)\]]*)[\])]/s.exec(header) ??
     /^(.{1,80}?)\s?[_/ ]\s?([mµun]?[sm]|min|Hz|eV|cm-1)$/.exec(header) ??
     [];
   const spaced = words.replaceAll('_', ' ');
@@ -51,5 +51,9 @@ export function numbersInNames(names: string[]): { values: number[]; prefix: str
   const parts = names.map((name) => /^(\D*?)((?:^-)?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)(\D*|\s*cm-1)$/i.exec(name));
   const [, prefix = '', , suffix = ''] = parts[0] ?? [];
   if (!parts.every((part) => part?.[1] === prefix && part[3] === suffix)) return undefined;
-  return { values: parts.map((part) => Number(part?.[2]?.replace(',', '.'))), prefix, suffix: suffix.trim() };
+  return {
+    values: parts.map((part) => Number(part?.[2]?.replace(',', '.'))),
+    prefix,
+    suffix: suffix.replace(/^_/, '').trim(),
+  };
 }

@@ -75,6 +75,12 @@ function interpolate(from: number[], channel: TypedArray, at: number): number {
 /** A spectrum at the positions of the first file's. */
 function resampled(part: Part, first: Part): Part {
   const [from, to] = [part, first].map(({ description }) => description.axes[0]?.values) as [number[], number[]];
+  const [unit, firstUnit] = [part, first].map(({ description }) =>
+    description.axes[0]?.unit?.replace(/^cm\^?-1$/, '1/cm'),
+  );
+  if (unit && firstUnit && unit !== firstUnit) {
+    mismatch(`The axis of ${label(first)} is in ${firstUnit}, and that of ${label(part)} in ${unit}.`);
+  }
   if (from.length === to.length && from.every((position, t) => position === to[t])) return part;
   if (to.every((at) => Number.isNaN(interpolate(from, new Uint8Array(from.length), at)))) {
     mismatch(`The axis of ${label(part)} does not overlap that of ${label(first)}.`);
@@ -93,12 +99,13 @@ function resampled(part: Part, first: Part): Part {
   };
 }
 
-/** Brings spectra onto one axis, and sounds to one length. */
+/** Brings spectra onto one axis, and recordings to one length. */
 function aligned(parts: Part[], first: Part): Part[] {
   if (parts.some(({ description }) => description.shape.length !== 1)) return parts;
   const axisOf = ({ description }: Part): Axis => description.axes[0] as Axis;
   if (parts.every((part) => axisOf(part).values)) return parts.map((part) => resampled(part, first));
-  if (parts.some(({ description }) => description.metadata.format !== 'wav')) return parts;
+  const isRecording = ({ description }: Part): boolean => /^(wav|edf)$/.test(description.metadata.format ?? '');
+  if (!parts.every(isRecording)) return parts;
   const other = parts.find((part) => axisOf(part).step !== axisOf(first).step);
   if (other) mismatch(`${label(first)} and ${label(other)} have different sample rates.`);
   const longest = Math.max(...parts.map(({ description }) => sizeOf(description.shape)));

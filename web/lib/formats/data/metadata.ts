@@ -14,7 +14,25 @@ export interface Dimension extends Axis {
 }
 
 export type InputFormat =
-  'tiff' | 'png' | 'jpeg' | 'webp' | 'avif' | 'gif' | 'bmp' | 'envi' | 'npy' | 'mat' | 'wav' | 'table';
+  | 'tiff'
+  | 'png'
+  | 'jpeg'
+  | 'webp'
+  | 'avif'
+  | 'gif'
+  | 'bmp'
+  | 'envi'
+  | 'npy'
+  | 'mat'
+  | 'wav'
+  | 'edf'
+  | 'jcamp'
+  | 'spc'
+  | 'wdf'
+  | 'opus'
+  | 'omnic'
+  | 'xlsx'
+  | 'table';
 
 /** Where a picture lies on the Earth, in the terms of the format that it came from. */
 export interface Georeference {
@@ -40,10 +58,10 @@ export interface Metadata {
   mirrored?: number[];
   /** The axes of the first file, slowest first. The option `axes` replaces this list. */
   fileAxes?: Dimension[];
-  /** The numeric arrays of a MATLAB or npz file, and the one that was read. */
+  /** The arrays of a MATLAB or npz file, the sheets of a workbook or the spectra of an OPUS file, and the one that was read. */
   variables?: { name: string; shape: number[] }[];
   variable?: string;
-  /** The number of separate images in a TIFF file, where there are several. The option `series` chooses. */
+  /** The number of separate images in a TIFF file, or of sample rates in an EDF file, where there are several. The option `series` chooses. */
   seriesCount?: number;
   /** How a table was read. The options of the same names overrule it. */
   table?: { channelsIn: 'columns' | 'rows'; axisColumn: boolean; delimiter: string; decimal: '.' | ',' };

@@ -21,6 +21,10 @@ const formats: { start?: RegExp; name?: RegExp; reason: string }[] = [
     start: /^(fLaC|OggS|FORM.{4}AIF|ID3[\cB-\cD])/s,
     reason: 'it is sound in another format than WAV. Export it as WAV',
   },
+  {
+    start: /^\xd0\xcf\cQ\xe0/,
+    reason: 'it is an old Excel workbook, or an instrument file in the same container. Export it as xlsx or CSV',
+  },
   { start: /^%PDF-/, reason: 'it is a PDF document. Export its pictures as TIFF or PNG' },
 ];
 

@@ -116,11 +116,9 @@ export function widen(range: Range, values: TypedArray): void {
   let { low, high, gaps } = range;
   for (let t = 0; t < values.length; t++) {
     const value = values[t] as number;
-    if (!Number.isFinite(value)) gaps = true;
-    else {
-      if (value < low) low = value;
-      if (value > high) high = value;
-    }
+    if (value >= low && value <= high) continue;
+    if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    else gaps = true;
   }
   Object.assign(range, { low, high, gaps });
 }

@@ -57,16 +57,18 @@ function coordinatesOf({ axes, shape }: Description): Coordinate[] {
 /** Rows `from` up to `to` of a block that starts at sample `offset`. */
 function rowsOf({ channels, mask }: Block, from: number, to: number, offset: number, coordinates: Coordinate[]): Chunk {
   const single = channels.map((channel) => channel instanceof Float32Array);
-  const rows: number[][] = [];
+  const rows: (number | string)[][] = [];
   for (let t = from; t < to; t++) {
-    const row = coordinates.map((coordinate) => coordinate(offset + t));
+    const row: (number | string)[] = coordinates.map((coordinate) => coordinate(offset + t));
     for (let c = 0; c < channels.length; c++) {
       const value = mask?.[t] === 0 ? Number.NaN : ((channels[c] as TypedArray)[t] as number);
-      row.push(single[c] ? shortened(value) : value);
+      if (Number.isFinite(value)) row.push(single[c] ? shortened(value) : value);
+      else row.push(`${value}`);
     }
     rows.push(row);
   }
-  return utf8(`${rows.join('\n')}\n`);
+  // JSON spells numbers as `join` does, and faster. It has no NaN, which therefore comes in quotes.
+  return utf8(`${JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('"', '')}\n`);
 }
 
 const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);

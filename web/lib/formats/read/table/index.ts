@@ -29,11 +29,11 @@ import { contentOf, scanGrid } from './scan.ts';
 import { type Sheet, sheetOf } from './sheet.ts';
 
 /** A table is read as one string, and engines allow little more than this. */
-const maxBytes = 500e6;
+export const maxTableBytes = 500e6;
 
 /** Text that would pass for a table, and be misread as one. */
 const otherTexts: [RegExp, string][] = [
-  [/^\s*##TITLE\s*=.*^##JCAMP/ims, 'it is a JCAMP-DX file. Export it as CSV'],
+  [/^##TITLE\s*=.*^##JCAMP/ims, 'it is a JCAMP-DX file with other text ahead of ##TITLE. Take that out'],
   [/^# Created by Octave/, "it is in Octave's text format. Save it with save('-v7', …)"],
   [/^\s*[<{[]\s*[?!"[{]|^\s*<(html|svg)/i, 'it is XML, HTML or JSON. Export its numbers as CSV'],
   [/^P[1-7]\s+(#|\d+\s+\d+\s+\d)/, 'it is a Netpbm picture. Convert it to PNG or TIFF'],
@@ -52,7 +52,8 @@ async function checkIsTable(file: Bytes): Promise<void> {
   }
   const other = otherTexts.find(([pattern]) => pattern.test(head));
   if (other) unsupported(other[1]);
-  if (file.size > maxBytes) refuse('too-large', `a table may have ${maxBytes / 1e6} MB at most. Save it as npy`);
+  if (file.size > maxTableBytes)
+    refuse('too-large', `a table may have ${maxTableBytes / 1e6} MB at most. Save it as npy`);
 }
 
 /** A table's channels, and where their samples lie. */
@@ -107,8 +108,10 @@ function channelsOfSheet(sheet: Sheet, context: Context, spectralAxis?: Axis): C
       dimensions: [{ name: 'sample', length: table.columns[0]?.length ?? 0 }],
       used: [],
     };
-  if (table.labels) table.notes.push('The column of text ahead of the numbers is left out.');
-  const { columns, header } = channelsAt(table, positions, keepAll);
+  if (table.labels) table.notes.push('The column of text that names the rows is left out.');
+  // Beside an axis of wavelengths, numbers in the header are the spectra's names, and "blank" is one more of them.
+  const alongSpectrum = /^(wave|raman|m\/z)/i.test(positions.dimensions[0]?.name ?? '');
+  const { columns, header } = channelsAt(table, positions, keepAll || channelsIn === 'rows' || alongSpectrum);
   const channelAxis = channelAxisOf(header);
   return {
     columns,

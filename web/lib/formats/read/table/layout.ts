@@ -27,8 +27,9 @@ export function positionsIn(header: string[] = []): HeaderPositions | undefined 
   for (let from = 0; from <= Math.min(shortestSpectrum, end - (from ? shortestSpectrum : 2)); from++) {
     const found = numbersInNames(header.slice(from, end));
     if (!found || !(isMonotone(found.values) || isNearlyEven(found.values))) continue;
-    // Names such as mix1, mix2 only count the columns.
-    if (found.prefix && (found.values.length < shortestSpectrum || isCounter(found.values))) return undefined;
+    // X400, X410 are positions. Names such as mix1, mix2 only count the columns, and CD3, CD4, CD8 are no axis at all.
+    const { prefix, values } = found;
+    if (prefix && (values.length < shortestSpectrum || isCounter(values) || !isNearlyEven(values))) return undefined;
     return { from, values: found.values, unit: found.suffix };
   }
   return undefined;

@@ -1,5 +1,7 @@
 // A table's block of numbers with the text around it: the header above, and the labels beside.
+
 import { ambiguous } from '../../bytes/refusals.ts';
+import { numbersInNames } from '../../data/axis.ts';
 import { isMonotone } from '../../data/trends.ts';
 import type { ReadOptions } from '../../read-options.ts';
 import { type Body, findBody } from './body.ts';
@@ -15,7 +17,7 @@ export interface Sheet {
   rows(): Float64Array[];
   /** One entry a column. */
   header?: string[];
-  /** The column of text ahead of the numbers. Its entries are made on request, since they may be millions. */
+  /** The column of text that names the rows. Its entries are made on request, since they may be millions. */
   labels?: { name: string; entries(): string[] };
   notes: string[];
 }
@@ -107,7 +109,11 @@ export function sheetOf(grid: Grid, options: ReadOptions): Sheet {
   if (commasInDoubt && (!header || lengthOf(grid, header.row) < body.width)) checkCommas(grid, body);
   checkOneBlock(grid, body);
   const { first, end, numeric, textual } = body;
-  const label = textual.find((c) => c < (numeric[0] as number));
+  // Text after the numbers is remarks, unless the rows are spectra: wide, and without a name for each column.
+  const middle = numeric.slice(numeric.length >> 1).slice(0, 2);
+  const named = header && numbersInNames(middle.map((c) => header.cells[c] ?? ''))?.prefix !== '';
+  const rowsAreSpectra = end - first < numeric.length && !named;
+  const label = textual.find((c) => c < (numeric[0] as number) || rowsAreSpectra);
   const entries = (c: number) => spreadRows(first, end, Infinity).map((row) => unescaped(cellsOf(grid, row, c + 1)[c]));
   return {
     height: end - first,

@@ -1,10 +1,11 @@
 // GeoTIFF's tags, and those that GDAL adds.
+
+import { elementsOf, plainText } from '../../codecs/xml.ts';
 import type { Georeference } from '../../data/metadata.ts';
 import { spacing, usualUnit } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import type { Series } from './series.ts';
 import { geoKeyOf, geoKeys, geoTags, modelTypes, tags } from './tags.ts';
-import { elementsOf, plainText } from './xml.ts';
 
 /** EPSG's code for it. */
 const metre = 9001;

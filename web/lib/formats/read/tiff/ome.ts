@@ -1,12 +1,12 @@
 // OME-TIFF: XML in the first page's description says which page is which plane of which image.
 
 import { damaged } from '../../bytes/refusals.ts';
+import { elementsOf, type XmlElement } from '../../codecs/xml.ts';
 import type { Axis, Dimension } from '../../data/metadata.ts';
 import { stridesOf } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import type { Series } from './series.ts';
-import { elementsOf, type XmlElement } from './xml.ts';
 
 type Letter = 'C' | 'Z' | 'T';
 type Place = Record<Letter, number>;

@@ -1,4 +1,4 @@
-// As much XML as TIFF's dialects need. A worker has no DOMParser.
+// As much XML as TIFF's dialects and workbooks need. A worker has no DOMParser.
 
 export interface XmlElement {
   attributes: Record<string, string | undefined>;
