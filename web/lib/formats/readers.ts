@@ -5,8 +5,6 @@ import type { Reader, ZippedReader } from './data/stack.ts';
 export interface ReaderRow {
   /** A pattern for the file's first bytes, one character each. */
   start: RegExp;
-  /** A pattern that the file's name must match as well, where the first bytes alone prove too little. */
-  name?: RegExp;
   load(): Promise<{ open: Reader }>;
 }
 
@@ -20,6 +18,7 @@ export const readers: ReaderRow[] = [
   { start: /^(RIF[FX]|RF64|BW64).{4}WAVE/s, load: () => import('./read/wav/index.ts') },
   { start: /^\x93NUMPY/, load: () => import('./read/npy.ts') },
   { start: /^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, load: () => import('./read/mat.ts') },
+  { start: /^(0 {7}|\xffBIOSEMI)[^\n]{162}[.:/-]..[.:/-].{10}[\d ]{8}/, load: () => import('./read/edf.ts') },
   { start: /^/, load: () => import('./read/table/index.ts') },
 ];
 
