@@ -19,6 +19,7 @@ export const readers: ReaderRow[] = [
   { start: /^\x93NUMPY/, load: () => import('./read/npy.ts') },
   { start: /^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, load: () => import('./read/mat.ts') },
   { start: /^(0 {7}|\xffBIOSEMI)[^\n]{162}[.:/-]..[.:/-].{10}[\d ]{8}/, load: () => import('./read/edf.ts') },
+  { start: /^(\xef\xbb\xbf)?\s*(\$\$.*\s+)*## ?TITLE\s*=/i, load: () => import('./read/jcamp.ts') },
   { start: /^/, load: () => import('./read/table/index.ts') },
 ];
 
