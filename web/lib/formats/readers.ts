@@ -33,6 +33,7 @@ export interface ZippedReaderRow {
 
 /** The formats that are zips. Any other zip stands for the files in it. */
 export const zippedReaders: ZippedReaderRow[] = [
+  { matches: (_, entries) => entries.includes('xl/workbook.xml'), load: () => import('./read/xlsx.ts') },
   {
     matches: (name, entries) => !/\.zip$/i.test(name) && entries.every((entry) => entry.endsWith('.npy')),
     load: () => import('./read/npz.ts'),
