@@ -1,0 +1,144 @@
+// Bruker OPUS: a directory of typed blocks. Each spectrum has a block of values and a block of parameters.
+import { type Bytes, checkWithin, fieldText, signatureOf, viewOf } from '../bytes/bytes.ts';
+import { toNumbers } from '../bytes/numbers.ts';
+import { damaged, refuse, unsupported } from '../bytes/refusals.ts';
+import type { Axis } from '../data/metadata.ts';
+import { evenPositions, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
+import type { Context, Stack } from '../data/stack.ts';
+import type { ReadNumbers } from '../data/strided.ts';
+
+interface Block {
+  type: number;
+  start: number;
+  size: number;
+}
+
+type Parameters = Map<string, number | string>;
+
+interface Spectrum extends Block {
+  name: string;
+  /** The higher, the likelier that it is the measurement's result. */
+  rank: number;
+  parameters: Parameters;
+}
+
+/** The fields of a block's type, each as its lowest bit and its number of bits. */
+const typeFields = { beam: [2, 2], parameters: [4, 6], kind: [10, 7], variant: [17, 13] } as const;
+const fieldOf = (type: number, [low, bits]: readonly [number, number]): number => (type >>> low) & (2 ** bits - 1);
+
+const Beam = { sample: 1, reference: 2, ratio: 3 };
+const Kind = { singleChannel: 1, interferogram: 2, phase: 3, raman: 10 };
+const kindNames: Record<number, string> = {
+  [Kind.singleChannel]: 'single channel',
+  [Kind.interferogram]: 'interferogram',
+  [Kind.phase]: 'phase',
+  4: 'absorbance',
+  5: 'transmittance',
+  [Kind.raman]: 'Raman',
+  12: 'reflectance',
+};
+/** The variant of a block that holds a series of spectra. */
+const seriesVariant = 8;
+/** What a spectrum's type is raised by for its parameters. */
+const parametersType = 0x10;
+const entryBytes = 12;
+
+async function blocksOf(file: Bytes): Promise<Block[]> {
+  const header = viewOf(await file.read(0, 24));
+  const count = header.getUint32(20, true);
+  const words = toNumbers(await file.read(header.getUint32(12, true), count * entryBytes), 'u4', true);
+  return Array.from({ length: count }, (_, i) => {
+    const [type = 0, length = 0, start = 0] = words.subarray(3 * i, 3 * i + 3);
+    checkWithin(file, start, 4 * length);
+    return { type, start, size: 4 * length };
+  });
+}
+
+/** Each has a name of three letters, a kind (whole, floating or text), a length in 16-bit words, and its value. */
+async function parametersOf(file: Bytes, { start, size }: Block): Promise<Parameters> {
+  const bytes = await file.read(start, size);
+  const view = viewOf(bytes);
+  const parameters: Parameters = new Map();
+  for (let at = 0; at + 8 < size && signatureOf(bytes, at, 3) !== 'END'; ) {
+    const [name, kind, end] = [
+      signatureOf(bytes, at, 3),
+      view.getUint16(at + 4, true),
+      at + 8 + 2 * view.getUint16(at + 6, true),
+    ];
+    if (kind === 0) parameters.set(name, view.getInt32(at + 8, true));
+    else parameters.set(name, kind === 1 ? view.getFloat64(at + 8, true) : fieldText(bytes.subarray(at + 8, end)));
+    at = end;
+  }
+  return parameters;
+}
+
+function rankOf(kind: number, beam: number): number {
+  if (beam === Beam.reference || kind === Kind.interferogram || kind === Kind.phase) return 0;
+  if (kind === Kind.singleChannel) return 1;
+  return kind in kindNames ? 3 : 2;
+}
+
+/** The plain spectra in the order of the file, so that a processed one follows its original. */
+async function spectraOf(file: Bytes, blocks: Block[]): Promise<Spectrum[]> {
+  const spectra: Spectrum[] = [];
+  const seen = new Map<string, number>();
+  for (const block of blocks.toSorted((a, b) => a.start - b.start)) {
+    const [kind, beam] = [fieldOf(block.type, typeFields.kind), fieldOf(block.type, typeFields.beam)];
+    if (!kind || !beam || fieldOf(block.type, typeFields.parameters) !== 0) continue;
+    const variant = fieldOf(block.type, typeFields.variant);
+    const described = blocks.find(({ type }) => type === block.type + parametersType);
+    if (variant === seriesVariant)
+      unsupported('it is an OPUS series or image. Export its spectra as SPC, JCAMP-DX or ENVI');
+    if (variant !== 0 || !described) continue;
+    const title = `${beam === Beam.reference ? 'reference ' : ''}${kindNames[kind] ?? `result of kind ${kind}`}`;
+    const number = (seen.get(title) ?? 0) + 1;
+    seen.set(title, number);
+    const name = number > 1 ? `${title} ${number}` : title;
+    spectra.push({ ...block, name, rank: rankOf(kind, beam), parameters: await parametersOf(file, described) });
+  }
+  return spectra;
+}
+
+function choose(spectra: Spectrum[], wanted: string | undefined): Spectrum {
+  if (spectra.length === 0) unsupported('it is an OPUS file that holds no spectrum');
+  if (wanted === undefined) return spectra.reduce((best, each) => (each.rank >= best.rank ? each : best));
+  return (
+    spectra.find(({ name }) => name === wanted) ??
+    refuse('bad-option', `it has no spectrum named "${wanted}", but has ${spectra.map(({ name }) => name).join(', ')}`)
+  );
+}
+
+function axisOf({ type, parameters }: Spectrum): Axis {
+  const raman = fieldOf(type, typeFields.kind) === Kind.raman;
+  const byUnit: Record<string, Axis> = {
+    WN: raman ? spectralAxes.ramanShift : spectralAxes.wavenumber,
+    MI: spectralAxes.micrometres,
+  };
+  return byUnit[`${parameters.get('DXU')}`] ?? spectralAxes.unknown;
+}
+
+export async function open(file: Bytes, context: Context): Promise<Stack> {
+  const spectra = await spectraOf(file, await blocksOf(file));
+  const spectrum = choose(spectra, context.variable);
+  const { parameters, name } = spectrum;
+  const [points = 0, first = 0, last = 0] = ['NPT', 'FXV', 'LXV'].map((key) => Number(parameters.get(key)));
+  const scale = Number(parameters.get('CSF') ?? 1);
+  if (!(Number.isInteger(points) && points > 0 && 4 * points <= spectrum.size && Number.isFinite(scale))) {
+    damaged(`the parameters of its ${name} do not fit its values`);
+  }
+  const type = parameters.get('DPF') === 2 ? 'i4' : 'f4';
+  const read: ReadNumbers = async (start, count) =>
+    Float64Array.from(
+      toNumbers(await file.read(spectrum.start + 4 * start, 4 * count), type, true),
+      (value) => value * scale,
+    );
+  const variables = spectra.map((each) => ({ name: each.name, shape: [Number(each.parameters.get('NPT')) || 0] }));
+  const hasRival =
+    context.variable === undefined && spectra.some((each) => each !== spectrum && each.rank === spectrum.rank);
+  const notes = hasRival && { notes: [`Of the file's results, the last is read: ${name}.`] };
+  const metadata = { format: 'opus', variable: name, variables, ...notes } as const;
+  return stackOfSpectra(
+    { axis: axisOf(spectrum), positions: evenPositions(first, last, points), count: 1, read, metadata },
+    context,
+  );
+}
