@@ -22,6 +22,7 @@ export const readers: ReaderRow[] = [
   { start: /^(\xef\xbb\xbf)?\s*(\$\$.*\s+)*## ?TITLE\s*=/i, load: () => import('./read/jcamp.ts') },
   { start: /^WDF1/, load: () => import('./read/wdf.ts') },
   { start: /^\n\n\xfe\xfe/, load: () => import('./read/opus.ts') },
+  { start: /^Spectral (Data|Exte) File/, load: () => import('./read/omnic.ts') },
   // SPC has only a version byte, so the high byte of its count of points is matched too.
   { start: /^.(K.{5}\0|M.[\0\xff].{3}[@-K])/s, load: () => import('./read/spc.ts') },
   { start: /^/, load: () => import('./read/table/index.ts') },

@@ -1,0 +1,77 @@
+// Thermo Omnic SPA, which holds one spectrum, and SPG, which holds a group: a directory of keyed blocks.
+import { type Bytes, checkWithin, fieldText, signatureOf, viewOf } from '../bytes/bytes.ts';
+import { toNumbers } from '../bytes/numbers.ts';
+import { damaged, unsupported } from '../bytes/refusals.ts';
+import type { Axis } from '../data/metadata.ts';
+import { acrossSpectra, evenPositions, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
+import type { Context, Stack } from '../data/stack.ts';
+
+interface Block {
+  key: number;
+  start: number;
+  size: number;
+}
+
+const Key = { header: 2, values: 3, title: 107 };
+const directory = { countAt: 294, start: 304, entryBytes: 16 };
+const titleBytes = 256;
+
+const axesByCode: Record<number, Axis> = {
+  1: spectralAxes.wavenumber,
+  3: spectralAxes.nanometres,
+  4: spectralAxes.micrometres,
+  32: spectralAxes.ramanShift,
+};
+
+async function blocksOf(file: Bytes): Promise<Block[]> {
+  const { countAt, start, entryBytes } = directory;
+  const count = viewOf(await file.read(countAt, 2)).getUint16(0, true);
+  const view = viewOf(await file.read(start, count * entryBytes));
+  return Array.from({ length: count }, (_, i) => ({
+    key: view.getUint8(i * entryBytes),
+    start: view.getUint32(i * entryBytes + 2, true),
+    size: view.getUint32(i * entryBytes + 6, true),
+  }));
+}
+
+async function headerOf(file: Bytes, { start }: Block) {
+  const view = viewOf(await file.read(start, 24));
+  return {
+    points: view.getUint32(4, true),
+    axisCode: view.getUint8(8),
+    first: view.getFloat32(16, true),
+    last: view.getFloat32(20, true),
+  };
+}
+
+export async function open(file: Bytes, context: Context): Promise<Stack> {
+  if (signatureOf(await file.read(9, 4), 0, 4) === 'Exte') {
+    unsupported('it is an Omnic series or map. Split it into SPA files, or save it as a group (SPG)');
+  }
+  const blocks = await blocksOf(file);
+  const withKey = (wanted: number): Block[] => blocks.filter(({ key }) => key === wanted);
+  const spectra = withKey(Key.values);
+  const headers = await Promise.all(withKey(Key.header).map((block) => headerOf(file, block)));
+  const { points, axisCode, first, last } = headers[0] ?? damaged('it has no spectrum');
+  if (headers.length !== spectra.length) damaged('its spectra do not each have a header');
+  if (new Set(headers.map((header) => JSON.stringify(header))).size > 1) {
+    unsupported('its spectra have different axes. Save each as an SPA file');
+  }
+  for (const { start, size } of spectra) {
+    if (size < 4 * points) damaged(`its header counts ${points} points, and it holds ${size >> 2}`);
+    checkWithin(file, start, size);
+  }
+  const valuesOf = async ({ start }: Block) => toNumbers(await file.read(start, 4 * points), 'f4', true);
+  const titleOf = async ({ start, size }: Block) => fieldText(await file.read(start, Math.min(size, titleBytes)));
+  return stackOfSpectra(
+    {
+      axis: axesByCode[axisCode] ?? spectralAxes.unknown,
+      positions: evenPositions(first, last, points),
+      count: spectra.length,
+      read: acrossSpectra(points, (from, count) => Promise.all(spectra.slice(from, from + count).map(valuesOf))),
+      titles: await Promise.all(withKey(Key.title).map(titleOf)),
+      metadata: { format: 'omnic' },
+    },
+    context,
+  );
+}
