@@ -3,6 +3,7 @@ import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
 import { encode, load, type Signals } from 'unblend';
 import { arrayFixture as fixture } from '../support/arrays.ts';
+import { edfFile, jcampFile, omnicFile, opusFile, spcFile, wdfFile, xlsxFile } from '../support/instruments.ts';
 
 const runs = 200;
 const codes = ['damaged-file', 'unsupported-format', 'ambiguous-file', 'too-large', 'bad-input'];
@@ -55,6 +56,13 @@ const files: Record<string, () => Promise<Blob[]>> = {
   'MATLAB 7': async () => [fixture('pixels.mat')],
   WAV: async () => [await encode(odd, 'wav')],
   'an ENVI header': async () => [fixture('bil.hdr'), fixture('bil.img')],
+  EDF: async () => [edfFile(2)],
+  'JCAMP-DX': async () => [jcampFile()],
+  SPC: async () => [spcFile(6, 2)],
+  WDF: async () => [wdfFile(6, 2)],
+  OPUS: async () => [opusFile()],
+  Omnic: async () => [omnicFile()],
+  xlsx: async () => [xlsxFile()],
   'an ENVI zip': async () => [await encode(odd, 'envi')],
 };
 

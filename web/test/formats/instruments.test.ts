@@ -1,0 +1,123 @@
+// The files of spectrometers and amplifiers, and workbooks.
+import { readFileSync } from 'node:fs';
+import { load, open, type Signals } from 'unblend';
+import { publicData } from '../support/data.ts';
+import { failure } from '../support/failure.ts';
+import { expect, test } from '../support/fixtures.ts';
+import {
+  edfFile,
+  jcampFile,
+  omnicFile,
+  opusFile,
+  spcFile,
+  spectra,
+  wdfFile,
+  xlsxFile,
+} from '../support/instruments.ts';
+import { valuesOf } from '../support/pictures.ts';
+
+const turned = (rows: number[][]): number[][] => rows[0].map((_, c) => rows.map((row) => row[c]));
+const positions = [1000, 990, 980, 970, 960, 950, 940, 930];
+
+test('EDF and BDF give physical values, names and the rate, and nothing about the patient', async () => {
+  for (const width of [2, 3] as const) {
+    const x = await load(edfFile(width));
+    expect(valuesOf(x)).toEqual(spectra(2).map((stored) => stored.map((value) => 10 + value / 2)));
+    expect([x.names, x.axes]).toEqual([['Fp1', 'Fp2'], [{ name: 'time', unit: 's', step: 1 / 8 }]]);
+    expect(JSON.stringify(x)).not.toContain('Doe');
+    expect(await load(edfFile(width), { series: 1 })).toMatchObject({ names: ['Pulse'], shape: [2] });
+  }
+});
+
+test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, Omnic and a workbook', async () => {
+  const files = { jcamp: jcampFile(), spc: spcFile(3), wdf: wdfFile(3), omnic: omnicFile(), xlsx: xlsxFile() };
+  for (const [format, file] of Object.entries(files)) {
+    const x = await load(file);
+    expect([x.metadata?.format, valuesOf(x), x.axes?.[0].values]).toEqual([format, spectra(3), positions]);
+    if (/jcamp|omnic|xlsx/.test(format)) expect(x.names).toEqual(['oak', 'ash', 'elm']);
+  }
+  const columns = await load(spcFile(3), { channelsIn: 'columns' });
+  expect([valuesOf(columns), columns.channelAxis?.values]).toEqual([turned(spectra(3)), positions]);
+});
+
+test('a map is a picture, also where it was measured column by column', async () => {
+  const byColumns = [0, 2, 4, 1, 3, 5].map((i) => spectra(6)[i]);
+  for (const [file, pixels] of [
+    [spcFile(6, 2), spectra(6)],
+    [wdfFile(6, 0), spectra(6)],
+    [wdfFile(6, 2), byColumns],
+  ] as const) {
+    const x = await load(file);
+    expect([x.shape, valuesOf(x), x.channelAxis?.values]).toEqual([[2, 3], turned(pixels), positions]);
+  }
+});
+
+test('an OPUS file gives its result, or the spectrum that is asked for, and several are a table', async () => {
+  expect(valuesOf(await load(opusFile()))).toEqual([spectra(2)[1]]);
+  expect(valuesOf(await load(opusFile(), { variable: 'single channel' }))).toEqual([spectra(2)[0]]);
+  expect(await load([opusFile(), opusFile(), omnicFile()])).toMatchObject({ shape: [8], channels: { length: 5 } });
+  const inNanometres = new Blob([(await jcampFile().text()).replaceAll('1/CM', 'NANOMETERS')]);
+  await expect(load([opusFile(), inNanometres])).rejects.toMatchObject(failure('bad-input', /1\/cm.* nm/));
+});
+
+test('a workbook lists its sheets, and a variant that is not read is refused by name', async () => {
+  expect((await open(xlsxFile())).metadata.variables?.map(({ name }) => name)).toEqual(['Notes', 'Leaves & co']);
+  expect(valuesOf(await load(xlsxFile(), { variable: 'Notes' }))).toEqual([[7]]);
+  const ownAxes = new Blob([Uint8Array.of(0xc4), spcFile(3).slice(1)]);
+  await expect(load(ownAxes)).rejects.toMatchObject(failure('unsupported-format', /SPC.*own axis/));
+  await expect(load(new Blob(['Spectral Exte File']))).rejects.toMatchObject(
+    failure('unsupported-format', /Omnic series/),
+  );
+  const peaks = new Blob(['##TITLE=x\n##JCAMP-DX=4.24\n##NPOINTS=2\n##PEAK TABLE=(XY..XY)\n1,5 4,2\n##END=\n']);
+  await expect(load(peaks)).rejects.toMatchObject(failure('unsupported-format', /only peaks/));
+});
+
+interface Expected {
+  format: string;
+  sum: number;
+  sum_abs: number;
+  points: number;
+  count: number;
+  map: number[] | null;
+  axis: { first: number; last: number };
+}
+
+/** It runs in the browser too, so it uses nothing from outside itself. */
+function summaryOf({ channels, shape = [], axes = [], channelAxis }: Signals) {
+  const { values, step = 0 } = (shape.length > 1 || !axes[0].values ? channelAxis : undefined) ?? axes[0];
+  const points = values?.length ?? shape[0];
+  let [sum, size] = [0, 0];
+  for (const channel of channels) {
+    for (const value of channel) [sum, size] = [sum + value, size + Math.abs(value)];
+  }
+  const ends = values ? [values[0], values[points - 1]] : [0, (points - 1) * step];
+  return {
+    sum,
+    size,
+    points,
+    count: (channels.length * channels[0].length) / points,
+    map: shape.length > 1 ? shape : null,
+    ends,
+  };
+}
+
+test("every public instrument file gives its reference reader's values, in Node and in a browser", async ({
+  library,
+}) => {
+  const all: Record<string, Expected> = JSON.parse(readFileSync(publicData('instruments/expected.json'), 'utf8'));
+  const readable = Object.entries(all).filter(([name]) => !/\.(nc|hspy|mat)$/.test(name));
+  expect(readable.length).toBeGreaterThan(35);
+  for (const [name, { sum, sum_abs, points, count, map, axis }] of readable) {
+    const bytes = readFileSync(publicData('instruments', name));
+    const summary = summaryOf(await load(new File([bytes], name)));
+    const near = (value: number, scale: number) => expect.closeTo(value, -Math.log10(2e-9 * scale));
+    const ends = [axis.first, axis.last].map((end) => near(end, 100 * Math.abs(axis.first - axis.last)));
+    expect
+      .soft(summary, name)
+      .toEqual({ sum: near(sum, sum_abs), size: near(sum_abs, sum_abs), points, count, map, ends });
+    const content = `Uint8Array.from(atob('${bytes.toString('base64')}'), (letter) => letter.charCodeAt(0))`;
+    expect
+      .soft(await library.evaluate(`unblend.load(new Blob([${content}])).then(${summaryOf})`), name)
+      .toEqual(summary);
+  }
+});
