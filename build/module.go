@@ -16,10 +16,14 @@ import (
 // The Makefile's WASM names the same one. The two experiments turned off would only add to the download.
 var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc", "GOOS=js", "GOARCH=wasm"}
 
-// notInlined lists packages in which no time is spent. Compiling them without inlining shortens the download.
+// notInlined lists packages that have no loop as long as the data, or leave such loops to kernel.
+// Compiling them without inlining shortens the download at no measurable cost in time.
 var notInlined = []string{
 	"context", "encoding/...", "fmt", "internal/poll", "internal/strconv", "internal/sync", "log", "os", "reflect",
-	"strconv", "syscall/...", "time", "github.com/...", "gonum.org/v1/gonum/lapack/...", "unblend/algo/lab", "unblend/wasm",
+	"strconv", "strings", "syscall/...", "time",
+	"github.com/...", "gonum.org/v1/gonum/blas/...", "gonum.org/v1/gonum/lapack/...", "gonum.org/v1/gonum/mat",
+	"unblend/algo/depend/independence", "unblend/algo/fault", "unblend/algo/lab", "unblend/algo/metric",
+	"unblend/algo/purepixel", "unblend/algo/separate", "unblend/wasm",
 }
 
 const modulePath = assetsDir + "/unblend.wasm"
