@@ -91,7 +91,9 @@ export async function discardBatch(): Promise<void> {
 export function mayDiscardBatch(): boolean {
   const batch = currentBatch.value;
   if (!batch || batch.downloaded || !batch.rows.some(({ output }) => output)) return true;
-  return confirm('The results under “More files” have not been downloaded. Discard them?');
+  return confirm(
+    `The results of the last batch, by the model of ${batch.saved.name}, have not been downloaded. Discard them?`,
+  );
 }
 
 /** Runs a batch in place of the last. */

@@ -14,7 +14,7 @@ import {
   sourceNames,
 } from '../work/mixing-columns.ts';
 import { correctedSources } from '../work/result.ts';
-import type { Outcome } from '../work/session.ts';
+import { droppedByFit, type Outcome } from '../work/session.ts';
 import { warningsOf } from '../work/warnings.ts';
 
 type Sentence = string | false | undefined;
@@ -74,18 +74,20 @@ function curveSentence({ settings, result: { model } }: Outcome): Sentence {
 const askedAmounts = { unconstrained: 'of either sign', nonnegative: 'nonnegative', 'sum-to-one': 'fractions of one' };
 
 /** What was asked of the fit comes first, since asking for the method that it chose need not give the same result. */
-function fitSentences({ input, settings, result: { model, report } }: Outcome): Sentence[] {
+function fitSentences(outcome: Outcome): Sentence[] {
+  const { input, settings, result } = outcome;
+  const { model, report } = result;
   if (!report) return [`The mixing came from the model “${settings.loaded?.name}”, which was fitted on other data.`];
   const { method = 'auto', criterion, amounts, sources, region, exclude = [] } = settings;
   const asked = [
     `the method “${methodLabel(method)}”${method === 'auto' ? ` (which chose “${methodLabel(model.method)}”)` : ''}`,
-    model.options?.criterion && `the criterion “${criterion}”`,
+    criterion && model.options?.criterion && `the criterion “${criterion}”`,
     sources ? `the number of sources set to ${sources}` : 'the number of sources estimated',
     amounts && `the amounts asked to be ${askedAmounts[amounts]}`,
     `seed ${model.options?.seed ?? 0}`,
   ].filter((part) => typeof part === 'string');
   const plane = region && planeCount(input.description) > 1 ? ` of plane ${region.plane + 1}` : '';
-  const dropped = report.dropped?.map(({ channel }) => channel).filter((c) => !exclude.includes(c)) ?? [];
+  const dropped = droppedByFit(outcome);
   const named = (channels: number[]) =>
     channels.length > fewChannels
       ? `the channels ${numberRanges(channels)}`
@@ -95,7 +97,7 @@ function fitSentences({ input, settings, result: { model, report } }: Outcome): 
     region &&
       `The fit used only the ${region.width} × ${region.height} pixels from x = ${region.left}, y = ${region.top}${plane}.`,
     exclude.length > 0 && `The fit was told to leave out ${named(exclude)}.`,
-    dropped.length > 0 && `The fit found no information in ${named(dropped)}.`,
+    dropped.length > 0 && `The fit itself left out ${named(dropped)}.`,
   ];
 }
 

@@ -7,10 +7,13 @@ import type { Outcome } from '../work/session.ts';
 import { Cone } from './cone.tsx';
 import { Independence } from './independence.tsx';
 
+/** A source has either sign if its low percentile is this share of its high one below zero. */
+const signedShare = 0.5;
+
 /** Whether a source swings well below zero, so that no cone holds the samples. */
 function isSigned(values: TypedArray): boolean {
   const [low, high] = levelsOf(values, 0.02);
-  return low < -0.5 * high;
+  return low < -signedShare * high;
 }
 
 export function Geometry(outcome: Outcome) {

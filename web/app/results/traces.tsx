@@ -24,7 +24,7 @@ interface Stretch {
 /** A plot is about this many pixels wide, so it needs no more strokes. */
 const mostRuns = 700;
 /** The extremes of a longer run are taken from this many of its samples. */
-const mostLookedAt = 400;
+const mostPerRun = 400;
 /** More traces than these cannot be told apart, in rows of their own or in one plot. */
 const mostRows = 10;
 const mostLines = 40;
@@ -47,7 +47,7 @@ function outline(
     const [from = 0, to = stretch.start + stretch.length] = [runs[i - (i % 2)], runs[i - (i % 2) + 2]];
     const sign = i % 2 ? 1 : -1;
     let most = Number.NEGATIVE_INFINITY;
-    for (let t = from, stride = Math.ceil((to - from) / mostLookedAt); t < to; t += stride)
+    for (let t = from, stride = Math.ceil((to - from) / mostPerRun); t < to; t += stride)
       if (sign * valueAt(t) > most) most = sign * valueAt(t);
     return sign * most;
   }

@@ -2,7 +2,7 @@
 import type { Signals, TypedArray } from '../../lib/index.ts';
 import { type Levels, levelsOf } from '../ui/levels.ts';
 import { hasColourAxis, isColourPicture } from '../work/layout.ts';
-import { columnsOf, fewChannels, sourceNames, strongestChannel } from '../work/mixing-columns.ts';
+import { columnsOf, fewChannels, isUsed, sourceNames, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
 import { channelHue } from './colours.ts';
 import { type Colour, fullDensity, type Layer, type Panel } from './paint.ts';
@@ -81,10 +81,12 @@ export function channelLevels({ work, separated }: Preview, c: number): Levels {
 const falseColourPlaces = [0.45, 0.27, 0.09];
 
 /** Every channel in use, in its own hue or, where there are many, three of them as red, green and blue. */
-export function channelComposite({ plane, work }: Preview, levels: (c: number) => Levels): Panel {
+export function channelComposite({ plane, separated }: Preview, levels: (c: number) => Levels): Panel {
   const layer = (c: number, colour?: Colour) => layersOf(plane, c, levels(c), colour);
   const layers = hasFewChannels(plane)
-    ? plane.channels.flatMap((_, c) => (work.settings.exclude?.includes(c) ? [] : layer(c, channelHue(plane, c).light)))
+    ? plane.channels.flatMap((_, c) =>
+        separated && !isUsed(separated.model, c) ? [] : layer(c, channelHue(plane, c).light),
+      )
     : falseColourPlaces.flatMap((place, i) => layer(Math.floor(plane.channels.length * place), primaries[i]));
   return composite(layers, 'plain');
 }

@@ -18,10 +18,10 @@ export function withMark(action: (region: Region) => void): void {
 }
 
 /** White is the mean of the pixels within this distance of a click, since one alone is noisy. */
-const whiteReach = 2;
+const whiteRadius = 2;
 
 export function pickWhite({ x, y }: Point): void {
-  const [dx, dy] = [whiteReach / size().width, whiteReach / size().height];
+  const [dx, dy] = [whiteRadius / size().width, whiteRadius / size().height];
   void takeWhiteFrom(regionBetween({ x: Math.max(x - dx, 0), y: Math.max(y - dy, 0) }, { x: x + dx, y: y + dy }));
   tool.value = 'move';
 }

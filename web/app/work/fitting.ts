@@ -1,7 +1,7 @@
 // Gets a model for the user's settings. Names and corrections are carried over to it, or the user is asked first.
 import { batch } from '@preact/signals';
 import type { Kind } from '../../lib/index.ts';
-import { fit, type Model, methods, quality } from '../../lib/index.ts';
+import { fit, type MethodName, type Model, methods, quality } from '../../lib/index.ts';
 import { isPictureKind, kinds } from '../kinds/index.ts';
 import { listed } from '../ui/format.ts';
 import { pause } from '../ui/pause.ts';
@@ -131,12 +131,24 @@ export function measurements(): (string | false | undefined)[] {
   ];
 }
 
-export const withoutMeasurements: Settings = { loaded: undefined, known: undefined, white: undefined };
-export const onlyName = ({ fitted, name }: SourceEdit): SourceEdit => ({ fitted, name });
+const withoutMeasurements: Settings = { loaded: undefined, known: undefined, white: undefined };
+const onlyName = ({ fitted, name }: SourceEdit): SourceEdit => ({ fitted, name });
 
 /** Changes settings that only a new fit can follow. */
 export async function fitAnew(changes: Settings): Promise<void> {
   if (mayDiscard('A new fit', [loadedModel()])) await refit({ ...changes, loaded: undefined });
+}
+
+/** Some methods cannot use controls, and the one that learns the channels' curves cannot use a white. */
+export async function chooseMethod(method: MethodName): Promise<void> {
+  const { known, white } = currentSettings();
+  const kept = { known: takes(method, 'known') ? known : undefined, white: method === 'pnl' ? undefined : white };
+  const losses = [
+    loadedModel(),
+    known !== kept.known && 'your controls',
+    white !== kept.white && 'the white that you picked',
+  ];
+  if (mayDiscard('That method', losses)) await refit({ method, ...kept, loaded: undefined });
 }
 
 /** Changes the kind, or how the stored values are read. Measurements stay unless the values' curve changes with it. */

@@ -51,6 +51,7 @@ function correctionsGivenUp({ result }: Work, added: KnownSource[]): number[][] 
   });
 }
 
+/** Drops the given corrections. Their sources are then looked for at the corrected columns. */
 const without =
   (corrections: number[][]) =>
   (edit: SourceEdit): SourceEdit =>

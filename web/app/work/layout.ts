@@ -55,12 +55,18 @@ export function gather(x: Signals, places: ArrayLike<number>): Signals {
   return { channels: x.channels.map(pick), mask: x.mask && pick(x.mask), names: x.names, metadata: x.metadata };
 }
 
+/** The most samples, and the most values over all channels, that the page's plots and contrast are worked out from. */
+const mostSamples = 20_000;
+const mostValues = 1e6;
+
+const goldenRatio = (Math.sqrt(5) - 1) / 2;
+
 /** A few thousand samples from all over `x`, none of them masked. They set the contrast, and are the scatter plots' dots. */
 export function subsampleOf(x: Signals): Signals {
   const total = sampleCount(x);
-  const count = Math.min(total, 20_000, Math.ceil(1e6 / x.channels.length));
+  const count = Math.min(total, mostSamples, Math.ceil(mostValues / x.channels.length));
   // One from each run, at a place that steps by the golden ratio, so that no column of a picture is favoured.
-  const places = Array.from({ length: count }, (_, i) => Math.floor(((i + ((i * 0.618034) % 1)) * total) / count));
+  const places = Array.from({ length: count }, (_, i) => Math.floor(((i + ((i * goldenRatio) % 1)) * total) / count));
   const present = places.filter((t) => x.mask?.[t] !== 0);
   return gather(x, present.length > 0 ? present : places);
 }

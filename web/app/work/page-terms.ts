@@ -25,8 +25,12 @@ const values = new Map([
   ...methods.map(({ name, label }): [string, string] => [name, label]),
 ]);
 
-/** An option that no control of the table above sets, or one of the library's calls. */
-const forProgrammers = /\boptions? '\w+'|\b(from|but) '(known|sources)'|\bUse open, fit and write/i;
+/** Advice that only a program can follow. */
+const forProgrammers = [
+  /\boptions? '\w+'|'(known|sources)'/, // an option that no control of the table above sets
+  /\bUse open, fit and write/, // the library's calls
+  /\b(the mask|mask those|rename them)\b/, // the fields of its input
+];
 
 function inOwnWords(sentence: string): string {
   return sentence
@@ -41,5 +45,5 @@ function inOwnWords(sentence: string): string {
 /** Advice that cannot be followed on the page is left out. The first sentence, which gives the cause, always stays. */
 export function inPageTerms(message: string): string {
   const [cause = '', ...advice] = message.split(/(?<=\.) (?=[A-Z])/).map(inOwnWords);
-  return [cause, ...advice.filter((sentence) => !forProgrammers.test(sentence))].join(' ');
+  return [cause, ...advice.filter((sentence) => !forProgrammers.some((pattern) => pattern.test(sentence)))].join(' ');
 }

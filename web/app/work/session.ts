@@ -26,6 +26,12 @@ export const pending = signal<Settings>();
 
 export const kindOf = ({ input, settings, result }: Work): Kind => result?.kind ?? settings.kind ?? input.kind;
 
+/** The channels that the fit left out without being told to. */
+export function droppedByFit({ settings, result }: Work): number[] {
+  const dropped = result?.report?.dropped?.map(({ channel }) => channel) ?? [];
+  return dropped.filter((channel) => !settings.exclude?.includes(channel));
+}
+
 const undoDepth = 50;
 
 let running: AbortController | undefined;

@@ -1,7 +1,7 @@
 // The report's warnings, with the sources and channels called as the page calls them.
 import { kinds } from '../kinds/index.ts';
 import { listed, percent } from '../ui/format.ts';
-import { columnsOf, sourceNames } from './mixing-columns.ts';
+import { sourceNames } from './mixing-columns.ts';
 import { inPageTerms } from './page-terms.ts';
 import { rangeOf } from './result.ts';
 import type { Outcome } from './session.ts';
@@ -12,45 +12,55 @@ export interface Warning {
   needsControl: boolean;
 }
 
-/** A leak whose range is wider than this is worth naming. A source's widest range is named in any case. */
-const wideRange = 0.05;
+/** A leak whose range is wider than this is open. The rest of the ranges are in the table. */
+const openWidth = 0.1;
 
-/** A sentence for each leak of a dye that the data leave open. */
+/** A warning names no more leaks than this. */
+const mostNamed = 6;
+
+/** Each leak of a dye that the data leave open, with its range and the share that was removed. */
 function openLeaks({ input, result }: Outcome, dye: number): string[] {
-  const range = rangeOf(result, dye);
-  if (!range) return [];
-  const { low, high } = range;
-  const widths = high.map((value, c) => value - (low[c] ?? 0));
-  const least = Math.min(wideRange, Math.max(...widths));
-  const [name, used] = [sourceNames(result.model)[dye], columnsOf(result.model)[dye] ?? []];
-  return widths.flatMap((width, c) => {
-    if (width < least || width === 0) return [];
-    const bounds = `from ${percent(low[c] ?? 0)} to ${percent(high[c] ?? 0)}`;
-    return `The leak of ${name} into ${input.channelNames[c]} could be anywhere ${bounds}, and ${percent(used[c] ?? 0)} was removed.`;
+  const { low = [], high = [] } = rangeOf(result, dye) ?? {};
+  const name = sourceNames(result.model)[dye];
+  return high.flatMap((most, c) => {
+    const [least, removed] = [low[c] ?? 0, result.model.mixing[c]?.[dye] ?? 0];
+    if (most - least <= openWidth) return [];
+    return `${name} into ${input.channelNames[c]} (${percent(least)} to ${percent(most)}; ${percent(removed)} was removed)`;
   });
 }
 
-/** Says what the data leave open. Sources that the user has corrected are theirs to vouch for. */
+/** Says what the data leave open. Weak sources have a warning of their own, and corrected ones are the user's to vouch for. */
 function undetermined(outcome: Outcome): Warning[] {
   const { kind, model, report, edits } = outcome.result;
-  const names = sourceNames(model);
-  const open = [...names.keys()].filter((j) => report?.sources?.[j]?.determined === false && !edits[j]?.column);
+  const open = (report?.sources ?? []).flatMap(({ determined, weak }, j) =>
+    determined || weak || edits[j]?.column ? [] : [j],
+  );
   if (open.length === 0) return [];
-  const { addControl, mixing } = kinds[kind];
-  const who = listed(open.map((j) => names[j] ?? ''));
-  const leaks = mixing(model).asLeaks ? open.flatMap((j) => openLeaks(outcome, j)) : [];
-  const finding = leaks.length > 0 ? leaks.join(' ') : `The data do not determine the mixing of ${who}.`;
-  const advice = addControl
-    ? `To settle this, measure ${open.length > 1 ? 'each of ' : ''}${who} alone.`
-    : 'Look for traces of one source in another, and correct the matrix to remove them.';
-  return [{ text: `${finding} ${advice}`, needsControl: addControl !== null }];
+  const { addControl, mixing, source } = kinds[kind];
+  const leaksOf = (j: number) => (mixing(model).asLeaks ? openLeaks(outcome, j) : []);
+  const leaks = open.flatMap(leaksOf);
+  const named = leaks.length > mostNamed ? [...leaks.slice(0, mostNamed), `${leaks.length - mostNamed} more`] : leaks;
+  const others = open.filter((j) => leaksOf(j).length === 0).map((j) => sourceNames(model)[j] ?? '');
+  const sentences = [
+    leaks.length > 0 && `The data cannot tell bleed-through from co-localisation for ${listed(named)}.`,
+    others.length > 0 && `The data do not determine the mixing of ${listed(others)}.`,
+    addControl
+      ? `A control with ${open.length > 1 ? 'each such' : 'that'} ${source} alone would settle it.`
+      : `Look for traces of one ${source} in another before you rely on the result.`,
+  ];
+  return [{ text: sentences.filter(Boolean).join(' '), needsControl: addControl !== null }];
+}
+
+/** A message of the report, with the sources that the library only numbered called by their names. */
+export function inOwnNames({ result: { model } }: Outcome, message: string): string {
+  const names = sourceNames(model);
+  return inPageTerms(message).replace(/\bSource (\d+)\b/g, (whole, number) => names[number - 1] ?? whole);
 }
 
 export function warningsOf(outcome: Outcome): Warning[] {
-  const { warnings = [], converged = true } = outcome.result.report ?? {};
-  const others = warnings
-    .filter(({ code }) => code !== 'undetermined-source')
-    .map(({ message }) => inPageTerms(message));
-  if (!converged && warnings.length === 0) others.push('The fit did not settle, so treat it with care.');
-  return [...undetermined(outcome), ...others.map((text) => ({ text, needsControl: false }))];
+  return (outcome.result.report?.warnings ?? []).flatMap(({ code, message }) =>
+    code === 'undetermined-source'
+      ? undetermined(outcome)
+      : { text: inOwnNames(outcome, message), needsControl: false },
+  );
 }

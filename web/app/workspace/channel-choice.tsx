@@ -28,18 +28,25 @@ function ByNumber({ names, exclude }: Props) {
   );
 }
 
-export function ChannelChoice({ names, exclude }: Props) {
+/** `dropped` are the channels that the fit left out by itself. */
+export function ChannelChoice({ names, exclude, dropped }: Props & { dropped: number[] }) {
   if (names.length > mostBoxes) return <ByNumber names={names} exclude={exclude} />;
   return (
     <div class="pairs">
-      {names.map((name, c) => (
-        <Checkbox
-          key={c}
-          label={`Use ${name}`}
-          value={!exclude.includes(c)}
-          onChange={(used) => leaveOut(used ? exclude.filter((each) => each !== c) : [...exclude, c])}
-        />
-      ))}
+      {names.map((name, c) =>
+        dropped.includes(c) ? (
+          <span key={c} class="muted">
+            The fit leaves out {name}
+          </span>
+        ) : (
+          <Checkbox
+            key={c}
+            label={`Use ${name}`}
+            value={!exclude.includes(c)}
+            onChange={(used) => leaveOut(used ? exclude.filter((each) => each !== c) : [...exclude, c])}
+          />
+        ),
+      )}
     </div>
   );
 }

@@ -8,7 +8,7 @@ import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
 import { hasColourAxis, planeSize, product, stackAxes } from '../work/layout.ts';
 import { reread, start } from '../work/opening.ts';
 import { inPageTerms } from '../work/page-terms.ts';
-import { kindOf, pending, type Work } from '../work/session.ts';
+import { droppedByFit, kindOf, pending, type Work } from '../work/session.ts';
 import { ChannelChoice } from './channel-choice.tsx';
 import { ReadOptionControls } from './read-options.tsx';
 
@@ -84,7 +84,11 @@ export function DataCard(now: Work) {
       ))}
       {channelNames.length > 2 && (
         <Disclosure title="Channels to use">
-          <ChannelChoice names={channelNames} exclude={(pending.value ?? now.settings).exclude ?? []} />
+          <ChannelChoice
+            names={channelNames}
+            exclude={(pending.value ?? now.settings).exclude ?? []}
+            dropped={droppedByFit(now)}
+          />
         </Disclosure>
       )}
       {origin.files.length > 0 && (

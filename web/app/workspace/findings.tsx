@@ -7,20 +7,9 @@ import { counted } from '../ui/format.ts';
 import { takes } from '../work/fitting.ts';
 import { addControls } from '../work/known-sources.ts';
 import { hasBrightness, sourceNames } from '../work/mixing-columns.ts';
-import { inPageTerms } from '../work/page-terms.ts';
 import { correctedSources } from '../work/result.ts';
 import type { Outcome } from '../work/session.ts';
-import { warningsOf } from '../work/warnings.ts';
-
-/** How far each source can be trusted. */
-function trustIn({ result: { model, report } }: Outcome): string[] {
-  const names = sourceNames(model);
-  return (report?.sources ?? []).map(({ known, determined, weak }, j) => {
-    if (known) return `The mixing of ${names[j]} is as you gave it.`;
-    if (!determined) return `The data do not determine the mixing of ${names[j]}.`;
-    return `The data determine the mixing of ${names[j]}${weak ? ', but it is barely above the noise' : ''}.`;
-  });
-}
+import { inOwnNames, warningsOf } from '../work/warnings.ts';
 
 /** Of a cube's many bad bands, only the first are listed. */
 const mostDroppedListed = 8;
@@ -28,17 +17,17 @@ const mostDroppedListed = 8;
 function checksOf(outcome: Outcome): string[] {
   const { input, result } = outcome;
   if (!result.report) return [];
-  const { reason, cached, dropped = [], assumptions = [] } = result.report;
+  const { reason, cached, warnings, dropped = [], assumptions = [] } = result.report;
   const failedFirst = assumptions.toSorted((a, b) => Number(a.holds) - Number(b.holds));
+  const warned = warnings.map(({ message }) => message);
   return [
     `The method was “${methodLabel(result.model.method)}”. ${reason ?? ''}`,
     ...dropped
       .slice(0, mostDroppedListed)
       .map(({ channel, reason }) => `${input.channelNames[channel]} is left out: ${reason}`),
-    ...failedFirst.map(({ message }) => message),
-    ...trustIn(outcome),
+    ...failedFirst.map(({ message }) => message).filter((message) => !warned.includes(message)),
     ...(cached ? ['The fit came from this browser’s cache.'] : []),
-  ].map(inPageTerms);
+  ].map((message) => inOwnNames(outcome, message));
 }
 
 export function Findings(outcome: Outcome) {

@@ -2,7 +2,7 @@ import { type Amounts, type Criterion, methods, type Transfer } from '../../lib/
 import { savedModels } from '../storage/saved-models.ts';
 import { PickFiles } from '../ui/actions.tsx';
 import { Button, type Choices, Select } from '../ui/controls.tsx';
-import { fitAnew, refit, reinterpret, takes } from '../work/fitting.ts';
+import { chooseMethod, fitAnew, refit, reinterpret, takes } from '../work/fitting.ts';
 import { receive } from '../work/incoming-files.ts';
 import { adopt, startAfresh } from '../work/opening.ts';
 import type { Settings } from '../work/settings.ts';
@@ -34,7 +34,7 @@ export function MethodChoices(settings: Settings) {
   const saved = savedModels.value;
   return (
     <>
-      <Select label="Method" value={method} choices={methodChoices} onChange={(method) => fitAnew({ method })} />
+      <Select label="Method" value={method} choices={methodChoices} onChange={chooseMethod} />
       <p class="muted">{methods.find(({ name }) => name === method)?.summary}</p>
       <div class="pairs">
         <Select

@@ -114,6 +114,9 @@ function TableOptions({ origin }: { origin: Origin }) {
   );
 }
 
+/** Of more channels than this, only the first and the last are named. */
+const mostNamed = 12;
+
 export function ReadOptionControls({ input }: { input: Input }) {
   const { origin, description, channelNames } = input;
   const { format, fileAxes = [], table, variables = [], variable = '', seriesCount } = description.metadata ?? {};
@@ -123,7 +126,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
     <>
       <p class="muted">
         The channels are{' '}
-        {channelNames.length > 12 ? `${channelNames[0]} to ${channelNames.at(-1)}` : listed(channelNames)}.
+        {channelNames.length > mostNamed ? `${channelNames[0]} to ${channelNames.at(-1)}` : listed(channelNames)}.
       </p>
       {arrays.length > 1 && (
         <Select

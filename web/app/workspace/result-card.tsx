@@ -71,7 +71,10 @@ export function ResultCard(now: Work) {
         <Select
           label={`${capitalised(source)}s`}
           value={settings.sources ?? 0}
-          choices={[[0, found ? `Automatic: ${found}` : 'Automatic'], ...counts]}
+          choices={[
+            [0, found ? `Automatic: ${found}` : 'Automatic'],
+            ...counts.filter(([n]) => n >= (settings.known?.length ?? 0)),
+          ]}
           onChange={(n) => fitAnew({ sources: n || undefined })}
         />
         {addControl && takes(settings.method, 'known') && <PickFiles onPick={addControls}>{addControl}</PickFiles>}

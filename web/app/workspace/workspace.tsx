@@ -1,5 +1,6 @@
 import './workspace.css';
 import { useEffect } from 'preact/hooks';
+import { currentBatch } from '../batch/batch.ts';
 import { BatchCard } from '../batch/batch-card.tsx';
 import { formatNames, saveSources } from '../export/files.ts';
 import { savePictures } from '../export/pictures.ts';
@@ -93,7 +94,7 @@ export function Workspace() {
         {result && <ExportCard {...now} result={result} />}
       </div>
       <div class="findings">
-        <BatchCard />
+        {currentBatch.value?.inputId === input.origin.id && <BatchCard />}
         {result && (
           <>
             <div class="columns">

@@ -238,3 +238,21 @@ test('the materials of a cube with 580 bands can be named, and some bands left o
   expect(sources[1]).toBe('Calcite');
   expect(weights.flatMap((weight, band) => (weight === 0 ? [band] : []))).toEqual([0, 1, 2, 579]);
 });
+
+test('a method that cannot use controls asks before it sets them aside, and Undo brings them back', async ({
+  page,
+}) => {
+  await openField(page);
+  await addControl(page, 'nuclei.tif', [1, 0.3, 0.05]);
+  await shown(page, 'nuclei is known');
+  await page.getByText('Method and model').click();
+  const [question] = await Promise.all([
+    answer(page, true),
+    page.getByLabel('Method', { exact: true }).selectOption('fastica'),
+  ]);
+  expect(question).toContain('your controls');
+  await settled(page);
+  await expect(card(page, 'Result')).not.toContainText('is known');
+  await button(page, 'Undo').click();
+  await shown(page, 'nuclei is known');
+});
