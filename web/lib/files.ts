@@ -65,14 +65,14 @@ export async function load(files: Files, options?: ReadOptions & CallOptions): P
   if ('channels' in loaded) return loaded;
   const read = (region: Region): Promise<Block> =>
     pool.run((worker) => worker.readRegion(opening, region), call, services);
-  const tell = (fraction: number): void => {
+  const report = (fraction: number): void => {
     try {
       call.onProgress?.({ stage: 'Reading', fraction });
     } catch (cause) {
       throw coded(cause, 'cancelled', 'The call was cancelled, because onProgress threw');
     }
   };
-  return readPlan(loaded, read, tell).catch((cause) => {
+  return readPlan(loaded, read, report).catch((cause) => {
     throw coded(cause, 'too-large', 'The input does not fit in memory. Use open, fit and write');
   });
 }

@@ -16,7 +16,7 @@ export async function outputOf(
   source: Source,
   format: OutputFormat,
   options: WriteOptions,
-  tell: OnFraction,
+  report: OnFraction,
 ): Promise<Output> {
-  return (await writers[format]())(source, options, tell);
+  return (await writers[format]())(source, options, report);
 }

@@ -43,7 +43,7 @@ async function using<T>(opening: Opening, work: (source: Source) => Promise<T>):
 }
 
 /** Passes progress on, in steps of at least a hundredth. */
-function teller(stage: string): OnFraction {
+function progressOf(stage: string): OnFraction {
   let told = -1;
   return (fraction) => {
     if (Math.floor(fraction * 100) === told) return;
@@ -89,7 +89,7 @@ const api = {
   /** The whole input, or a plan for several workers to read it by `readRegion`. */
   async load(opening: Opening): Promise<Signals | Plan> {
     const source = await openAnew(opening);
-    return planOf(source) ?? given(await readPlanes(source, {}, teller('Reading')));
+    return planOf(source) ?? given(await readPlanes(source, {}, progressOf('Reading')));
   },
 
   readRegion: (opening: Opening, region: Region) => using(opening, async (source) => given(await source.read(region))),
@@ -97,13 +97,18 @@ const api = {
   describe: (opening: Opening) => using(opening, async ({ description }) => description),
 
   read: (opening: Opening, which: PlaneOptions) =>
-    using(opening, async (source) => given(await readPlanes(source, which, teller('Reading')))),
+    using(opening, async (source) => given(await readPlanes(source, which, progressOf('Reading')))),
 
   sample: (opening: Opening, options: SampleOptions) =>
-    using(opening, async (source) => given(await readSubsample(source, options, scoreTiles, teller))),
+    using(opening, async (source) => given(await readSubsample(source, options, scoreTiles, progressOf))),
 
   async encode(description: Description, masked: boolean, format: OutputFormat, options: WriteOptions): Promise<Blob> {
-    const { type, chunks } = await outputOf(callersSignals(description, masked), format, options, teller('Writing'));
+    const { type, chunks } = await outputOf(
+      callersSignals(description, masked),
+      format,
+      options,
+      progressOf('Writing'),
+    );
     const parts: Chunk[] = [];
     for await (const chunk of chunks) parts.push(chunk);
     return new Blob(parts, { type });
@@ -112,7 +117,7 @@ const api = {
   write: (opening: Opening, model: string, format: OutputFormat, options: WriteOptions) =>
     using(opening, async (mixed) => {
       const sources = await (await import('./separated.ts')).separated(mixed, model);
-      const { chunks } = await outputOf(sources, format, options, teller('Separating and writing'));
+      const { chunks } = await outputOf(sources, format, options, progressOf('Separating and writing'));
       let written: Promise<unknown> | undefined;
       for await (const chunk of chunks) {
         await written;

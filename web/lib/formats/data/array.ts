@@ -1,14 +1,15 @@
 // From an array of a NumPy or MATLAB file to a Stack.
+
 import { sizeOf } from '../../signals.ts';
 import { refuse, unsupported } from '../bytes/refusals.ts';
-import { guessAxes, type Habits } from './array-axes.ts';
+import { type ArrayHints, fewChannels, guessAxes } from './array-axes.ts';
 import { dimensionOf } from './axis.ts';
 import type { Dimension } from './metadata.ts';
 import { type Context, overrideAxes, type Stack } from './stack.ts';
 import { type ReadNumbers, stridedStack } from './strided.ts';
 
 export interface StoredArray {
-  format: Habits['format'];
+  format: ArrayHints['format'];
   shape: number[];
   firstFastest: boolean;
   bits: number;
@@ -44,7 +45,7 @@ export async function stackOfArray(array: StoredArray, context: Context): Promis
   const fileAxes = overrideAxes(known ?? guessAxes(shape, { ...context, format }), context.axes);
   const list = fileAxes.map(({ name, length }) => `${name} (${length})`).join(', ');
   const clear = fileAxes.some(
-    ({ name, length }) => name === 'channel' && length <= 16 && length === Math.min(...shape),
+    ({ name, length }) => name === 'channel' && length <= fewChannels && length === Math.min(...shape),
   );
   const guessed = shape.length > 1 && !(known || context.axes || context.channelsIn || (clear && shape.length < 4));
   const notes = guessed && { notes: [`The file does not name its axes. They are taken as ${list}.`] };

@@ -4,7 +4,7 @@ import { damaged, unsupported } from '../bytes/refusals.ts';
 import type { Dimension } from './metadata.ts';
 import type { Description } from './source.ts';
 
-export interface OwnAxes {
+export interface AxesRecord {
   version: 1;
   /** Those of the samples, slowest first. */
   axes: Dimension[];
@@ -13,7 +13,7 @@ export interface OwnAxes {
 /** Longer lists of positions would swamp a header. */
 const mostPositions = 2 ** 14;
 
-export function ownAxesOf({ axes, shape }: Description): OwnAxes {
+export function axesRecordOf({ axes, shape }: Description): AxesRecord {
   const dimensions = axes.map(({ name, unit, step, values }, i) => {
     const length = shape[i] as number;
     return { name, unit, step, length, values: length <= mostPositions ? values : undefined };
@@ -22,15 +22,15 @@ export function ownAxesOf({ axes, shape }: Description): OwnAxes {
 }
 
 /** The recorded axes, unless another program has since changed the number of samples. */
-export function readOwnAxes(json: string, samples: number): Dimension[] | undefined {
-  const { version, axes }: OwnAxes = JSON.parse(json);
+export function readAxesRecord(json: string, samples: number): Dimension[] | undefined {
+  const { version, axes }: AxesRecord = JSON.parse(json);
   if (version !== 1) unsupported('its axes were recorded by a later Unblend. Use that to read it');
-  const sound = ({ name, length, values }: Dimension): boolean =>
+  const isValid = ({ name, length, values }: Dimension): boolean =>
     typeof name === 'string' &&
     name !== '' &&
     Number.isInteger(length) &&
     length > 0 &&
     (values?.length ?? length) === length;
-  if (axes.length === 0 || !axes.every(sound)) damaged('its recorded axes make no sense');
+  if (axes.length === 0 || !axes.every(isValid)) damaged('its recorded axes make no sense');
   return sizeOf(axes.map(({ length }) => length)) === samples ? axes : undefined;
 }

@@ -17,7 +17,7 @@ function mismatch(message: string): never {
   throw new UnblendError('bad-input', `${message} Files that are read together must be channels of one recording.`);
 }
 
-function noted(part: Part, note: string, changes: Partial<Description>): Description {
+function withNote(part: Part, note: string, changes: Partial<Description>): Description {
   const { metadata } = part.description;
   return { ...part.description, ...changes, metadata: { ...metadata, notes: [...(metadata.notes ?? []), note] } };
 }
@@ -43,7 +43,7 @@ function padded(part: Part, length: number): Part {
   const note = `${label(part)} has ${height} of the ${length} samples. The rest count as missing.`;
   return {
     name: part.name,
-    description: noted(part, note, { shape: [length] }),
+    description: withNote(part, note, { shape: [length] }),
     async read(region) {
       const top = Math.min(region.top, height - 1);
       const block = await part.read({ ...region, top, rows: Math.min(region.rows, height - top) });
@@ -88,7 +88,7 @@ function resampled(part: Part, first: Part): Part {
   const { shape, axes } = first.description;
   return {
     name: part.name,
-    description: noted(part, `${label(part)} is interpolated onto the axis of ${label(first)}.`, { shape, axes }),
+    description: withNote(part, `${label(part)} is interpolated onto the axis of ${label(first)}.`, { shape, axes }),
     async read({ top, rows }): Promise<Block> {
       const { channels } = await part.read({ plane: 0, planes: 1, top: 0, rows: from.length });
       const positions = to.slice(top, top + rows);

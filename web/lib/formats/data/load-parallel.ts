@@ -23,7 +23,7 @@ const regionValues = 2 ** 22;
 /** The regions that are asked for at once: the most workers of a pool. */
 const lanes = 8;
 
-/** Nothing if one worker would be as quick. */
+/** The regions to share out, or nothing if one worker would be as quick. */
 export function planOf({ description, bandRows }: Source): Plan | undefined {
   const { planes, height, width } = geometryOf(description);
   const rowValues = width * description.channelCount;
@@ -35,14 +35,14 @@ export function planOf({ description, bandRows }: Source): Plan | undefined {
 export async function readPlan(
   { description, regions }: Plan,
   read: Source['read'],
-  tell: OnFraction,
+  report: OnFraction,
 ): Promise<Signals> {
   const { height, width } = geometryOf(description);
   const whole: Block = { channels: [] };
   let done = 0;
   await inLanes(regions, lanes, async (region) => {
     paste(whole, sizeOf(description.shape), await read(region), (region.plane * height + region.top) * width);
-    tell(++done / regions.length);
+    report(++done / regions.length);
   });
   return signalsOf(description, whole);
 }

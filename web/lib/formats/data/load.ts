@@ -33,7 +33,7 @@ function describePlanes(description: Description, planes: number | undefined): D
   return { ...description, shape: [planes, ...shape], axes: [{ name: 'plane' }, ...axes] };
 }
 
-export async function readPlanes(source: Source, which: PlaneOptions, tell: OnFraction): Promise<Signals> {
+export async function readPlanes(source: Source, which: PlaneOptions, report: OnFraction): Promise<Signals> {
   const { planes: available, height, width } = geometryOf(source.description);
   const all = which.plane === undefined && which.planes === undefined;
   const { plane: first = 0, planes = all ? available : 1 } = which;
@@ -59,7 +59,7 @@ export async function readPlanes(source: Source, which: PlaneOptions, tell: OnFr
   for await (const block of oneAhead(starts, read)) {
     if (starts.length === 1) whole = block;
     else paste(whole, planes * height * width, block, done * batch * height * width);
-    tell(++done / starts.length);
+    report(++done / starts.length);
   }
   return signalsOf(all ? source.description : describePlanes(source.description, which.planes), whole);
 }

@@ -22,6 +22,7 @@ export function maskOfAlpha(alpha: TypedArray): Uint8Array | undefined {
   return mask;
 }
 
+/** Whether red, green and blue are the same everywhere. */
 export function isGrey([red, ...others]: TypedArray[]): boolean {
   return others.every((other) => {
     for (let t = 0; t < other.length; t++) if (other[t] !== red?.[t]) return false;

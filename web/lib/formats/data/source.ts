@@ -20,7 +20,7 @@ export interface Region {
 /** The samples of a region. The arrays are the receiver's to change or give away. */
 export type Block = Pick<Signals, 'channels' | 'mask'>;
 
-/** What every reader gives and every writer takes: described samples that are read region by region. */
+/** What opening files gives and every writer takes: described samples that are read region by region. */
 export interface Source {
   description: Description;
   /** The channels that a read goes through, where they are more than it gives. */
@@ -105,7 +105,7 @@ export function sideBySide(blocks: Block[]): Block {
   return { channels: blocks.flatMap(({ channels }) => channels), mask: common };
 }
 
-/** Maps `items` in order, with each begun while the one before is being used. */
+/** Gives the results for `items` in order, and starts on the next while the caller uses the present one. */
 export async function* oneAhead<Item, Result>(
   items: Iterable<Item>,
   begin: (item: Item) => Promise<Result>,

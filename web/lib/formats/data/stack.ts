@@ -1,4 +1,5 @@
-// Between a file and a Source: planes along the file's own axes, of which some become the channels.
+// A reader gives a Stack: the file's planes, or layers, along the file's own axes. `arrange` chooses which of those
+// axes are the channels, and so makes a Source of it.
 
 import { type Axis, sizeOf, type TypedArray } from '../../signals.ts';
 import type { Bytes } from '../bytes/bytes.ts';

@@ -27,8 +27,12 @@ interface Strided {
   stride: number;
 }
 
-/** The numbers that are read at once, and those that are dealt out to all layers while they are in the cache. */
-const [slabValues, tileValues] = [2 ** 21, 2 ** 15];
+/** The numbers that are read at once. */
+const slabValues = 2 ** 21;
+/** The numbers that are copied to all layers in one round, which is few enough to stay in the processor's cache. */
+const tileValues = 2 ** 15;
+/** Skipping up to this many numbers within a read is quicker than a second read. */
+const longestGap = 4096;
 
 /** A stretch of the file, and the layers that have `count` steps of the slow axis in it, from step `first` on. */
 interface Slab {
@@ -49,7 +53,7 @@ function* slabsOf(starts: number[], slow: Strided, fast: Strided): Generator<Sla
     let slab: Slab | undefined;
     for (const layer of order) {
       const start = (starts[layer] as number) + first * slow.stride;
-      if (slab && start >= slab.end && (start > slab.end + 4096 || slab.end - slab.start >= slabValues)) {
+      if (slab && start >= slab.end && (start > slab.end + longestGap || slab.end - slab.start >= slabValues)) {
         yield slab;
         slab = undefined;
       }

@@ -16,7 +16,7 @@ export interface Grid {
 }
 
 /** Gives each tile of `source` a score that is high if it holds something that `subsample` lacks. */
-export type TileScorer = (source: Source, grid: Grid, subsample: Signals, tell: OnFraction) => Promise<number[]>;
+export type TileScorer = (source: Source, grid: Grid, subsample: Signals, report: OnFraction) => Promise<number[]>;
 
 /** A subsample has about this many values. An input of up to twice as many is its own subsample. */
 const subsampleValues = 2 ** 23;
@@ -78,11 +78,12 @@ export async function readSubsample(
   source: Source,
   { seed = 0, rare = true, wholeRows = false }: SampleOptions,
   scoreTiles: TileScorer,
-  teller: (stage: string) => OnFraction,
+  progressOf: (stage: string) => OnFraction,
 ): Promise<Signals> {
   const { description } = source;
-  const tell = teller('Reading a subsample');
-  if (sizeOf(description.shape) * description.channelCount <= 2 * subsampleValues) return readPlanes(source, {}, tell);
+  const report = progressOf('Reading a subsample');
+  if (sizeOf(description.shape) * description.channelCount <= 2 * subsampleValues)
+    return readPlanes(source, {}, report);
   const samples = Math.max(subsampleValues / description.channelCount, 2 ** 13);
   const grid = gridOf(description, samples, wholeRows);
   const area = grid.rows * grid.columns;
@@ -104,9 +105,9 @@ export async function readSubsample(
     return signalsOf({ ...description, ...layout }, { channels, mask: whole.mask?.subarray(0, done * area) });
   }
 
-  const subsample = await add(spread, tell);
+  const subsample = await add(spread, report);
   if (rareCount === 0) return subsample;
-  const scores = await scoreTiles(source, grid, subsample, teller('Looking for rare sources'));
+  const scores = await scoreTiles(source, grid, subsample, progressOf('Looking for rare sources'));
   const taken = new Set(spread);
   const ranked = [...scores.keys()].filter((tile) => !taken.has(tile));
   ranked.sort((a, b) => (scores[b] as number) - (scores[a] as number));

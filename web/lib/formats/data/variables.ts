@@ -19,6 +19,8 @@ const heightName = /^(n_?)?(rows?|lines?)$|^(h|height|ny|nl)$/i;
 const widthName = /^(n_?)?(cols?|columns?|samples)$|^(w|width|nx|nc)$/i;
 /** A picture's sides are longer than the first, and differ by no more than the second as a factor. */
 const [shortestSide, mostOblong] = [16, 3];
+/** A program's usual order of pixels is overruled if the other leaves less than this share of the roughness. */
+const clearlySmoother = 0.7;
 const wavelengthName = /^(wave_?(len(gth)?s?|numbers?)|wl|wvl|lambda)$/i;
 
 /** The values of the first variable of this size whose name, less that of any structure around it, matches. */
@@ -52,7 +54,8 @@ async function pictureAxesOf(array: StoredArray, variables: Variable[]): Promise
   const flat = stridedStack(array.read, around([{ name: 'sample', length: height * width }]), array.firstFastest);
   const [band] = await flat.read([bands.length >> 1], 0, Math.min(height * width, 32 * Math.max(height, width)));
   const [byColumns = 0, byRows = 0] = [height, width].map((lag) => roughness(band?.values ?? [], lag));
-  const columnByColumn = array.format === 'mat' ? byRows >= 0.7 * byColumns : byColumns < 0.7 * byRows;
+  const columnByColumn =
+    array.format === 'mat' ? byRows >= clearlySmoother * byColumns : byColumns < clearlySmoother * byRows;
   const [y, x] = [
     { name: 'y', length: height },
     { name: 'x', length: width },
@@ -125,12 +128,12 @@ export async function stackOfVariables(variables: Variable[], context: Context):
   const array = await chosen.open();
   const axes = array.axes ?? (await pictureAxesOf(array, others));
   const stack = await withWavelengths(await stackOfArray({ ...array, axes }, context), others);
-  const rivals =
+  const hasOtherData =
     context.variable === undefined &&
     others.some(({ shape }) => sizeOf(shape) > Math.max(...shape, 1) || sizeOf(shape) === sizeOf(chosen.shape));
   const notes = [
     ...(stack.metadata.notes ?? []),
-    ...(rivals ? [`Of the file's arrays, "${chosen.name}" is read.`] : []),
+    ...(hasOtherData ? [`Of the file's arrays, "${chosen.name}" is read.`] : []),
   ];
   const listed = { variable: chosen.name, variables: list };
   return { ...stack, metadata: { ...stack.metadata, ...listed, ...(notes.length > 0 && { notes }) } };

@@ -4,7 +4,7 @@ import { type Bytes, readHead, signatureOf, textOf, viewOf } from '../bytes/byte
 import { isNumberType, type NumberType, widthOf } from '../bytes/numbers.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from '../data/array.ts';
-import { readOwnAxes } from '../data/axes-record.ts';
+import { readAxesRecord } from '../data/axes-record.ts';
 import type { Dimension } from '../data/metadata.ts';
 import type { Context, Stack } from '../data/stack.ts';
 import { numbersIn } from '../data/strided.ts';
@@ -66,7 +66,7 @@ async function appendedAxes(
   const tail = await file.read(end, Math.min(file.size - end, 2 ** 20));
   if (signatureOf(tail, 0, 6) !== magic) return undefined;
   const json = textOf(tail.subarray(npyHeaderOf(tail).start));
-  const axes = json.startsWith('{"version":') ? readOwnAxes(json, sizeOf(rest)) : undefined;
+  const axes = json.startsWith('{"version":') ? readAxesRecord(json, sizeOf(rest)) : undefined;
   return axes && [{ name: 'channel', length: channels }, ...axes];
 }
 

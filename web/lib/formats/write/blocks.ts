@@ -21,7 +21,7 @@ export interface Output {
 }
 
 /** A writer refuses what it cannot write before it gives a chunk. */
-export type Writer = (source: Source, options: WriteOptions, tell: OnFraction) => Promise<Output>;
+export type Writer = (source: Source, options: WriteOptions, report: OnFraction) => Promise<Output>;
 
 /** The values, over all channels, that are held back so that one pass serves several channels. */
 const heldValues = 2 ** 24;
@@ -47,18 +47,22 @@ export function regionsOf(
   return regionsCovering(first, planes, height, Math.max(1, Math.floor(rows)));
 }
 
-/** The share of the work from `from` to `to`, as a whole of its own. */
-export const share =
-  (tell: OnFraction, from: number, to: number): OnFraction =>
+/** Reports the progress of one stage, which takes up the fractions `from` to `to` of the whole work. */
+export const partOf =
+  (report: OnFraction, from: number, to: number): OnFraction =>
   (fraction) =>
-    tell(from + fraction * (to - from));
+    report(from + fraction * (to - from));
 
 /** All channels together, in the order of their samples. */
-export async function* blocksOf(source: Source, tell: OnFraction, regions = regionsOf(source)): AsyncGenerator<Block> {
+export async function* blocksOf(
+  source: Source,
+  report: OnFraction,
+  regions = regionsOf(source),
+): AsyncGenerator<Block> {
   let done = 0;
   for await (const block of oneAhead(regions, source.read)) {
     yield block;
-    tell(++done / regions.length);
+    report(++done / regions.length);
   }
 }
 
@@ -76,7 +80,7 @@ export function floatsOf({ channels, mask }: Block, channel: number, Type: Float
 export async function* channelByChannel(
   source: Source,
   Type: Floats,
-  tell: OnFraction,
+  report: OnFraction,
   regions = regionsOf(source),
 ): AsyncGenerator<[channel: number, values: TypedArray]> {
   const { channelCount } = source.description;
@@ -86,7 +90,7 @@ export async function* channelByChannel(
   for (let first = 0; first < channelCount; first += group) {
     const last = Math.min(first + group, channelCount);
     const held = Array.from({ length: last - first - 1 }, (): TypedArray[] => []);
-    for await (const block of blocksOf(source, share(tell, first / channelCount, last / channelCount), regions)) {
+    for await (const block of blocksOf(source, partOf(report, first / channelCount, last / channelCount), regions)) {
       for (const [i, list] of held.entries()) list.push(floatsOf(block, first + 1 + i, Type));
       yield [first, floatsOf(block, first, Type)];
     }
@@ -124,9 +128,9 @@ export function widen(range: Range, values: TypedArray): void {
 }
 
 /** The range of each channel's finite values, or 0 to 0. It takes a pass of its own. */
-export async function rangesOf(source: Source, tell: OnFraction, regions = regionsOf(source)): Promise<Range[]> {
+export async function rangesOf(source: Source, report: OnFraction, regions = regionsOf(source)): Promise<Range[]> {
   const ranges = emptyRanges(source.description.channelCount);
-  for await (const block of blocksOf(source, tell, regions)) {
+  for await (const block of blocksOf(source, report, regions)) {
     const Type = needsDoubles(block.channels) ? Float64Array : Float32Array;
     for (const [c, range] of ranges.entries()) widen(range, floatsOf(block, c, Type));
   }

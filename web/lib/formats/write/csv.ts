@@ -73,7 +73,7 @@ function rowsOf({ channels, mask }: Block, from: number, to: number, offset: num
 
 const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);
 
-export const writeCsv: Writer = async (source, _, tell) => {
+export const writeCsv: Writer = async (source, _, report) => {
   const { description } = source;
   const { axes, channelAxis, channelCount } = description;
   const positions = channelAxis?.values?.map((value) => `${value} ${channelAxis.unit ?? ''}`.trim());
@@ -87,7 +87,7 @@ export const writeCsv: Writer = async (source, _, tell) => {
     // Without the byte-order mark, Excel takes UTF-8 for a local code page.
     yield utf8(`${/[^\0-~]/.test(header) ? '\ufeff' : ''}${header}\n`);
     let offset = 0;
-    for await (const block of blocksOf(source, tell)) {
+    for await (const block of blocksOf(source, report)) {
       const length = block.channels[0]?.length ?? 0;
       for (let from = 0; from < length; from += rows)
         yield rowsOf(block, from, Math.min(from + rows, length), offset, coordinates);

@@ -2,7 +2,7 @@
 
 import { bytesOf, type Chunk, utf8 } from '../bytes/bytes.ts';
 import { zipped } from '../codecs/zip.ts';
-import { ownAxesOf } from '../data/axes-record.ts';
+import { axesRecordOf } from '../data/axes-record.ts';
 import { enviOf } from '../data/georeference.ts';
 import type { OnFraction } from '../data/load.ts';
 import { type Description, geometryOf, type Source } from '../data/source.ts';
@@ -47,26 +47,26 @@ function headerOf(description: Description, doubles: boolean): string {
     wavelength: list(channelAxis?.values),
     'pixel size': pixelSizeOf(description),
     ...(planes === 1 && enviOf(metadata.georeference)),
-    'unblend axes': encodeURIComponent(JSON.stringify(ownAxesOf(description))),
+    'unblend axes': encodeURIComponent(JSON.stringify(axesRecordOf(description))),
   };
   const lines = Object.entries(fields).filter(([, value]) => value !== undefined);
   return `ENVI\n${lines.map(([name, value]) => `${`${name} = ${value}`.replace(/[\r\n]/g, ' ')}\n`).join('')}`;
 }
 
-async function* lines(source: Source, doubles: boolean, tell: OnFraction): AsyncGenerator<Chunk> {
+async function* lines(source: Source, doubles: boolean, report: OnFraction): AsyncGenerator<Chunk> {
   const { width } = geometryOf(source.description);
-  for await (const block of blocksOf(source, tell)) {
+  for await (const block of blocksOf(source, report)) {
     const bands = block.channels.map((_, c) => floatsOf(block, c, doubles ? Float64Array : Float32Array));
     yield bytesOf(interleaved(bands, width));
   }
 }
 
-export const writeEnvi: Writer = async (source, _, tell) => {
+export const writeEnvi: Writer = async (source, _, report) => {
   const doubles = needsDoubles(await firstRowOf(source));
   const header = utf8(headerOf(source.description, doubles));
   const entries = [
     { name: 'unblend.hdr', input: header },
-    { name: 'unblend.img', input: lines(source, doubles, tell) },
+    { name: 'unblend.img', input: lines(source, doubles, report) },
   ];
   return { type: 'application/zip', chunks: zipped(entries, entries.length) };
 };

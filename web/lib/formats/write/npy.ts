@@ -1,7 +1,7 @@
 // npy: one array of floating-point numbers, with the channels first and NaN for what is missing.
 import { bytesOf, type Chunk, joinBytes, utf8 } from '../bytes/bytes.ts';
 import { guessAxes } from '../data/array-axes.ts';
-import { ownAxesOf } from '../data/axes-record.ts';
+import { axesRecordOf } from '../data/axes-record.ts';
 import type { Description } from '../data/source.ts';
 import { asciiJson, channelByChannel, firstRowOf, needsDoubles, type Writer } from './blocks.ts';
 
@@ -24,16 +24,16 @@ function appendix(description: Description): Chunk[] {
   const meant = ['channel', ...description.axes.map(({ name }) => name)];
   const role = (name = ''): string => (/^(channel|colour|x|y)$/.test(name) ? name : '');
   if (guessed.every(({ name }, i) => role(name) === role(meant[i]))) return [];
-  const json = utf8(asciiJson(ownAxesOf(description)));
+  const json = utf8(asciiJson(axesRecordOf(description)));
   return [header(`|S${json.length}`, []), json];
 }
 
-export const writeNpy: Writer = async (source, _, tell) => {
+export const writeNpy: Writer = async (source, _, report) => {
   const { description } = source;
   const doubles = needsDoubles(await firstRowOf(source));
   async function* chunks(): AsyncGenerator<Chunk> {
     yield header(doubles ? '<f8' : '<f4', [description.channelCount, ...description.shape]);
-    for await (const [, values] of channelByChannel(source, doubles ? Float64Array : Float32Array, tell))
+    for await (const [, values] of channelByChannel(source, doubles ? Float64Array : Float32Array, report))
       yield bytesOf(values);
     yield* appendix(description);
   }

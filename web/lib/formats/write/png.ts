@@ -15,9 +15,9 @@ import {
   floatsOf,
   namesOf,
   needsDoubles,
+  partOf,
   type Range,
   rangesOf,
-  share,
   type Writer,
 } from './blocks.ts';
 
@@ -115,7 +115,7 @@ async function* pictures(
   source: Source,
   ranges: Range[],
   scales: PngScale[],
-  tell: OnFraction,
+  report: OnFraction,
 ): AsyncGenerator<{ name: string; input: Chunk }> {
   const { description } = source;
   const { height } = geometryOf(description);
@@ -135,22 +135,22 @@ async function* pictures(
       const place = groups.length > 1 ? { channel: c, plane: g, stack } : undefined;
       const bytes = picture(description, layers, ranges[c]?.gaps ?? false, { ...(scales[c] as PngScale), place });
       yield { name: `${parts.filter(Boolean).join('-')}.png`, input: bytes };
-      tell((g + (c + 1) / scales.length) / groups.length);
+      report((g + (c + 1) / scales.length) / groups.length);
     }
   }
 }
 
-export const writePng: Writer = async (source, { transfer = 'linear' }, tell) => {
+export const writePng: Writer = async (source, { transfer = 'linear' }, report) => {
   const { description } = source;
   if (!isImage(description))
     cannotWrite('PNG holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   const groups = planesOfPictures(description);
-  const ranges = await rangesOf(source, share(tell, 0, 0.1));
+  const ranges = await rangesOf(source, partOf(report, 0, 0.1));
   const scales = (await firstRowOf(source)).map((example, c) => ({
     ...scaleFor(example, ranges[c] as Range, transfer),
     name: description.names?.[c],
   }));
-  const entries = pictures(source, ranges, scales, share(tell, 0.1, 1));
+  const entries = pictures(source, ranges, scales, partOf(report, 0.1, 1));
   const count = groups.length * description.channelCount;
   if (count > 1) return { type: 'application/zip', chunks: zipped(entries, count) };
   async function* only(): AsyncGenerator<Chunk> {

@@ -7,9 +7,10 @@ import type { OnFraction } from '../data/load.ts';
 import type { Block, Description, Source } from '../data/source.ts';
 import { sampleRateOf } from '../data/units.ts';
 import { Coding, commentKeyword, type WavComment } from '../read/wav/comment.ts';
-import { blocksOf, cannotWrite, firstRowOf, floatsOf, share, valueCount, type Writer } from './blocks.ts';
+import { blocksOf, cannotWrite, firstRowOf, floatsOf, partOf, valueCount, type Writer } from './blocks.ts';
 import { interleaved } from './interleave.ts';
 
+/** For signals whose axis gives no rate: that of a CD, which every player takes. */
 const usualRate = 44_100;
 
 const words = (...values: number[]): Chunk => bytesOf(Uint32Array.from(values));
@@ -23,7 +24,7 @@ const framesOf = (block: Block): TypedArray =>
   interleaved(block.channels.map((_, c) => floatsOf(block, c, Float32Array)));
 
 /** Finds the scale and the missing samples. It takes a pass of its own. */
-async function survey(source: Source, tell: OnFraction): Promise<WavComment> {
+async function commentFor(source: Source, report: OnFraction): Promise<WavComment> {
   const { channelCount } = source.description;
   const missing: WavComment['missing'] = [];
   let [length, peak] = [0, 1];
@@ -32,7 +33,7 @@ async function survey(source: Source, tell: OnFraction): Promise<WavComment> {
     if (last && last[1] >= t) last[1] = t + 1;
     else missing.push([t, t + 1]);
   };
-  for await (const block of blocksOf(source, tell)) {
+  for await (const block of blocksOf(source, report)) {
     const frames = framesOf(block);
     peak = Math.max(
       peak,
@@ -83,19 +84,19 @@ function header(description: Description, rate: number, whole: boolean, comment:
   return joinBytes([utf8('RIFF'), words(rest.length + size), rest]);
 }
 
-export const writeWav: Writer = async (source, { sampleRate }, tell) => {
+export const writeWav: Writer = async (source, { sampleRate }, report) => {
   const { description } = source;
   if (isImage(description) || description.shape.length > 1) {
     cannotWrite('WAV holds signals along one axis, and these have several. Write TIFF, npy or CSV.');
   }
   const rate = sampleRate ?? Math.max(1, Math.round(sampleRateOf(description) ?? usualRate));
-  const comment = await survey(source, share(tell, 0, 0.4));
+  const comment = await commentFor(source, partOf(report, 0, 0.4));
   const whole =
     comment.missing.length === 0 && (await firstRowOf(source)).every((channel) => channel instanceof Int16Array);
   const start = header(description, rate, whole, comment);
   async function* chunks(): AsyncGenerator<Chunk> {
     yield start;
-    for await (const block of blocksOf(source, share(tell, 0.4, 1))) {
+    for await (const block of blocksOf(source, partOf(report, 0.4, 1))) {
       yield bytesOf(whole ? interleaved(block.channels) : playable(framesOf(block), comment.scale));
     }
   }

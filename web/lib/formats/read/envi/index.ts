@@ -4,7 +4,7 @@ import type { Axis, TypedArray } from '../../../signals.ts';
 import { type Bytes, readWhole, textOf } from '../../bytes/bytes.ts';
 import { type NumberType, widthOf } from '../../bytes/numbers.ts';
 import { ambiguous, damaged, unsupported } from '../../bytes/refusals.ts';
-import { readOwnAxes } from '../../data/axes-record.ts';
+import { readAxesRecord } from '../../data/axes-record.ts';
 import type { Dimension, Metadata } from '../../data/metadata.ts';
 import { type Context, checkChannelCount, overrideAxes, pictureAxes, relabel, type Stack } from '../../data/stack.ts';
 import { numbersIn, type ReadNumbers, stridedStack } from '../../data/strided.ts';
@@ -46,7 +46,7 @@ function typeOf(fields: Fields): NumberType {
 }
 
 /** How unlike measured values these are: in the wrong byte order, whole numbers jump and others have wild sizes. */
-function wildness(values: TypedArray, type: NumberType): number {
+function implausibility(values: TypedArray, type: NumberType): number {
   const each = (value: number, t: number): number =>
     type.startsWith('f')
       ? Number(value !== 0 && !(Math.abs(Math.log10(Math.abs(value))) < 12))
@@ -57,9 +57,12 @@ function wildness(values: TypedArray, type: NumberType): number {
 /** A header without a byte order is taken as little-endian, unless values from the middle say otherwise. */
 async function checkLittleEndian(file: Bytes, offset: number, total: number, type: NumberType): Promise<void> {
   const count = Math.min(total, 4096);
-  const wildnessAs = async (littleEndian: boolean): Promise<number> =>
-    wildness(await numbersIn(file, offset, total, type, littleEndian)(Math.floor((total - count) / 2), count), type);
-  if ((await wildnessAs(true)) > 4 * (await wildnessAs(false))) {
+  const implausibilityAs = async (littleEndian: boolean): Promise<number> =>
+    implausibility(
+      await numbersIn(file, offset, total, type, littleEndian)(Math.floor((total - count) / 2), count),
+      type,
+    );
+  if ((await implausibilityAs(true)) > 4 * (await implausibilityAs(false))) {
     ambiguous('its header gives no byte order, and its values look big-endian. Add "byte order = 1", or 0');
   }
 }
@@ -103,9 +106,9 @@ function libraryOf(fields: Fields, read: ReadNumbers, [lines, samples]: [number,
 }
 
 /** A file of Unblend's own, whose lines may be those of several planes, or the samples of a signal. */
-function ownStack(fields: Fields, read: ReadNumbers, bands: Dimension, [lines, samples]: [number, number]) {
+function recordedStack(fields: Fields, read: ReadNumbers, bands: Dimension, [lines, samples]: [number, number]) {
   const recorded = fields.get('unblend axes');
-  const axes = recorded && readOwnAxes(decodeURIComponent(recorded), lines * samples);
+  const axes = recorded && readAxesRecord(decodeURIComponent(recorded), lines * samples);
   if (!axes || (samples > 1 && axes.at(-1)?.length !== samples) || plainField(fields, 'interleave') !== 'bil')
     return undefined;
   return stridedStack(read, samples > 1 ? storedAxes(fields, bands, axes) : [...axes, bands]);
@@ -182,7 +185,7 @@ export async function open(header: Bytes, file: Bytes, context: Context): Promis
   if (!context.axes) checkChannelCount(count);
   const names = listField(fields, 'band names');
   const stack: Stack = {
-    ...(ownStack(fields, read, bands, [lines, samples]) ??
+    ...(recordedStack(fields, read, bands, [lines, samples]) ??
       stridedStack(read, storedAxes(fields, bands, planeOf(fields, lines, samples)))),
     ...common,
     names: names?.length === count ? names : undefined,

@@ -9,7 +9,7 @@ import { groupsOf, type Series, unexplained } from './series.ts';
 import { shapedSeries } from './shaped.ts';
 
 /** Refuses the formats that are TIFF only on the outside, whose pages would give a preview or a jumble. */
-export async function refuseDisguised(first: Directory): Promise<void> {
+export async function refuseOtherFormats(first: Directory): Promise<void> {
   const description = await first.text('description');
   const tiled = first.count('tileWidth') > 0;
   const slide =

@@ -7,7 +7,7 @@ import { lookUp, maskOfAlpha } from '../../data/pixels.ts';
 import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import { type Colours, coloursOf } from './colours.ts';
-import { refuseDisguised, seriesIn } from './dialects.ts';
+import { refuseOtherFormats, seriesIn } from './dialects.ts';
 import { type Directory, directoriesOf } from './directory.ts';
 import { bandsOf, georeferenceOf, groundSpacing, noDataOf } from './geo.ts';
 import { arranged } from './layouts.ts';
@@ -97,7 +97,7 @@ function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, mask
 export async function open(file: Bytes, context: Context): Promise<Stack> {
   const directories: Directory[] = [];
   for await (const directory of directoriesOf(file)) {
-    if (directories.push(directory) === 1) await refuseDisguised(directory);
+    if (directories.push(directory) === 1) await refuseOtherFormats(directory);
   }
   const first = directories[0] ?? damaged('it has no pages');
   const all = await seriesIn(directories);

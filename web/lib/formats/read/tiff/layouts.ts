@@ -77,7 +77,7 @@ const clearlyCloser = 1.5;
 
 /**
  * Whether a cube's channels are its last axis. Its middle axis is a side of the picture either way, and the other
- * side is about as rough as that. Where the values do not tell, few pages are channels, and otherwise the user is asked.
+ * side is about as rough as that. Where the values do not report, few pages are channels, and otherwise the user is asked.
  */
 async function findChannelsLast(stack: Stack, several: boolean): Promise<boolean> {
   const [pages = 0, rows = 0, columns = 0] = lengthsOf([...stack.layers, ...stack.plane]);

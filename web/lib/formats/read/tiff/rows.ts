@@ -22,6 +22,9 @@ interface Span {
 /** Compressed data are fetched in pieces of about this size, each while the one before is unpacked. */
 const fetchBytes = 2 ** 23;
 
+/** Skipping up to this many bytes within a read is quicker than a second read. */
+const longestGap = 4096;
+
 function spansOf(page: Page, layer: number, top: number, rows: number): Span[] {
   const { segmentHeight, rowBytes } = page;
   const across = segmentsAcross(page);
@@ -105,7 +108,7 @@ export class RowReader {
       return span.length > 0 && !kept;
     });
     const fetch = (run: Span[]) => fetchRun(this.#file, page, run);
-    for await (const { run, start, bytes } of oneAhead(runsOf(wanted, 4096, fetchBytes), fetch)) {
+    for await (const { run, start, bytes } of oneAhead(runsOf(wanted, longestGap, fetchBytes), fetch)) {
       for (const span of run) {
         const stored = bytes.subarray(span.offset - start, endOf(span) - start);
         if (page.codec.unpack) await this.#unpack(page, span, stored, layers);

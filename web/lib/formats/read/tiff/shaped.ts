@@ -1,6 +1,8 @@
 // Arrays that Python's tifffile wrote. The first page of each gives its shape, and perhaps letters for its axes.
+
 import { sizeOf } from '../../../signals.ts';
 import { damaged } from '../../bytes/refusals.ts';
+import { fewChannels } from '../../data/array-axes.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import type { Directory } from './directory.ts';
 import { planeCount, type Series, unexplained } from './series.ts';
@@ -52,9 +54,6 @@ function named(axes: Dimension[], channelsElsewhere: boolean): Pick<Series, 'axe
     notes: shortest && open.length > 1 ? [guess] : [],
   };
 }
-
-/** An axis up to this long is rather the channels than the side of a picture. */
-const fewChannels = 16;
 
 /** Whether the last axes are y, x and channels: by their letters, or else because pages so narrow are no pictures. */
 function hasChannelsLast({ shape, letters }: Shaped): boolean {

@@ -13,10 +13,10 @@ import {
   channelByChannel,
   emptyRanges,
   floatsOf,
+  partOf,
   type Range,
   rangesOf,
   regionsOf,
-  share,
   type Writer,
   widen,
 } from '../blocks.ts';
@@ -62,7 +62,7 @@ function checkRange(channel: TypedArray): void {
 }
 
 /** The samples, with the channels of each plane one after another. It widens `ranges` as it goes. */
-async function* samplesOf(given: Source, ranges: Range[], tell: OnFraction): AsyncGenerator<Chunk> {
+async function* samplesOf(given: Source, ranges: Range[], report: OnFraction): AsyncGenerator<Chunk> {
   const read: Source['read'] = async (region) => {
     const block = await given.read(region);
     block.channels.forEach(checkRange);
@@ -76,7 +76,7 @@ async function* samplesOf(given: Source, ranges: Range[], tell: OnFraction): Asy
   const { planes, height, width } = geometryOf(source.description);
   if (regionsOf(source, 0, 1).length > 1) {
     for (let plane = 0; plane < planes; plane++) {
-      const progress = share(tell, plane / planes, (plane + 1) / planes);
+      const progress = partOf(report, plane / planes, (plane + 1) / planes);
       for await (const [c, part] of channelByChannel(source, Float32Array, progress, regionsOf(source, plane, 1))) {
         yield noted(c, part);
       }
@@ -84,7 +84,7 @@ async function* samplesOf(given: Source, ranges: Range[], tell: OnFraction): Asy
     return;
   }
   const size = 4 * height * width;
-  for await (const block of blocksOf(source, tell)) {
+  for await (const block of blocksOf(source, report)) {
     const channels = block.channels.map((_, c) => noted(c, floatsOf(block, c, Float32Array)));
     const starts = Array.from({ length: (channels[0]?.length ?? 0) / size }, (_, plane) => plane * size);
     yield joinBytes(starts.flatMap((start) => channels.map((bytes) => bytes.subarray(start, start + size))));
@@ -164,7 +164,7 @@ function sampledRanges(source: Source): Promise<Range[]> {
   return rangesOf(source, () => {}, sampled);
 }
 
-export const writeTiff: Writer = async (source, _options, tell) => {
+export const writeTiff: Writer = async (source, _options, report) => {
   const { description } = source;
   if (!isImage(description)) {
     cannotWrite('TIFF holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
@@ -205,7 +205,7 @@ export const writeTiff: Writer = async (source, _options, tell) => {
 
   async function* chunks(): AsyncGenerator<Chunk> {
     yield joinBytes([header, firstDirectory(start, nextAfter(0), offsetOfPage(pages))]);
-    yield* samplesOf(ordered, ranges, tell);
+    yield* samplesOf(ordered, ranges, report);
     if (metadataFirst) return;
     const later = Array.from({ length: pages - 1 }, (_, i) => laterDirectory(i + 1));
     yield joinBytes([...later, ...imagejBlocks(description, planes, ranges)]);
