@@ -32,8 +32,8 @@ export function Start() {
         </PickFiles>
         <p>or drop or paste them anywhere</p>
         <p class="muted">
-          One file with several channels, or one file for each. TIFF, OME, LSM, PNG, JPEG, ENVI, MATLAB, npy, CSV or
-          WAV.
+          One file with several channels, or one file for each. TIFF, OME, LSM, PNG, JPEG, ENVI, MATLAB, npy, CSV, xlsx,
+          JCAMP-DX, SPC, WDF, OPUS, Omnic, EDF or WAV.
         </p>
       </section>
       <BatchCard />

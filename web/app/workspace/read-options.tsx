@@ -121,6 +121,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
   const { origin, description, channelNames } = input;
   const { format, fileAxes = [], table, variables = [], variable = '', seriesCount } = description.metadata ?? {};
   const array = format === 'npy' || format === 'mat';
+  const spectrometer = ['jcamp', 'spc', 'wdf', 'omnic'].includes(format ?? '');
   const arrays = variables.map(({ name, shape }) => [name, `${name} (${shape.join(' × ')})`] as const);
   return (
     <>
@@ -130,7 +131,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
       </p>
       {arrays.length > 1 && (
         <Select
-          label="Variable"
+          label={format === 'xlsx' ? 'Sheet' : 'Variable'}
           value={variable}
           choices={arrays}
           onChange={(name) => reread(origin, { variable: name, axes: undefined })}
@@ -138,7 +139,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
       )}
       {seriesCount && (
         <NumberField
-          label={`Image, of ${seriesCount}`}
+          label={`${format === 'edf' ? 'Group of one sample rate' : 'Image'}, of ${seriesCount}`}
           value={(origin.read.series ?? Number.NaN) + 1}
           min={1}
           max={seriesCount}
@@ -146,7 +147,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
         />
       )}
       {fileAxes.length > 2 && <Axes origin={origin} axes={fileAxes} movable={array} />}
-      {array && fileAxes.length === 2 && (
+      {(array || spectrometer) && fileAxes.length === 2 && (
         <TableOption origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
       )}
       {table && (
