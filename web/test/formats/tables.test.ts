@@ -346,3 +346,9 @@ test('a channel is not left out because its neighbours have numbers in their nam
   const doses = ['blank', ...[1, 2, 5, 10, 20, 50, 100, 200].map(String)];
   expect((await read(joined([['nm', ...doses], ...many((t) => axis[t])]))).names).toEqual(doses);
 });
+
+test('a table with much text in another script is still text', async () => {
+  for (const start of ['# ', '#  ']) {
+    expect(valuesOf(await read(`${start}${'ёсэ'.repeat(1000)}\n${clean}`))).toEqual(channels);
+  }
+});

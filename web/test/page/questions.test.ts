@@ -27,6 +27,6 @@ test('the page asks whether a column is the axis, and the answer can be changed 
   await settled(page);
   await page.getByText('Axes and files').click();
   await expect(page.getByText(/The channels are/)).toContainText('Channel 3');
-  await page.getByLabel('The first column is the axis').check();
+  await page.getByLabel('The first column is the axis').click();
   await expect(page.getByText(/The channels are/)).not.toContainText('Channel 3');
 });

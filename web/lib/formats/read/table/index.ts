@@ -31,6 +31,9 @@ import { type Sheet, sheetOf } from './sheet.ts';
 /** A table is read as one string, and engines allow little more than this. */
 export const maxTableBytes = 500e6;
 
+/** The share of control characters beyond which a file is not text. Random bytes have about a tenth. */
+const mostControls = 0.02;
+
 /** Text that would pass for a table, and be misread as one. */
 const otherTexts: [RegExp, string][] = [
   [/^##TITLE\s*=.*^##JCAMP/ims, 'it is a JCAMP-DX file with other text ahead of ##TITLE. Take that out'],
@@ -43,8 +46,9 @@ const otherTexts: [RegExp, string][] = [
 async function checkIsTable(file: Bytes): Promise<void> {
   if (file.size === 0) unsupported('it is empty');
   const head = textOf(await readHead(file, 4096));
-  // Control characters, other than the blanks, escapes and end marks that text may hold.
-  if (head.replace(/\P{Cc}|[\s\cZ]/gu, '').length > head.length / 50) {
+  // ASCII's control characters, other than the blanks and the end mark that text may hold.
+  const controls = head.replace(/[ -\uffff\s\cZ]/g, '').length;
+  if (controls > mostControls * head.length) {
     unsupported(
       'it is neither text nor in a format that Unblend knows. Save a table as CSV, a ' +
         "MATLAB 4 file with save('-v7'), and give ENVI data together with their .hdr file",
