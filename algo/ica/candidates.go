@@ -107,7 +107,8 @@ func (r recording) try(c candidate, start Basis, x samples.Matrix, order int) (t
 	if err != nil {
 		return t, err
 	}
-	variances, _ := shareVariances(standardised(linalg.Mul(t.basis.Unmixing, x)), order)
+	y := standardised(linalg.Mul(t.basis.Unmixing, x))
+	variances, _ := fitModels(y, order).shareVariances(y)
 	if c.filtered {
 		r.restoreSlowPower(variances, t.basis)
 	}

@@ -26,12 +26,13 @@
 //
 // [Signals] is the whole path for a recording:
 //
-//  1. Shrink spikes, and make a copy without drift (recording.go).
-//  2. Count the sources: all dimensions, but for a floor of noise (count.go).
-//  3. Fit three candidates on half of the samples: the information as recorded, the information without drift, and the
-//     rate without drift (likelihood.go).
+//  1. Shrink spikes, and if the recording drifts, make a copy without that (recording.go).
+//  2. Count the sources: all dimensions, but for a floor of noise (reduce.go, count.go).
+//  3. Fit up to three candidates on half of the samples: the information as recorded, the information without drift, and the
+//     rate (candidates.go, likelihood.go).
 //  4. Choose one by the dependence that it leaves in the other half, and by its sampling error (choice.go).
 //  5. Fit that one on all the samples, and give each entry a standard error (ranges.go).
+//  6. If the recording was too long to hold, finish by a Newton step over all of it (long.go).
 //
 // # Other methods
 //

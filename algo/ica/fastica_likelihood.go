@@ -1,8 +1,6 @@
 package ica
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/internal/descent"
@@ -50,19 +48,11 @@ func (l fixedScores) maximise(b Basis, x samples.Reader) (_ Basis, converged boo
 // extend takes b from the likelihood's maximum over a subsample of the given size to that over all of x.
 // If the two are no further apart than chance makes them, one Newton step is enough, and x is read only once. Otherwise they are far.
 func (l fixedScores) extend(b Basis, x samples.Reader, size int) (_ Basis, converged, far bool, err error) {
-	n := len(l.scores)
-	w, gradient := linalg.Identity(n), make([]float64, n*n)
-	l.objective(b, x)(w.RawMatrix().Data, gradient)
-	step := slices.Clone(gradient)
-	l.precondition(step)
-	// By chance the distance is about χ² with n² degrees of freedom, which seldom passes twice its mean and a margin.
-	const margin = 20
-	distance := kernel.Dot(step, gradient) * float64(size)
-	if !(distance < float64(2*n*n+margin)) {
+	w, isNear := newtonStep(l.objective(b, x), l.precondition, len(l.scores), size)
+	if !isNear {
 		b, converged, err = l.maximise(b, x)
 		return b, converged, true, err
 	}
-	kernel.AddScaled(w.RawMatrix().Data, step, -1)
 	b, err = b.then(w)
 	return b, err == nil, false, err
 }

@@ -105,14 +105,18 @@ func (m *sourceModels) newWorkspace(x samples.Matrix) *workspace {
 }
 
 // objective is the mean negative log-likelihood of y as a function of a square matrix that is applied to it.
-// The matrix's diagonal only scales the sources, which the next round's densities undo, so its gradient is left at zero.
 func (m *sourceModels) objective(y samples.Matrix) descent.Objective {
 	n, room := len(y), m.newWorkspace(y)
-	unconstrained := likelihoodObjective(n, func(sums [][]float64, w *mat.Dense) (float64, int) {
+	return withFixedScales(n, likelihoodObjective(n, func(sums [][]float64, w *mat.Dense) (float64, int) {
 		return m.addScoreProducts(sums, linalg.Rows(w), y, room), len(y[0]) - m.order
-	})
+	}))
+}
+
+// withFixedScales returns f with no gradient on the diagonal of its n × n matrix. The diagonal only scales the sources,
+// which freshly fitted densities undo.
+func withFixedScales(n int, f descent.Objective) descent.Objective {
 	return func(entries, gradient []float64) float64 {
-		value := unconstrained(entries, gradient)
+		value := f(entries, gradient)
 		for i := range n {
 			gradient[i*n+i] = 0
 		}
@@ -159,13 +163,15 @@ func solvePairs(v []float64, n int, curvature func(i, j int) float64) {
 	}
 }
 
+// chanceGain is what fitting n sources gains by chance, in nats a sample: half a nat over all the samples for each free entry.
+func chanceGain(n, count int) float64 { return float64(n*(n-1)) / float64(2*count) }
+
 // maximiseLikelihood moves b to where the likelihood of x is greatest, for sources that are autoregressions of the given order.
 // It takes turns to fit the sources' models and to descend under them, until a round gains no more than chance would.
 func maximiseLikelihood(b Basis, x samples.Matrix, order, rounds int) (_ Basis, converged bool, err error) {
 	n, _ := b.Unmixing.Dims()
 	y := samples.NewMatrix(n, len(x[0]))
-	// Chance lets each of the n·(n − 1) free entries gain half a nat over all the samples.
-	chance := float64(n*(n-1)) / float64(2*len(x[0]))
+	chance := chanceGain(n, len(x[0]))
 	for range rounds {
 		kernel.Mul(y, linalg.Rows(b.Unmixing), x)
 		scales := standardise(y)

@@ -15,11 +15,11 @@ import (
 const openVariance = 0.5
 
 // shareVariances returns, at [i][j], the sampling variance of the share of source j that is left in output i. The outputs y
-// are standardised, and maximise the likelihood at the given order. It is the sandwich estimate over blocks of samples.
+// are standardised, and maximise the likelihood under m. It is the sandwich estimate over blocks of samples.
 // It also counts the outputs that cannot be told from some other: both look Gaussian, and their filters are alike.
-func shareVariances(y samples.Matrix, order int) (variances samples.Matrix, gaussians int) {
+func (m *sourceModels) shareVariances(y samples.Matrix) (variances samples.Matrix, gaussians int) {
 	n, count := y.Dims()
-	m := fitModels(y, order)
+	order := m.order
 	variances = samples.NewMatrix(n, n)
 	room, identity := m.newWorkspace(y), linalg.Rows(linalg.Identity(n))
 	for k := range blocks {

@@ -8,17 +8,18 @@ import (
 )
 
 const (
-	// A fit holds usualValues in memory, which gives a few sources about −55 dB. With many channels it holds
-	// samplesPerEntry for each entry of the unmixing matrix, the usual advice for EEG, but never more than mostValues.
-	usualValues, mostValues = 1 << 20, 1 << 22
-	samplesPerEntry         = 32
-	// A longer input is read in runs of so many neighbouring samples. The high-pass filter loses a sixteenth of each.
-	runLen = 4096
+	// A recording of up to wholeValues is fitted whole. Of a longer one, a fit holds usualValues in memory, which is near enough
+	// for one step over all the samples to finish it. With many channels it holds samplesPerEntry for each entry of the
+	// unmixing matrix, the usual advice for EEG, but never more than mostValues.
+	wholeValues, usualValues, mostValues = 1 << 20, 1 << 18, 1 << 22
+	samplesPerEntry                      = 32
+	// A long recording is read in runs of so many neighbouring samples. The high-pass filter loses an eighth of each.
+	runLen = 2048
 )
 
 // recording is the samples that a fit works on, in their order, centred, and with none missing.
 type recording struct {
-	// raw is as recorded, and filtered has no drift. filtered may be shorter.
+	// raw is as recorded. filtered is the same until filter takes out its drift, and then it is a little shorter.
 	raw, filtered samples.Matrix
 	// mean has one entry a channel.
 	mean []float64
@@ -26,50 +27,72 @@ type recording struct {
 	runs []int
 }
 
-// newRecording centres x in place, and filters each of its runs.
+// newRecording centres x in place.
 func newRecording(x samples.Matrix, runs []int) recording {
-	r := recording{raw: x, mean: linalg.Centre(x), runs: runs}
-	parts, start := make([]samples.Matrix, len(runs)), 0
-	for i, length := range runs {
-		parts[i] = highPass(x.Slice(start, start+length))
+	return recording{raw: x, filtered: x, mean: linalg.Centre(x), runs: runs}
+}
+
+// withSpikesShrunk is newRecording for x with its spikes shrunk. It leaves x as it is.
+func withSpikesShrunk(x samples.Matrix, runs []int) (r recording, spiked bool) {
+	found := findSpikes(x)
+	return newRecording(found.shrunk(x), runs), len(found) > 0
+}
+
+// filter takes the drift out of each run.
+func (r *recording) filter() {
+	parts, start := make([]samples.Matrix, len(r.runs)), 0
+	for i, length := range r.runs {
+		parts[i] = highPass(r.raw.Slice(start, start+length))
 		start += length
 	}
 	r.filtered = concatenate(parts)
 	linalg.Centre(r.filtered)
-	return r
 }
 
-// withSpikesShrunk is newRecording for x with its spikes shrunk. If it has any, x is left as it is.
-func withSpikesShrunk(x samples.Matrix, runs []int) (r recording, spiked bool) {
-	found := findSpikes(x)
-	if len(found) > 0 {
-		x = found.shrunk(x)
-	}
-	return newRecording(x, runs), len(found) > 0
+// selection is the samples of a recording that a fit holds in memory, none missing.
+type selection struct {
+	x samples.Matrix
+	// runs are the lengths of the stretches that were read in one piece.
+	runs []int
+	// isPart says that the recording has more runs than these.
+	isPart bool
 }
 
-// readRuns returns the samples of x that are not missing, or runs from all over it if it is too long to hold.
-// It returns the lengths of the runs too.
-func readRuns(x samples.Reader, rng *rand.Rand) (all samples.Matrix, runs []int) {
+// selectRuns returns all of x, or runs from all over it if it is long.
+func selectRuns(x samples.Reader, rng *rand.Rand) selection {
 	channels, count := x.Dims()
-	limit := max(min(max(usualValues/channels, samplesPerEntry*channels*channels), mostValues/channels), runLen)
-	if count > limit {
-		all = samples.NewMatrix(channels, limit)
-		stretch, filled := count/(limit/runLen), 0
-		for k := range limit / runLen {
-			run := all.Slice(filled, filled+runLen)
-			samples.ReadBlock(x, k*stretch+rng.IntN(stretch-runLen+1), run)
-			present := len(samples.Present(run)[0])
-			runs = append(runs, present)
-			filled += present
+	limit := max(min(max(usualValues/channels, samplesPerEntry*channels*channels), mostValues/channels), 2*runLen)
+	whole := max(limit, wholeValues/channels)
+	if count > whole {
+		starts := make([]int, limit/runLen)
+		stretch := count / len(starts)
+		for k := range starts {
+			starts[k] = k*stretch + rng.IntN(stretch-runLen+1)
 		}
-		// Where most samples are missing, as outside a small region, the runs would hold too few of the others.
-		if filled > limit/4 {
-			return all.Slice(0, filled), runs
+		// Where most samples are missing, as outside a small region, the runs hold too few of the others.
+		if s := (selection{isPart: true}).withRuns(x, starts); len(s.x[0]) > limit/4 {
+			return s
 		}
 	}
-	all = samples.Subsample(x, limit, rng)
-	return all, []int{len(all[0])}
+	all := samples.Subsample(x, whole, rng)
+	return selection{x: all, runs: []int{len(all[0])}}
+}
+
+// withRuns returns s followed by the runs of x that begin at starts.
+func (s selection) withRuns(x samples.Reader, starts []int) selection {
+	channels, count := x.Dims()
+	var parts []samples.Matrix
+	if s.x != nil {
+		parts = append(parts, s.x)
+	}
+	for _, start := range starts {
+		run := samples.NewMatrix(channels, min(runLen, count-start))
+		samples.ReadBlock(x, start, run)
+		run = samples.Present(run)
+		parts, s.runs = append(parts, run), append(s.runs, len(run[0]))
+	}
+	s.x = concatenate(parts)
+	return s
 }
 
 // concatenate returns the samples of the parts, one after another. It may share their memory.

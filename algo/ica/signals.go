@@ -1,7 +1,6 @@
 package ica
 
 import (
-	"cmp"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
@@ -45,43 +44,60 @@ type Separation struct {
 }
 
 // Signals separates the independent sources of a recording, whose samples are in the order of time.
-func Signals(x samples.Reader, settings Settings, rng *rand.Rand) (s Separation, err error) {
-	all, runs := readRuns(x, rng)
-	if err := checkLength(all, settings.Sources); err != nil {
-		return s, err
-	}
-	channels, spikedChannel := withSpikesShrunk(all, runs)
-	white, slow, err := channels.reduce(settings, &s.Count, rng)
+func Signals(x samples.Reader, settings Settings, rng *rand.Rand) (Separation, error) {
+	selected := selectRuns(x, rng)
+	reduced, err := reduce(x, &selected, settings, rng)
 	if err != nil {
-		return s, err
+		return Separation{}, err
 	}
+	s, models, err := reduced.separate(selected, settings.Objective, rng)
+	if err == nil && selected.isPart {
+		err = s.extend(x, models)
+	}
+	return s, err
+}
+
+// CountSignals returns the evidence on the number of sources in a recording, as Signals finds it.
+func CountSignals(x samples.Reader, rng *rand.Rand) (Count, error) {
+	selected := selectRuns(x, rng)
+	reduced, err := reduce(x, &selected, Settings{}, rng)
+	return reduced.count, err
+}
+
+// separate chooses a candidate for the objective, and fits it on the selected samples.
+func (reduced reduction) separate(selected selection, objective Objective, rng *rand.Rand) (s Separation, _ *sourceModels, err error) {
+	white := reduced.white
 	// A glitch that is modest in its channel may still rule a weak component, so spikes are looked for again.
-	r, spikedComponent := withSpikesShrunk(linalg.Mul(white.Unmixing, channels.raw), runs)
-	if slow != slowDrift {
-		r.filtered = r.raw
+	r, spiked := withSpikesShrunk(linalg.Mul(white.Unmixing, reduced.channels.raw), selected.runs)
+	if reduced.slow == slowDrift {
+		r.filter()
 	}
-	chosen, err := r.bestTrial(r.candidates(settings.Objective, slow), rng)
+	chosen, err := r.bestTrial(r.candidates(objective, reduced.slow), rng)
 	if err != nil {
-		return s, err
+		return s, nil, err
 	}
-	s.Objective, s.Filtered = chosen.objective, chosen.filtered
+	s.Objective, s.Filtered, s.Count = chosen.objective, chosen.filtered, reduced.count
 
 	fitted, order := r.view(chosen.candidate)
 	b, converged, err := maximiseLikelihood(chosen.basis, fitted, order, mostRounds)
 	if err != nil {
-		return s, err
+		return s, nil, err
 	}
 	b, s.Outputs = b.withUnitOutputs(fitted)
-	variances, gaussians := shareVariances(s.Outputs, order)
+	models := fitModels(s.Outputs, order)
+	variances, gaussians := models.shareVariances(s.Outputs)
 	widenTo(variances, b, chosen.basis, float64(chosen.samples)/float64(len(fitted[0])))
-	if spikedChannel || spikedComponent {
-		whole, _ := newRecording(linalg.Mul(white.Unmixing, all), runs).view(chosen.candidate)
-		b = sharpenBySpikes(b, whole, order, variances)
+	if spiked || reduced.spiked {
+		whole := newRecording(linalg.Mul(white.Unmixing, selected.x), selected.runs)
+		if chosen.filtered {
+			whole.filter()
+		}
+		b = sharpenBySpikes(b, whole.filtered, order, variances)
 	}
 
-	s.Basis = Basis{Mixing: product(white.Mixing, b.Mixing), Unmixing: product(b.Unmixing, white.Unmixing), Mean: channels.mean}
+	s.Basis = Basis{Mixing: product(white.Mixing, b.Mixing), Unmixing: product(b.Unmixing, white.Unmixing), Mean: reduced.channels.mean}
 	s.Converged, s.Gaussians, s.Errors = converged, gaussians, standardErrors(s.Mixing, variances)
-	return s, nil
+	return s, models, nil
 }
 
 // sharpenBySpikes refits b, which was fitted with spikes shrunk, on x, which has them whole. The peaks of a true source
@@ -103,61 +119,4 @@ func sharpenBySpikes(b Basis, x samples.Matrix, order int, variances samples.Mat
 		scales[i] = 1 / row[i]
 	}
 	return sharper.scaled(scales)
-}
-
-// CountSignals returns the evidence on the number of sources in a recording, as Signals finds it.
-func CountSignals(x samples.Reader, rng *rand.Rand) (c Count, err error) {
-	all, runs := readRuns(x, rng)
-	if err := checkLength(all, 0); err != nil {
-		return c, err
-	}
-	r, _ := withSpikesShrunk(all, runs)
-	_, _, err = r.reduce(Settings{}, &c, rng)
-	return c, err
-}
-
-// slowChange says what a recording's slow changes are.
-type slowChange int
-
-const (
-	noSlowChange slowChange = iota
-	// slowDrift lies under faster signals, and can be filtered out.
-	slowDrift
-	// slowSources are all that there is, apart from noise.
-	slowSources
-)
-
-// reduce counts the sources, and returns the principal components that hold them.
-func (r recording) reduce(settings Settings, count *Count, rng *rand.Rand) (white Basis, slow slowChange, err error) {
-	raw, err := eigenspectrumOf(r.raw)
-	if err != nil {
-		return white, slow, err
-	}
-	var filtered *eigenspectrum
-	if len(r.filtered[0]) < len(r.raw[0]) && drifts(raw.components) {
-		e, err := eigenspectrumOf(r.filtered)
-		if err != nil {
-			return white, slow, err
-		}
-		slow = slowSources
-		if e.holdsFastSignal(rng) {
-			slow, filtered = slowDrift, &e
-		}
-	}
-	*count = countSources(raw, filtered, settings.Sources, rng)
-	x, n := r.raw, min(count.Sources, cmp.Or(settings.MostSources, count.Sources))
-	if count.BeyondDrift {
-		x = r.filtered
-	}
-	if settings.Sources == 0 && n == len(raw.variances) && len(x) <= cmp.Or(settings.MostSources, len(x)) {
-		// With no floor all dimensions are kept, even those of channels in units too small to show beside the others.
-		n = 0
-	}
-	white, err = whiten(x, n)
-	if err != nil {
-		return white, slow, err
-	}
-	_, n = white.Mixing.Dims()
-	count.Sources = max(count.Sources, n)
-	return white, slow, nil
 }

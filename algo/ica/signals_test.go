@@ -218,12 +218,31 @@ func TestCountLeavesOutOnlyNoise(t *testing.T) {
 	}
 }
 
+// The runs that are held in memory give about −43 dB.
 func TestSignalsHasTheAccuracyOfALongRecording(t *testing.T) {
-	rng := synth.Rand(2)
-	sources := autoregressions(500_000, synth.Laplace(rng), 0.8, 0.3, 0)
-	clean := mixed(sources, rng)
-	if got := errorOf(separateSignals(t, withDrift(clean, 20, rng)).Basis, clean, sources); got > -48 {
-		t.Errorf("%.1f dB", got)
+	for _, drift := range []float64{0, 20} {
+		rng := synth.Rand(2)
+		sources := autoregressions(300_000, synth.Laplace(rng), 0.3, 0.2, 0.1, 0, 0, -0.1)
+		clean := mixed(sources, rng)
+		x := withDrift(clean, drift, rng)
+		x[1][123_456] = 1e12
+		if got := errorOf(separateSignals(t, x).Basis, clean, sources); got > -47 {
+			t.Errorf("drift %g: %.1f dB", drift, got)
+		}
+	}
+}
+
+func TestSignalsFindsASourceThatSoundsOnceInALongRecording(t *testing.T) {
+	for seed := range uint64(4) {
+		rng := synth.Rand(seed)
+		sources := append(synth.Fill(2, 300_000, synth.Laplace(rng)), make([]float64, 300_000))
+		copy(sources[2][rng.IntN(290_000):], synth.Fill(1, 1500, rng.NormFloat64)[0])
+		clean := synth.Mix(synth.GaussianMixing(6, 3, rng), sources)
+		x := samples.ReadAll(clean)
+		synth.AddNoise(x, 40, rng)
+		if s := separateSignals(t, x); s.Count.Sources != 3 || errorOf(s.Basis, clean, sources) > -20 {
+			t.Errorf("seed %d: %d sources, %.1f dB", seed, s.Count.Sources, errorOf(s.Basis, clean, sources))
+		}
 	}
 }
 

@@ -23,7 +23,8 @@ const (
 // to n dimensions, and finds the rotation that leaves the least sum of squares off the diagonals of its lagged covariances.
 // alike counts the outputs whose autocorrelations cannot be told from another's: those may still be mixed.
 func SOBI(x samples.Reader, n int, rng *rand.Rand) (r Result, alike int, err error) {
-	recorded, _ := withSpikesShrunk(readRuns(x, rng))
+	selected := selectRuns(x, rng)
+	recorded, _ := withSpikesShrunk(selected.x, selected.runs)
 	r, alike, err = sobi(recorded.raw, n)
 	r.Mean = recorded.mean
 	return r, alike, err
