@@ -79,7 +79,11 @@ func (reduced reduction) separate(selected selection, objective Objective, rng *
 	s.Objective, s.Filtered, s.Count = chosen.objective, chosen.filtered, reduced.count
 
 	fitted, order := r.view(chosen.candidate)
-	b, converged, err := maximiseLikelihood(chosen.basis, fitted, order, mostRounds)
+	start := chosen.basis
+	if order == 0 && len(fitted[0]) <= 2*firstSubsample(len(fitted)) {
+		start = smoothStart(start, fitted)
+	}
+	b, converged, err := maximiseLikelihood(start, fitted, order, mostRounds)
 	if err != nil {
 		return s, nil, err
 	}
@@ -98,6 +102,18 @@ func (reduced reduction) separate(selected selection, objective Objective, rng *
 	s.Basis = Basis{Mixing: product(white.Mixing, b.Mixing), Unmixing: product(b.Unmixing, white.Unmixing), Mean: reduced.channels.mean}
 	s.Converged, s.Gaussians, s.Errors = converged, gaussians, standardErrors(s.Mixing, variances)
 	return s, models, nil
+}
+
+// smoothStart moves b to the maximum of the likelihood of the centred x under FastICA's simple scores.
+// On a short recording the adaptive densities of a trial follow the chance of its half, and would hold b at a shallow maximum.
+func smoothStart(b Basis, x samples.Matrix) Basis {
+	scaled, y := b.withUnitOutputs(x)
+	scaled.Mean = make([]float64, len(x))
+	moved, _, err := fitScores(y).maximise(scaled, x)
+	if err != nil {
+		return b
+	}
+	return moved
 }
 
 // sharpenBySpikes refits b, which was fitted with spikes shrunk, on x, which has them whole. The peaks of a true source
