@@ -120,7 +120,7 @@ func (r recording) try(c candidate, start Basis, x samples.Matrix, order int) (t
 // A share of a slow source, which the filter weakens, is larger than it looks.
 func (r recording) restoreSlowPower(variances samples.Matrix, b Basis) {
 	inverseSizes := func(x samples.Matrix) []float64 {
-		return standardise(linalg.Mul(b.Unmixing, evenSubsample(x, pairSamples)))
+		return standardise(linalg.Mul(b.Unmixing, samples.EvenSubsample(x, pairSamples)))
 	}
 	gains := floats.DivTo(make([]float64, len(variances)), inverseSizes(r.filtered), inverseSizes(r.raw))
 	for i, row := range variances {
@@ -134,6 +134,6 @@ func (r recording) restoreSlowPower(variances samples.Matrix, b Basis) {
 // startingBasis returns FastICA's estimate from a subsample of x, which has as many channels as sources.
 // Adaptive densities fit whatever they are given, so they need a start that is near independent sources.
 func startingBasis(x samples.Matrix, rng *rand.Rand) (Basis, error) {
-	r, _, err := fitSubsample(evenSubsample(x, firstSubsample(len(x))), len(x), rng)
+	r, _, err := fitSubsample(samples.EvenSubsample(x, firstSubsample(len(x))), len(x), rng)
 	return r.Basis, err
 }

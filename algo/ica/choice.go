@@ -80,7 +80,7 @@ func (t *trial) judge(heldOut samples.Matrix) error {
 	if err != nil {
 		return err
 	}
-	pairs := pairDependence(linalg.Mul(whitening, evenSubsample(y, pairSamples)))
+	pairs := pairDependence(linalg.Mul(whitening, samples.EvenSubsample(y, pairSamples)))
 	t.nonlinear = 2 * total(pairs) / float64(len(y))
 	return nil
 }

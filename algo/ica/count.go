@@ -87,7 +87,7 @@ func isGaussianAfter(y samples.Matrix, n int, rng *rand.Rand) bool {
 		return false
 	}
 	searched := min(len(y)-n, searchedFloor)
-	x := evenSubsample(y[:n+searched], firstSubsample(n+searched))
+	x := samples.EvenSubsample(y[:n+searched], firstSubsample(n+searched))
 	b, err := fixedPoint(x, len(x), dampedAfter, rng)
 	// A search of several Gaussians may find one or two that look otherwise.
 	return err == nil && Gaussians(linalg.Mul(b.Unmixing, x)) >= max(searched/2, min(searched, 2))
@@ -115,7 +115,7 @@ func (e eigenspectrum) holdsFastSignal(rng *rand.Rand) bool {
 			fast = append(fast, e.components[i])
 		}
 	}
-	return fast != nil && !(isWhite(fast) && isGaussianAfter(fast, 0, rng))
+	return fast != nil && (!isWhite(fast) || !isGaussianAfter(fast, 0, rng))
 }
 
 // isWhite reports whether no row of the centred y is correlated with its own next few samples.

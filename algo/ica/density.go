@@ -111,7 +111,7 @@ func locate(u float64) (cell int, t float64) {
 }
 
 func medianAndWidth(y []float64) (median, width float64) {
-	deviations := evenSubsample(samples.Matrix{y}, quantileSamples)[0]
+	deviations := samples.EvenSubsample(samples.Matrix{y}, quantileSamples)[0]
 	median = samples.Quantile(deviations, 0.5)
 	for i, v := range deviations {
 		deviations[i] = math.Abs(v - median)

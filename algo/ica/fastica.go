@@ -6,6 +6,7 @@ import (
 
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 // Result is a linear separation.
@@ -44,7 +45,7 @@ func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 	for limit := first; ; limit *= subsampleGrowth {
 		subsample := samples.Subsample(x, limit, rng)
 		size := len(subsample[0])
-		ordinary := findSpikes(subsample).without(subsample)
+		ordinary := survey.FindSpikes(subsample).Without(subsample)
 		r, l, err := fitSubsample(subsample, n, rng)
 
 		whole := size < limit || limit == count
@@ -70,7 +71,7 @@ func despiteSpikes(r Result, ordinary samples.Matrix, rng *rand.Rand) Result {
 	if len(ordinary[0]) == 0 {
 		return r
 	}
-	few := evenSubsample(ordinary, pairSamples)
+	few := samples.EvenSubsample(ordinary, pairSamples)
 	worst := func(b Basis) float64 {
 		return slices.Max(slices.Concat(pairDependence(standardised(b.Components(few)))...))
 	}

@@ -87,5 +87,5 @@ func (s score) scaleCurvature(y, room []float64) float64 {
 // roughMedian is good to a tenth of a standard deviation, which is enough to place a soft sign.
 func roughMedian(y []float64) float64 {
 	const enough = 127
-	return samples.Quantile(evenSubsample(samples.Matrix{y}, enough)[0], 0.5)
+	return samples.Quantile(samples.EvenSubsample(samples.Matrix{y}, enough)[0], 0.5)
 }

@@ -29,7 +29,7 @@ const (
 // or nil if that gains nothing. The fixed-point iteration sees one feature of a distribution, and stops on mixtures of
 // sources that differ from a Gaussian in others, such as skewed ones with two modes.
 func rotatePairs(y samples.Matrix) *mat.Dense {
-	y = evenSubsample(y, pairSamples)
+	y = samples.EvenSubsample(y, pairSamples)
 	n, count := y.Dims()
 	rotation, rotated := linalg.Identity(n), false
 	dependence := slices.Concat(pairDependence(y)...)
@@ -65,15 +65,6 @@ func rotatePairs(y samples.Matrix) *mat.Dense {
 // isClearDependence reports whether a pair's dependence in so many samples is neither slight nor chance.
 func isClearDependence(dependence float64, count int) bool {
 	return dependence > slightDependence+chanceDependence/float64(count)
-}
-
-// evenSubsample returns a copy of up to limit evenly spaced samples of x.
-func evenSubsample(x samples.Matrix, limit int) samples.Matrix {
-	places := make([]int, min(len(x[0]), limit))
-	for i := range places {
-		places[i] = i * len(x[0]) / len(places)
-	}
-	return x.Gather(places)
 }
 
 // nongaussianity sums the logarithms of the sources' Fisher information. Mixing independent sources lowers it.

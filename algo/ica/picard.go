@@ -36,7 +36,7 @@ func Picard(x samples.Matrix, n int, start *mat.Dense, rng *rand.Rand) (r Result
 	if err != nil {
 		return r, err
 	}
-	r.Gaussians = Gaussians(linalg.Mul(b.Unmixing, evenSubsample(z, spectrumSamples)))
+	r.Gaussians = Gaussians(linalg.Mul(b.Unmixing, samples.EvenSubsample(z, spectrumSamples)))
 	r.Basis, err = white.then(b.Unmixing)
 	return r, err
 }

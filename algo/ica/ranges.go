@@ -37,7 +37,7 @@ func (m *sourceModels) shareVariances(y samples.Matrix) (variances samples.Matri
 	gaussian, errors, scratch := make([]bool, n), samples.NewMatrix(1, count-order), make([]float64, count-order)
 	for i, row := range y {
 		m.filters[i].apply(errors[0], row)
-		few := standardised(evenSubsample(errors, spectrumSamples))[0]
+		few := standardised(samples.EvenSubsample(errors, spectrumSamples))[0]
 		gaussian[i] = fitScore(few, scratch[:len(few)]).looksGaussian(few, n)
 	}
 	for i := range n {

@@ -5,6 +5,7 @@ import (
 
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 const (
@@ -34,8 +35,8 @@ func newRecording(x samples.Matrix, runs []int) recording {
 
 // withSpikesShrunk is newRecording for x with its spikes shrunk. It leaves x as it is.
 func withSpikesShrunk(x samples.Matrix, runs []int) (r recording, spiked bool) {
-	found := findSpikes(x)
-	return newRecording(found.shrunk(x), runs), len(found) > 0
+	found := survey.FindSpikes(x)
+	return newRecording(found.Shrunk(x), runs), len(found) > 0
 }
 
 // filter takes the drift out of each run.

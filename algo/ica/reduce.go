@@ -80,6 +80,7 @@ func reduceSelected(selected selection, settings Settings, rng *rand.Rand) (r re
 // examineSlowChange sets r.slow. If that is drift, it returns the principal components of the channels without it.
 func (r *reduction) examineSlowChange(raw eigenspectrum, rng *rand.Rand) (*eigenspectrum, error) {
 	if len(r.channels.raw[0]) < leastTrialSamples || !drifts(raw.components) {
+		r.slow = noSlowChange
 		return nil, nil
 	}
 	r.channels.filter()

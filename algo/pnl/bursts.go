@@ -23,13 +23,13 @@ const burstShare = 0.01
 func isolation(y samples.Matrix) float64 {
 	sizes, least := samples.ReadAll(y), math.Inf(1)
 	for _, row := range sizes {
-		median := samples.Quantile(evenSubsample(row), 0.5)
+		median := samples.Quantile(subsampleOf(row), 0.5)
 		for t, v := range row {
 			row[t] = math.Abs(v - median)
 		}
 	}
 	for k, row := range sizes {
-		level, usual := samples.Quantile(row, 1-burstShare), samples.Quantile(evenSubsample(row), 0.5)
+		level, usual := samples.Quantile(row, 1-burstShare), samples.Quantile(subsampleOf(row), 0.5)
 		loud := sizes.Where(func(t int) bool { return row[t] >= level })
 		height := samples.Quantile(loud[k], 0.5)
 		for _, other := range slices.Concat(loud[:k], loud[k+1:]) {

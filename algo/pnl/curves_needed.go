@@ -95,9 +95,9 @@ func (f *fitter) linearDependenceIsReal(s separator, left, linear dependence) bo
 
 // likelihoodShowsCurves reports whether the curves of s raise the likelihood well beyond chance. That shows slighter curves
 // than the test does. It can be trusted where the sources are generalised Gaussians, unless a curve was free to make them so,
-// or the outputs are other sources altogether.
+// there is a second separation, or the outputs are other sources altogether.
 func (f *fitter) likelihoodShowsCurves(s separator, m measure, left dependence) bool {
-	if f.settings.Unasked || !m.parametric || left.clear() {
+	if f.settings.Unasked || f.ambiguous || !m.parametric || left.clear() {
 		return false
 	}
 	l, line := f.all, f.all.straight(f.linear)

@@ -62,7 +62,7 @@ func dependentBeyondAutocorrelation(y samples.Matrix) bool {
 // test see the bulk of a row whose variance lies in a few samples, as it does behind an exponential curve.
 func Bound(y samples.Matrix) samples.Matrix {
 	for _, row := range y {
-		few := evenSubsample(row)
+		few := subsampleOf(row)
 		median, spread := samples.Quantile(few, 0.5), 0.0
 		for _, v := range few {
 			spread += math.Abs(v-median) / float64(len(few))
@@ -72,11 +72,7 @@ func Bound(y samples.Matrix) samples.Matrix {
 	return y
 }
 
-// evenSubsample returns a few values from all over row.
-func evenSubsample(row []float64) []float64 {
-	few := make([]float64, min(len(row), quantileSamples))
-	for i := range few {
-		few[i] = row[i*len(row)/len(few)]
-	}
-	return few
+// subsampleOf returns a few values from all over row.
+func subsampleOf(row []float64) []float64 {
+	return samples.EvenSubsample(samples.Matrix{row}, quantileSamples)[0]
 }

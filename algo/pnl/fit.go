@@ -55,7 +55,7 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 	_, n := linear.Dims()
 	if count := len(x[0]); count < LeastSamples(n) {
 		return r, fault.New(fault.TooFewSamples,
-			"%d samples are too few to learn the curves of %d sources. Give at least %d, or use the method 'fastica'.", count, n, LeastSamples(n))
+			"%d samples are too few to learn the curves of %d sources. Give at least %d, or use another method.", count, n, LeastSamples(n))
 	}
 	chosen := spanningChannels(x, linear)
 	f := fitter{settings: settings, rng: rng}

@@ -31,7 +31,7 @@ type refined struct {
 // Two sources can have a second separation, as sine waves and exponential sources do, and the search may find it first.
 // Unless the outputs are symmetric generalised Gaussians, which have none, the search therefore goes on.
 func (f *fitter) refineBest(minima []minimum) (best refined, ambiguous bool) {
-	best = f.refine(minima[0].separator.clone())
+	best = f.refine(minima[0].clone())
 	if len(f.x) > 2 || (best.measure.parametric && !best.measure.skewed) {
 		best = f.debias(best)
 		if best.dependence.pValue <= strictLevel && len(minima) > 1 {

@@ -19,7 +19,7 @@ const (
 func withoutRest(x samples.Matrix) samples.Matrix {
 	medians := make([]float64, len(x))
 	for c, row := range x {
-		medians[c] = samples.Quantile(evenSubsample(row), 0.5)
+		medians[c] = samples.Quantile(subsampleOf(row), 0.5)
 	}
 	moving := func(t int) bool {
 		for c, row := range x {

@@ -105,3 +105,12 @@ func SubsampleRuns(r Reader, limit int, rng *rand.Rand) Matrix {
 	}
 	return subsample
 }
+
+// EvenSubsample returns a copy of up to limit evenly spaced samples of m.
+func EvenSubsample(m Matrix, limit int) Matrix {
+	places := make([]int, min(len(m[0]), limit))
+	for i := range places {
+		places[i] = i * len(m[0]) / len(places)
+	}
+	return m.Gather(places)
+}

@@ -22,7 +22,7 @@ var pnlMethod = Method{
 func fitPNL(p *problem) (*solution, error) {
 	if p.options.Transfer != Linear {
 		return nil, fault.New(fault.BadOption,
-			"The method 'pnl' learns each channel's curve, so it takes no transfer. Leave out the option 'transfer', or use the method 'fastica'.")
+			"Post-nonlinear separation learns each channel's curve, so it takes no transfer. Use the linear transfer, or another method.")
 	}
 	n, err := p.independentCount()
 	if err != nil {
@@ -30,7 +30,7 @@ func fitPNL(p *problem) (*solution, error) {
 	}
 	if n == 1 {
 		return nil, fault.New(fault.RankDeficient,
-			"Curves are learnt from the independence of two sources or more, and there is only one. Ask for more sources, or use the method 'fastica'.")
+			"Curves are learnt from the independence of two sources or more, and there is only one. Ask for more sources, or use another method.")
 	}
 	settings := pnl.Settings{Criterion: pnl.Criterion(p.options.Criterion)}
 	if fewer, ok := p.fewerSources(n, settings); ok {
@@ -59,6 +59,7 @@ func (p *problem) fewerSources(counted int, settings pnl.Settings) (found pnl.Re
 	if p.options.Sources > 0 || counted < 3 || len(p.kept) > mostRecounted || len(p.subsample[0]) < pnl.LeastSamples(2) {
 		return found, false
 	}
+	// A bound on the count may be one too low, so it and the next are tried.
 	fewest := max(pnl.FewestSources(p.subsample, p.rng), 2)
 	for n := fewest; n < min(fewest+2, counted); n++ {
 		linear, err := p.linearICA(n)

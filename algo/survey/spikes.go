@@ -1,4 +1,4 @@
-package ica
+package survey
 
 import (
 	"math"
@@ -11,25 +11,26 @@ import (
 const (
 	// Spikes are rarer than this share of a channel's samples, on either side.
 	spikeShare = 0.005
+	// They lie further than so many spans of the others from the middle of that span. For a Gaussian that is 8 standard deviations.
+	spikeReach = 1.5
 	// spikeSamples are enough to find the quantiles at that share.
 	spikeSamples = 2048
 )
 
-// spikes are the samples that lie far beyond the ordinary values of some channel. They may be a sensor's glitches, a few of which
+// Spikes are the samples that lie far beyond the ordinary values of some channel. They may be a sensor's glitches, a few of which
 // can ruin a fit, or the peaks of a rare source, which show its column better than all the other samples do.
 // They map the place of each to the factor that would bring it back to the edge of those values.
-type spikes map[int]float64
+type Spikes map[int]float64
 
-// findSpikes takes the span of the middle 99% of each channel of x for ordinary, and as much again on either side.
-// For a Gaussian that is 8 standard deviations.
-func findSpikes(x samples.Matrix) spikes {
-	found := spikes{}
+// FindSpikes returns the spikes of x, which has no missing sample.
+func FindSpikes(x samples.Matrix) Spikes {
+	found := Spikes{}
 	if len(x[0]) == 0 {
 		return found
 	}
-	for c, few := range evenSubsample(x, spikeSamples) {
+	for c, few := range samples.EvenSubsample(x, spikeSamples) {
 		low, high := samples.Quantile(few, spikeShare), samples.Quantile(few, 1-spikeShare)
-		middle, reach := (low+high)/2, 1.5*(high-low)
+		middle, reach := (low+high)/2, spikeReach*(high-low)
 		least, most := kernel.Range(x[c])
 		// A channel that rests but for rare events has no ordinary span, and those events are all that it holds.
 		if reach == 0 || max(middle-least, most-middle) <= reach {
@@ -47,8 +48,8 @@ func findSpikes(x samples.Matrix) spikes {
 	return found
 }
 
-// without returns a copy of the samples of x that are not spikes.
-func (s spikes) without(x samples.Matrix) samples.Matrix {
+// Without returns a copy of the samples of x that are not spikes.
+func (s Spikes) Without(x samples.Matrix) samples.Matrix {
 	spiked := make([]bool, len(x[0]))
 	for t := range s {
 		spiked[t] = true
@@ -56,9 +57,9 @@ func (s spikes) without(x samples.Matrix) samples.Matrix {
 	return x.Where(func(t int) bool { return !spiked[t] })
 }
 
-// shrunk returns a copy of x with each spike moved straight towards the mean of the other samples, by its factor.
+// Shrunk returns a copy of x with each spike moved straight towards the mean of the other samples, by its factor.
 // A spike keeps its direction and its place in time.
-func (s spikes) shrunk(x samples.Matrix) samples.Matrix {
+func (s Spikes) Shrunk(x samples.Matrix) samples.Matrix {
 	shrunk := make(samples.Matrix, len(x))
 	for c, row := range x {
 		shrunk[c] = slices.Clone(row)
