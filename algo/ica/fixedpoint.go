@@ -47,7 +47,8 @@ func fixedPointRotation(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense
 				kernel.AddScaled(row, from[i], kernel.Dot(row, from[i]))
 			}
 		}
-		if w, err = orthogonalise(next); err == nil && step > 1 && largestTurn(from, linalg.Rows(w)) < settledTurn {
+		w, err = orthogonalise(next)
+		if err == nil && step > 1 && largestTurn(from, linalg.Rows(w)) < settledTurn {
 			break
 		}
 	}
