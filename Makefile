@@ -28,7 +28,13 @@ test-wasm:
 
 test-web: build scripts
 	sh web/harness/install-browser.sh
+	sh web/harness/install-drivers.sh
 	npx playwright test
+
+# WebKit's driver has no headless mode, so it gets a virtual display.
+test-webkit: build
+	sh web/harness/install-drivers.sh webkit
+	CI=1 UNBLEND_BROWSERS=webkit xvfb-run -a -s '-screen 0 1600x1200x24' npx playwright test web/test/browsers --workers=1
 
 lint: build lint-python $(GOLANGCI)
 	$(TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/... ./web/bench/native
