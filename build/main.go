@@ -10,17 +10,18 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 )
 
 func main() {
 	library := []func() error{generateTypes, compileModule, bundleWorkers, bundleLibrary}
 	steps, ok := map[string][]func() error{
-		"[]":        append(library, declareTypes, bundleSite, writeNotices),
-		"[library]": library,
-		"[site]":    {bundleSite},
-		"[scripts]": {bundleScripts},
-		"[serve]":   {serveSite},
-	}[fmt.Sprint(os.Args[1:])]
+		"":        append(library, declareTypes, bundleSite, writeNotices),
+		"library": library,
+		"site":    {bundleSite},
+		"scripts": {bundleScripts},
+		"serve":   {serveSite},
+	}[strings.Join(os.Args[1:], " ")]
 	if !ok {
 		fmt.Fprintln(os.Stderr, "usage: go run ./build [library | site | scripts | serve]")
 		os.Exit(2)

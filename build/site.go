@@ -89,7 +89,7 @@ func (site files) addPage(libraryFolder string) error {
 	return err
 }
 
-// withoutEmbeddedCopies empties the library's own copies of the files that the site serves.
+// withoutEmbeddedCopies leaves the library's embedded workers and module out of the page, since the site serves them as files.
 var withoutEmbeddedCopies = api.Plugin{Name: "without-embedded-copies", Setup: func(build api.PluginBuild) {
 	build.OnLoad(api.OnLoadOptions{Filter: `generated.embedded-`}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
 		return api.OnLoadResult{Contents: new("export default ''")}, nil

@@ -18,7 +18,7 @@ import (
 	"unblend/algo/separate"
 )
 
-// generateTypes writes the TypeScript twins of Go's options and results, and the tables of methods and kinds.
+// generateTypes writes the TypeScript equivalents of Go's options and results, and the tables of methods and kinds.
 //
 // Every exported struct with JSON tags in a package of algo, other than the internal ones, is translated, with the types that it
 // names. A string type with constants becomes a union. A "//ts:name X" line in a type's comment renames it.
@@ -126,7 +126,7 @@ func docComment(doc *ast.CommentGroup, indent string) string {
 func (t *translator) declare(key string) string {
 	g, ok := t.types[key]
 	if !ok {
-		t.err = fmt.Errorf("the type %s has no TypeScript twin", key)
+		t.err = fmt.Errorf("the type %s has no TypeScript equivalent", key)
 		return "never"
 	}
 	if g.spec.Assign.IsValid() {
@@ -186,7 +186,7 @@ func (t *translator) translate(pkg string, expression ast.Expr) string {
 		}
 		return strings.Join(members, " | ")
 	}
-	t.err = fmt.Errorf("a type in package %s has no TypeScript twin: %T", pkg, expression)
+	t.err = fmt.Errorf("a type in package %s has no TypeScript equivalent: %T", pkg, expression)
 	return "never"
 }
 

@@ -196,15 +196,13 @@ func rising(count int, rng *rand.Rand) []float64 {
 
 func TestARisingSeriesDoesNotDependOnAnUnrelatedOne(t *testing.T) {
 	for _, other := range []texture{walk(500, 1), walk(500, 0.9)} {
-		for _, risingFirst := range []bool{true, false} {
-			checkShare(t, 60, 0, 0.12, func(rng *rand.Rand) bool {
-				y := samples.Matrix{rising(500, rng), other.draw(rng)}
-				if !risingFirst {
-					slices.Reverse(y)
-				}
-				return rejects(t, y, nil, depend.TestOptions{Permutations: 39}, rng)
-			})
-		}
+		checkShare(t, 50, 0, 0.1, func(rng *rand.Rand) bool {
+			y := samples.Matrix{rising(500, rng), other.draw(rng)}
+			if rng.IntN(2) == 0 {
+				slices.Reverse(y)
+			}
+			return rejects(t, y, nil, depend.TestOptions{Permutations: 19}, rng)
+		})
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package vec is a vector of two float64 lanes: a SIMD register in WebAssembly, and a plain struct elsewhere.
 //
-// The plain twin lists the methods that kernels may use. It leaves out MulAdd, IfElse and Masked, which are not
+// The plain version lists the methods that kernels may use. It leaves out MulAdd, IfElse and Masked, which are not
 // inlined through the alias and so cost ten times as much: write a.Mul(b).Add(c) and Select.
 // Min and Max cost several instructions on x86; a comparison and Select are cheaper.
 package vec
