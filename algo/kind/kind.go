@@ -9,6 +9,7 @@ import (
 
 	"unblend/algo/fault"
 	"unblend/algo/model"
+	"unblend/algo/survey"
 )
 
 // Kind is a kind of data.
@@ -38,18 +39,66 @@ type Traits struct {
 	Transfer model.Transfer `json:"transfer"`
 	// Source is what one of its sources is called.
 	Source string `json:"source"`
+	// Priors are what a fit of nonnegative sources may assume.
+	Priors Priors `json:"-"`
 }
+
+// Priors are what may be assumed about nonnegative sources of one kind.
+type Priors struct {
+	survey.Priors
+	// NonnegativeMixing says that no source takes light from a channel, if the data are nowhere negative.
+	NonnegativeMixing bool
+	// EitherSide says that the data are a table, in which either the spectra or the amounts may hold the zeros.
+	EitherSide bool
+	// TwoStains says that a colour picture has two stains unless a third is proved, and that ink and folds are none.
+	TwoStains bool
+	// Layers says that each source is a picture with edges of its own. Faint ones that share them are one layer's variation.
+	Layers bool
+	// Blur is the width, in pixels, over which a source may be spread in the other channels.
+	Blur int
+	// Candidates names the methods that are tried, from the strongest assumption to the weakest.
+	Candidates []string
+}
+
+// The faintest components that count as sources where no noise floor tells. See survey.Priors.
+const (
+	// A detector's nonlinearity, or a dye's shifts of spectrum, make patterns up to about faintestDye.
+	faintestDye = 0.06
+	// A material varies by about faintestMaterial in the field, and a compound with temperature and baseline.
+	faintestMaterial = 0.02
+)
+
+// paperBlur is how far paper spreads the light from its other side, in the pixels of a usual scan.
+const paperBlur = 4
 
 // Table has one row for each kind.
 var Table = []Traits{
-	{Name: Fluorescence, Label: "Fluorescence", Transfer: model.Linear, Source: "dye"},
-	{Name: Stains, Label: "Stained slide", Transfer: model.Absorbance, Source: "stain"},
-	{Name: SpectralImage, Label: "Spectral image", Transfer: model.Linear, Source: "material"},
-	{Name: Spectra, Label: "Spectra", Transfer: model.Linear, Source: "compound"},
+	{Name: Fluorescence, Label: "Fluorescence", Transfer: model.Linear, Source: "dye", Priors: Priors{
+		Priors:            survey.Priors{Background: true, OwnChannels: true, Faintest: faintestDye},
+		NonnegativeMixing: true, Candidates: []string{"leaks", "cone", "picard"},
+	}},
+	{Name: Stains, Label: "Stained slide", Transfer: model.Absorbance, Source: "stain", Priors: Priors{
+		Priors:            survey.Priors{Faintest: faintestMaterial},
+		NonnegativeMixing: true, TwoStains: true, Candidates: []string{"cone", "macenko"},
+	}},
+	{Name: SpectralImage, Label: "Spectral image", Transfer: model.Linear, Source: "material", Priors: Priors{
+		Priors:            survey.Priors{Faintest: faintestMaterial},
+		NonnegativeMixing: true, Candidates: []string{"nfindr"},
+	}},
+	{Name: Spectra, Label: "Spectra", Transfer: model.Linear, Source: "compound", Priors: Priors{
+		Priors:            survey.Priors{Faintest: faintestMaterial},
+		NonnegativeMixing: true, EitherSide: true,
+	}},
 	{Name: Signals, Label: "Signals", Transfer: model.Linear, Source: "source"},
-	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer"},
-	{Name: Page, Label: "Two sides of a page", Transfer: model.Absorbance, Source: "side"},
-	{Name: Pictures, Label: "Mixed pictures", Transfer: model.Linear, Source: "source"},
+	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer", Priors: Priors{
+		Layers: true, Candidates: []string{"edges"},
+	}},
+	{Name: Page, Label: "Two sides of a page", Transfer: model.Absorbance, Source: "side", Priors: Priors{
+		Blur: paperBlur, Candidates: []string{"edges"},
+	}},
+	{Name: Pictures, Label: "Mixed pictures", Transfer: model.Linear, Source: "source", Priors: Priors{
+		Layers: true, Candidates: []string{"cone", "edges", "picard"},
+	}},
 }
 
 // Check refuses a kind that is neither empty nor in the table.

@@ -51,8 +51,9 @@ func countDirections(columns samples.Matrix) int {
 // isExact reports whether mixing, whose columns are samples of x, is shown to be the true one: its cone holds
 // every sample, and noise could not have done the same.
 //
-// Noise could in two cases. With two sources, the two extreme samples always hold the rest between them. And counts,
-// which cannot be negative, all lie within the channels' own axes. In those cases the samples must end abruptly at
+// Noise could in three cases. With two sources, the two extreme samples always hold the rest between them. Counts,
+// which cannot be negative, all lie within the channels' own axes. And a few dark samples can point anywhere. In those
+// cases the samples must end abruptly at
 // each facet that is not just the zero of a channel.
 func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	channels, n := mixing.Dims()
@@ -65,7 +66,7 @@ func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	}
 	onFacets, enclosed := samplesOnFacets(x, unmixing)
 	touchesZero := slices.Contains(mixing.RawMatrix().Data, 0)
-	if !enclosed || n < channels || (n > 2 && !touchesZero) {
+	if !enclosed || n < channels || (n > 2 && !touchesZero && !hasDarkColumn(mixing, subspace.Subsample)) {
 		return enclosed
 	}
 	shares := linalg.Mul(linalg.Dense(unmixing), subspace.Subsample)
@@ -82,6 +83,12 @@ func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 		sharpFacets++
 	}
 	return sharpFacets > 0
+}
+
+// hasDarkColumn reports whether one of the samples that are the columns of mixing is far darker than most of x.
+func hasDarkColumn(mixing *mat.Dense, x samples.Matrix) bool {
+	const darkPower = 0.02
+	return slices.Min(linalg.SquaredLengths(linalg.Rows(mixing))) < darkPower*samples.Quantile(linalg.SquaredLengths(x), 0.5)
 }
 
 // unmixing returns the left inverse of mixing, scaled so that the subsample's amounts are of similar size.

@@ -82,7 +82,8 @@ func TestAutoChoosesByGeometry(t *testing.T) {
 			return sources, synth.Mix(mixing, sources)
 		}},
 		{"slight noise", "cone", mixedBy(leaky, 50, often)},
-		{"noise and a signed matrix", "cone", mixedBy(signed, 20, dense)},
+		{"noise and a signed matrix", "cone", mixedBy(signed, 20, often)},
+		{"noisy independent sources that are never absent", "picard", mixedBy(leaky, 20, dense)},
 		{"noise about a dark background", "cone", mixedBy(signed, 15, seldom)},
 		{"few photons", "cone", func(n int, rng *rand.Rand) (samples.Matrix, samples.Matrix) {
 			sources := often(n, rng)

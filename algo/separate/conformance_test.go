@@ -90,8 +90,24 @@ var awkwardInputs = []struct {
 	{"more sources than the limit", func(x samples.Matrix) samples.Matrix { return x }, 65, fault.TooLarge},
 }
 
+// forPictures are the methods that need a picture. The tests of the package nonneg give them awkward ones.
+var forPictures = []separate.MethodName{"leaks", "macenko", "edges"}
+
+func forSeries() []separate.Method {
+	return slices.DeleteFunc(slices.Clone(separate.Methods), func(m separate.Method) bool { return slices.Contains(forPictures, m.Name) })
+}
+
+func TestMethodsForPicturesRefuseOtherData(t *testing.T) {
+	for _, name := range forPictures {
+		mixed := synth.Fill(3, 5000, synth.Rand(1).ExpFloat64)
+		if _, err := separate.Fit(separate.Data{Samples: mixed}, separate.Options{Method: name, Sources: 3}, nil); fault.CodeOf(err) != fault.NoSolution {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}
+
 func TestEveryMethodAnswersRightlyOrRefuses(t *testing.T) {
-	for _, method := range separate.Methods {
+	for _, method := range forSeries() {
 		for _, input := range awkwardInputs {
 			t.Run(fmt.Sprintf("%s/%s", method.Name, input.name), func(t *testing.T) {
 				sources, mixed := suitsAll()
@@ -112,7 +128,7 @@ func TestEveryMethodAnswersRightlyOrRefuses(t *testing.T) {
 }
 
 func TestEveryMethodKeepsTheConventions(t *testing.T) {
-	for _, method := range separate.Methods {
+	for _, method := range forSeries() {
 		t.Run(string(method.Name), func(t *testing.T) {
 			_, mixed := suitsAll()
 			data, options := separate.Data{Samples: mixed}, separate.Options{Method: method.Name, Seed: 9}

@@ -39,6 +39,8 @@ type solution struct {
 	// names and trust have one entry a source, or are nil.
 	names []string
 	trust []SourceTrust
+	// explain, if not nil, adds to the report once the sources have their order and their names.
+	explain func(*Fitted)
 }
 
 // Separate fits a model to d and returns the sources (sources × samples) with it.
@@ -109,6 +111,9 @@ func (p *problem) finish(s *solution) Fitted {
 	}
 	p.nameSources(&m)
 	fitted := Fitted{m, report}
+	if s.explain != nil {
+		s.explain(&fitted)
+	}
 	p.constrainAmounts(&fitted, s.nonnegative)
 	fitted.Model.Describe(p.data)
 	return fitted

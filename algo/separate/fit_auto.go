@@ -4,7 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"unblend/algo/depend"
+	"unblend/algo/fault"
 	"unblend/algo/ica"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
@@ -16,15 +19,15 @@ import (
 var autoMethod = Method{
 	Name:    "auto",
 	Label:   "Automatic",
-	Summary: "Chooses a method from the geometry of the samples.",
+	Summary: "Tries the methods that suit the kind of data, and takes the first whose assumption holds.",
 	Options: []string{"known", "offset"},
 	fit:     fitAuto,
 }
 
 func fitAuto(p *problem) (*solution, error) {
 	if len(p.options.Known) > 0 || p.options.Offset != nil {
-		p.report.Reason = "Known sources or an offset were given, so the sources are taken to be nonnegative, and their cone was fitted."
-		return fitCone(p)
+		// Only the methods for nonnegative sources use them.
+		return p.fitNonnegative(choose)
 	}
 	subspace, n, err := p.subspace()
 	if err != nil {
@@ -32,56 +35,56 @@ func fitAuto(p *problem) (*solution, error) {
 	}
 	p.listener.tell("Looking for pure samples", 0)
 	// Two square waves on a baseline have edges as sharp as a cone's.
-	if mixing := purepixel.ExactMixing(p.x, subspace, n, p.rng); mixing != nil && (n != 2 || !p.ridesOnBaseline(n)) {
-		p.report.Reason = "The data have no noise, and one pure sample of each source encloses all the others, so the exact method applies."
-		return &solution{method: "pp", mixing: mixing, nonnegative: true}, nil
+	if mixing := purepixel.ExactMixing(p.x, subspace, n, p.stream("exact")); mixing != nil && (n != 2 || !p.ridesOnBaseline()) {
+		p.report.Reason = "The data have no noise, and each source is somewhere alone, so the answer is exact."
+		return &solution{method: "pp", mixing: mixing, nonnegative: true, trust: exactTrust(mixing)}, nil
 	}
 	if p.options.Kind == kind.Signals {
 		return fitSignals(p)
 	}
-	if n, err = p.sourceCount(); err != nil {
-		return nil, err
+	if s := p.bentIntoHalfSpace(); s != nil {
+		p.report.Reason = "A channel swings about zero, so the sources take both signs. " + bentReason
+		return s, nil
 	}
-	inCone, err := purepixel.InHalfSpace(p.survey(), subspace, min(n, max(subspace.Rank(), p.options.Sources)))
-	if err != nil {
-		return nil, err
+	s, err := p.fitNonnegative(choose)
+	if fault.CodeOf(err) != fault.NoHalfSpace {
+		return s, err
 	}
-	if n, err = p.signalCount(); err != nil {
-		return nil, err
+	if s, err = fitSignals(p); err == nil {
+		p.report.Reason = "The values lie on all sides of zero, so the sources cannot be nonnegative. " + p.report.Reason
 	}
-	if inCone {
-		if s := p.bentIntoHalfSpace(n); s != nil {
-			p.report.Reason = "A channel swings about zero, so the sources take both signs. " + bentReason
-			return s, nil
-		}
-		if !p.ridesOnBaseline(n) {
-			p.report.Reason = "Up to noise the samples lie to one side of zero, as mixtures of nonnegative sources do. " +
-				"No few of them enclose the rest exactly, so their cone was fitted with the noise allowed for."
-			return fitCone(p)
-		}
-	}
-	return fitSignals(p)
+	return s, err
 }
 
-// mostOnBaseline is the most sources that ridesOnBaseline tries. More are the fading components of a spectrum.
-const mostOnBaseline = 16
+// exactTrust gives each column a range of no width.
+func exactTrust(mixing *mat.Dense) (trust []SourceTrust) {
+	channels, n := mixing.Dims()
+	for j := range n {
+		trust = append(trust, trustInColumn(mat.Col(nil, j, mixing), make([]float64, channels)))
+	}
+	return trust
+}
 
-// ridesOnBaseline reports whether a series is in a half-space only through a constant level, such as a converter's
-// midpoint: its n sources are independent, and one swings evenly about a level that keeps it from resting on zero.
-func (p *problem) ridesOnBaseline(n int) bool {
-	if p.data.Image || n < 2 || n > mostOnBaseline {
+// ridesOnBaseline reports whether a series of two sources is nonnegative only through a constant level, such as a
+// converter's midpoint: they are independent, and one swings evenly about a level that keeps it from resting on zero.
+func (p *problem) ridesOnBaseline() bool {
+	// A source's range leaves out tail at each end. Its mean is within evenness of the middle, and zero is farther from
+	// its ends than clearance, both as shares of that range.
+	const tail, evenness, clearance = 0.05, 0.05, 0.2
+	if p.data.Image {
 		return false
 	}
-	x := samples.Subsample(p.survey(), 4096, p.rng)
-	found, err := ica.FastICA(x, n, p.rng)
+	rng := p.stream("baseline")
+	x := samples.Subsample(p.x, 2*subsampleLen, rng)
+	found, err := ica.FastICA(x, 2, rng)
 	if err != nil || found.Gaussians > 0 {
 		return false
 	}
 	sources := linalg.Mul(found.Unmixing, x)
 	return slices.ContainsFunc(sources, func(row []float64) bool {
-		low, high := samples.Quantile(row, 0.05), samples.Quantile(row, 0.95)
+		low, high := samples.Quantile(row, tail), samples.Quantile(row, 1-tail)
 		mean := kernel.Sum(row) / float64(len(row))
-		even := math.Abs(mean-(low+high)/2) < 0.05*(high-low)
-		return even && min(math.Abs(low), math.Abs(high)) > 0.2*(high-low)
+		even := math.Abs(mean-(low+high)/2) < evenness*(high-low)
+		return even && min(math.Abs(low), math.Abs(high)) > clearance*(high-low)
 	}) && !depend.Strongest(sources).Dependent()
 }

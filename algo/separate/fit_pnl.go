@@ -105,7 +105,7 @@ func (p *problem) tryCurves(found ica.Separation) *solution {
 
 // bentIntoHalfSpace returns the separation of a series that is in a half-space only because some sensors, such as
 // exponential ones, give one sign. It returns nil unless another swings evenly about zero, and curves explain the series.
-func (p *problem) bentIntoHalfSpace(n int) *solution {
+func (p *problem) bentIntoHalfSpace() *solution {
 	swings := func(row []float64) bool {
 		low, high := samples.Quantile(row, 0.25), samples.Quantile(row, 0.75)
 		return math.Abs(low+high) < 0.25*(high-low)
@@ -113,7 +113,8 @@ func (p *problem) bentIntoHalfSpace(n int) *solution {
 	if p.data.Image || !slices.ContainsFunc(p.subsample, swings) {
 		return nil
 	}
-	if !p.mayBend(n) {
+	n, err := p.independentCount()
+	if err != nil || !p.mayBend(n) {
 		return nil
 	}
 	linear, err := p.linearICA(n)

@@ -1,9 +1,6 @@
 package separate
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/ica"
@@ -85,21 +82,4 @@ func (p *problem) signalsSolution(found ica.Separation) *solution {
 			"so they may still be mixed with others. A longer recording would narrow their ranges.", open, n)
 	}
 	return s
-}
-
-const (
-	// A range reaches so many standard errors either way. On simulated mixtures, noisy ones included, 95% then hold the truth.
-	rangeErrors = 2.5
-	// A column is determined if its range turns it by no more than so many degrees.
-	determinedDegrees = 10
-)
-
-// trustInColumn returns the range of a mixing column whose entries have the given standard errors.
-func trustInColumn(column, errors []float64) SourceTrust {
-	spread := math.Atan2(floats.Norm(errors, 2), floats.Norm(column, 2)) * 180 / math.Pi
-	return SourceTrust{
-		Spread: spread, Determined: rangeErrors*spread <= determinedDegrees,
-		Low:  floats.AddScaledTo(make([]float64, len(column)), column, -rangeErrors, errors),
-		High: floats.AddScaledTo(make([]float64, len(column)), column, rangeErrors, errors),
-	}
 }

@@ -24,9 +24,16 @@ type Method struct {
 }
 
 // Methods lists every method. The library's types, the page's controls and the conformance tests follow from it.
-var Methods = []Method{
-	autoMethod, coneMethod, pursuitMethod, picardMethod, rateMethod, fastICAMethod, sobiMethod, pnlMethod,
+var Methods = slices.Concat([]Method{autoMethod}, candidateMethods(), []Method{
+	pursuitMethod, picardMethod, rateMethod, fastICAMethod, sobiMethod, pnlMethod,
 	wpsdicaMethod, tfMethod, fippiMethod, camnsMethod,
+})
+
+func candidateMethods() (methods []Method) {
+	for _, c := range candidates {
+		methods = append(methods, c.method())
+	}
+	return methods
 }
 
 func methodNamed(name MethodName) (Method, error) {

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"unblend/algo/fault"
-	"unblend/algo/internal/count"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/purepixel"
 	"unblend/algo/samples"
@@ -36,10 +35,8 @@ type problem struct {
 	// report is filled in as the fit goes.
 	report Report
 
-	// These are worked out when first needed.
-	span      *purepixel.Subspace
-	surveyed  samples.Matrix
-	estimated *count.Estimate
+	// span is worked out when first needed.
+	span *purepixel.Subspace
 }
 
 func prepare(d Data, o Options, listener Listener) (*problem, error) {
@@ -75,10 +72,17 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 // dropIdleChannels keeps the channels that vary and repeat no other. It reads all of a channel only
 // where the subsample casts doubt on it.
 func (p *problem) dropIdleChannels(subsample samples.Matrix) {
+	brightfield := p.brightfieldChannels(subsample)
 	for c := range subsample {
 		if slices.Contains(p.options.Exclude, c) {
 			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, "was excluded"})
-		} else if reason := p.whyIdle(c, subsample); reason != "" {
+			continue
+		}
+		reason := p.whyIdle(c, subsample)
+		if reason == "" && slices.Contains(brightfield, c) {
+			reason = "shows transmitted light, and is not a dye"
+		}
+		if reason != "" {
 			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, reason})
 			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(c), reason)
 		} else {
@@ -204,7 +208,7 @@ func (p *problem) normalise() {
 // subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
 func (p *problem) subspace() (_ *purepixel.Subspace, n int, err error) {
 	if p.span == nil {
-		if p.span, err = purepixel.FindSubspace(p.x, p.subsample, cmp.Or(p.options.Sources, MaxSources), p.rng); err != nil {
+		if p.span, err = purepixel.FindSubspace(p.x, p.subsample, cmp.Or(p.options.Sources, MaxSources), p.stream("subspace")); err != nil {
 			return nil, 0, err
 		}
 	}

@@ -149,7 +149,7 @@ func slopeOnBrightness(x samples.Matrix, level float64) []float64 {
 // darkLevels returns the channels' means where r is darkest, if they are as even as a detector's offset.
 // Otherwise they are a dark material, and it returns zeros.
 func darkLevels(r samples.Reader, rng *rand.Rand) []float64 {
-	x := samples.Present(samples.SubsampleRuns(r, surveyLen(r), rng))
+	x := samples.Present(samples.SubsampleRuns(r, levelsLen(r), rng))
 	if len(x[0]) < 2 {
 		return make([]float64, len(x))
 	}

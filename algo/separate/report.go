@@ -84,3 +84,17 @@ type Assumption struct {
 func (r *Report) warn(code, format string, args ...any) {
 	r.Warnings = append(r.Warnings, Warning{code, fmt.Sprintf(format, args...)})
 }
+
+// finding is an assumption's message if it holds, and if it fails. A failure is also a warning, if that has a code.
+type finding struct{ code, warning, holds, fails string }
+
+func (r *Report) record(holds bool, f finding) {
+	if holds {
+		r.Assumptions = append(r.Assumptions, Assumption{f.code, true, f.holds})
+		return
+	}
+	r.Assumptions = append(r.Assumptions, Assumption{f.code, false, f.fails})
+	if f.warning != "" {
+		r.Warnings = append(r.Warnings, Warning{f.warning, f.fails})
+	}
+}

@@ -17,7 +17,7 @@ func transferCurves(d Data, transfer Transfer, white []float64, rng *rand.Rand) 
 	if transfer == Linear || white != nil {
 		return curves, nil
 	}
-	subsample := samples.SubsampleRuns(d.Samples, surveyLen(d.Samples), rng)
+	subsample := samples.SubsampleRuns(d.Samples, levelsLen(d.Samples), rng)
 	var err error
 	if transfer == Absorbance {
 		curves.White, err = blankLevels(subsample)
@@ -52,7 +52,8 @@ func fullWhite(subsample samples.Matrix, fullScale float64) (float64, error) {
 func blankLevels(subsample samples.Matrix) ([]float64, error) {
 	white := make([]float64, len(subsample))
 	for c, row := range subsample {
-		if white[c] = brightLevel(row); white[c] > 0 {
+		white[c] = brightLevel(row)
+		if white[c] > 0 {
 			continue
 		}
 		if low, high := kernel.Range(row); low < high {
@@ -67,8 +68,17 @@ func blankLevels(subsample samples.Matrix) ([]float64, error) {
 
 // brightLevel is the top of a channel's values but for a few stray ones, or 0 if it has none. It reorders row.
 func brightLevel(row []float64) float64 {
-	if row = samples.Present(samples.Matrix{row})[0]; len(row) == 0 {
+	const strayShare = 0.005
+	row = samples.Present(samples.Matrix{row})[0]
+	if len(row) == 0 {
 		return 0
 	}
-	return samples.Quantile(row, 0.995)
+	return samples.Quantile(row, 1-strayShare)
+}
+
+// levelsLen is how many samples of r are enough to judge its brightest and darkest levels.
+func levelsLen(r samples.Reader) int {
+	const mostSamples, mostValues = 1 << 15, 1 << 21
+	channels, _ := r.Dims()
+	return min(max(mostValues/channels, subsampleLen/2), mostSamples)
 }

@@ -12,12 +12,12 @@ const EdgeLen = 256
 // EdgeStrays is the share of the samples that Edge lets stray far from where the noise would leave them.
 const EdgeStrays = 2e-4
 
-// Edge scores noisy amounts of a source that is zero with probability pile, and otherwise exponential with mean 1.
+// Edge scores noisy amounts of a source that is zero with probability mass, and otherwise exponential with mean 1.
 // The noise is Gaussian with variance |variances[t]| > 0, but for a few strays with Student's tails.
 //
-// It returns Σ weights·(−log density) and its derivative by pile, and replaces each amount and variance by the
+// It returns Σ weights·(−log density) and its derivative by mass, and replaces each amount and variance by the
 // derivative by it. The length must be even, and at most EdgeLen.
-func Edge(amounts, variances, weights []float64, pile float64) (cost, byPile float64) {
+func Edge(amounts, variances, weights []float64, mass float64) (cost, byMass float64) {
 	var scratch [3][EdgeLen]float64
 	bell, decay, density := scratch[0][:len(amounts)], scratch[1][:len(amounts)], scratch[2][:len(amounts)]
 	s, v := vec.Pairs(amounts), vec.Pairs(variances)
@@ -25,9 +25,9 @@ func Edge(amounts, variances, weights []float64, pile float64) (cost, byPile flo
 	Exp(bell, bell)
 	Exp(decay, decay)
 	edgeSlab(vec.Pairs(bell), vec.Pairs(decay), vec.Pairs(density), s)
-	byPile = edgeSlopes(vec.Pairs(bell), vec.Pairs(decay), vec.Pairs(density), s, v, vec.Pairs(weights), pile)
+	byMass = edgeSlopes(vec.Pairs(bell), vec.Pairs(decay), vec.Pairs(density), s, v, vec.Pairs(weights), mass)
 	Log(density, density)
-	return -Dot(density, weights), byPile
+	return -Dot(density, weights), byMass
 }
 
 // edgeExponents sets bell = −s²/2v, decay = v/2 − s and precision = 1/√v. The limits keep products from underflowing.
@@ -65,10 +65,10 @@ func edgeSlab(bell, decay, precision, s [][2]float64) {
 
 // edgeSlopes turns precision into the density. Noise spreads as heat does, so a derivative by the variance is half
 // the second derivative by the amount.
-func edgeSlopes(bell, slabs, precision, s, v, weights [][2]float64, pile float64) (byPile float64) {
+func edgeSlopes(bell, slabs, precision, s, v, weights [][2]float64, mass float64) (byMass float64) {
 	one, half, four, zero := vec.Splat(1), vec.Splat(0.5), vec.Splat(4), vec.Splat(0)
 	gauss, student := vec.Splat(1/(math.Sqrt2*math.SqrtPi)), vec.Splat(EdgeStrays*2/math.Pi)
-	absent, present := vec.Splat(pile), vec.Splat(1-pile)
+	absent, present := vec.Splat(mass), vec.Splat(1-mass)
 	var sum vec.F64
 	bell, slabs, precision, v, weights = bell[:len(s)], slabs[:len(s)], precision[:len(s)], v[:len(s)], weights[:len(s)]
 	for i := range s {
@@ -79,14 +79,14 @@ func edgeSlopes(bell, slabs, precision, s, v, weights [][2]float64, pile float64
 		spike := vec.Load(&bell[i]).Mul(inverse).Mul(gauss)
 		fall := one.Div(squared.Add(one))
 		stray := fall.Mul(fall).Mul(inverse).Mul(student)
-		piled := spike.Mul(absent)
-		density := slab.Mul(present).Add(piled).Add(stray)
+		atZero := spike.Mul(absent)
+		density := slab.Mul(present).Add(atZero).Add(stray)
 		density.StoreArray(&precision[i])
 		share, gap := vec.Load(&weights[i]).Div(density), slab.Sub(spike)
 		sum = sum.Add(share.Mul(gap))
-		steep := stray.Mul(fall).Mul(four).Add(piled)
+		steep := stray.Mul(fall).Mul(four).Add(atZero)
 		gap.Mul(present).Add(steep.Mul(pull)).Mul(share).StoreArray(&s[i])
-		widening := piled.Add(stray).Sub(steep.Mul(squared)).Mul(perVariance)
+		widening := atZero.Add(stray).Sub(steep.Mul(squared)).Mul(perVariance)
 		byVariance := spike.Mul(pull).Sub(gap).Mul(present).Add(widening).Mul(share).Mul(half)
 		vec.Select(vec.Load(&v[i]).Less(zero), byVariance.Neg(), byVariance).StoreArray(&v[i])
 	}

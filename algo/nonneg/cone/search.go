@@ -1,0 +1,195 @@
+package cone
+
+import (
+	"slices"
+
+	"unblend/algo/fault"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/samples"
+)
+
+// fit is a local optimum, with its support among held-out points.
+type fit struct {
+	*parameters
+	*support
+	points *points
+	// last is the stage that it ended with.
+	last      stage
+	cost      float64
+	converged bool
+}
+
+// The likelihood has local optima, so it is minimised by continuation: in stages, with less and less added blur.
+var (
+	// fromCorners holds large point masses fixed, which draws the facets onto those that there are.
+	fromCorners = stage{blur: 0.03, reach: 0.3, facetsOnly: true, steps: 10, tolerance: 1e-3}
+	// shrinking pulls a wide cone onto the points so weakly that it stops at the outermost. Its blur is each of
+	// shrinkingBlurs in turn.
+	shrinking      = stage{reach: 0.5, slack: 0.85, facetsOnly: true, steps: 30, tolerance: 3e-4}
+	shrinkingBlurs = []float64{0.1, 0.03, 0.01}
+	// fromHull takes short steps, so that each facet stops at the first point mass that it meets.
+	fromHull = stage{blur: 0.01, reach: 0.05}
+	// easing pulls on the hull so gently that even small point masses stop it.
+	easing = stage{blur: 0.003, reach: 0.05, slack: 0.6, facetsOnly: true, steps: 200, tolerance: 1e-4}
+	// enclosing is the minimum-volume cone that holds all the points.
+	enclosing = stage{blur: 0.003, reach: 0.05, slack: 0.95, facetsOnly: true, steps: 200, tolerance: 3e-5}
+	// freeingApex lets the facets leave the offset.
+	freeingApex = stage{blur: 0.05, reach: 0.5, facetsOnly: true, steps: 25, tolerance: 3e-4}
+)
+
+// search finds the likeliest cone whose first columns are the known ones.
+//
+// It starts at the points' corners, which is right where sources are somewhere alone. If that ends on facets that are
+// not all supported, it also shrinks wide cones onto the points, and keeps the best.
+func (p *points) search() (*fit, error) {
+	const narrow, wide = 0.05, 1
+	known, measured := p.subspace.Known, p.subspace.NoiseMeasured
+	if len(known) == len(p.values) {
+		// The noise hides every source that is not known.
+		facets, _ := linalg.Inverse(known.Transposed())
+		s := &parameters{facets: facets, absent: make([]float64, len(known))}
+		return &fit{parameters: s, support: p.examine(s), points: p, converged: true}, nil
+	}
+	corners := p.corners()
+	if p.around(corners, 0) == nil {
+		corners = slices.Concat(known, p.fan())
+	}
+	start := p.around(corners, narrow)
+	if start == nil {
+		return nil, fault.New(fault.NoSolution, "The samples do not show so many sources. Ask for fewer sources.")
+	}
+	training, _ := p.split()
+	insideNoise, outsideNoise := seldom, never
+	if measured {
+		insideNoise, outsideNoise = evens, somewhat
+	}
+	start, _ = training.descend(start.with(evens, insideNoise), fromCorners)
+	best := p.sharpen(start.with(somewhat, insideNoise), fromCorners)
+	if best.allSupported() {
+		return best.refined(), nil
+	}
+	// Noise that was not measured can explain any soft outline away, so it must show in point masses to be believed.
+	believed := measured || slices.Min(best.contrasts) >= pointMassContrast
+	var hull *parameters
+	for _, columns := range []samples.Matrix{corners, p.reflected(corners)} {
+		if columns == nil || best.allSupported() {
+			break
+		}
+		if start = p.around(columns, wide); start == nil {
+			break
+		}
+		shrunk := training.hull(start)
+		other := p.sharpen(shrunk.with(seldom, outsideNoise), fromHull)
+		if hull == nil || p.logVolume(shrunk) < p.logVolume(hull) {
+			hull = shrunk
+		}
+		if other.allSupported() || !believed || other.penalisedCost() < best.penalisedCost() {
+			best, believed = other, true
+		}
+	}
+	if p.clean && hull != nil && best.outside >= mostOutside {
+		return p.enclose(hull, best.cost), nil
+	}
+	return best.refined(), nil
+}
+
+// enclose serves where the likelihood cuts off sound points, because the sources are far from exponential. It looks for
+// point masses just inside the hull. If there are none, the hull itself is the answer. Its own objective is
+// no likelihood, so it keeps the cost of the fit that it replaces.
+func (p *points) enclose(hull *parameters, cost float64) *fit {
+	s, result := p.descend(hull.with(seldom, -somewhat), easing)
+	if e := p.examine(s); e.allSupported() {
+		return &fit{s, e, p, easing, cost, result.Converged}
+	}
+	s, result = p.descend(hull.with(never, seldom), enclosing)
+	return &fit{s, p.examine(s), p, enclosing, cost, result.Converged}
+}
+
+// penalisedCost ranks fits. The likelihood forgives points outside too readily: the price of each hundredth of them
+// is about the gain from a cone that is narrower by a quarter.
+func (f *fit) penalisedCost() float64 {
+	const outsidePrice = 30
+	return f.cost + outsidePrice*f.outside
+}
+
+// logVolume measures how wide a cone is about the points' mean.
+func (p *points) logVolume(s *parameters) float64 {
+	_, logDet := linalg.Inverse(p.atUnitMeans(s.facets))
+	return -logDet
+}
+
+// hull shrinks a wide cone until it just holds the points, as if they had no noise.
+func (p *points) hull(s *parameters) *parameters {
+	s = s.with(never, never+seldom)
+	s.misfit = seldom + somewhat
+	st := shrinking
+	for _, st.blur = range shrinkingBlurs {
+		s, _ = p.descend(s, st)
+	}
+	return s
+}
+
+// sharpen fits everything to the training points, with less and less blur, until the noise is all that is left.
+func (p *points) sharpen(s *parameters, st stage) *fit {
+	const (
+		leastBlur, factor = 1e-3, 3
+		mostStages, steps = 8, 25
+		tolerance         = 1e-4 // for each source
+		sharpShare        = 0.2  // of the points have less noise than the blur that counts as none
+	)
+	st.facetsOnly, st.steps, st.tolerance = false, steps, tolerance*float64(len(s.absent))
+	training, heldOut := p.split()
+	s, result := training.descend(s, st)
+	for range mostStages {
+		sharpest := 1.0
+		for _, row := range training.deviations(s) {
+			sharpest = min(sharpest, samples.Quantile(row, sharpShare))
+		}
+		st.blur /= factor
+		done := st.blur < max(leastBlur, sharpest)
+		if done {
+			st.blur = leastBlur
+		}
+		s, result = training.descend(s, st)
+		if done && result.Converged {
+			break
+		}
+	}
+	return &fit{s, heldOut.examine(s), p, st, result.Value, result.Converged}
+}
+
+// refined returns f fitted to all the points. Where the facets are supported but noisy, it also allows for the noise
+// that they share.
+func (f *fit) refined() *fit {
+	const noisy, rounds, steps = 0.1, 3, 6
+	g := *f
+	g.parameters, _ = f.points.descend(f.parameters, f.last)
+	if f.points.subspace.NoiseMeasured && f.allSupported() && slices.Max(f.blurs) >= noisy {
+		s, st := g.parameters, g.last
+		st.unbiased, st.steps = true, steps
+		for range rounds {
+			s, _ = f.points.descend(s, st)
+		}
+		if f.points.examine(s).allSupported() {
+			g.parameters, g.last = s, st
+		}
+	}
+	return &g
+}
+
+// withBestApex lets the facets leave the offset. It returns that fit if it is clearly likelier and all its facets are
+// supported, and otherwise f.
+func (f *fit) withBestApex() *fit {
+	const leastGain = 0.02 // for each source
+	n := len(f.facets)
+	start := f.with(somewhat, f.noise)
+	start.facets = samples.ReadAll(f.facets).Append(make([]float64, n))
+	free := f.points.withFreeApex()
+	training, _ := free.split()
+	start, _ = training.descend(start, freeingApex)
+	moved := free.sharpen(start, fromCorners)
+	if !moved.allSupported() || (f.allSupported() && f.cost-moved.cost < leastGain*float64(n)) {
+		return f
+	}
+	return moved.refined()
+}

@@ -1,0 +1,258 @@
+package nonneg_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+
+	"unblend/algo/internal/linalg"
+	"unblend/algo/kind"
+	"unblend/algo/samples"
+	"unblend/algo/separate"
+	"unblend/algo/synth"
+)
+
+// colocalised draws two dyes in the same objects, in a ratio that varies from one to the next, with no bleed-through.
+func colocalised(rng *rand.Rand) scene {
+	sources := samples.NewMatrix(2, 256*256)
+	for range 120 {
+		brightness := 50 + 300*rng.Float64()
+		blob(sources, 256, 3+6*rng.Float64(), []float64{brightness, brightness * math.Exp(0.4*rng.NormFloat64())}, rng)
+	}
+	return mix(linalg.Eye(2), sources, 256).counted(1, rng).raised(2, rng, 100)
+}
+
+func TestTakesNoColocalisationForALeak(t *testing.T) {
+	for seed := range uint64(6) {
+		s := colocalised(synth.Rand(seed))
+		r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+		if len(r.Columns) != 2 || worstLeak(s, r) > 1 || r.warning("undetermined-source") == "" {
+			t.Errorf("seed %d: the mixing is %.2f, with the warnings %v", seed, r.Model.Mixing, r.Report.Warnings)
+		}
+	}
+}
+
+func leakyDyes(seed uint64) scene {
+	rng := synth.Rand(seed)
+	return mix(leaks(3, 0.4, rng), dyes(3, 256, 120, 0.7, rng), 256).counted(2, rng)
+}
+
+func TestABackgroundChangesNoLeak(t *testing.T) {
+	for seed := range uint64(3) {
+		s := leakyDyes(seed)
+		before, rng := s.fit(t, kind.Fluorescence), synth.Rand(seed)
+		for c, row := range s.mixed {
+			for at, v := range field(256, 120, rng) {
+				row[at] += 200*float64(c+1) + 15*v
+			}
+		}
+		after := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+		if len(after.Columns) != 3 || floats.Distance(slices.Concat(before.Columns...), slices.Concat(after.Columns...), math.Inf(1)) > 0.01 {
+			t.Errorf("seed %d: %.3f became %.3f", seed, before.Columns, after.Columns)
+		}
+	}
+}
+
+func TestABrightfieldChannelIsNoDye(t *testing.T) {
+	s, rng := leakyDyes(1), synth.Rand(1)
+	light := samples.Totals(s.sources)
+	for at, total := range light {
+		light[at] = 900 - total + 5*rng.NormFloat64()
+	}
+	s.mixed = append(s.mixed, light)
+	s.mixing = append(s.mixing, make([]float64, 3))
+	r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+	if len(r.Columns) != 3 || len(r.Report.Dropped) != 1 || r.Report.Dropped[0].Channel != 3 || worstLeak(s, r) > 2 {
+		t.Errorf("the mixing is %.2f, without %v", r.Model.Mixing, r.Report.Dropped)
+	}
+}
+
+func TestFindsARareDyeInASpareChannel(t *testing.T) {
+	const side = 768
+	mixing := samples.Matrix{{1, 0, 0, 0}, {0.5, 0.4, 0, 0}, {0.1, 1, 0.2, 0}, {0, 0.4, 1, 0.1}, {0, 0.1, 0.5, 0.4}, {0, 0, 0.1, 1}}
+	for seed := range uint64(2) {
+		rng := synth.Rand(seed)
+		sources := append(dyes(3, side, 900, 1, rng), make([]float64, side*side))
+		corner := (100+rng.IntN(500))*side + 100 + rng.IntN(500)
+		for i := range 30 {
+			sources[3][corner+i/6*side+i%6] = 300
+		}
+		s := mix(mixing, sources, side).raised(3, rng, 100)
+		r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+		if len(r.Columns) != 4 || worstLeak(s, r) > 4 {
+			t.Errorf("seed %d: the mixing is %.2f", seed, r.Model.Mixing)
+		}
+	}
+}
+
+// slide draws tissue in the given stains, as 8-bit colours. spoil adds absorbance to a pixel.
+func slide(stains samples.Matrix, spoil func(x, y int) []float64) scene {
+	rng := synth.Rand(2)
+	s := mix(stains.Transposed(), dyes(len(stains), 256, 900, 0.7, rng), 256)
+	for at := range s.mixed[0] {
+		extra := spoil(at%256, at/256)
+		for c, row := range s.mixed {
+			absorbance := row[at] / 400
+			if extra != nil {
+				absorbance += extra[c]
+			}
+			row[at] = math.Round(max(240*math.Pow(10, -absorbance)+1.5*rng.NormFloat64(), 0))
+		}
+	}
+	return s
+}
+
+func TestFindsStainsPastInkAndDarkness(t *testing.T) {
+	two := samples.Matrix{{0.5, 0.76, 0.42}, {0.09, 0.93, 0.35}}
+	clean := func(int, int) []float64 { return nil }
+	within := func(extra []float64, inside func(x, y int) bool) func(x, y int) []float64 {
+		return func(x, y int) []float64 {
+			if inside(x, y) {
+				return extra
+			}
+			return nil
+		}
+	}
+	for name, s := range map[string]scene{
+		"two stains":      slide(two, clean),
+		"green ink":       slide(two, within([]float64{0.8, 0.25, 0.6}, func(x, y int) bool { return x-y > 20 && x-y < 45 })),
+		"a dark surround": slide(two, within([]float64{2, 2, 2}, func(x, y int) bool { return math.Hypot(float64(x-128), float64(y-128)) > 125 })),
+		"three stains":    slide(append(two, []float64{0.27, 0.57, 0.78}), clean),
+	} {
+		r := s.fitWith(t, separate.Options{Kind: kind.Stains})
+		if len(r.Columns) != len(s.sources) || meanAngle(s, r) > 2 {
+			t.Errorf("%s: got %.2f by %s", name, r.Columns, r.Report.Method)
+		}
+	}
+}
+
+func TestTakesTheTypicalSpectraOfMaterialsThatVary(t *testing.T) {
+	for seed := range uint64(3) {
+		rng := synth.Rand(seed)
+		s := mix(reflectances(60, 4, rng), shaded(terrain(4, 96, 5, rng), 96, rng), 96)
+		for _, amounts := range s.sources {
+			for range 3 {
+				pattern, strength := reflectances(60, 1, rng), field(96, 3, rng)
+				for c, row := range s.mixed {
+					for at := range row {
+						row[at] += 0.12 * (pattern[c][0] - 0.3) * strength[at] * amounts[at]
+					}
+				}
+			}
+		}
+		s.noisy(45, rng)
+		r, tight := s.fit(t, kind.SpectralImage), s.fitWith(t, separate.Options{Kind: kind.SpectralImage, Sources: 4, Method: "cone"})
+		if r.Report.Method != "nfindr" || meanAngle(s, r) > min(2.5, meanAngle(s, tight)) {
+			t.Errorf("seed %d: %s is %.1f° out, and the cone %.1f°", seed, r.Report.Method, meanAngle(s, r), meanAngle(s, tight))
+		}
+	}
+}
+
+// peaks returns spectra of a few narrow peaks each.
+func peaks(n, length int, rng *rand.Rand) samples.Matrix {
+	spectra := samples.NewMatrix(n, length)
+	for _, row := range spectra {
+		for range 10 {
+			centre, height := rng.Float64()*float64(length), 0.2+rng.Float64()
+			for at := range row {
+				row[at] += height * math.Exp(-math.Pow((float64(at)-centre)/3, 2))
+			}
+		}
+	}
+	return spectra
+}
+
+func TestATableHasOneAnswerWhicheverWayItLies(t *testing.T) {
+	rng := synth.Rand(3)
+	for name, s := range map[string]scene{
+		"zeros in the concentrations": mix(sparse(3, 40, 0.3, rng).Transposed(), reflectances(200, 3, rng).Transposed(), 0).noisy(50, rng),
+		"zeros in the spectra":        mix(synth.Fill(12, 3, func() float64 { return 0.2 + rng.Float64() }), peaks(3, 800, rng), 0).noisy(50, rng),
+	} {
+		o := separate.Options{Kind: kind.Spectra}
+		turned := scene{mixing: s.sources.Transposed(), mixed: s.mixed.Transposed()}
+		for _, way := range []scene{s, turned} {
+			r := way.fitWith(t, o)
+			if len(r.Columns) != 3 || meanAngle(way, r) > 1.5 || slices.Min(slices.Concat(r.Columns...)) < 0 {
+				t.Errorf("%s, in %d channels: %d sources, %.1f° out", name, len(way.mixed), len(r.Columns), meanAngle(way, r))
+			}
+		}
+	}
+}
+
+func TestRangesHoldTheTruthWhereATableHasNoOneAnswer(t *testing.T) {
+	rng := synth.Rand(4)
+	s := mix(reflectances(200, 2, rng), synth.Fill(2, 20, func() float64 { return 0.5 + rng.Float64() }), 0).noisy(60, rng)
+	r := s.fit(t, kind.Spectra)
+	order, degrees := s.paired(r)
+	for j, k := range order {
+		trust, truth := r.Report.Sources[k], s.mixing.Column(j)
+		floats.Scale(1/truth[floats.MaxIdx(r.Columns[k])], truth)
+		missed := 0
+		for c, v := range truth {
+			if v < trust.Low[c]-0.01 || v > trust.High[c]+0.01 {
+				missed++
+			}
+		}
+		if trust.Determined || missed > 10 {
+			t.Errorf("spectrum %d is %.1f° out and outside its range at %d wavelengths; determined: %v", j, degrees[j], missed, trust.Determined)
+		}
+	}
+}
+
+func TestRangesHoldTheTrueLeaks(t *testing.T) {
+	var missed, all int
+	for seed := range uint64(8) {
+		rng := synth.Rand(seed)
+		s := mix(leaks(3, 0.4, rng), dyes(3, 192, 60, 0.3+0.05*float64(seed), rng), 192).counted(0.5, rng)
+		for j, trust := range s.fit(t, kind.Fluorescence).Report.Sources {
+			for c, truth := range s.mixing.Column(j) {
+				all++
+				if truth < trust.Low[c] || truth > trust.High[c] {
+					missed++
+				}
+			}
+		}
+	}
+	if 20*missed > all {
+		t.Errorf("%d of %d entries lie outside their ranges", missed, all)
+	}
+}
+
+func TestTheReportedMethodRepeatsTheAutomaticResult(t *testing.T) {
+	rng := synth.Rand(1)
+	faces, shape := synth.Portraits()
+	for k, s := range map[kind.Kind]scene{
+		kind.Fluorescence:  leakyDyes(1),
+		kind.Stains:        slide(samples.Matrix{{0.65, 0.7, 0.29}, {0.27, 0.57, 0.78}}, func(int, int) []float64 { return nil }),
+		kind.SpectralImage: mix(reflectances(30, 3, rng), terrain(3, 64, 3, rng), 64).noisy(30, rng),
+		kind.Pictures:      mix(portraitMixing, faces, shape[1]).noisy(40, rng),
+	} {
+		first := s.fitWith(t, separate.Options{Kind: k, Seed: 7})
+		again := s.fitWith(t, separate.Options{Kind: k, Seed: 7, Method: separate.MethodName(first.Report.Method)})
+		if !reflect.DeepEqual(first.Columns, again.Columns) {
+			t.Errorf("%s: %s gave %.4f, and then %.4f", k, first.Report.Method, first.Columns, again.Columns)
+		}
+	}
+}
+
+func TestTintedPaperLosesItsShowThroughToo(t *testing.T) {
+	rng := synth.Rand(5)
+	ink := mix(samples.Matrix{{1, 0.12}, {0.12, 1}}, dyes(2, 192, 300, 1, rng), 192)
+	for _, tints := range [][]float64{{1}, {1, 0.85, 0.6}} {
+		s := scene{mixing: ink.mixing, width: 192, mixed: make(samples.Matrix, 2)}
+		for c, row := range ink.mixed {
+			for _, tint := range tints {
+				for _, amount := range row {
+					s.mixed[c] = append(s.mixed[c], math.Round(240*tint*math.Pow(10, -amount/300)+rng.NormFloat64()))
+				}
+			}
+		}
+		if r := s.fitWith(t, separate.Options{Kind: kind.Page}); worstLeak(s, r) > 2 {
+			t.Errorf("in %d colours the mixing is %.3f", len(tints), r.Model.Mixing)
+		}
+	}
+}

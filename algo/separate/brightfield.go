@@ -1,0 +1,60 @@
+package separate
+
+import (
+	"math"
+	"regexp"
+	"slices"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/kind"
+	"unblend/algo/samples"
+	"unblend/algo/survey"
+)
+
+// transmittedName matches what microscopes call their transmitted-light channels.
+var transmittedName = regexp.MustCompile(`(?i)(^|[^a-z])(bright[ -_]?field|bf|dic|phase|trans|transmitted|transmission|t-?pmt|esid)([^a-z]|$)`)
+
+// brightfieldChannels returns the channels of a fluorescence image that show transmitted light, and so are no dyes.
+// It returns none if too few channels would be left for what the user asked.
+func (p *problem) brightfieldChannels(subsample samples.Matrix) (found []int) {
+	if p.options.Kind != kind.Fluorescence || !p.data.Image || p.options.Transfer != Linear {
+		return nil
+	}
+	const fewest, darkest = 256, 0.01
+	x := samples.Present(samples.ReadAll(subsample))
+	if len(x[0]) < fewest {
+		return nil
+	}
+	black := math.Inf(1)
+	for _, row := range x {
+		black = min(black, samples.Quantile(row, darkest))
+	}
+	for c, row := range x {
+		named := p.data.Names != nil && transmittedName.MatchString(p.data.Names[c])
+		if !slices.Contains(p.options.Exclude, c) && (named || looksTransmitted(row, black)) {
+			found = append(found, c)
+		}
+	}
+	if len(x)-len(p.options.Exclude)-len(found) < max(2, p.options.Sources, len(p.options.Known)) {
+		return nil
+	}
+	return found
+}
+
+// looksTransmitted reports whether a channel, given in runs of neighbours, rests on a bright level that objects darken
+// at least as much as they brighten it. A dye only adds light to the black level.
+func looksTransmitted(values []float64, black float64) bool {
+	const (
+		tail       = 0.01
+		leastLight = 0.3 // the darkest objects keep this share of the light
+		leastDepth = 0.7 // they lie this many times as far below the level as the brightest lie above it
+		mostBody   = 0.3 // the middle half of the values covers less of the range than a Gaussian's does
+		deviations = 4   // of the noise, the objects are deep
+	)
+	at := func(share float64) float64 { return samples.Quantile(values, share) }
+	low, level, high := at(tail), at(0.5), at(1-tail)
+	changes := make([]float64, len(values)/2)
+	kernel.PairSums(changes, values, 1/math.Sqrt2, -1)
+	return low-black > leastLight*(level-black) && level-low > leastDepth*(high-level) && at(0.75)-at(0.25) < mostBody*(high-low) &&
+		level-low > deviations*math.Sqrt(survey.RobustVariance(changes))
+}

@@ -1,0 +1,114 @@
+package separate
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"unblend/algo/depend"
+	"unblend/algo/ica"
+	"unblend/algo/internal/linalg"
+	"unblend/algo/nonneg"
+	"unblend/algo/nonneg/cone"
+	"unblend/algo/nonneg/edges"
+	"unblend/algo/nonneg/endmembers"
+	"unblend/algo/nonneg/leaks"
+	"unblend/algo/nonneg/stains"
+	"unblend/algo/samples"
+)
+
+// candidates lists the estimators of nonnegative sources. A kind's priors name those that 'auto' tries.
+var candidates = []candidate{
+	coneCandidate,
+	{
+		name: "leaks", label: "Bleed-through from fine detail", takesKnown: true, estimate: plain(leaks.Fit),
+		summary: "For fluorescence images in which each dye has a channel of its own. It removes only the leaks that the image proves.",
+		needs:   "an image with about as many channels as dyes",
+		reason: "Each leak was measured from the fine detail that a dye copies into another channel. " +
+			"A leak that could as well be co-localisation was left in.",
+	},
+	{
+		name: "macenko", label: "Macenko, with textbook stains", estimate: plain(stains.Fit),
+		summary: "For slides with two stains. The less sharply the tissue shows a stain, the nearer it stays to the textbook's.",
+		needs:   "a stained colour picture and two sources",
+		reason: "Each stain was taken from the tissue that is purest in it. " +
+			"Where that colour varies, it was drawn towards the textbook's for H&E or H-DAB.",
+	},
+	{
+		name: "nfindr", label: "N-FINDR, with typical spectra", takesKnown: true, estimate: plain(endmembers.NFINDR),
+		summary: "For scenes whose materials vary, and are each somewhere nearly pure.",
+		reason:  "The materials vary from place to place, so each spectrum is the mean of the pixels that are purest in that material.",
+	},
+	{
+		name: "edges", label: "Independent edges", takesKnown: true, estimate: estimateEdges,
+		summary: "For pictures that overlap everywhere, such as reflections or the two sides of a page.",
+		needs:   "pictures with edges that stand above the noise",
+		reason:  "The sources overlap everywhere, so they were told apart by their edges, which lie in different places.",
+	},
+	{
+		name: "vca", label: "Vertex component analysis (VCA)", estimate: plain(endmembers.VCA),
+		summary: "Takes the most extreme pixels for the materials. It is here for comparison.",
+	},
+	{
+		name: "mcr-als", label: "MCR-ALS", takesKnown: true, estimate: plain(endmembers.ALS),
+		summary: "Alternating least squares with nonnegative spectra and amounts. It is here for comparison.",
+	},
+}
+
+var coneCandidate = candidate{
+	name: "cone", label: "Cone", takesKnown: true, estimate: estimateCone,
+	summary: "Fits noisy mixtures of nonnegative sources, which may overlap and need not be anywhere alone.",
+	reason:  "Each source is absent from part of the data, and that fixes how the others appear in the channels.",
+}
+
+// independentCandidate is the method for signals, tried on nonnegative samples in no order.
+var independentCandidate = candidate{
+	name: "picard", estimate: estimateIndependent,
+	reason: "The sources are never clearly absent, but they vary independently of each other, and were told apart by that.",
+}
+
+// estimateIndependent holds if the sources that ICA finds are independent, and none is Gaussian.
+func estimateIndependent(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
+	// Beyond mostSources, testing every pair takes longer than the fit. Each needs fewestPerSource samples.
+	const mostSources, fewestPerSource = 16, 200
+	if p.Survey.Ordered || len(p.Known) > 0 || p.Sources < 2 || p.Sources > mostSources || p.Bins.Len() < fewestPerSource*p.Sources {
+		return nil, nil
+	}
+	found, err := ica.Signals(s.x, ica.Settings{Objective: ica.Information, Sources: p.Sources}, p.Rand)
+	if err != nil || found.Gaussians > 0 || depend.Strongest(samples.Subsample(found.Outputs, judgedSamples, p.Rand)).Dependent() {
+		return nil, nil //nolint:nilerr // Data that ICA refuses are left to the next candidate.
+	}
+	columns, errors := samples.Matrix(linalg.Rows(found.Mixing)).Transposed(), samples.Matrix(linalg.Rows(found.Errors)).Transposed()
+	// A source's sign is that of its mean.
+	for k, mean := range linalg.MulVec(linalg.Rows(found.Unmixing), floats.SubTo(make([]float64, len(found.Mean)), found.Mean, p.Survey.Offset)) {
+		floats.Scale(math.Copysign(1, mean), columns[k])
+		floats.Add(errors[k], columns[k])
+	}
+	columns, moved := linalg.ScaleColumns(columns, p.Survey.Gains), linalg.ScaleColumns(errors, p.Survey.Gains)
+	if p.NonnegativeMixing {
+		columns = nonneg.Project(columns, 0)
+	}
+	return &nonneg.Estimate{Columns: columns, Refits: []samples.Matrix{moved}, Holds: true, Converged: found.Converged}, nil
+}
+
+func plain(estimator nonneg.Estimator) func(*surveyed, nonneg.Problem) (*nonneg.Estimate, error) {
+	return func(_ *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) { return estimator(p) }
+}
+
+func estimateCone(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
+	switch {
+	case s.eitherSide():
+		return cone.FitEitherSide(p)
+	case s.priors.OwnChannels && p.NonnegativeMixing && p.Sources == len(p.Bins.Values):
+		return cone.FitWidest(p)
+	}
+	return cone.Fit(p)
+}
+
+func estimateEdges(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
+	start, err := s.run(coneCandidate)
+	if err != nil {
+		return nil, err
+	}
+	return edges.Fit(p, start.Columns, s.priors.Blur)
+}
