@@ -2,8 +2,8 @@ package separate
 
 import (
 	"math"
-	"regexp"
 	"slices"
+	"strings"
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/kind"
@@ -11,8 +11,17 @@ import (
 	"unblend/algo/survey"
 )
 
-// transmittedName matches what microscopes call their transmitted-light channels.
-var transmittedName = regexp.MustCompile(`(?i)(^|[^a-z])(bright[ -_]?field|bf|dic|phase|trans|transmitted|transmission|t-?pmt|esid)([^a-z]|$)`)
+// transmittedWords are what microscopes call their transmitted-light channels.
+var transmittedWords = []string{"brightfield", "bf", "dic", "phase", "trans", "transmitted", "transmission", "tpmt", "esid"}
+
+func namesTransmitted(name string) bool {
+	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r < 'a' || r > 'z' })
+	// Some are written as two words, such as T-PMT.
+	for i := range len(words) - 1 {
+		words = append(words, words[i]+words[i+1])
+	}
+	return slices.ContainsFunc(words, func(word string) bool { return slices.Contains(transmittedWords, word) })
+}
 
 // brightfieldChannels returns the channels of a fluorescence image that show transmitted light, and so are no dyes.
 // It returns none if too few channels would be left for what the user asked.
@@ -30,7 +39,7 @@ func (p *problem) brightfieldChannels(subsample samples.Matrix) (found []int) {
 		black = min(black, samples.Quantile(row, darkest))
 	}
 	for c, row := range x {
-		named := p.data.Names != nil && transmittedName.MatchString(p.data.Names[c])
+		named := p.data.Names != nil && namesTransmitted(p.data.Names[c])
 		if !slices.Contains(p.options.Exclude, c) && (named || looksTransmitted(row, black)) {
 			found = append(found, c)
 		}

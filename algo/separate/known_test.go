@@ -37,9 +37,14 @@ func TestFindsTheLeaksAndVouchesForThem(t *testing.T) {
 	if report.Method != "leaks" || len(report.Warnings) > 0 || len(report.Sources) != len(e.Sources) || len(report.Assumptions) == 0 {
 		t.Fatalf("got %+v", report)
 	}
-	for _, s := range report.Sources {
-		if !s.Determined || s.Weak || s.Known || !(s.Spread > 0 && s.Spread < 1) {
+	for j, s := range report.Sources {
+		if !s.Determined || s.Weak || s.Known || !(s.Spread > 0) {
 			t.Errorf("got %+v", s)
+		}
+		for c, truth := range e.Mixing.Column(j) {
+			if truth < s.Low[c] || truth > s.High[c] {
+				t.Errorf("the leak %.2f is outside %.2f to %.2f", truth, s.Low[c], s.High[c])
+			}
 		}
 	}
 	for _, a := range report.Assumptions {
