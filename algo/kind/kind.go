@@ -54,6 +54,8 @@ type Priors struct {
 	TwoStains bool
 	// Layers says that each source is a picture with edges of its own. Faint ones that share them are one layer's variation.
 	Layers bool
+	// UsualSources is the number of layers unless more are proved, or 0.
+	UsualSources int
 	// Blur is the width, in pixels, over which a source may be spread in the other channels.
 	Blur int
 	// Candidates names the methods that are tried, from the strongest assumption to the weakest.
@@ -91,7 +93,7 @@ var Table = []Traits{
 	}},
 	{Name: Signals, Label: "Signals", Transfer: model.Linear, Source: "source"},
 	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer", Priors: Priors{
-		Layers: true, Candidates: []string{"edges"},
+		Layers: true, UsualSources: 2, Candidates: []string{"edges"},
 	}},
 	{Name: Page, Label: "Two sides of a page", Transfer: model.Absorbance, Source: "side", Priors: Priors{
 		Blur: paperBlur, Candidates: []string{"edges"},

@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"cmp"
 	"slices"
 
 	"unblend/algo/nonneg"
@@ -90,12 +91,12 @@ func (s *surveyed) keepTissue() error {
 const faintLayer = 0.15
 
 // settleLayers lowers the number of layers, by faint components only, until each has edges of its own. If that does not
-// happen, it keeps the survey's number.
+// happen, it takes the kind's usual number, or else the survey's.
 func (s *surveyed) settleLayers() {
 	counted, strengths := s.shared.Sources, s.shared.Survey.Count.Strengths
 	for n := counted; !s.holdsWith(n); n-- {
 		if n <= max(2, len(s.shared.Known)+1) || strengths[n-1] > faintLayer {
-			s.shared.Sources = counted
+			s.shared.Sources = max(cmp.Or(s.priors.UsualSources, counted), len(s.shared.Known))
 			return
 		}
 	}

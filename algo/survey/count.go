@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat"
-
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
@@ -68,7 +66,7 @@ func (s *Survey) countAll() (Count, error) {
 // background. It returns nil if they are too few.
 func (s *Survey) localContrasts() samples.Matrix {
 	means := s.patches
-	for range min(max(s.level, backgroundLevel), patchLevel-1) {
+	for range patchLevel - 2 {
 		means = pairs(means, 1)
 	}
 	contrasts := samples.Present(pairs(means, -1))
@@ -144,18 +142,26 @@ func floorStart(strengths []float64) int {
 	return 0
 }
 
-// isSkewed reports whether components are more lopsided than noise is, as mixtures of sparse sources are.
+// isSkewed reports whether uncorrelated components are more lopsided than noise is, as mixtures of sparse sources are.
+// It takes Mardia's skewness, which is the sum of the sources' squared skewnesses however they are rotated.
 func isSkewed(components samples.Matrix, weights []float64) bool {
 	const (
+		most       = 16   // components are examined
 		photonSkew = 0.25 // the skewness of a count of 16 photons
-		chance     = 30   // five times the variance, 6/N, of the skewness of Gaussian samples
+		margin     = 4    // times what Gaussian samples give by chance
 	)
-	squares := 0.0
+	components, total := components[:min(len(components), most)], kernel.Sum(weights)
 	for _, row := range components {
-		skew := stat.Skew(row, weights)
-		squares += skew * skew / float64(len(components))
+		kernel.Affine(row, row, 1, -kernel.Dot(row, weights)/total)
+		variance := kernel.Dot(linalg.SquaredLengths(samples.Matrix{row}), weights) / total
+		kernel.Affine(row, row, 1/math.Sqrt(variance), 0)
 	}
-	return squares > photonSkew*photonSkew+chance/float64(len(weights))
+	weighted, skewness := linalg.ScaleColumns(components, weights), 0.0
+	for _, row := range components {
+		skewness += kernel.Sum(linalg.SquaredLengths(linalg.Cross(linalg.ScaleColumns(weighted, row), components))) / (total * total)
+	}
+	n, effective := float64(len(components)), total*total/kernel.Dot(weights, weights)
+	return skewness/n > photonSkew*photonSkew+margin*(n+1)*(n+2)/effective
 }
 
 // strongComponents returns how many of the components along axes are at least as strong as the priors ask.

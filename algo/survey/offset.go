@@ -71,6 +71,10 @@ func darkestMode(bins Bins) []float64 {
 		// The noise is not known well enough to tell this mode from one at zero.
 		return make([]float64, len(mode))
 	}
+	if above := bins.Where(func(t int) bool { return math.Abs(totals[t]-centre-2*width) < width }); above.Len() > len(mode[0]) {
+		// The bins only grow more common from the darkest on.
+		return nil
+	}
 	dark := linalg.Centre(mode)
 	for c, row := range bins.Values {
 		least, most := samples.Quantile(row, backgroundShare/2), samples.Quantile(row, 1-trimmed)

@@ -27,14 +27,19 @@ const (
 	// every source's power. Finer edges are less often shared.
 	widestBin = 8
 	mostNoise = 0.85
+	// Shots that the sources do not wholly explain are seldom aligned to a pixel, so their bins are at least this wide.
+	misalignedBin = 4
 	// Edges are unrelated if their sizes correlate by less than mostShared. Aligned faces stay below it. Layers that
 	// are one picture twice over, and materials that meet at their edges, do not.
 	mostShared = 0.4
+	// Textures such as stripes have no sparse edges, and come out as differences of the pictures. That shows in more
+	// than mostNegative of the signal having a negative source.
+	mostNegative = 0.003
 )
 
 // Fit returns the columns that make the sources' edges independent, starting from the given ones. blur is the side of
-// the smallest bins that mix linearly. The estimate holds if edges that it was not fitted on are nearly unrelated. It
-// is nil if the equations have no solution near the start.
+// the smallest bins that mix linearly. The estimate holds if edges that it was not fitted on are nearly unrelated, and
+// the sources are nonnegative. It is nil if the equations have no solution near the start.
 func Fit(p nonneg.Problem, start samples.Matrix, blur int) (*nonneg.Estimate, error) {
 	subspace, err := nonneg.NewSubspace(p)
 	if err != nil || !p.Survey.Ordered || p.Sources < 2 || len(subspace.Placeholders) > 0 {
@@ -43,6 +48,9 @@ func Fit(p nonneg.Problem, start samples.Matrix, blur int) (*nonneg.Estimate, er
 	first, logDet := linalg.Inverse(linalg.Cross(subspace.Project, start))
 	if math.IsInf(logDet, -1) {
 		return nil, nil
+	}
+	if subspace.Varies() {
+		blur = max(blur, misalignedBin)
 	}
 	var all differences
 	var unmixing samples.Matrix
@@ -79,7 +87,13 @@ func Fit(p nonneg.Problem, start samples.Matrix, blur int) (*nonneg.Estimate, er
 		}
 		return subspace.Columns(moved)
 	})
-	return &nonneg.Estimate{Columns: subspace.Columns(unmixing), Refits: refits, Holds: converged && shared < mostShared, Converged: converged}, nil
+	e := &nonneg.Estimate{Columns: subspace.Columns(unmixing), Refits: refits, Converged: converged}
+	if nonneg.Unmixing(e.Columns) == nil {
+		return nil, nil
+	}
+	diagnosis, err := nonneg.Diagnose(p.Bins, e.Columns, nil)
+	e.Holds = converged && shared < mostShared && diagnosis.Negative < mostNegative
+	return e, err
 }
 
 // training picks a third of the differences, in both directions.

@@ -29,7 +29,7 @@ const (
 	// massError is how far the leak at a point mass may be out.
 	massError = 0.02
 	// mostError is the greatest uncertainty with which a leak is still removed.
-	mostError = 0.1
+	mostError = 0.07
 )
 
 // decide weighs the slopes at each scale, finest first. bound is the largest leak that nonnegativity allows.
@@ -47,7 +47,7 @@ func decide(all []*slopes, bound float64) leak {
 		bound = min(max(bound, all[len(all)-1].mean), largestLeak)
 	}
 	// The finest scales are the least co-localised, unless noise leaves them far less precise than the next.
-	for len(all) > 1 && all[0].standardError > max(2*all[1].standardError, mostError/3) {
+	for len(all) > 1 && all[0].standardError > max(2*all[1].standardError, mostError/2) {
 		all = all[1:]
 	}
 	finest, next, coarsest := all[0], all[min(1, len(all)-1)], all[len(all)-1]
@@ -63,7 +63,7 @@ func decide(all []*slopes, bound float64) leak {
 	uncertainty := math.Hypot(standardError, blend(finest.bias, next.bias))
 	growth, hidden := max(difference-differenceError, 0), max(finest.mean-coarsest.mean, -mean, 0)
 	high := min(max(mean, 0)+2*uncertainty+scatter+hidden, bound+boundError)
-	if mean-growth-scatter < uncertainty || uncertainty > mostError || mean+growth+scatter > bound+boundError+standardError {
+	if mean-growth-scatter < uncertainty || math.Hypot(uncertainty, scatter/3) > mostError || mean+growth+scatter > bound+boundError+standardError {
 		return leak{high: high}
 	}
 	return leak{value: mean, low: max(mean-2*uncertainty-scatter-growth, 0), high: max(high, mean)}

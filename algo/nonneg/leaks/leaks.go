@@ -70,6 +70,8 @@ const (
 	// Each leak is measured on dyes that are unmixed by the others, so all are measured again until none moves by settled.
 	mostSweeps = 10
 	settled    = gridStep
+	// Slopes that lie exclusion below the leak show dyes that exclude each other.
+	exclusion = 0.2
 	// fewestLit is the fewest patches of a scale that say anything.
 	fewestLit = 2
 )
@@ -143,7 +145,7 @@ func (dyes *pyramid) leaksOf(j int, column []float64, unmixing samples.Matrix) [
 			}
 		}
 		found[c] = decide(all, current+bounder.largestSlope(c)/unmixing[c][c])
-		found[c].excluded = all != nil && all[0].mean < found[c].value-2*mostError
+		found[c].excluded = all != nil && all[0].mean < found[c].value-exclusion
 	}
 	return found
 }
