@@ -47,13 +47,13 @@ function modelIn(text: string): Model {
 }
 
 test('following the paragraph repeats the fit, the correction and the sources', async ({ page, site }) => {
-  const names = ['DAPI', 'GFP', 'RFP', 'Brightfield'];
+  const names = ['DAPI', 'GFP', 'RFP', 'Spare'];
   const data = recorded(dyesIn(1), [...leaks, [0.4, 0.1, 0.3]], names);
   await page.goto(site);
   await drop(page, [await stack('field.tif', data)]);
   await settled(page);
   await page.getByText('Channels to use').click();
-  await page.getByLabel('Use Brightfield').click();
+  await page.getByLabel('Use Spare').click();
   await page.getByLabel('Dyes').selectOption('3');
   await pick(button(page, 'Add a control'), [await stack('nuclei.tif', controlOf([1, 0.3, 0.05, 0.4], names))]);
   await expect(card(page, 'Result')).toContainText('nuclei is known');
