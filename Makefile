@@ -1,14 +1,15 @@
-# Needs Go, Node 20 and make; `lint` also needs micromamba or Python. Everything else is installed on first use.
+# Needs Go, Node 20 and make; `lint` and `test-accuracy` also need micromamba or Python.
+# Everything else is installed on first use.
 
 # The toolchain that has SIMD for WebAssembly; build/module.go names the same one.
 TOOLCHAIN := GOTOOLCHAIN=go1.27.3
 WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc GOOS=js GOARCH=wasm
 GOLANGCI := .cache/bin/golangci-lint
-PYTHON_LINTERS := .cache/python-linters
+PYTHON := .cache/python
 PEERS := .cache/peers
 RUNS ?= 100
 
-.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-webkit lint lint-python bench large scripts accuracy studies reproduce
+.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench large scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -16,7 +17,7 @@ build: node_modules/.package-lock.json
 serve: build
 	go run ./build serve
 
-test: test-go test-wasm test-web
+test: test-go test-wasm test-web test-accuracy
 
 test-go:
 	go test ./algo/... ./build/...
@@ -31,6 +32,14 @@ test-web: build scripts
 	sh web/harness/install-drivers.sh
 	npx playwright test
 
+ifeq ($(UNBLEND_DATA),)
+test-accuracy:
+	@echo 'Skipped the accuracy tests: UNBLEND_DATA does not name the folder of public data sets.'
+else
+test-accuracy: build scripts $(PYTHON)/bin/mypy
+	$(PYTHON)/bin/python web/bench/check_accuracy.py
+endif
+
 # WebKit's driver has no headless mode, so it gets a virtual display.
 test-webkit: build
 	sh web/harness/install-drivers.sh webkit
@@ -42,10 +51,10 @@ lint: build lint-python $(GOLANGCI)
 	npx biome ci --error-on-warnings
 	npx tsc
 
-lint-python: $(PYTHON_LINTERS)/bin/mypy
-	$(PYTHON_LINTERS)/bin/ruff check
-	$(PYTHON_LINTERS)/bin/ruff format --check
-	$(PYTHON_LINTERS)/bin/mypy
+lint-python: $(PYTHON)/bin/mypy
+	$(PYTHON)/bin/ruff check
+	$(PYTHON)/bin/ruff format --check
+	$(PYTHON)/bin/mypy
 
 # The OpenBLAS variables, where set, hold NumPy to older instructions than the machine has.
 bench: build scripts $(PEERS)
@@ -56,8 +65,9 @@ large: build scripts
 	sh web/harness/install-browser.sh
 	node .cache/scripts/large.js $(PLANES)
 
-accuracy: build scripts
-	node .cache/scripts/accuracy.js $(DRAWS)
+# With WRITE=1, the tables also replace those in README.md and docs/accuracy.md.
+accuracy: build scripts $(PEERS)
+	$(PEERS)/bin/python web/bench/accuracy.py $(if $(WRITE),--write)
 
 reproduce: build scripts
 	node .cache/scripts/reproduce.js $(RUNS) $(ONLY)
@@ -81,12 +91,12 @@ node_modules/.package-lock.json: package-lock.json
 $(GOLANGCI):
 	$(TOOLCHAIN) GOBIN=$(CURDIR)/.cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
 
-# NumPy is there for its types.
-$(PYTHON_LINTERS)/bin/mypy:
+# One environment serves the linters and the accuracy tests.
+$(PYTHON)/bin/mypy:
 	if command -v micromamba >/dev/null; then \
-		micromamba create -y -q -p $(CURDIR)/$(PYTHON_LINTERS) -c conda-forge python=3.12 numpy=2 ruff=0.16 mypy=1.20; \
+		micromamba create -y -q -p $(CURDIR)/$(PYTHON) -c conda-forge python=3.12 numpy=2 scipy=1 ruff=0.16 mypy=1.20; \
 	else \
-		python3 -m venv $(PYTHON_LINTERS) && $(PYTHON_LINTERS)/bin/pip install -q 'numpy==2.*' 'ruff==0.16.*' 'mypy==1.20.*'; \
+		python3 -m venv $(PYTHON) && $(PYTHON)/bin/pip install -q 'numpy==2.*' 'scipy==1.*' 'ruff==0.16.*' 'mypy==1.20.*'; \
 	fi
 
 $(PEERS):

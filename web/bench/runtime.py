@@ -65,9 +65,12 @@ class Runtime:
         self.first_call: float = json.loads(self.posts.get(timeout=300))
         """Milliseconds from a fresh start to the first result."""
 
-    def measure(self, case: Case, with_channels: bool) -> tuple[float | None, Answer]:
-        """The median time in milliseconds, or None where the call does not exist, and the answer."""
-        job: dict[str, Any] = {"call": case.call, "options": case.options, "withChannels": with_channels}
+    def measure(self, case: Case, with_channels: bool, once: bool = False) -> tuple[float | None, Answer]:
+        """The median time in milliseconds, or None where the call does not exist, and the answer.
+
+        With `once`, the call is made a single time, for its answer.
+        """
+        job: dict[str, Any] = {"call": case.call, "options": case.options, "withChannels": with_channels, "once": once}
         if case.data is None:
             self.inputs = [path.read_bytes() for path in case.files]
             job["files"] = [path.name for path in case.files]

@@ -17,6 +17,8 @@ interface Job {
   call?: string;
   options: Record<string, unknown>;
   withChannels: boolean;
+  /** Only the answer is wanted, so the call is not warmed up or repeated. */
+  once: boolean;
   files?: string[];
   channels?: number;
   type: keyof typeof arrayTypes;
@@ -77,8 +79,8 @@ export async function doJobs(importLibrary: () => Promise<Library>, server: stri
     if (!job.call) continue;
     try {
       const run = await prepare(library, job, server);
-      await repeat(run, 200, 0.7);
-      const [times, { sources, channels, ...result }] = await repeat(run, 31, 1);
+      if (!job.once) await repeat(run, 200, 0.7);
+      const [times, { sources, channels, ...result }] = await repeat(run, job.once ? 1 : 31, 1);
       const arrays = job.withChannels ? (sources?.channels ?? channels ?? []) : [];
       const time = times.sort((a, b) => a - b)[times.length >> 1];
       await post(JSON.stringify({ time, channels: arrays.length, result: { ...result, mask: undefined } }));
