@@ -3,7 +3,7 @@
 
 # The toolchain that has SIMD for WebAssembly; build/module.go names the same one.
 TOOLCHAIN := GOTOOLCHAIN=go1.27.3
-WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc GOOS=js GOARCH=wasm
+WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc,nogreenteagc GOOS=js GOARCH=wasm
 GOLANGCI := .cache/bin/golangci-lint
 PYTHON := .cache/python
 PEERS := .cache/peers

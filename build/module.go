@@ -13,8 +13,11 @@ import (
 )
 
 // moduleEnvironment selects the toolchain that has SIMD for WebAssembly. Go fetches it as a module.
-// The Makefile's WASM names the same one. The two experiments turned off would only add to the download.
-var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc", "GOOS=js", "GOARCH=wasm"}
+// The Makefile's WASM names the same one. The experiments that are turned off would only add to the download.
+var moduleEnvironment = []string{"GOTOOLCHAIN=go1.27.3", "GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc,nogreenteagc", "GOOS=js", "GOARCH=wasm"}
+
+// noStackSlices stops the compiler from adding, at every make and append, a second path that keeps a tiny slice on the stack.
+const noStackSlices = "-d=variablemakethreshold=0"
 
 // notInlined lists packages that have no loop as long as the data, or leave such loops to kernel.
 // Compiling them without inlining shortens the download at no measurable cost in time.
@@ -23,6 +26,7 @@ var notInlined = []string{
 	"strconv", "strings", "syscall/...", "time",
 	"github.com/...", "gonum.org/v1/gonum/blas/...", "gonum.org/v1/gonum/lapack/...", "gonum.org/v1/gonum/mat",
 	"unblend/algo/depend/independence", "unblend/algo/fault", "unblend/algo/lab", "unblend/algo/metric",
+	"unblend/algo/nonneg", "unblend/algo/nonneg/endmembers", "unblend/algo/nonneg/stains", "unblend/algo/quality",
 	"unblend/algo/purepixel", "unblend/algo/separate", "unblend/wasm",
 }
 
@@ -40,9 +44,9 @@ func compileModule() error {
 	if err := os.RemoveAll(libraryDir); err != nil {
 		return err
 	}
-	arguments := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", modulePath}
+	arguments := []string{"build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=" + noStackSlices, "-o", modulePath}
 	for _, pattern := range notInlined {
-		arguments = append(arguments, "-gcflags="+pattern+"=-l")
+		arguments = append(arguments, "-gcflags="+pattern+"=-l "+noStackSlices)
 	}
 	if _, err := output(moduleEnvironment, "go", append(arguments, "./wasm")...); err != nil {
 		return err

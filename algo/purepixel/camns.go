@@ -99,7 +99,7 @@ func newPolytope(subsample samples.Matrix, whitener *mat.Dense) *polytope {
 func (p *polytope) constrain(columns [][]float64) bool {
 	for _, column := range columns {
 		z := p.direction(column)
-		normal := linalg.MulVector(p.frame, z)
+		normal := linalg.MulVec(p.frame, z)
 		kernel.Affine(normal, normal, -1, 0)
 		p.working, p.normals = p.working.Append(z), p.normals.Append(normal)
 		p.limits = append(p.limits, kernel.Dot(p.centre, z))
@@ -109,7 +109,7 @@ func (p *polytope) constrain(columns [][]float64) bool {
 
 // direction returns a sample of the channels, whitened and at unit length.
 func (p *polytope) direction(column []float64) []float64 {
-	return linalg.OrthogonalTo(nil, linalg.MulVector(linalg.Rows(p.whitener), column))
+	return linalg.OrthogonalTo(nil, linalg.MulVec(linalg.Rows(p.whitener), column))
 }
 
 // extremePoints returns the weights of n independent sources that are nonnegative in all of x.
@@ -153,7 +153,7 @@ func (p *polytope) extremePoints(x samples.Reader, rng *rand.Rand) ([][]float64,
 
 // optima returns the weights with the greatest and the least r·w, among those that are nonnegative in all of x.
 func (p *polytope) optima(x samples.Reader, r []float64) ([][]float64, error) {
-	objective := linalg.MulVector(p.frame, r)
+	objective := linalg.MulVec(p.frame, r)
 	highest := lp.New(objective, p.bound)
 	kernel.Affine(objective, objective, -1, 0)
 	programs := []*lp.Program{highest, lp.New(objective, p.bound)}

@@ -70,7 +70,7 @@ func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 		return enclosed
 	}
 	shares := linalg.Mul(linalg.Dense(unmixing), subspace.Subsample)
-	mapToPlane(shares, slices.Repeat([]float64{1}, n))
+	mapToPlane(shares, linalg.Ones(n))
 	shares = samples.Present(shares)
 	sharpFacets := 0
 	for j := range n {

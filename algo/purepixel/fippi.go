@@ -39,7 +39,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	var skewers [][]float64
 	tried := 0
 	isNew := func(sample []float64) bool {
-		skewer := linalg.OrthogonalTo(nil, linalg.MulVector(linalg.Rows(whitener), sample))
+		skewer := linalg.OrthogonalTo(nil, linalg.MulVec(linalg.Rows(whitener), sample))
 		if slices.ContainsFunc(skewers, func(old []float64) bool { return floats.EqualApprox(old, skewer, sameSkewer) }) {
 			return false
 		}
@@ -81,7 +81,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 // it out of them all, in place.
 func generateTargets(mapped samples.Matrix) vertices {
 	var found vertices
-	ones, values := slices.Repeat([]float64{1}, len(mapped)), make([]float64, len(mapped[0]))
+	ones, values := linalg.Ones(len(mapped)), make([]float64, len(mapped[0]))
 	for range mapped {
 		kernel.WeightedSquares(values, ones, mapped)
 		_, longest := kernel.Range(values)

@@ -6,6 +6,7 @@ import (
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
 	"unblend/algo/internal/lp"
 	"unblend/algo/samples"
 )
@@ -26,11 +27,10 @@ const (
 func positiveDirection(x samples.Matrix) ([]float64, error) {
 	n, count := x.Dims()
 	mean := make([]float64, n)
-	inverseLength, margins := make([]float64, count), make([]float64, count)
+	inverseLength, margins := linalg.SquaredLengths(x), make([]float64, count)
 	for i, row := range x {
 		mean[i] = kernel.Mean(row)
 	}
-	kernel.WeightedSquares(inverseLength, slices.Repeat([]float64{1}, n), x)
 	for t, squared := range inverseLength {
 		inverseLength[t] = 1 / math.Sqrt(squared)
 	}

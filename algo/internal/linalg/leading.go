@@ -63,18 +63,13 @@ func Leading(x samples.Matrix, gains []float64, wanted int) (eigenvalues []float
 }
 
 // OrthogonalTo returns the unit vector along the part of v that is orthogonal to the orthonormal basis.
+// It is zero if there is no such part.
 func OrthogonalTo(basis [][]float64, v []float64) []float64 {
 	v = slices.Clone(v)
 	// Bringing v to a size near 1 keeps its squares from overflowing.
 	low, high := kernel.Range(v)
 	_, exponent := math.Frexp(max(-low, high))
 	kernel.Affine(v, v, min(math.Ldexp(1, -exponent), 1/leastScale), 0)
-	// Gram–Schmidt needs a second round to be orthogonal to rounding.
-	for range 2 {
-		for _, b := range basis {
-			kernel.AddScaled(v, b, -kernel.Dot(v, b))
-		}
-	}
-	kernel.Affine(v, v, 1/math.Sqrt(kernel.Dot(v, v)), 0)
+	orthonormalise(v, basis)
 	return v
 }

@@ -29,19 +29,7 @@ func Dense(rows [][]float64) *mat.Dense {
 
 // Mul returns w (r × m) times x (m × N).
 func Mul(w mat.Matrix, x samples.Matrix) samples.Matrix {
-	weights := Rows(mat.DenseCopyOf(w))
-	y := samples.NewMatrix(len(weights), len(x[0]))
-	kernel.Mul(y, weights, x)
-	return y
-}
-
-// MulVector returns the matrix of these rows times v.
-func MulVector(rows [][]float64, v []float64) []float64 {
-	product := make([]float64, len(rows))
-	for i, row := range rows {
-		product[i] = kernel.Dot(row, v)
-	}
-	return product
+	return Product(Rows(mat.DenseCopyOf(w)), x)
 }
 
 // Moments returns the mean of x·xᵀ over the samples of x (m × N). It is the covariance if x is centred.

@@ -67,20 +67,29 @@ func Degrees(a, b []float64) float64 {
 	return math.Acos(max(-1, min(cosine, 1))) * 180 / math.Pi
 }
 
-// Orthonormalise makes the rows orthonormal in place, by the Gram–Schmidt process, run twice against rounding.
+// Orthonormalise makes the rows orthonormal in place, by the Gram–Schmidt process.
 // It returns the least share of a row's length that lay outside the span of the rows before it.
 func Orthonormalise(rows samples.Matrix) (independence float64) {
 	independence = 1
 	for i, row := range rows {
-		Normalise(row)
-		for range 2 {
-			for _, earlier := range rows[:i] {
-				kernel.AddScaled(row, earlier, -kernel.Dot(row, earlier))
-			}
-			independence = min(independence, Normalise(row))
-		}
+		independence = min(independence, orthonormalise(row, rows[:i]))
 	}
 	return independence
+}
+
+// orthonormalise makes v a unit vector orthogonal to the orthonormal basis, in place, or zero if it lies in their span.
+// It returns the share of v's length that lay outside that span.
+func orthonormalise(v []float64, basis [][]float64) (outside float64) {
+	outside = 1
+	Normalise(v)
+	// Gram–Schmidt needs a second round to be orthogonal to rounding.
+	for range 2 {
+		for _, b := range basis {
+			kernel.AddScaled(v, b, -kernel.Dot(v, b))
+		}
+		outside = min(outside, Normalise(v))
+	}
+	return outside
 }
 
 // ProjectOut subtracts from each column of x its part in the span of the orthonormal rows of basis.
@@ -93,14 +102,14 @@ func ProjectOut(x, basis samples.Matrix) {
 	}
 }
 
-// LeadingAxes returns up to wanted principal axes of x about zero, as rows, with the mean power along each.
-func LeadingAxes(x samples.Matrix, wanted int) (powers []float64, axes samples.Matrix, err error) {
+// LeadingAxes returns up to wanted principal axes of x about zero, as rows, with their eigenvalues.
+func LeadingAxes(x samples.Matrix, wanted int) (eigenvalues []float64, axes samples.Matrix, err error) {
 	wanted = min(wanted, len(x))
-	powers, all, err := Leading(x, Ones(len(x)), wanted)
+	eigenvalues, all, err := Leading(x, Ones(len(x)), wanted)
 	if err != nil {
 		return nil, nil, err
 	}
-	return powers[:wanted], Rows(all)[:wanted], nil
+	return eigenvalues[:wanted], Rows(all)[:wanted], nil
 }
 
 // Inverse returns the inverse of the square a and log|det a|, which is −Inf if a is singular.
