@@ -13,6 +13,7 @@ import (
 func bundle(options api.BuildOptions) (api.BuildResult, error) {
 	options.Bundle, options.Metafile = true, true
 	options.Target = api.ES2022
+	options.Plugins = append(options.Plugins, withoutCodecBinaries)
 	options.LogLevel = api.LogLevelWarning
 	options.Format = cmp.Or(options.Format, api.FormatESModule)
 	options.MinifyIdentifiers, options.MinifySyntax = true, true
@@ -59,7 +60,8 @@ func bundleLibrary() error {
 		}
 		// The map of an embedded copy would only repeat it.
 		maps, _ := filepath.Glob(folder + "/embedded-*.map")
-		for _, path := range maps {
+		codecMaps, _ := filepath.Glob(folder + "/codec-*.map")
+		for _, path := range append(maps, codecMaps...) {
 			if err := writeFile(path, []byte(`{"version":3,"sources":[],"mappings":""}`)); err != nil {
 				return err
 			}

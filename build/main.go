@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	library := []func() error{generateTypes, compileModule, bundleWorkers, bundleLibrary}
+	library := []func() error{generateTypes, compileModule, writeCodecs, bundleWorkers, bundleLibrary}
 	steps, ok := map[string][]func() error{
 		"":        append(library, declareTypes, bundleSite, writeNotices),
 		"library": library,

@@ -29,7 +29,7 @@ const (
 
 var (
 	// microscopeFormats are the formats and TIFF dialects that only microscopes write.
-	microscopeFormats = []string{"lsm", "ome"}
+	microscopeFormats = []string{"lsm", "ome", "czi", "nd2", "lif", "oib", "ome-zarr", "qptiff"}
 	// cameraFormats hold values on the sRGB curve even when they are grey.
 	cameraFormats = []string{"jpeg", "webp", "avif"}
 )

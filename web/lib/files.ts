@@ -26,7 +26,7 @@ import type { Sampled } from './separation.ts';
 import { checkSignals, type Signals } from './signals.ts';
 import type { FilesApi, Opening } from './worker/files.ts';
 
-export type { Dimension, Georeference, InputFormat } from './formats/data/metadata.ts';
+export type { Dimension, Georeference, ImageSummary, InputFormat } from './formats/data/metadata.ts';
 export { sampleRateOf } from './formats/data/units.ts';
 export { compareFileNames } from './formats/natural-order.ts';
 export type { Answer, Question } from './formats/read-options.ts';

@@ -3,7 +3,8 @@ import { type Bytes, readHead, signatureOf, textOf } from './bytes/bytes.ts';
 import { fetched, unsupported, withFileName } from './bytes/refusals.ts';
 import type { Context, Stack } from './data/stack.ts';
 import { unsupportedReason } from './read/unsupported.ts';
-import { type ReaderRow, readers, zippedReaders } from './readers.ts';
+import { isZarrHeader } from './read/zarr/names.ts';
+import { type ReaderRow, readers, zarrReader, zippedReaders } from './readers.ts';
 
 export interface Identified {
   file: Bytes;
@@ -48,6 +49,11 @@ async function headersOf(files: Bytes[]): Promise<Map<Bytes, Bytes>> {
 }
 
 export async function identify(given: Bytes[]): Promise<Identified[]> {
+  const zarrHeader = given.find(({ name }) => isZarrHeader(name));
+  if (zarrHeader) {
+    const folder = { ...zarrHeader, name: zarrHeader.name.split('/', 1)[0] as string };
+    return [{ file: folder, open: async (context) => (await fetched(zarrReader.load())).open(given, context) }];
+  }
   const contents = (await Promise.all(given.map((file) => withFileName(file, () => contentsOf(file))))).flat();
   const headers = await headersOf(contents.filter((each) => 'read' in each));
   const identified = (file: Bytes | Identified): Identified => {

@@ -47,7 +47,10 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
   const restacked = joinPlanes(await Promise.all(opening));
   const opened = restacked.length > 1 && !options.axes ? await withoutTints(restacked) : restacked;
   const stacks = opened.map(({ stack }) => stack);
-  const { mirror = [] } = options;
+  const { mirror = [], level } = options;
+  if (level && stacks.some(({ metadata }) => !metadata.levels)) {
+    throw new UnblendError('bad-option', "The option 'level' must be 0 for a file that has no pyramid.");
+  }
   if (mirror.some((place) => place >= opened.length)) {
     throw new UnblendError('bad-option', `The option 'mirror' must hold numbers from 0 to ${opened.length - 1}.`);
   }

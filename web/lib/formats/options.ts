@@ -54,6 +54,7 @@ export const readRules: Rules<ReadOptions> = {
   names: listOf(isText, 'strings'),
   variable: [isText, 'a string'],
   series: index,
+  level: index,
   channelsIn: oneOf('columns', 'rows'),
   axisColumn: flag,
   header: flag,

@@ -11,8 +11,10 @@ export interface ReadOptions {
   names?: string[];
   /** The array to read from a MATLAB or npz file, the sheet of a workbook or the spectrum of an OPUS file. */
   variable?: string;
-  /** The image of a TIFF file, or the signals of one rate in an EDF file, from 0. By default it is the largest. */
+  /** One of `metadata.images`, or the signals of one rate in an EDF file, from 0. By default it is the largest. */
   series?: number;
+  /** One of `metadata.levels`, from 0. By default it is the full resolution. */
+  level?: number;
   /** Whether a table's or a matrix's channels are its columns or its rows. By default, whichever are fewer. */
   channelsIn?: 'columns' | 'rows';
   /** Whether a table's first column (or row) is its axis. By default it is if it rises or falls in regular steps. */

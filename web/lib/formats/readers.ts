@@ -1,6 +1,7 @@
 // The formats that Unblend reads. To add one, write its reader in read/, and give it a row here and a name in
 // `InputFormat`. A reader is loaded when a file first needs it.
 import type { Reader, ZippedReader } from './data/stack.ts';
+import { isZarrHeader } from './read/zarr/names.ts';
 
 export interface ReaderRow {
   /** A pattern for the file's first bytes, one character each. */
@@ -12,6 +13,10 @@ export interface ReaderRow {
 export const readers: ReaderRow[] = [
   { start: /^\x89PNG/, load: () => import('./read/png/index.ts') },
   { start: /^(II[*+]\0|MM\0[*+])/, load: () => import('./read/tiff/index.ts') },
+  { start: /^ZISRAWFILE/, load: () => import('./read/czi/index.ts') },
+  { start: /^\xda\xce\xbe\n/, load: () => import('./read/nd2/index.ts') },
+  { start: /^p\0\0\0.{4}\*/s, load: () => import('./read/lif.ts') },
+  { start: /^\xd0\xcf\cQ\xe0/, load: () => import('./read/oib/index.ts') },
   { start: /^\xff\xd8\xff/, load: () => import('./read/jpeg.ts') },
   { start: /^BM.{13}\0{3}/s, load: () => import('./read/bmp.ts') },
   { start: /^(GIF8[79]a|RIFF.{4}WEBP|.{4}ftypavi[fs])/s, load: () => import('./read/canvas.ts') },
@@ -34,8 +39,15 @@ export interface ZippedReaderRow {
   load(): Promise<{ open: ZippedReader }>;
 }
 
+/** A Zarr comes as a zip, or as the files of its folder. */
+export const zarrReader: ZippedReaderRow = {
+  matches: (_, entries) => entries.some(isZarrHeader),
+  load: () => import('./read/zarr/index.ts'),
+};
+
 /** The formats that are zips. Any other zip stands for the files in it. */
 export const zippedReaders: ZippedReaderRow[] = [
+  zarrReader,
   { matches: (_, entries) => entries.includes('xl/workbook.xml'), load: () => import('./read/xlsx.ts') },
   {
     matches: (name, entries) => !/\.zip$/i.test(name) && entries.every((entry) => entry.endsWith('.npy')),

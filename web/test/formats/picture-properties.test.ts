@@ -6,12 +6,14 @@ import { load, open, UnblendError } from 'unblend';
 import { random } from '../../harness/mixtures.ts';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
-import { pictureBytes, pictureNames } from '../support/pictures.ts';
+import { fixtureBytes, fixtureNames, pictureBytes, pictureNames } from '../support/pictures.ts';
 import { lzw, tiffOf } from '../support/tiff.ts';
 
 const numRuns = 2000;
-const files = pictureNames(/\.(tif|lsm|png|jpg|bmp)$/).map(pictureBytes);
-const anyFile = fc.nat(files.length - 1);
+const sets = {
+  picture: pictureNames(/\.(tif|lsm|png|jpg|bmp)$/).map(pictureBytes),
+  microscope: fixtureNames('microscopes', /(?<!\.py)$/).map((name) => fixtureBytes('microscopes', name)),
+};
 
 /** The values that a file gives, or nothing if it is refused as it should be. Playwright would record each expect. */
 async function outcomeOf(bytes: Uint8Array): Promise<ArrayLike<number>[] | undefined> {
@@ -29,24 +31,29 @@ async function outcomeOf(bytes: Uint8Array): Promise<ArrayLike<number>[] | undef
   }
 }
 
-test('a file that is cut off is refused, or has lost none of its samples', async () => {
-  const wholes = await Promise.all(files.map(outcomeOf));
-  const property = fc.asyncProperty(anyFile, fc.nat(), async (i, cut) => {
-    const channels = await outcomeOf(files[i].subarray(0, 16 + (cut % (files[i].length - 16))));
-    if (channels) assert.deepEqual(channels, wholes[i]);
-  });
-  await fc.assert(property, { seed: 1, numRuns, unbiased: true });
-});
+for (const [kind, files] of Object.entries(sets)) {
+  const anyFile = fc.nat(files.length - 1);
 
-test('a file with altered bytes gives data or a coded error', async () => {
-  const change = fc.tuple(fc.nat(), fc.boolean(), fc.oneof(fc.constantFrom(0, 1, 2, 127, 255), fc.nat(255)));
-  const property = fc.asyncProperty(anyFile, fc.array(change, { minLength: 1, maxLength: 5 }), async (i, changes) => {
-    const bytes = files[i].slice();
-    for (const [place, inHeader, value] of changes) bytes[4 + (place % ((inHeader ? 260 : bytes.length) - 4))] = value;
-    await outcomeOf(bytes);
+  test(`a ${kind} file that is cut off is refused, or has lost none of its samples`, async () => {
+    const wholes = await Promise.all(files.map(outcomeOf));
+    const property = fc.asyncProperty(anyFile, fc.nat(), async (i, cut) => {
+      const channels = await outcomeOf(files[i].subarray(0, 16 + (cut % (files[i].length - 16))));
+      if (channels) assert.deepEqual(channels, wholes[i]);
+    });
+    await fc.assert(property, { seed: 1, numRuns, unbiased: true });
   });
-  await fc.assert(property, { seed: 2, numRuns, unbiased: true });
-});
+
+  test(`a ${kind} file with altered bytes gives data or a coded error`, async () => {
+    const change = fc.tuple(fc.nat(), fc.boolean(), fc.oneof(fc.constantFrom(0, 1, 2, 127, 255), fc.nat(255)));
+    const property = fc.asyncProperty(anyFile, fc.array(change, { minLength: 1, maxLength: 5 }), async (i, changes) => {
+      const bytes = files[i].slice();
+      for (const [place, inHeader, value] of changes)
+        bytes[4 + (place % ((inHeader ? 260 : bytes.length) - 4))] = value;
+      await outcomeOf(bytes);
+    });
+    await fc.assert(property, { seed: 2, numRuns, unbiased: true });
+  });
+}
 
 /** Runs of noise, of rare bytes and of copies from near and far, so that codes of every length occur. */
 function varied(length: number, seed: number): Uint8Array {

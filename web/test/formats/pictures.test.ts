@@ -129,8 +129,8 @@ test('several colour pictures are one channel each', async () => {
 test('what cannot be read is refused by name, with a way out', async () => {
   const starting = (start: string, name = ''): File => new File([Buffer.from(start.padEnd(200, '\0'), 'latin1')], name);
   const cases: [File, string, RegExp][] = [
-    [starting('ZISRAWFILE'), 'unsupported-format', /CZI.*OME-TIFF/],
-    [starting('\xda\xce\xbe\n'), 'unsupported-format', /ND2.*OME-TIFF/],
+    [starting('OLYMPUSRAWFORMAT'), 'unsupported-format', /OIR.*OME-TIFF/],
+    [starting('\0\0\0\fjP  '), 'unsupported-format', /ND2.*OME-TIFF/],
     [starting('p\0\0\0\x10\x01\0\0*'), 'unsupported-format', /LIF.*OME-TIFF/],
     [starting('\xff\xd8\xff', 'slide.mrxs'), 'unsupported-format', /whole-slide.*QuPath/],
     [picture('refused-slide.tif'), 'unsupported-format', /whole-slide.*QuPath/],

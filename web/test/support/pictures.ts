@@ -1,12 +1,20 @@
 import { readdirSync, readFileSync } from 'node:fs';
 
-const folder = 'web/test/fixtures/pictures';
+const root = 'web/test/fixtures';
 
-export const pictureNames = (pattern: RegExp): string[] => readdirSync(folder).filter((name) => pattern.test(name));
+export const fixtureNames = (folder: string, pattern: RegExp): string[] =>
+  readdirSync(`${root}/${folder}`).filter((name) => pattern.test(name));
 
-export const pictureBytes = (name: string): Uint8Array => new Uint8Array(readFileSync(`${folder}/${name}`));
+export const fixtureBytes = (folder: string, name: string): Uint8Array =>
+  new Uint8Array(readFileSync(`${root}/${folder}/${name}`));
 
-export const picture = (name: string): File => new File([pictureBytes(name)], name);
+export const fixture = (folder: string, name: string): File => new File([fixtureBytes(folder, name)], name);
+
+export const pictureNames = (pattern: RegExp): string[] => fixtureNames('pictures', pattern);
+
+export const pictureBytes = (name: string): Uint8Array => fixtureBytes('pictures', name);
+
+export const picture = (name: string): File => fixture('pictures', name);
 
 /** The channels that make.py gave every picture. */
 export const truth = (channels = 3, planes = 1): number[][] =>

@@ -39,7 +39,7 @@ export function buffered(file: Bytes): Bytes {
     ...file,
     async read(offset, length) {
       checkWithin(file, offset, length);
-      if (length > span / 4) return file.read(offset, length);
+      if (length > span / 4 || length === file.size) return file.read(offset, length);
       let piece = kept.find(({ start, bytes }) => offset >= start && offset + length <= start + bytes.length);
       if (!piece) {
         piece = { start: offset, bytes: await file.read(offset, Math.min(span, file.size - offset)) };
@@ -57,6 +57,9 @@ export const readHead = (file: Bytes, length: number): Promise<Chunk> => file.re
 
 export const viewOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
+/** An unsigned little-endian number of eight bytes. */
+export const longAt = (view: DataView, at: number): number => Number(view.getBigUint64(at, true));
+
 export const bytesOf = (array: ArrayBufferView): Chunk =>
   new Uint8Array(array.buffer as ArrayBuffer, array.byteOffset, array.byteLength);
 
@@ -66,6 +69,8 @@ export const signatureOf = (bytes: Uint8Array, start: number, length: number): s
 
 /** Text in UTF-8, UTF-16 or Windows-1252. */
 export const textOf = (bytes: Uint8Array): string => ensureString(bytes);
+
+export const utf16 = (bytes: Uint8Array): string => new TextDecoder('utf-16le').decode(bytes);
 
 export const utf8 = (text: string): Chunk => new TextEncoder().encode(text);
 

@@ -1,6 +1,8 @@
-import { type FileHandle, open, stat } from 'node:fs/promises';
-import { basename } from 'node:path';
+import type { Stats } from 'node:fs';
+import { type FileHandle, open, readdir, stat } from 'node:fs/promises';
+import { basename, join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { isZarrHeader } from '../read/zarr/names.ts';
 import type { Bytes } from './bytes.ts';
 
 /** Far below the 256 open files that macOS allows a process by default. */
@@ -30,10 +32,7 @@ async function withOpenFile<T>(path: string, work: (file: FileHandle) => Promise
 const maxReadBytes = 2 ** 30;
 
 /** A file on disk. It is opened for each read, so a Dataset holds nothing that would need closing. */
-export async function openOnDisk(address: URL): Promise<Bytes> {
-  const path = fileURLToPath(address);
-  const first = await stat(path);
-  if (!first.isFile()) throw new Error('it is not a file');
+function fileOnDisk(path: string, name: string, first: Stats): Bytes {
   const read: Bytes['read'] = (offset, length) =>
     withOpenFile(path, async (file) => {
       const { size, mtimeMs } = await file.stat();
@@ -46,5 +45,20 @@ export async function openOnDisk(address: URL): Promise<Bytes> {
       }
       return bytes;
     });
-  return { name: basename(path), size: first.size, read };
+  return { name, size: first.size, read };
+}
+
+/** A file, or all the files in a folder that is a Zarr. */
+export async function openOnDisk(address: URL): Promise<Bytes | Bytes[]> {
+  const path = fileURLToPath(address);
+  const stats = await stat(path);
+  if (stats.isFile()) return fileOnDisk(path, basename(path), stats);
+  if (!stats.isDirectory() || !(await readdir(path)).some(isZarrHeader)) throw new Error('it is not a file');
+  const files: Bytes[] = [];
+  for (const within of await readdir(path, { recursive: true })) {
+    const each = await stat(join(path, within));
+    if (each.isFile())
+      files.push(fileOnDisk(join(path, within), join(basename(path), within).replaceAll(sep, '/'), each));
+  }
+  return files;
 }

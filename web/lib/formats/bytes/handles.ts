@@ -4,6 +4,7 @@ import { openOnDisk } from '#disk';
 import type { Services } from '../../call-options.ts';
 import { coded, UnblendError } from '../../errors.ts';
 import { typeOf } from '../../signals.ts';
+import { isZarrHeader } from '../read/zarr/names.ts';
 import type { Bytes } from './bytes.ts';
 
 export type Files = Blob | URL | (Blob | URL)[];
@@ -23,8 +24,12 @@ async function download(address: URL, signal?: AbortSignal): Promise<Bytes> {
   return ofBlob(await response.blob(), name ?? '');
 }
 
-async function handleOf(file: Blob | URL, signal?: AbortSignal): Promise<Bytes> {
-  if (/Blob|File]/.test(typeOf(file))) return ofBlob(file as Blob, (file as File).name ?? '');
+/** `withPath` names a file by its path within the folder that the user chose. A folder on disk gives several. */
+async function handleOf(file: Blob | URL, withPath: boolean, signal?: AbortSignal): Promise<Bytes | Bytes[]> {
+  if (/Blob|File]/.test(typeOf(file))) {
+    const { name = '', webkitRelativePath } = file as File;
+    return ofBlob(file as Blob, (withPath && webkitRelativePath) || name);
+  }
   if (!(file instanceof URL)) {
     throw new UnblendError(
       'bad-input',
@@ -42,11 +47,21 @@ async function handleOf(file: Blob | URL, signal?: AbortSignal): Promise<Bytes> 
 export async function handlesOf(files: Files, signal?: AbortSignal): Promise<Bytes[]> {
   const list = Array.isArray(files) || typeOf(files) === '[object FileList]' ? [...(files as Blob[])] : [files as Blob];
   if (list.length === 0) throw new UnblendError('bad-input', 'There are no files to read.');
-  return Promise.all(list.map((file) => handleOf(file, signal)));
+  const isZarr = list.some((file) => isZarrHeader((file as File | undefined)?.name ?? ''));
+  return (await Promise.all(list.map((file) => handleOf(file, isZarr, signal)))).flat();
 }
+
+/** The WebAssembly of the picture codecs, in base64. */
+const codecs = {
+  jpegxr: () => import('../../generated/codec-jpegxr.ts'),
+  openjpeg: () => import('../../generated/codec-openjpeg.ts'),
+};
+
+export type CodecName = keyof typeof codecs;
 
 export function readingServices(handles: Bytes[]): Services {
   return {
+    codec: async (name: CodecName) => (await codecs[name]()).default,
     async read(file: number, offset: number, length: number) {
       const handle = handles[file] as Bytes;
       try {

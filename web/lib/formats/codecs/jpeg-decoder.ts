@@ -25,7 +25,7 @@ function smoothed(layer: TypedArray, width: number, { across, down }: JpegHeader
 }
 
 /** JFIF's equations, from luma and chroma. */
-function toRgb([luma, blueness, redness]: [TypedArray, TypedArray, TypedArray]): TypedArray[] {
+export function toRgb([luma, blueness, redness]: [TypedArray, TypedArray, TypedArray]): TypedArray[] {
   const { length } = luma;
   const [red, green, blue] = [
     new Uint8ClampedArray(length),

@@ -1,6 +1,7 @@
 // The files in a zip. Those that are stored are read in place, so they may be larger than memory.
-import { type Bytes, type Chunk, checkWithin, joinBytes, textOf, viewOf } from '../bytes/bytes.ts';
+import { type Bytes, type Chunk, checkWithin, joinBytes, longAt, textOf, viewOf } from '../bytes/bytes.ts';
 import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
+import { isZarrHeader } from '../read/zarr/names.ts';
 import { deflateRatio, inflateUpTo } from './inflate.ts';
 
 const Mark = { local: 0x04034b50, entry: 0x02014b50, end: 0x06054b50, longEndLocator: 0x07064b50 };
@@ -18,8 +19,6 @@ interface Entry {
   /** Where its local header starts. */
   offset: number;
 }
-
-const longAt = (view: DataView, at: number): number => Number(view.getBigUint64(at, true));
 
 async function directoryOf(zip: Bytes): Promise<Chunk> {
   const length = Math.min(zip.size, 2 ** 16 + 42);
@@ -74,32 +73,44 @@ function unpack(packed: Chunk, { checksum, size }: Entry, length: number): Promi
 /** A read within this many bytes of the start does not unpack the whole entry. */
 const headBytes = 4096;
 
-async function bytesOfEntry(zip: Bytes, entry: Entry): Promise<Bytes> {
+/** Where an entry's data start, which only its local header tells. */
+async function startOf(zip: Bytes, { name, offset }: Entry): Promise<number> {
+  const local = viewOf(await zip.read(offset, 30));
+  if (local.getUint32(0, true) !== Mark.local) damaged(`its list of files is wrong about ${name}`);
+  return offset + 30 + local.getUint16(26, true) + local.getUint16(28, true);
+}
+
+function bytesOfEntry(zip: Bytes, entry: Entry): Bytes {
   const { name, method, size, packedSize } = entry;
   if (entry.encrypted || (method !== stored && method !== deflated)) {
     unsupported('it is encrypted, or packed by a rare method. Unpack it first');
   }
-  const local = viewOf(await zip.read(entry.offset, 30));
-  const start = entry.offset + 30 + local.getUint16(26, true) + local.getUint16(28, true);
-  checkWithin(zip, start, packedSize);
-  if (local.getUint32(0, true) !== Mark.local || size > packedSize * (method === stored ? 1 : deflateRatio)) {
+  checkWithin(zip, entry.offset, packedSize);
+  if (size > packedSize * (method === stored ? 1 : deflateRatio)) {
     damaged(`its list of files is wrong about ${name}`);
   }
+  let start: number | undefined;
+  const readPacked = async (offset: number, length: number): Promise<Chunk> => {
+    start ??= await startOf(zip, entry);
+    return zip.read(start + offset, length);
+  };
   let whole: Promise<Chunk> | undefined;
-  const unpackUpTo = async (end: number): Promise<Chunk> => {
+  const unpackUpTo = async (end: number, wantsAll: boolean): Promise<Chunk> => {
     if (!whole && end <= headBytes && packedSize > 4 * headBytes)
-      return unpack(await zip.read(start, 4 * headBytes), entry, end);
+      return unpack(await readPacked(0, 4 * headBytes), entry, end);
     checkUnpacked(Math.ceil(size / 4));
-    whole ??= zip.read(start, packedSize).then((packed) => unpack(packed, entry, size + 1));
-    return whole;
+    const unpacking = whole ?? readPacked(0, packedSize).then((packed) => unpack(packed, entry, size + 1));
+    // An entry that is read in one go is not kept, so a zip of many may be larger than memory.
+    if (!wantsAll) whole = unpacking;
+    return unpacking;
   };
   return {
     name,
     size,
     async read(offset, length) {
       checkWithin({ size }, offset, length);
-      if (method === stored) return zip.read(start + offset, length);
-      const part = (await unpackUpTo(offset + length)).slice(offset, offset + length);
+      if (method === stored) return readPacked(offset, length);
+      const part = (await unpackUpTo(offset + length, length === size)).slice(offset, offset + length);
       return part.length === length ? part : damaged('its compressed data end early');
     },
   };
@@ -109,7 +120,8 @@ async function bytesOfEntry(zip: Bytes, entry: Entry): Promise<Bytes> {
 export async function unzip(zip: Bytes): Promise<Bytes[]> {
   const files: Bytes[] = [];
   for (const entry of entriesIn(await directoryOf(zip))) {
-    if (!/\/$|(^|\/)(\.|__MACOSX\/|Thumbs\.db$)/.test(entry.name)) files.push(await bytesOfEntry(zip, entry));
+    const isHidden = /\/$|(^|\/)(\.|__MACOSX\/|Thumbs\.db$)/.test(entry.name) && !isZarrHeader(entry.name);
+    if (!isHidden) files.push(bytesOfEntry(zip, entry));
   }
   return files.length > 0 ? files : unsupported('it is an empty zip');
 }

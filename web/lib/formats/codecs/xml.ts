@@ -1,4 +1,4 @@
-// As much XML as TIFF's dialects and workbooks need. A worker has no DOMParser.
+// As much XML as microscopes' files and workbooks need. A worker has no DOMParser.
 
 export interface XmlElement {
   attributes: Record<string, string | undefined>;
@@ -26,3 +26,33 @@ export function elementsOf(xml: string, name: string): XmlElement[] {
     };
   });
 }
+
+/** The elements called `name`, which may hold one another. Each one's content is without those inside it. */
+export function nestedElementsOf(xml: string, name: string): XmlElement[] {
+  const all: XmlElement[] = [];
+  const unclosed: XmlElement[] = [];
+  for (const piece of xml.split(new RegExp(`(?=</?${name}[\\s/>])`))) {
+    const [element] = elementsOf(piece, name);
+    if (piece.startsWith(`</${name}`)) unclosed.pop();
+    if (element) all.push(element);
+    const isEmpty = /^[^>]*\/>/.test(piece);
+    const parent = unclosed.at(-1);
+    if (element && !isEmpty) unclosed.push(element);
+    else if (parent) parent.content += piece;
+  }
+  return all;
+}
+
+/** The content of the first element that lies at the end of `path`, each step of which may skip levels. */
+export function contentAt(xml: string, ...path: string[]): string {
+  const [name, ...rest] = path;
+  if (name === undefined) return xml;
+  for (const { content } of elementsOf(xml, name)) {
+    const found = contentAt(content, ...rest);
+    if (found) return found;
+  }
+  return '';
+}
+
+/** The text of the first element called `name` that has any. */
+export const textIn = (xml: string, name: string): string => plainText(contentAt(xml, name)).trim();

@@ -15,6 +15,11 @@ export interface Dimension extends Axis {
 
 export type InputFormat =
   | 'tiff'
+  | 'czi'
+  | 'nd2'
+  | 'lif'
+  | 'oib'
+  | 'ome-zarr'
   | 'png'
   | 'jpeg'
   | 'webp'
@@ -42,12 +47,19 @@ export interface Georeference {
   envi?: Record<string, string>;
 }
 
+/** One of the images in a file, as it would be read. */
+export interface ImageSummary {
+  name: string;
+  channelCount: number;
+  shape: number[];
+}
+
 /** What a file says besides its samples. It is plain JSON, and may hold entries of your own. */
 export interface Metadata {
   /** The format of the first file. */
   format?: InputFormat;
-  /** The convention that a TIFF file follows. The first three come from microscopes. */
-  dialect?: 'imagej' | 'ome' | 'lsm' | 'geotiff';
+  /** The convention that a TIFF file follows. All but the last come from microscopes. */
+  dialect?: 'imagej' | 'ome' | 'lsm' | 'svs' | 'qptiff' | 'geotiff';
   /** Whether the file holds red, green and blue, which are then the channels or the axis 'colour'. */
   colour?: boolean;
   /** The bits of a sample in the file. */
@@ -61,8 +73,15 @@ export interface Metadata {
   /** The arrays of a MATLAB or npz file, the sheets of a workbook or the spectra of an OPUS file, and the one that was read. */
   variables?: { name: string; shape: number[] }[];
   variable?: string;
-  /** The number of separate images in a TIFF file, or of sample rates in an EDF file, where there are several. The option `series` chooses. */
+  /** The number of separate images in a file, or of sample rates in an EDF file, where there are several. The option `series` chooses. */
   seriesCount?: number;
+  /** The images of a file that holds several, and the place in that list of the one that was read. */
+  images?: ImageSummary[];
+  series?: number;
+  /** The height and width of each level of a pyramid, largest first. The option `level` chooses. */
+  levels?: number[][];
+  /** The channels' emission wavelengths in nanometres, where only some have one. If all have, they are the `channelAxis`. */
+  wavelengths?: (number | null)[];
   /** How a table was read. The options of the same names overrule it. */
   table?: { channelsIn: 'columns' | 'rows'; axisColumn: boolean; delimiter: string; decimal: '.' | ',' };
   georeference?: Georeference;

@@ -6,7 +6,7 @@ import type { Bytes } from '../bytes/bytes.ts';
 import { refuse } from '../bytes/refusals.ts';
 import type { ReadOptions } from '../read-options.ts';
 import type { Dimension, Metadata } from './metadata.ts';
-import { concatenate, type Source, sideBySide } from './source.ts';
+import { concatenate, oneAhead, type Source, sideBySide } from './source.ts';
 
 /** Rows of one layer. */
 export interface Piece {
@@ -136,6 +136,20 @@ export function readerOf(
     const [start, end] = [top * width, (top + rows) * width];
     const part = mask?.slice(start, end);
     return wanted.map((layer) => ({ values: (layers[layer] as TypedArray).slice(start, end), mask: part }));
+  };
+}
+
+/** Reads layers that are stored in groups of `size`, such as the colours of a pixel. Each group is read once. */
+export function interleavedReader(
+  size: number,
+  readGroup: (group: number, top: number, rows: number) => Promise<Piece[]>,
+): Stack['read'] {
+  return async (layers, top, rows) => {
+    const groupOf = (layer: number): number => Math.floor(layer / size);
+    const fetch = async (group: number) => [group, await readGroup(group, top, rows)] as const;
+    const groups = new Map<number, Piece[]>();
+    for await (const [group, pieces] of oneAhead(new Set(layers.map(groupOf)), fetch)) groups.set(group, pieces);
+    return layers.map((layer) => groups.get(groupOf(layer))?.[layer % size] as Piece);
   };
 }
 

@@ -100,6 +100,20 @@ async function gather(read: ReadNumbers, starts: number[], down: Strided, across
   return layers;
 }
 
+/** Reads layers that start where `startOf` says, and whose rows are `rowStride` numbers apart. */
+export function planeReader(
+  read: ReadNumbers,
+  startOf: (layer: number) => number,
+  rowStride: number,
+  across: Strided,
+): Stack['read'] {
+  return async (layers, top, rows) => {
+    const starts = layers.map((layer) => startOf(layer) + top * rowStride);
+    const arrays = await gather(read, starts, { length: rows, stride: rowStride }, across);
+    return arrays.map((values) => ({ values }));
+  };
+}
+
 /**
  * The layers and planes of an array with these axes. Its plane is y and x if it has both, and otherwise its last
  * axis that is not the channels'. `firstFastest` is the order of Fortran and MATLAB.
@@ -120,10 +134,6 @@ export function stridedStack(
   return {
     layers: layers.map(({ axis }) => axis),
     plane: across ? [down.axis, across.axis] : [down.axis],
-    async read(wanted, top, rows) {
-      const starts = wanted.map((layer) => offsetOf(layer, layers) + top * down.stride);
-      const arrays = await gather(read, starts, { length: rows, stride: down.stride }, across ?? single);
-      return arrays.map((values) => ({ values }));
-    },
+    read: planeReader(read, (layer) => offsetOf(layer, layers), down.stride, across ?? single),
   };
 }

@@ -6,6 +6,7 @@ const seconds: Record<string, number> = { µs: 1e-6, ms: 1e-3, s: 1, min: 60, h:
 
 const spellings: [RegExp, string][] = [
   [/^([uμ]m|microns?|micromet(er|re)s?)$/i, 'µm'],
+  [/^millimet(er|re)s?$/i, 'mm'],
   [/^nanomet(er|re)s?$/i, 'nm'],
   [/^met(er|re)s?$/i, 'm'],
   [/^(secs?|seconds?)$/i, 's'],

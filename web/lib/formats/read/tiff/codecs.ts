@@ -3,6 +3,7 @@
 import type { Chunk } from '../../bytes/bytes.ts';
 import { fetched, unsupported } from '../../bytes/refusals.ts';
 import { deflateRatio, unpackZlib } from '../../codecs/inflate.ts';
+import { unpacksExactly } from '../../codecs/inflate-short.ts';
 import { unpackLzw } from '../../codecs/lzw.ts';
 import { unpackPackBits } from '../../codecs/packbits.ts';
 import type { JpegLayout } from './jpeg.ts';
@@ -10,28 +11,49 @@ import type { JpegLayout } from './jpeg.ts';
 export interface Codec {
   /** The most that its data can grow by. */
   ratio: number;
+  /** Whether it codes pictures rather than bytes. It then gives RGB for YCbCr, and has no predictor. */
+  pictorial?: boolean;
   /** Fills `bytes` with the start of a segment. Uncompressed data have no such function. */
   unpack?(packed: Chunk, bytes: Chunk, page: JpegLayout): void | Promise<void>;
 }
 
 export const compressions = { none: 1, jpeg: 7 };
 
-const deflate: Codec = { ratio: deflateRatio, unpack: unpackZlib };
+/** Up to this many bytes, a synchronous inflater is the faster one. */
+const shortSegment = 2 ** 15;
+
+const deflate: Codec = {
+  ratio: deflateRatio,
+  unpack: (packed, bytes) =>
+    bytes.length <= shortSegment && unpacksExactly(packed, bytes) ? undefined : unpackZlib(packed, bytes),
+};
 const zstd: Codec = {
   ratio: 2 ** 15,
   unpack: async (packed, bytes) => (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed, bytes),
 };
+
+const jpeg2000 = (yCbCr: boolean): Codec => ({
+  ratio: 2 ** 16,
+  pictorial: true,
+  unpack: async (packed, bytes, page) =>
+    (await fetched(import('./jpeg-2000.ts'))).unpackJpeg2000(packed, bytes, page, yCbCr),
+});
 
 const codecs: Record<number, Codec> = {
   [compressions.none]: { ratio: 1 },
   5: { ratio: 2560, unpack: unpackLzw },
   [compressions.jpeg]: {
     ratio: 2048,
+    pictorial: true,
     unpack: async (packed, bytes, page) => (await fetched(import('./jpeg.ts'))).unpackJpeg(packed, bytes, page),
   },
   8: deflate,
   32773: { ratio: 64, unpack: unpackPackBits },
   32946: deflate,
+  33003: jpeg2000(true),
+  33004: jpeg2000(false),
+  33005: jpeg2000(false),
+  34712: jpeg2000(false),
   34926: zstd,
   50000: zstd,
   50013: deflate,
@@ -40,7 +62,6 @@ const codecs: Record<number, Codec> = {
 const otherCodecs: [name: string, ...codes: number[]][] = [
   ['CCITT fax', 2, 3, 4],
   ['old-style JPEG', 6],
-  ['JPEG 2000', 33003, 33004, 33005, 34712],
   ['JPEG XR', 22610, 34934],
   ['JPEG XL', 50002, 52546],
   ['LERC', 34887],

@@ -2,7 +2,6 @@
 import type { TypedArray } from '../../../signals.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { isGrey, isTint } from '../../data/pixels.ts';
-import { compressions } from './codecs.ts';
 import type { Page } from './page.ts';
 import { RowReader } from './rows.ts';
 import type { Series } from './series.ts';
@@ -84,7 +83,7 @@ async function alphaOf(page: Page, series: Series): Promise<number | undefined> 
 }
 
 export async function coloursOf(page: Page, series: Series, keepAlpha: boolean): Promise<Colours> {
-  const { directory, photometric } = page;
+  const { photometric } = page;
   const alpha = keepAlpha ? undefined : await alphaOf(page, series);
   const samples = [...Array(page.samples).keys()].filter((sample) => sample !== alpha);
   const notes = [];
@@ -96,8 +95,7 @@ export async function coloursOf(page: Page, series: Series, keepAlpha: boolean):
     return { axis, samples: palette.map(() => 0), palette, alpha, notes };
   }
   const yCbCr = photometric === photometrics.yCbCr;
-  const rgb =
-    photometric === photometrics.rgb || (yCbCr && (await directory.number('compression')) === compressions.jpeg);
+  const rgb = photometric === photometrics.rgb || (yCbCr && page.codec.pictorial);
   const colour = rgb && samples.length === 3 && !series.measured;
   const inks = photometric === photometrics.inks ? ['cyan', 'magenta', 'yellow', 'black'] : undefined;
   const names = yCbCr && !rgb ? ['Y', 'Cb', 'Cr'] : inks;

@@ -7,6 +7,7 @@ import { lsmSeries } from './lsm.ts';
 import { omeSeries } from './ome.ts';
 import { groupsOf, type Series, unexplained } from './series.ts';
 import { shapedSeries } from './shaped.ts';
+import { akoyaSeries, aperioSeries, reducedPagesOf } from './slides.ts';
 
 /** Refuses the formats that are TIFF only on the outside, whose pages would give a preview or a jumble. */
 export async function refuseOtherFormats(first: Directory): Promise<void> {
@@ -14,7 +15,7 @@ export async function refuseOtherFormats(first: Directory): Promise<void> {
   const tiled = first.count('tileWidth') > 0;
   const slide =
     first.count('hamamatsu') > 0 ||
-    (tiled && (description.startsWith('Aperio') || /<iScan\b/.test(await first.text('xmp')))) ||
+    (tiled && /<iScan\b/.test(await first.text('xmp'))) ||
     /<scn\b|DPUfsImport/.test(description);
   if (slide) unsupported(wholeSlide);
   const preview = first.count('subdirectories') > 0 && (await first.number('subfileType')) === 1;
@@ -47,11 +48,14 @@ export async function seriesIn(directories: Directory[]): Promise<Series[]> {
   const description = await first.text('description');
   const ome = /<(\w+:)?OME[\s>]/.test(description) ? await omeSeries(directories, description) : [];
   if (ome.length > 0) return ome;
+  if (description.startsWith('Aperio') && first.count('tileWidth') > 0) return [aperioSeries(directories, description)];
+  if (description.includes('<PerkinElmer-QPI-ImageDescription')) return [await akoyaSeries(directories)];
   const [main = [], ...others] = await groupsOf(directories);
   if (first.count('lsm') > 0) return [await lsmSeries(main, first)];
   const described = /^(ImageJ|SCIFIO)=/.test(description) && main[0] === first;
   const series = described ? [await imagejSeries(main, description)] : await plainSeries(main);
   if (/<(\w+:)?BinaryOnly\s/.test(description)) for (const each of series) each.describedElsewhere = true;
   for (const group of others) series.push(...(await plainSeries(group)));
-  return series;
+  const reduced = series.length === 1 ? await reducedPagesOf(directories) : [];
+  return series.map((each) => ({ ...each, reduced }));
 }

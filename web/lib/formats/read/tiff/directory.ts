@@ -39,12 +39,14 @@ const unsigned = (bytes: Chunk, littleEndian: boolean): number =>
 export class Directory {
   readonly file: Bytes;
   readonly littleEndian: boolean;
+  readonly #fieldSize: number;
   readonly #entries = new Map<number, Entry>();
 
   /** `fieldSize` is 4, or 8 in BigTIFF. */
   constructor(file: Bytes, littleEndian: boolean, entries: Chunk, fieldSize: number) {
     this.file = file;
     this.littleEndian = littleEndian;
+    this.#fieldSize = fieldSize;
     const view = viewOf(entries);
     for (let at = 0; at < entries.length; at += 4 + 2 * fieldSize) {
       const [tag, type] = [view.getUint16(at, littleEndian), view.getUint16(at + 2, littleEndian)];
@@ -84,23 +86,45 @@ export class Directory {
     return (await this.numbers(tag))[0] ?? otherwise;
   }
 
+  /** The directories that hang from this one, such as the lower levels of its pyramid. */
+  async subdirectories(): Promise<Directory[]> {
+    const found: Directory[] = [];
+    for (const offset of await this.numbers('subdirectories')) {
+      if (offset > 0) found.push((await directoryAt(this.file, offset, this.littleEndian, this.#fieldSize)).directory);
+    }
+    return found;
+  }
+
   async text(tag: Tag): Promise<string> {
     return textOf(await this.bytes(tag)).split('\0', 1)[0] as string;
   }
+}
+
+/** The directory at an offset, and the offset of the next. */
+async function directoryAt(
+  file: Bytes,
+  at: number,
+  littleEndian: boolean,
+  fieldSize: number,
+): Promise<{ directory: Directory; next: number }> {
+  const countSize = fieldSize === 8 ? 8 : 2;
+  const length = unsigned(await file.read(at, countSize), littleEndian) * (4 + 2 * fieldSize);
+  const bytes = await file.read(at + countSize, length + fieldSize);
+  const directory = new Directory(file, littleEndian, bytes.subarray(0, length), fieldSize);
+  return { directory, next: unsigned(bytes.subarray(length), littleEndian) };
 }
 
 export async function* directoriesOf(file: Bytes): AsyncGenerator<Directory> {
   const head = await readHead(file, 16);
   const littleEndian = head[0] === 0x49;
   const big = viewOf(head).getUint16(2, littleEndian) === 43;
-  const [countSize, fieldSize] = big ? [8, 8] : [2, 4];
+  const fieldSize = big ? 8 : 4;
   const seen = new Set<number>();
   for (let at = unsigned(await file.read(fieldSize, fieldSize), littleEndian); at !== 0; ) {
     if (seen.has(at)) damaged('its pages form a loop');
     seen.add(at);
-    const length = unsigned(await file.read(at, countSize), littleEndian) * (4 + 2 * fieldSize);
-    const bytes = await file.read(at + countSize, length + fieldSize);
-    yield new Directory(file, littleEndian, bytes.subarray(0, length), fieldSize);
-    at = unsigned(bytes.subarray(length), littleEndian);
+    const { directory, next } = await directoryAt(file, at, littleEndian, fieldSize);
+    yield directory;
+    at = next;
   }
 }

@@ -2,6 +2,7 @@
 import type { TypedArray } from '../../../signals.ts';
 import type { Bytes } from '../../bytes/bytes.ts';
 import { damaged, refuse } from '../../bytes/refusals.ts';
+import { type ListedImage, levelOf, openImage } from '../../data/images.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { lookUp, maskOfAlpha } from '../../data/pixels.ts';
 import { type Context, checkChannelCount, type Piece, pictureAxes, type Stack } from '../../data/stack.ts';
@@ -14,6 +15,7 @@ import { arranged } from './layouts.ts';
 import { type Page, pageOf, pagesAfter } from './page.ts';
 import { RowReader } from './rows.ts';
 import { kindOf, planeCount, type Series } from './series.ts';
+import { type Level, levelsOf } from './slides.ts';
 
 /** The most planes of one image. */
 const maxPlanes = 2 ** 20;
@@ -22,20 +24,6 @@ const maxPlanes = 2 ** 20;
 const layersAtOnce = 16;
 /** The subfile type of a page that is another's mask. */
 const maskSubfile = 4;
-
-async function choose(all: Series[], wanted: number | undefined): Promise<Series> {
-  if (wanted !== undefined) {
-    return all[wanted] ?? refuse('bad-option', `the option 'series' must be from 0 to ${all.length - 1}`);
-  }
-  let [best, most] = [all[0] as Series, 0];
-  for (const series of all) {
-    const first = series.directories[0] as Directory;
-    const size = planeCount(series) * (await first.number('width')) * (await first.number('height'));
-    if (size > most) [best, most] = [series, size];
-  }
-  const note = `The file holds ${all.length} images, and number ${all.indexOf(best)}, counted from 0, is read.`;
-  return all.length > 1 ? { ...best, notes: [...(best.notes ?? []), note] } : best;
-}
 
 async function pagesOf(series: Series, first: Directory): Promise<Page[]> {
   const count = planeCount(series.layout === 'one-column' ? { axes: series.axes.slice(0, -1) } : series);
@@ -94,22 +82,26 @@ function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, mask
   };
 }
 
-export async function open(file: Bytes, context: Context): Promise<Stack> {
-  const directories: Directory[] = [];
-  for await (const directory of directoriesOf(file)) {
-    if (directories.push(directory) === 1) await refuseOtherFormats(directory);
-  }
-  const first = directories[0] ?? damaged('it has no pages');
-  const all = await seriesIn(directories);
-  const series = await choose(all, context.series);
-  const pages = await pagesOf(series, first);
+/** The spacing along y and x at a level of the pyramid. */
+async function spacingAt(level: Level, full: Level, series: Series): Promise<Series['plane']> {
+  const directory = full.directories[0] as Directory;
+  const steps = series.plane ?? (await groundSpacing(directory)) ?? (await resolutionOf(directory));
+  const factors = [full.height / level.height, full.width / level.width];
+  return steps?.map((axis, i) => (axis.step ? { ...axis, step: axis.step * (factors[i] as number) } : axis));
+}
+
+async function openSeries(series: Series, directories: Directory[], context: Context): Promise<Stack> {
+  const first = directories[0] as Directory;
+  const levels = await levelsOf(series);
+  const level = levelOf(levels, context.level);
+  const pages = await pagesOf({ ...series, directories: level.directories }, first);
   const page = pages[0] as Page;
   const { directory } = page;
   checkChannelCount(page.samples);
   const colours = await coloursOf(page, series, context.keepAlpha ?? false);
   const bands = await bandsOf(directory, colours.axis.length);
   const georeference = await georeferenceOf(directory);
-  const steps = series.plane ?? (await groundSpacing(directory)) ?? (await resolutionOf(directory));
+  const steps = await spacingAt(level, levels[0] as Level, series);
   const noData = await noDataOf(directory);
   const turned =
     (await directory.number('orientation')) > 1
@@ -134,10 +126,35 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
       bits: page.bits,
       ...(dialect && { dialect }),
       ...(georeference && { georeference }),
-      ...(all.length > 1 && { seriesCount: all.length }),
+      ...(levels.length > 1 && { levels: levels.map(({ height, width }) => [height, width]) }),
       ...(notes.length > 0 && { notes }),
     },
-    read: layerReader(new RowReader(file, noData ?? 0), pages, colours, await maskPageOf(directories, pages)),
+    read: layerReader(new RowReader(first.file, noData ?? 0), pages, colours, await maskPageOf(directories, pages)),
   };
   return arranged(stack, series, context);
+}
+
+/** The axes that a series has by its description alone, before its pages are checked. */
+async function listedAxesOf({ directories, axes, layout }: Series): Promise<Dimension[]> {
+  const first = directories[0] as Directory;
+  const [height, width] = [await first.number('height'), await first.number('width')];
+  if (layout === 'one-column') return [...axes, ...pictureAxes(width, 1)];
+  if (layout === 'channels-last') {
+    return [...axes.slice(0, -1), { name: 'channel', length: width }, ...pictureAxes(axes.at(-1)?.length ?? 1, height)];
+  }
+  return [...axes, { name: 'colour', length: await first.number('samples', 1) }, ...pictureAxes(height, width)];
+}
+
+export async function open(file: Bytes, context: Context): Promise<Stack> {
+  const directories: Directory[] = [];
+  for await (const directory of directoriesOf(file)) {
+    if (directories.push(directory) === 1) await refuseOtherFormats(directory);
+  }
+  if (directories.length === 0) damaged('it has no pages');
+  const images: ListedImage[] = [];
+  for (const series of await seriesIn(directories)) {
+    const axes = await listedAxesOf(series);
+    images.push({ name: series.name, axes, open: () => openSeries(series, directories, context) });
+  }
+  return openImage(images, context.series);
 }

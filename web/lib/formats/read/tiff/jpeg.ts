@@ -10,6 +10,8 @@ export interface JpegLayout {
   jpegTables: Chunk;
   interleaved: number;
   segmentWidth: number;
+  segmentHeight: number;
+  directory: { littleEndian: boolean };
   photometric: number;
   bits: number;
 }

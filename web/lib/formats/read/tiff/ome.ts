@@ -146,11 +146,11 @@ export async function omeSeries(directories: Directory[], xml: string): Promise<
   const isHere = (data: XmlElement): boolean => alone || elementsOf(data.content, 'UUID').every(isOwn);
   const samples = await (directories[0] as Directory).number('samples', 1);
   const annotations = elementsOf(xml, 'XMLAnnotation');
-  return elementsOf(xml, 'Image').flatMap(({ content }) => {
+  return elementsOf(xml, 'Image').flatMap(({ attributes: { Name: name }, content }) => {
     const linked = elementsOf(content, 'AnnotationRef').map(({ attributes }) => attributes.ID);
     const own = annotations.flatMap(({ attributes, content }) => (linked.includes(attributes.ID) ? [content] : []));
     return elementsOf(content, 'Pixels').flatMap((pixels) =>
-      seriesOf(pixels, directories, isHere, samples, own.join('')),
+      seriesOf(pixels, directories, isHere, samples, own.join('')).map((series) => ({ ...series, name })),
     );
   });
 }

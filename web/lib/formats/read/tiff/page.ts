@@ -67,10 +67,10 @@ async function sampleTypeOf(directory: Directory, samples: number, lsm: boolean)
   return { bits, type };
 }
 
-async function photometricOf(directory: Directory, compression: number): Promise<number> {
+async function photometricOf(directory: Directory, codec: Codec): Promise<number> {
   const photometric = await directory.number('photometric', photometrics.grey);
   if (otherColours[photometric]) unsupported(`it holds ${otherColours[photometric]}. Convert it to RGB`);
-  if (photometric === photometrics.yCbCr && compression !== compressions.jpeg) {
+  if (photometric === photometrics.yCbCr && !codec.pictorial) {
     const [across = 2, down = 2] = await directory.numbers('subsampling');
     if (across * down !== 1) unsupported('it holds subsampled YCbCr colours. Convert it to RGB');
   }
@@ -127,7 +127,7 @@ export async function pageOf(directory: Directory, first: Directory): Promise<Pa
   const { bits, type } = await sampleTypeOf(lsm ? first : directory, samples, lsm);
   const interleaved = (await directory.number('planar')) === 2 ? 1 : samples;
   if (codec.unpack) checkUnpacked(segmentWidth * segmentHeight * interleaved);
-  const predictor = codec.unpack && compression !== compressions.jpeg ? await directory.number('predictor', 1) : 1;
+  const predictor = codec.unpack && !codec.pictorial ? await directory.number('predictor', 1) : 1;
   if (predictor > 3 || (predictor > 1 && bits % 8 !== 0)) {
     unsupported(`it uses predictor ${predictor} on ${bits}-bit samples. ${advice}`);
   }
@@ -140,10 +140,10 @@ export async function pageOf(directory: Directory, first: Directory): Promise<Pa
     interleaved,
     bits,
     type,
-    photometric: await photometricOf(directory, compression),
+    photometric: await photometricOf(directory, codec),
     codec,
     predictor,
-    reversedBits: (await directory.number('fillOrder')) === 2 && compression !== compressions.jpeg,
+    reversedBits: (await directory.number('fillOrder')) === 2 && !codec.pictorial,
     jpegTables: await directory.bytes('jpegTables'),
     segmentWidth,
     segmentHeight,

@@ -9,6 +9,9 @@ import type { Page } from './page.ts';
 export interface Series {
   /** In the order of `axes`. */
   directories: Directory[];
+  name?: string;
+  /** Later pages that are its smaller copies. */
+  reduced?: Directory[];
   /** What the pages run along, slowest first. With one directory, the other planes follow its samples. */
   axes: Dimension[];
   /** The spacing along y and x. */

@@ -1,0 +1,26 @@
+// The codecs that are WebAssembly. The calling thread imports their binaries, so that no worker's script carries them.
+import { host } from '../../worker/host.ts';
+import type { CodecName } from '../bytes/handles.ts';
+import { fetched } from '../bytes/refusals.ts';
+
+/** What starts a module that Emscripten built. */
+export type Factory<Codec> = (settings: { wasmBinary: Uint8Array; print(): void; printErr(): void }) => Promise<Codec>;
+
+/** Gives a function that runs `work` on the codec. A failure may leave its memory broken, so it then starts afresh. */
+export function codecRunner<Codec>(name: CodecName, factory: Factory<Codec>) {
+  let started: Promise<Codec> | undefined;
+  const start = async (): Promise<Codec> => {
+    const base64 = (await fetched(host.service('codec', name))) as string;
+    const wasmBinary = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+    return factory({ wasmBinary, print() {}, printErr() {} });
+  };
+  return async <Result>(work: (codec: Codec) => Result): Promise<Result> => {
+    started ??= start();
+    try {
+      return work(await started);
+    } catch (error) {
+      started = undefined;
+      throw error;
+    }
+  };
+}

@@ -1,0 +1,163 @@
+// CZI's container: segments, of which the sub-blocks each hold one tile of one plane.
+import type { TypedArray } from '../../../signals.ts';
+import { type Bytes, type Chunk, checkWithin, fieldText, longAt, signatureOf, viewOf } from '../../bytes/bytes.ts';
+import { type NumberType, toNumbers, widthOf } from '../../bytes/numbers.ts';
+import { checkUnpacked, damaged, fetched, unsupported } from '../../bytes/refusals.ts';
+import { unshuffleBytes } from '../../codecs/shuffle.ts';
+import { withFiji } from '../unsupported.ts';
+
+export interface SubBlock {
+  position: number;
+  /** The length of its entry in the directory, which its own header repeats. */
+  entryBytes: number;
+  pixelType: number;
+  compression: number;
+  /** Where it starts along each dimension, by the dimension's letter. */
+  starts: Record<string, number>;
+  width: number;
+  height: number;
+}
+
+export interface PixelType {
+  type: NumberType;
+  samples: number;
+}
+
+const segmentHead = 32;
+/** Where the file's header points to the directory and to the metadata. */
+const pointers = { directory: 84, metadata: 92 };
+
+const pixelTypes: Record<number, PixelType> = {
+  0: { type: 'u1', samples: 1 },
+  1: { type: 'u2', samples: 1 },
+  2: { type: 'f4', samples: 1 },
+  3: { type: 'u1', samples: 3 },
+  4: { type: 'u2', samples: 3 },
+  8: { type: 'f4', samples: 3 },
+  12: { type: 'i4', samples: 1 },
+  13: { type: 'f8', samples: 1 },
+};
+
+export const compressions = { none: 0, jpegXr: 4, zstd: 5, zstdWithHeader: 6 };
+/** Neither Zstandard nor JPEG XR shrinks data by more than this. */
+const highestRatio = 2 ** 15;
+
+export const pixelTypeOf = ({ pixelType }: SubBlock): PixelType =>
+  pixelTypes[pixelType] ?? unsupported(`it is a CZI file with complex pixels or with alpha. ${withFiji}`);
+
+/** The first `length` bytes of a segment's body, and the length of all of it. */
+async function segmentAt(file: Bytes, position: number, name: string, length: number) {
+  const bytes = await file.read(position, segmentHead + length);
+  if (fieldText(bytes.subarray(0, 16)) !== name) damaged(`it has no ${name} at byte ${position}`);
+  const view = viewOf(bytes);
+  return { body: viewOf(bytes.subarray(segmentHead)), size: longAt(view, 24) || longAt(view, 16) };
+}
+
+const pointerAt = async (file: Bytes, at: number): Promise<number> => longAt(viewOf(await file.read(at, 8)), 0);
+
+export async function xmlOf(file: Bytes): Promise<string> {
+  const position = await pointerAt(file, pointers.metadata);
+  if (position === 0) return '';
+  const { body } = await segmentAt(file, position, 'ZISRAWMETADATA', 4);
+  return new TextDecoder().decode(await file.read(position + segmentHead + 256, body.getUint32(0, true)));
+}
+
+/** Nothing for a smaller copy, which belongs to a pyramid. */
+function subBlockOf(entry: Chunk): SubBlock | undefined {
+  const view = viewOf(entry);
+  const whole = (at: number): number => view.getInt32(at, true);
+  if (signatureOf(entry, 0, 2) !== 'DV') damaged('its list of tiles is broken');
+  if (whole(14) !== 0) unsupported(`it is one part of a CZI recording in several files. ${withFiji}`);
+  const starts: Record<string, number> = {};
+  const sizes: Record<string, number> = {};
+  for (let at = 32; at < entry.length; at += 20) {
+    const [letter, size, stored] = [signatureOf(entry, at, 1), whole(at + 8), whole(at + 16)];
+    const inPlane = letter === 'X' || letter === 'Y';
+    if (inPlane && stored > 0 && stored < size) return undefined;
+    if (inPlane ? stored > size : size > 1 && letter !== 'M') {
+      unsupported(`it is a CZI line scan or localisation image, whose tiles are no plain planes. ${withFiji}`);
+    }
+    starts[letter] = whole(at + 4);
+    sizes[letter] = size;
+  }
+  const { X: width = 0, Y: height = 0 } = sizes;
+  if (width < 1 || height < 1) damaged('one of its tiles has no size');
+  const place = { position: longAt(view, 6), entryBytes: entry.length };
+  return { ...place, pixelType: whole(2), compression: whole(18), starts, width, height };
+}
+
+/** The sub-blocks at full resolution. */
+export async function subBlocksOf(file: Bytes): Promise<SubBlock[]> {
+  const position = await pointerAt(file, pointers.directory);
+  const { body, size } = await segmentAt(file, position, 'ZISRAWDIRECTORY', 4);
+  const entries = await file.read(position + segmentHead, size);
+  const view = viewOf(entries);
+  const blocks: SubBlock[] = [];
+  for (let i = 0, at = 128; i < body.getUint32(0, true); i++) {
+    const end = at + 32 + 20 * view.getUint32(at + 28, true);
+    checkWithin({ size }, at, end - at);
+    const block = subBlockOf(entries.subarray(at, end));
+    if (block) blocks.push(block);
+    at = end;
+  }
+  return blocks;
+}
+
+function rowBytesOf(block: SubBlock): number {
+  const { type, samples } = pixelTypeOf(block);
+  return block.width * samples * widthOf(type);
+}
+
+export function checkSubBlock(file: Bytes, block: SubBlock): void {
+  const { compression, position, width, height } = block;
+  if (!Object.values(compressions).includes(compression)) {
+    const name = { 1: 'JPEG', 2: 'LZW' }[compression] ?? `number ${compression}`;
+    unsupported(`it is a CZI file whose compression is ${name}. ${withFiji}`);
+  }
+  const ratio = compression === compressions.none ? 1 : highestRatio;
+  checkWithin(file, position, Math.ceil((height * rowBytesOf(block)) / ratio));
+  if (ratio > 1) checkUnpacked(width * height);
+}
+
+async function dataOf(file: Bytes, { position, entryBytes }: SubBlock): Promise<{ offset: number; length: number }> {
+  const { body } = await segmentAt(file, position, 'ZISRAWSUBBLOCK', 16);
+  const offset = position + segmentHead + Math.max(256, 16 + entryBytes) + body.getUint32(0, true);
+  return { offset, length: longAt(body, 8) };
+}
+
+/** Some rows of an uncompressed sub-block. Colours are in the order blue, green, red. */
+export async function plainRows(file: Bytes, block: SubBlock, top: number, rows: number): Promise<TypedArray> {
+  const { offset, length } = await dataOf(file, block);
+  const rowBytes = rowBytesOf(block);
+  if (length < block.height * rowBytes) damaged('one of its tiles is too short');
+  return toNumbers(await file.read(offset + top * rowBytes, rows * rowBytes), pixelTypeOf(block).type, true);
+}
+
+async function fromJpegXr(packed: Chunk, block: SubBlock): Promise<TypedArray> {
+  const { type, samples } = pixelTypeOf(block);
+  const { width, bytes, pixelInfo } = await (await fetched(import('../../codecs/jpeg-xr.ts'))).decodeJpegXr(packed);
+  if (width !== block.width || bytes.length !== block.height * rowBytesOf(block)) {
+    damaged('its JPEG XR data do not fit its header');
+  }
+  const values = toNumbers(bytes, type, true);
+  if (samples === 1 || pixelInfo.bgr) return values;
+  for (let t = 0; t < values.length; t += 3) {
+    const red = values[t] as number;
+    values[t] = values[t + 2] as number;
+    values[t + 2] = red;
+  }
+  return values;
+}
+
+/** All of a compressed sub-block. Colours are in the order blue, green, red. */
+export async function unpackSubBlock(file: Bytes, block: SubBlock): Promise<TypedArray> {
+  const { offset, length } = await dataOf(file, block);
+  const packed = await file.read(offset, length);
+  if (block.compression === compressions.jpegXr) return fromJpegXr(packed, block);
+  const { type } = pixelTypeOf(block);
+  const header = packed.subarray(0, block.compression === compressions.zstdWithHeader ? packed[0] : 0);
+  const bytes = new Uint8Array(block.height * rowBytesOf(block));
+  (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed.subarray(header.length), bytes);
+  const lowBytesFirst = type === 'u2' && header.length === 3 && (header[2] as number) & 1;
+  return toNumbers(lowBytesFirst ? unshuffleBytes(bytes, 2) : bytes, type, true);
+}

@@ -1,0 +1,161 @@
+// One array of Zarr 2 or 3: a JSON header, and a file for each chunk or for each shard of chunks.
+import { sizeOf } from '../../../signals.ts';
+import { type Bytes, type Chunk, readWhole } from '../../bytes/bytes.ts';
+import { isNumberType, type NumberType, toNumbers, widthOf } from '../../bytes/numbers.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
+import { unpackBlosc } from '../../codecs/blosc.ts';
+import { inflateUpTo, unpackZlib } from '../../codecs/inflate.ts';
+import { unpackZstd } from '../../codecs/zstd.ts';
+import { chunkedNumbers, gridOf, indexOf } from '../../data/chunked.ts';
+import { keepingRecent } from '../../data/recent.ts';
+import type { ReadNumbers } from '../../data/strided.ts';
+
+/** The files of a Zarr, by their paths within it. */
+export type Store = Map<string, Bytes>;
+
+interface Named<Configuration> {
+  name: string;
+  configuration?: Configuration;
+}
+
+type Codec = Named<{
+  endian?: string;
+  chunk_shape?: number[];
+  codecs?: Codec[];
+  index_codecs?: Codec[];
+  index_location?: string;
+}>;
+
+interface Header3 {
+  shape: number[];
+  data_type: string;
+  fill_value: number | string | null;
+  chunk_grid: Named<{ chunk_shape: number[] }>;
+  chunk_key_encoding: Named<{ separator?: string }>;
+  codecs: Codec[];
+}
+
+interface Header2 extends Pick<Header3, 'shape' | 'fill_value'> {
+  chunks: number[];
+  dtype: string;
+  order: string;
+  dimension_separator?: string;
+  compressor: { id: string } | null;
+  filters: { id: string }[] | null;
+}
+
+export interface ZarrArray {
+  shape: number[];
+  open(): { read: ReadNumbers; bits: number };
+}
+
+const advice = 'Save it again with Blosc, Zstandard or gzip alone';
+const checksumBytes = 4;
+
+export async function jsonAt<Content>(store: Store, path: string): Promise<Content | undefined> {
+  const file = store.get(path);
+  return file && JSON.parse(new TextDecoder().decode(await readWhole(file)));
+}
+
+/** The header of version 2 in the terms of version 3. */
+function upgraded({ shape, fill_value, chunks, dtype, order, filters, compressor, ...rest }: Header2): Header3 {
+  const kind = { u: 'uint', i: 'int', f: 'float' }[dtype[1] as string];
+  return {
+    shape,
+    fill_value,
+    data_type: kind ? `${kind}${8 * Number(dtype.slice(2))}` : dtype,
+    chunk_grid: { name: 'regular', configuration: { chunk_shape: chunks } },
+    chunk_key_encoding: { name: 'v2', configuration: { separator: rest.dimension_separator } },
+    codecs: [
+      ...(order === 'F' ? [{ name: 'transpose' }] : []),
+      { name: 'bytes', configuration: { endian: dtype[0] === '>' ? 'big' : 'little' } },
+      ...[...(filters ?? []), ...(compressor ? [compressor] : [])].map(({ id }) => ({ name: id })),
+    ],
+  };
+}
+
+function numberTypeOf(name: string): NumberType {
+  const [, kind = '', bits] = /^(uint|int|float)(\d+)$/.exec(name) ?? [];
+  const type = `${kind[0]}${Number(bits) / 8}`;
+  return isNumberType(type) ? type : unsupported(`it is a Zarr of the type ${name}. Save it as integers or floats`);
+}
+
+const sized =
+  (unpack: (packed: Chunk, bytes: Chunk) => void | Promise<void>) =>
+  async (packed: Chunk, length: number): Promise<Chunk> => {
+    const bytes = new Uint8Array(length);
+    await unpack(packed, bytes);
+    return bytes;
+  };
+
+const unpackers: Record<string, (packed: Chunk, length: number) => Promise<Chunk>> = {
+  blosc: sized(unpackBlosc),
+  zstd: sized(unpackZstd),
+  zlib: sized(unpackZlib),
+  gzip: (packed, length) => inflateUpTo(packed, length + 1, 'gzip'),
+  crc32c: async (packed) => packed.subarray(0, -checksumBytes),
+};
+
+/** A function that turns stored bytes into `count` numbers. */
+function decoderOf(codecs: Codec[], type: NumberType, count: number) {
+  const steps = codecs
+    .filter(({ name }) => name !== 'bytes')
+    .map(({ name }) => unpackers[name] ?? unsupported(`it is a Zarr with the codec "${name}". ${advice}`));
+  const littleEndian = codecs.find(({ name }) => name === 'bytes')?.configuration?.endian !== 'big';
+  return async (stored: Chunk) => {
+    let bytes = stored;
+    for (const step of steps.toReversed()) bytes = await step(bytes, count * widthOf(type));
+    return toNumbers(bytes, type, littleEndian);
+  };
+}
+
+type FileAt = (place: number[]) => Bytes | undefined;
+
+/** Finds a chunk in its shard, whose index has an offset and a length for each. `grid` counts a shard's chunks. */
+function shardReader(fileAt: FileAt, { configuration = {} }: Codec, grid: number[]) {
+  const { index_codecs: codecs = [], index_location: location } = configuration;
+  const indexBytes = 16 * sizeOf(grid) + (codecs.some(({ name }) => name === 'crc32c') ? checksumBytes : 0);
+  const decode = decoderOf(codecs, 'u8', 2 * sizeOf(grid));
+  const indexIn = keepingRecent(async (shard: Bytes) =>
+    decode(await shard.read(location === 'start' ? 0 : shard.size - indexBytes, indexBytes)),
+  );
+  return async (place: number[]): Promise<Chunk | undefined> => {
+    const shard = fileAt(place.map((at, i) => Math.floor(at / (grid[i] as number))));
+    if (!shard) return undefined;
+    const within = place.map((at, i) => at % (grid[i] as number));
+    const [offset = 0, length = 0] = (await indexIn(shard)).subarray(2 * indexOf(within, grid));
+    const neverWritten = 2 ** 64;
+    return offset === neverWritten ? undefined : shard.read(offset, length);
+  };
+}
+
+function openArray(store: Store, folder: string, header: Header3): ReturnType<ZarrArray['open']> {
+  const { shape, chunk_grid: chunkGrid, chunk_key_encoding: keys, codecs } = header;
+  const type = numberTypeOf(header.data_type);
+  const fileShape = chunkGrid.configuration?.chunk_shape ?? unsupported('it is a Zarr with chunks of several sizes');
+  const [prefix, separator] = keys.name === 'v2' ? [[], '.'] : [['c'], '/'];
+  const fileAt: FileAt = (place) =>
+    store.get(folder + [...prefix, ...place].join(keys.configuration?.separator ?? separator));
+  const sharding = codecs.length === 1 && codecs[0]?.name === 'sharding_indexed' ? codecs[0] : undefined;
+  const chunkShape = sharding?.configuration?.chunk_shape ?? fileShape;
+  const decode = decoderOf(sharding?.configuration?.codecs ?? codecs, type, sizeOf(chunkShape));
+  const wholeFileAt = (place: number[]): Promise<Chunk> | undefined => {
+    const file = fileAt(place);
+    return file && readWhole(file);
+  };
+  const storedAt = sharding ? shardReader(fileAt, sharding, gridOf(fileShape, chunkShape)) : wholeFileAt;
+  const chunkAt = async (place: number[]) => {
+    const stored = await storedAt(place);
+    return stored && decode(stored);
+  };
+  const fill = Number(header.fill_value);
+  return { read: chunkedNumbers({ shape, chunkShape, type, fill, chunkAt }), bits: 8 * widthOf(type) };
+}
+
+/** The array in `folder`, which ends with a slash. */
+export async function arrayIn(store: Store, folder: string): Promise<ZarrArray> {
+  const old = await jsonAt<Header2>(store, `${folder}.zarray`);
+  const header = old ? upgraded(old) : await jsonAt<Header3>(store, `${folder}zarr.json`);
+  if (!header) damaged(`its array ${folder} is missing`);
+  return { shape: header.shape, open: () => openArray(store, folder, header) };
+}

@@ -1,0 +1,93 @@
+// OME-Zarr 0.4 and 0.5. Each group with `multiscales` is an image, whose arrays are the levels of its pyramid.
+import type { Bytes } from '../../bytes/bytes.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
+import { type ListedImage, levelOf, openImage } from '../../data/images.ts';
+import type { Dimension } from '../../data/metadata.ts';
+import { microscopeStack, tidy } from '../../data/microscope.ts';
+import type { Context, Stack } from '../../data/stack.ts';
+import { stridedStack } from '../../data/strided.ts';
+import { spacing } from '../../data/units.ts';
+import { compareFileNames } from '../../natural-order.ts';
+import { arrayIn, jsonAt, type Store, type ZarrArray } from './array.ts';
+import { isZarrHeader } from './names.ts';
+
+interface Transformed {
+  coordinateTransformations?: { scale?: number[] }[];
+}
+
+interface Multiscale extends Transformed {
+  name?: string;
+  axes?: (string | { name: string; type?: string; unit?: string })[];
+  datasets: (Transformed & { path: string })[];
+}
+
+interface Attributes {
+  multiscales?: Multiscale[];
+  omero?: { channels?: { label?: string }[] };
+}
+
+/** Before version 0.3 the axes were always these. */
+const fixedAxes = ['t', 'c', 'z', 'y', 'x'];
+const axisNames: Record<string, string> = { t: 'time', c: 'channel' };
+
+const scaleOf = ({ coordinateTransformations = [] }: Transformed, axis: number): number =>
+  coordinateTransformations.find(({ scale }) => scale)?.scale?.[axis] ?? 1;
+
+function axesOf(multiscale: Multiscale, dataset: Transformed, { shape }: ZarrArray): Dimension[] {
+  const axes = (multiscale.axes ?? fixedAxes).map((entry, i) => {
+    const { name, type, unit } = typeof entry === 'string' ? { name: entry } : entry;
+    const letter = name.toLowerCase();
+    const usual = type === 'time' || type === 'channel' ? type : (axisNames[letter] ?? letter);
+    // A scale without a unit is only relative.
+    const step = unit ? spacing(tidy(scaleOf(dataset, i) * scaleOf(multiscale, i)), unit) : {};
+    return { name: usual, length: shape[i] as number, ...step };
+  });
+  if (axes.length !== shape.length) damaged('its axes do not fit its array');
+  return axes;
+}
+
+async function imageIn(store: Store, folder: string, attributes: Attributes, context: Context): Promise<ListedImage> {
+  const multiscale = attributes.multiscales?.[0] as Multiscale;
+  const levelAt = async (dataset: Multiscale['datasets'][number]) => {
+    const array = await arrayIn(store, `${folder}${dataset.path}/`);
+    return { array, axes: axesOf(multiscale, dataset, array) };
+  };
+  const open = async (): Promise<Stack> => {
+    const levels = await Promise.all(multiscale.datasets.map(levelAt));
+    const { array, axes } = levelOf(levels, context.level);
+    if (`${axes.slice(-2).map(({ name }) => name)}` !== 'y,x') {
+      unsupported('it is an OME-Zarr whose last axes are not y and x. Save it with the axes in their usual order');
+    }
+    const { read, bits } = array.open();
+    const sizes = levels.map((level) => level.array.shape.slice(-2));
+    return microscopeStack(
+      {
+        axes,
+        channelAt: (c) => ({ name: attributes.omero?.channels?.[c]?.label?.toString() }),
+        metadata: { format: 'ome-zarr', bits, ...(sizes.length > 1 && { levels: sizes }) },
+        read: stridedStack(read, axes).read,
+      },
+      context,
+    );
+  };
+  const { axes } = await levelAt(multiscale.datasets[0] ?? damaged('one of its images has no array'));
+  return { name: multiscale.name ? `${folder}${multiscale.name}` : folder.slice(0, -1), axes, open };
+}
+
+export async function open(entries: Bytes[], context: Context): Promise<Stack> {
+  const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/') + 1);
+  const headers = entries.map(({ name }) => name).filter(isZarrHeader);
+  const outermost = headers.map(folderOf).sort((a, b) => a.length - b.length)[0] ?? '';
+  const root = headers.every((path) => path.startsWith(outermost)) ? outermost : '';
+  const store: Store = new Map(entries.map((entry) => [entry.name.slice(root.length), entry]));
+  const images: ListedImage[] = [];
+  for (const path of headers.map((header) => header.slice(root.length)).sort(compareFileNames)) {
+    // The group "labels" holds the segmentations of an image.
+    if (/(^|\/)labels\//.test(path)) continue;
+    const header = await jsonAt<Attributes & { attributes?: Attributes & { ome?: Attributes } }>(store, path);
+    const attributes = header?.attributes?.ome ?? header?.attributes ?? header;
+    if (attributes?.multiscales) images.push(await imageIn(store, folderOf(path), attributes, context));
+  }
+  if (images.length === 0) unsupported("it is a Zarr without OME's description of an image. Save its array as npy");
+  return openImage(images, context.series);
+}

@@ -1,0 +1,171 @@
+// The files of microscopes and slide scanners.
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { unzipSync } from 'fflate';
+import { load, open, type Signals } from 'unblend';
+import { publicData } from '../support/data.ts';
+import { failure } from '../support/failure.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { fixture, fixtureNames, truth, valuesOf } from '../support/pictures.ts';
+
+const made = (name: string): File => fixture('microscopes', name);
+
+const halved = (channels: number[][]): number[][] =>
+  channels.map((values) => values.filter((_, t) => t % 2 === 0 && Math.floor(t / 20) % 2 === 0));
+
+for (const name of fixtureNames('microscopes', /^stack/)) {
+  test(`${name} gives its values, axes and names, whole and plane by plane`, async () => {
+    const x = await load(made(name));
+    expect(valuesOf(x)).toEqual(truth(3, 2));
+    expect(x.axes).toEqual(['z', 'y', 'x'].map((name) => ({ name, unit: 'µm', step: name === 'z' ? 2 : 0.25 })));
+    expect(x.names).toEqual(['DAPI', 'α & β', name.includes('zarr') ? 'Lamp' : 'Lamp (trans)']);
+    const second = await (await open(made(name))).read({ plane: 1 });
+    expect(valuesOf(second)).toEqual(truth(3, 2).map((values) => values.slice(360)));
+  });
+}
+
+for (const name of fixtureNames('microscopes', /^colour/)) {
+  test(`${name} gives red, green and blue`, async () => {
+    const x = await load(made(name));
+    expect([valuesOf(x), x.names, x.metadata?.colour]).toEqual([truth(), ['red', 'green', 'blue'], true]);
+  });
+}
+
+test('a file with several images lists them, reads the largest and says so, and series chooses', async () => {
+  const { metadata } = await open(made('stack.czi'));
+  expect(metadata.images).toEqual([
+    { name: 'Image 1', channelCount: 1, shape: [2, 3] },
+    { name: 'B2', channelCount: 3, shape: [2, 18, 20] },
+  ]);
+  expect([metadata.series, metadata.notes]).toEqual([1, [expect.stringMatching(/holds 2 images/)]]);
+  expect(valuesOf(await load(made('stack.czi'), { series: 0 }))).toEqual([[0, 1, 2, 3, 4, 5]]);
+  await expect(load(made('stack.czi'), { series: 2 })).rejects.toMatchObject(failure('bad-option', /0 to 1/));
+
+  const dark = await load(made('stack.nd2'), { series: 1 });
+  expect(dark.metadata?.images?.map(({ name }) => name)).toEqual(['B2', 'C3']);
+  expect(new Set(valuesOf(dark).flat())).toEqual(new Set([0]));
+});
+
+test('what was never recorded is missing, or is left out with a note', async () => {
+  expect([...((await load(made('gap.czi'))).mask ?? [])]).toEqual([1, 1, 0, 1, 1]);
+  expect((await open(made('stack-stopped-zlib.nd2'))).metadata.notes?.[0]).toMatch(/4 of the 20 planned frames/);
+});
+
+test('a pyramid lists its levels, and level chooses', async () => {
+  for (const name of ['colour.svs', 'planes.qptiff', 'pyramid.tif', 'stack-lz4.zarr.zip']) {
+    const x = await load(made(name), { level: 1 });
+    expect(x.metadata?.levels?.join(' '), name).toBe('18,20 9,10');
+    expect(valuesOf(x), name).toEqual(halved(truth(3, name.includes('zarr') ? 2 : 1)));
+    if (/svs|zarr/.test(name)) expect(x.axes?.at(-1)?.step).toBe(0.5);
+    await expect(open(made(name), { level: 2 })).rejects.toMatchObject(failure('bad-option', /0 to 1/));
+  }
+  await expect(open(made('stack.lif'), { level: 1 })).rejects.toMatchObject(failure('bad-option', /no pyramid/));
+});
+
+test('a Zarr may be given as its files', async () => {
+  const entries = unzipSync(new Uint8Array(await made('stack-lz4.zarr.zip').arrayBuffer()));
+  const x = await load(Object.entries(entries).map(([path, bytes]) => new File([bytes], path)));
+  expect([valuesOf(x), x.metadata?.files]).toEqual([truth(3, 2), ['image.zarr']]);
+});
+
+test('a variant that is not supported is refused by name', async () => {
+  const reasons = { 'refused-lzw.czi': /CZI.*LZW/, 'refused-lossy.nd2': /ND2.*lossy/, 'refused-bz2.zarr.zip': /bz2/ };
+  for (const [name, reason] of Object.entries(reasons)) {
+    await expect(open(made(name))).rejects.toMatchObject(failure('unsupported-format', reason));
+  }
+});
+
+test('every reader and codec works in a browser', async ({ library }) => {
+  await library.setContent('<input type="file">');
+  for (const name of fixtureNames('microscopes', /^(stack|colour)/)) {
+    await library.setInputFiles('input', `web/test/fixtures/microscopes/${name}`);
+    const values = await library.evaluate(async () =>
+      (await unblend.load(document.querySelector('input').files)).channels.map((channel) => [...channel]),
+    );
+    expect(values, name).toEqual(truth(3, name.startsWith('stack') ? 2 : 1));
+  }
+});
+
+interface Expected {
+  series: number;
+  series_index: number;
+  axes: string;
+  shape: number[];
+  channel_names: string[] | null;
+  dye_names?: (string | null)[];
+  wavelengths_nm: (number | null)[] | null;
+  detection_bands_nm?: number[][];
+  pixel_um: Record<string, number | null> | null;
+  channel_sums: number[];
+  sha256?: string;
+  rgb: boolean;
+  levels_yx?: number[][];
+}
+
+const publicFiles = (): [string, Expected][] =>
+  Object.entries(JSON.parse(readFileSync(publicData('microscopes/expected.json'), 'utf8')));
+
+const sumOf = (channel: Signals['channels'][number]): number => Float64Array.from(channel).reduce((a, b) => a + b);
+
+function checkDescription({ shape, axes, names, channelAxis, metadata }: Signals, expected: Expected): void {
+  expect(shape).toEqual(expected.shape.filter((_, i) => expected.axes[i] !== 'C'));
+  expect(axes?.map(({ name }) => name[0].toUpperCase()).join('')).toBe(expected.axes.replace('C', ''));
+  expect([metadata?.seriesCount ?? 1, metadata?.series ?? 0]).toEqual([expected.series, expected.series_index]);
+  expect(metadata?.colour).toBe(expected.rgb);
+  const labels = expected.channel_names?.map((name, c) => expected.dye_names?.[c] ?? name);
+  if (!expected.rgb) expect(names?.map((name) => name.replace(' (trans)', ''))).toEqual(labels);
+  const wavelengths = expected.wavelengths_nm ?? expected.detection_bands_nm?.map(([low, high]) => (low + high) / 2);
+  expect(channelAxis?.values ?? metadata?.wavelengths).toEqual(wavelengths?.map((nm) => nm && expect.closeTo(nm, 1)));
+  for (const { name, step } of axes?.filter((axis) => axis.name !== 'time') ?? []) {
+    const size = expected.pixel_um?.[name];
+    expect(step).toEqual(size ? expect.closeTo(size, 5) : undefined);
+  }
+  if (expected.levels_yx) expect(metadata?.levels ?? [shape]).toEqual(expected.levels_yx);
+}
+
+/** Two decoders of one lossy file differ by less than this share of a channel's sum. */
+const lossyTolerance = 0.005;
+
+function checkSums(sums: number[], { channel_sums: expected, sha256 }: Expected): void {
+  const errors = sums.map((sum, c) => Math.abs(sum - expected[c]) / (expected[c] || 1));
+  expect(sums).toHaveLength(expected.length);
+  expect(Math.max(...errors)).toBeLessThan(sha256 ? 1e-12 : lossyTolerance);
+}
+
+test("the public files give their reference readers' values and descriptions", async () => {
+  for (const [name, expected] of publicFiles()) {
+    await test.step(name, async () => {
+      const x = await load(pathToFileURL(publicData('microscopes', name)));
+      checkDescription(x, expected);
+      checkSums(x.channels.map(sumOf), expected);
+      const hash = x.channels.reduce((all, channel) => all.update(Float64Array.from(channel)), createHash('sha256'));
+      if (expected.sha256) expect(hash.digest('hex')).toBe(expected.sha256);
+    });
+  }
+});
+
+test('the public files give the same sums in a browser', async ({ library }) => {
+  for (const [name, expected] of publicFiles()) {
+    await test.step(name, async () => {
+      await library.setContent(`<input type="file" ${name.endsWith('.zarr') ? 'webkitdirectory' : ''}>`);
+      await library.setInputFiles('input', publicData('microscopes', name));
+      const sums = await library.evaluate(async () => {
+        const { channels } = await unblend.load(document.querySelector('input').files);
+        return channels.map((channel) => channel.reduce((sum, value) => sum + value, 0));
+      });
+      checkSums(sums, expected);
+    });
+  }
+});
+
+test('transmitted light is marked in the public files', async () => {
+  const marked = {
+    'test.oib': 'TD1 (trans)',
+    'tiles.czi': 'T PMT (trans)',
+  };
+  for (const [file, name] of Object.entries(marked)) {
+    const { names } = await open(pathToFileURL(publicData('microscopes', file)));
+    expect(names?.filter((each) => each.includes('trans'))).toEqual([name]);
+  }
+});
