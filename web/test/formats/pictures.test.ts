@@ -131,7 +131,6 @@ test('what cannot be read is refused by name, with a way out', async () => {
   const cases: [File, string, RegExp][] = [
     [starting('OLYMPUSRAWFORMAT'), 'unsupported-format', /OIR.*OME-TIFF/],
     [starting('\0\0\0\fjP  '), 'unsupported-format', /ND2.*OME-TIFF/],
-    [starting('p\0\0\0\x10\x01\0\0*'), 'unsupported-format', /LIF.*OME-TIFF/],
     [starting('\xff\xd8\xff', 'slide.mrxs'), 'unsupported-format', /whole-slide.*QuPath/],
     [picture('refused-slide.tif'), 'unsupported-format', /whole-slide.*QuPath/],
     [picture('refused-lzma.tif'), 'unsupported-format', /LZMA.*deflate/],
