@@ -1,29 +1,16 @@
-import { levelsIn, picturesAsTaken, residualPanels, sourcePanels } from '../viewer/panels.ts';
+import { levelsIn, residualPanels, sourcePanels } from '../viewer/panels.ts';
 import type { KindBehaviour } from './kind.ts';
-import { coloursInTurn, everydayFormats, plainMatrix } from './shared.ts';
+import { everydayPictures, everydayView } from './shared.ts';
 
 export const pictures: KindBehaviour = {
+  ...everydayPictures,
   meaning: 'The stored values add up as they are.',
   view: {
-    type: 'pictures',
-    startsWith: 'all',
-    blank: 'background',
-    hasEqualContrast: false,
-    hasMirroring: true,
-    downloadsAsShown: false,
-    before: picturesAsTaken,
+    ...everydayView,
     // A picture may lie on any level, so its darkest values are drawn black.
     after: (preview, separated) => [
       ...sourcePanels(preview, separated, { levels: (j) => levelsIn(separated.subsample, j) }),
       ...residualPanels(separated),
     ],
   },
-  mixing: () => plainMatrix,
-  check: 'cone',
-  addControl: null,
-  explainsCount: false,
-  formats: everydayFormats,
-  suggestNames: () => [],
-  scripts: () => [],
-  ...coloursInTurn,
 };

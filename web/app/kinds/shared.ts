@@ -1,7 +1,8 @@
 // Behaviour that several kinds have in common.
 import { hueAt, swatchOf } from '../viewer/colours.ts';
+import { picturesAsTaken, residualPanels, sourcePanels } from '../viewer/panels.ts';
 import type { Input } from '../work/input.ts';
-import type { Formats, KindBehaviour, MixingView } from './kind.ts';
+import type { Formats, KindBehaviour, MixingView, PictureView } from './kind.ts';
 
 export const plainMatrix: MixingView = {
   title: 'Mixing matrix',
@@ -31,7 +32,31 @@ export function measurementFormats({ description }: Input): Formats {
 }
 
 /** The formats for pictures that are looked at: PNG comes first, unless the input came in a scientific format. */
-export function everydayFormats(input: Input): Formats {
+function everydayFormats(input: Input): Formats {
   const scientific = ['envi', 'tiff', 'npy', 'mat'].includes(input.description.metadata?.format ?? '');
   return scientific ? measurementFormats(input) : ['png', 'tiff', 'envi', 'npy'];
 }
+
+/** The view of pictures that a camera or a scanner took, whose sources are pictures of the same sort. */
+export const everydayView: PictureView = {
+  type: 'pictures',
+  startsWith: 'all',
+  blank: 'background',
+  hasEqualContrast: false,
+  hasMirroring: true,
+  downloadsAsShown: false,
+  before: picturesAsTaken,
+  after: (preview, separated) => [...sourcePanels(preview, separated), ...residualPanels(separated)],
+};
+
+/** All that the kinds of such pictures have in common besides. */
+export const everydayPictures: Omit<KindBehaviour, 'meaning' | 'view'> = {
+  mixing: () => plainMatrix,
+  check: 'cone',
+  addControl: null,
+  explainsCount: false,
+  formats: everydayFormats,
+  suggestNames: () => [],
+  scripts: () => [],
+  ...coloursInTurn,
+};

@@ -1,7 +1,6 @@
 // Gets a model for the user's settings. Names and corrections are carried over to it, or the user is asked first.
 import { batch } from '@preact/signals';
-import type { Kind } from '../../lib/index.ts';
-import { fit, type MethodName, type Model, methods, quality } from '../../lib/index.ts';
+import { fit, type Kind, type MethodName, type Model, methods, quality } from '../../lib/index.ts';
 import { isPictureKind, kinds } from '../kinds/index.ts';
 import { listed } from '../ui/format.ts';
 import { pause } from '../ui/pause.ts';

@@ -1,6 +1,5 @@
 // One input, be it a drawn sample, files that fit in memory, or files that do not.
 
-import type { Kind } from '../../lib/index.ts';
 import {
   compareFileNames,
   type Dataset,
@@ -8,6 +7,7 @@ import {
   example,
   guessKind,
   isImage,
+  type Kind,
   type Model,
   open,
   type ReadOptions,

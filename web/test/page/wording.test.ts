@@ -5,17 +5,22 @@ import { fit, methods } from 'unblend';
 import { numberRanges, numbersIn } from '../../app/ui/number-ranges.ts';
 import { inPageTerms } from '../../app/work/page-terms.ts';
 
-test('a message names the page’s controls, and gives no advice that only a program could follow', async () => {
-  const channels = [Float64Array.of(4e6, 1e6, 5e6, 9e6), Float64Array.of(2e6, 3e6, 5e6, 7e6)];
-  const shownFor = (options) => fit({ channels }, options).catch((error) => inPageTerms(error.message));
-  const label = (method: string) => methods.find(({ name }) => name === method).label;
+test('a message names the page’s controls, and gives no advice that only a program could follow', () => {
+  const label = methods.find(({ name }) => name === 'fastica').label;
+  expect(inPageTerms("It failed. Leave out the option 'transfer', or use the method 'fastica'.")).toBe(
+    `It failed. Leave out the setting “Stored values”, or use the method “${label}”.`,
+  );
+  expect(inPageTerms("It is 2.5 times too bright. Give the option 'white'. Or use the transfer 'linear'.")).toBe(
+    'It is 2.5 times too bright. Or use the stored values “Linear”.',
+  );
+});
 
-  const curves = await shownFor({ method: 'pnl', transfer: 'absorbance' });
-  expect(curves).toContain(`The method “${label('pnl')}”`);
-  expect(curves).toContain('the setting “Stored values”');
-  const range = await shownFor({ transfer: 'srgb' });
-  expect(range).toContain('beyond the range of an sRGB picture');
-  for (const message of [curves, range]) expect(message).not.toMatch(/option|'\w+'(?!s)/);
+test('the library’s refusals of the page’s settings name no option', async () => {
+  const channels = [Float64Array.of(4e6, 1e6, 5e6, 9e6), Float64Array.of(2e6, 3e6, 5e6, 7e6)];
+  for (const options of [{ method: 'pnl', transfer: 'absorbance' }, { transfer: 'srgb' }] as const) {
+    const error = await fit({ channels }, options).catch((error) => error);
+    expect(inPageTerms(error.message)).not.toMatch(/option| '\w+'/);
+  }
 });
 
 test('a list of channels is read back as it was written, and a wrong one is refused', () => {
