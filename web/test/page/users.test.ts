@@ -62,6 +62,9 @@ test('three mixed 16-bit pictures come back as their sources, to their rounding'
   const [mixed, sources] = hasPublicData ? [await prints('mixed-16bit'), await prints('source')] : await drawn();
   await drop(page, mixed);
   await settled(page);
+  // The drawn pictures lie on a dark ground, as dyes do, so the user says what they are.
+  await page.getByRole('radio', { name: 'Mixed pictures' }).check();
+  await settled(page);
   const found = picturesIn(await downloaded(button(page, 'Download PNG'))).map((file) => pixels(file));
   expect(found).toHaveLength(3);
   const largest = (values: Float64Array) => values.reduce((a, b) => Math.max(a, b));
