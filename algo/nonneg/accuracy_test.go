@@ -234,6 +234,15 @@ func TestFitsPublicPictures(t *testing.T) {
 	}
 }
 
+func TestTakesTwoLayersFromPublicShotsThroughGlass(t *testing.T) {
+	shots, shape := testkit.GreyPictures(t, "reflection/polariser-*")
+	r := scene{mixed: shots, width: shape[1]}.fitWith(t, separate.Options{Kind: kind.Pictures})
+	// The scene is hardly polarised, so it is about as bright in every shot. The reflection is not.
+	if len(r.Columns) != 2 || slices.Min(r.Columns[0]) < 0.75 || slices.Min(r.Columns[1]) > 0.3 || slices.Min(r.Columns[1]) < 0 {
+		t.Errorf("the columns are %.2f", r.Columns)
+	}
+}
+
 func TestRemovesOnlyTheProvedLeaksOfPublicCells(t *testing.T) {
 	cells, shape := testkit.GreyPictures(t, "cells/source-*")
 	s := mix(samples.Matrix{{1, 0.25, 0.05}, {0.35, 1, 0.3}, {0.1, 0.4, 1}}, cells, shape[1]).counted(10, synth.Rand(2))

@@ -71,6 +71,18 @@ func TestABrightfieldChannelIsNoDye(t *testing.T) {
 	}
 }
 
+func TestCountsAndUnmixesManyDyes(t *testing.T) {
+	const n, side = 20, 320
+	rng, mixing := synth.Rand(1), linalg.Eye(n)
+	for j := range n - 1 {
+		mixing[j+1][j], mixing[j][j+1] = 0.35, 0.1
+	}
+	s := mix(mixing, dyes(n, side, 15*n, 1, rng), side).counted(3, rng).raised(1, rng, 100)
+	if r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence}); len(r.Columns) != n || worstLeak(s, r) > 2 {
+		t.Errorf("%d dyes came out as %d", n, len(r.Columns))
+	}
+}
+
 func TestFindsARareDyeInASpareChannel(t *testing.T) {
 	const side = 768
 	mixing := samples.Matrix{{1, 0, 0, 0}, {0.5, 0.4, 0, 0}, {0.1, 1, 0.2, 0}, {0, 0.4, 1, 0.1}, {0, 0.1, 0.5, 0.4}, {0, 0, 0.1, 1}}

@@ -70,7 +70,7 @@ func (s *Survey) localContrasts() samples.Matrix {
 		means = pairs(means, 1)
 	}
 	contrasts := samples.Present(pairs(means, -1))
-	if len(contrasts[0]) < max(fewestPairs, 2*s.channels) {
+	if len(contrasts[0]) < fewestPairs {
 		return nil
 	}
 	s.toGained(contrasts, make([]float64, s.channels))
@@ -167,7 +167,8 @@ func isSkewed(components samples.Matrix, weights []float64) bool {
 // strongComponents returns how many of the components along axes are at least as strong as the priors ask.
 func (s *Survey) strongComponents(x, axes samples.Matrix) (int, error) {
 	ownChannels := s.priors.OwnChannels && s.channels < 2*len(axes)
-	if ownChannels && s.IsImage() {
+	// The patches are too few to show each of many dyes.
+	if ownChannels && s.IsImage() && s.channels <= manyChannels {
 		if contrasts := s.localContrasts(); contrasts != nil {
 			x = contrasts
 		}

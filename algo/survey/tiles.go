@@ -18,11 +18,11 @@ func (s *Survey) IsImage() bool { return s.Ordered && s.width > 0 }
 // Tiles yields up to most square tiles of an image: those with the most of the survey's bins, and for each channel the
 // one with its brightest bin. A tile has side² pixels, in rows, and a margin around them. Pixels that are flawed or
 // outside the image are NaN. The caller may change a tile, and must not keep it.
-func (s *Survey) Tiles(side, margin, most int) iter.Seq[samples.Matrix] {
-	height, span := s.length/s.width, side+2*margin
+func (s *Survey) Tiles(side, margin, most int) (tiles iter.Seq[samples.Matrix], count int) {
+	height, span, corners := s.length/s.width, side+2*margin, s.richestTiles(side, most)
 	return func(yield func(samples.Matrix) bool) {
 		tile := samples.NewMatrix(s.channels, span*span)
-		for _, corner := range s.richestTiles(side, most) {
+		for _, corner := range corners {
 			top, left := corner/s.width-margin, corner%s.width-margin
 			from, to := max(left, 0), min(left+span, s.width)
 			for _, row := range tile {
@@ -37,7 +37,7 @@ func (s *Survey) Tiles(side, margin, most int) iter.Seq[samples.Matrix] {
 				return
 			}
 		}
-	}
+	}, len(corners)
 }
 
 // richestTiles returns the first pixel of each tile that Tiles yields.

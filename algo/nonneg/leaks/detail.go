@@ -43,10 +43,12 @@ type pyramid struct {
 func readPyramid(s *survey.Survey) *pyramid {
 	channels := len(s.Gains)
 	p := &pyramid{levels: make(samples.Matrix, channels)}
+	tiles, count := s.Tiles(tileSide, tileMargin, max(tileValues/channels/(tileSide*tileSide), fewestTiles))
 	for i := range p.bands {
-		p.bands[i] = band{make(samples.Matrix, channels), make(samples.Matrix, channels)}
+		room := count * (tileSide >> (i + 1)) * (tileSide >> (i + 1))
+		p.bands[i] = band{emptyRows(channels, room), emptyRows(channels, room)}
 	}
-	for tile := range s.Tiles(tileSide, tileMargin, max(tileValues/channels/(tileSide*tileSide), fewestTiles)) {
+	for tile := range tiles {
 		span := tileSide + 2*tileMargin
 		fillHoles(tile)
 		bins, noise := halve(tile, span, 1), halve(tile, span, -1)
@@ -62,6 +64,14 @@ func readPyramid(s *survey.Survey) *pyramid {
 		}
 	}
 	return p
+}
+
+func emptyRows(rows, room int) samples.Matrix {
+	x := make(samples.Matrix, rows)
+	for i := range x {
+		x[i] = make([]float64, 0, room)
+	}
+	return x
 }
 
 // fillHoles replaces a few flawed pixels in a row by the pixel before them, which mixes the dyes just as well.
