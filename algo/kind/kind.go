@@ -58,7 +58,7 @@ type Priors struct {
 	UsualSources int
 	// Blur is the width, in pixels, over which a source may be spread in the other channels.
 	Blur int
-	// Candidates names the methods that are tried, from the strongest assumption to the weakest.
+	// Candidates names the estimators that are tried, from the strongest assumption to the weakest.
 	Candidates []string
 }
 

@@ -145,7 +145,7 @@ func TestConeRefusesSourcesOfBothSigns(t *testing.T) {
 }
 
 func TestAnswersOrRefusesAnySmallInput(t *testing.T) {
-	methods := []separate.MethodName{"auto", "auto", "auto", "cone", "leaks", "macenko", "nfindr", "edges", "vca", "mcr-als"}
+	methods := []separate.MethodName{"auto", "auto", "auto", "cone", "macenko", "nfindr", "edges", "vca", "mcr-als"}
 	testkit.Check(t, func(t *rapid.T) {
 		channels, width := rapid.IntRange(2, 10).Draw(t, "channels"), rapid.IntRange(1, 60).Draw(t, "width")
 		count, rng := width*rapid.IntRange(1, 40).Draw(t, "height"), synth.Rand(rapid.Uint64().Draw(t, "seed"))

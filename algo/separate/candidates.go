@@ -21,13 +21,6 @@ import (
 var candidates = []candidate{
 	coneCandidate,
 	{
-		name: "leaks", label: "Bleed-through from fine detail", takesKnown: true, estimate: plain(leaks.Fit),
-		summary: "For fluorescence images in which each dye has a channel of its own. It removes only the leaks that the image proves.",
-		needs:   "an image with about as many channels as dyes",
-		reason: "Each leak was measured from the fine detail that a dye copies into another channel. " +
-			"A leak that could as well be co-localisation was left in.",
-	},
-	{
 		name: "macenko", label: "Macenko, with textbook stains", estimate: plain(stains.Fit),
 		summary: "For slides with two stains. The less sharply the tissue shows a stain, the nearer it stays to the textbook's.",
 		needs:   "a stained colour picture and two sources",
@@ -57,8 +50,16 @@ var candidates = []candidate{
 
 var coneCandidate = candidate{
 	name: "cone", label: "Cone", takesKnown: true, estimate: estimateCone,
-	summary: "Fits noisy mixtures of nonnegative sources, which may overlap and need not be anywhere alone.",
+	summary: "For noisy mixtures of nonnegative sources, each absent from part of the data. In fluorescence it removes only proved leaks.",
 	reason:  "Each source is absent from part of the data, and that fixes how the others appear in the channels.",
+}
+
+// leakCandidate is how the cone of a fluorescence image is fitted where each dye has a channel of its own: a facet is
+// where one dye is absent, and is found in the fine detail.
+var leakCandidate = candidate{
+	name: "cone", variant: "leaks", estimate: plain(leaks.Fit),
+	reason: "Each leak was measured from the fine detail that a dye copies into another channel. " +
+		"A leak that could as well be co-localisation was left in.",
 }
 
 // independentCandidate is the method for signals, tried on nonnegative samples in no order.

@@ -11,7 +11,7 @@ import (
 // choose is the one rule: the first of the kind's candidates whose assumption the data bear out is taken. If there is
 // none, the cone is, and its ranges show what is left open.
 func choose(s *surveyed) (candidate, *nonneg.Estimate, error) {
-	c, e, err := s.firstThatHolds()
+	c, e, err := s.firstThatHolds("")
 	if e == nil && err == nil {
 		c = coneCandidate
 		e, err = s.run(c)
@@ -24,11 +24,14 @@ func choose(s *surveyed) (candidate, *nonneg.Estimate, error) {
 	return c, e, err
 }
 
-// firstThatHolds returns a nil estimate if none does.
-func (s *surveyed) firstThatHolds() (candidate, *nonneg.Estimate, error) {
-	for _, name := range s.priors.Candidates {
-		all := append(slices.Clip(candidates), independentCandidate)
-		c := all[slices.IndexFunc(all, func(c candidate) bool { return string(c.name) == name })]
+// firstThatHolds tries the kind's candidates, or only those of the method named. Its estimate is nil if none holds.
+func (s *surveyed) firstThatHolds(only MethodName) (candidate, *nonneg.Estimate, error) {
+	all := append(slices.Clip(candidates), leakCandidate, independentCandidate)
+	for _, id := range s.priors.Candidates {
+		c := all[slices.IndexFunc(all, func(c candidate) bool { return c.id() == id })]
+		if only != "" && c.name != only {
+			continue
+		}
 		if e, err := s.run(c); err != nil || (e != nil && e.Holds) {
 			return c, e, err
 		}
@@ -38,13 +41,13 @@ func (s *surveyed) firstThatHolds() (candidate, *nonneg.Estimate, error) {
 
 // run returns a candidate's estimate for the present number of sources. Each is fitted once.
 func (s *surveyed) run(c candidate) (*nonneg.Estimate, error) {
-	key := attempt{c.name, s.shared.Sources}
+	key := attempt{c.id(), s.shared.Sources}
 	if e, tried := s.estimates[key]; tried {
 		return e, nil
 	}
 	s.listener.tell("Fitting the sources", 0)
 	given := s.shared
-	given.Rand = s.stream(string(c.name))
+	given.Rand = s.stream(c.id())
 	e, err := c.estimate(s, given)
 	if err == nil {
 		s.estimates[key] = e
@@ -53,14 +56,14 @@ func (s *surveyed) run(c candidate) (*nonneg.Estimate, error) {
 }
 
 type attempt struct {
-	name    MethodName
+	id      string
 	sources int
 }
 
 // holdsWith sets the number of sources, and reports whether any candidate then holds.
 func (s *surveyed) holdsWith(sources int) bool {
 	s.shared.Sources = sources
-	_, e, _ := s.firstThatHolds()
+	_, e, _ := s.firstThatHolds("")
 	return e != nil
 }
 

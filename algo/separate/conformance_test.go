@@ -91,7 +91,7 @@ var awkwardInputs = []struct {
 }
 
 // forPictures are the methods that need a picture. The tests of the package nonneg give them awkward ones.
-var forPictures = []separate.MethodName{"leaks", "macenko", "edges"}
+var forPictures = []separate.MethodName{"macenko", "edges"}
 
 func forSeries() []separate.Method {
 	return slices.DeleteFunc(slices.Clone(separate.Methods), func(m separate.Method) bool { return slices.Contains(forPictures, m.Name) })

@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"cmp"
 	"hash/fnv"
 	"math"
 	"math/rand/v2"
@@ -32,7 +33,9 @@ type surveyed struct {
 
 // candidate is an estimator of nonnegative sources, which can be asked for as a method.
 type candidate struct {
-	name           MethodName
+	name MethodName
+	// variant tells apart estimators that share a method's name, or is empty.
+	variant        string
 	label, summary string
 	// takesKnown says that it fits around known columns.
 	takesKnown bool
@@ -43,6 +46,9 @@ type candidate struct {
 	reason string
 }
 
+// id is how a kind's priors name it.
+func (c candidate) id() string { return cmp.Or(c.variant, string(c.name)) }
+
 func (c candidate) method() Method {
 	options := []string{"offset"}
 	if c.takesKnown {
@@ -50,7 +56,11 @@ func (c candidate) method() Method {
 	}
 	return Method{Name: c.name, Label: c.label, Summary: c.summary, Options: options, fit: func(p *problem) (*solution, error) {
 		return p.fitNonnegative(func(s *surveyed) (candidate, *nonneg.Estimate, error) {
-			e, err := s.run(c)
+			chosen, e, err := s.firstThatHolds(c.name)
+			if e != nil || err != nil {
+				return chosen, e, err
+			}
+			e, err = s.run(c)
 			if e == nil && err == nil {
 				err = fault.New(fault.NoSolution, "%s needs %s. Use the automatic method.", c.label, c.needs)
 			}

@@ -34,7 +34,7 @@ func TestFindsTheLeaksAndVouchesForThem(t *testing.T) {
 		}
 	}
 	report := fitted.Report
-	if report.Method != "leaks" || len(report.Warnings) > 0 || len(report.Sources) != len(e.Sources) || len(report.Assumptions) == 0 {
+	if report.Method != "cone" || len(report.Warnings) > 0 || len(report.Sources) != len(e.Sources) || len(report.Assumptions) == 0 {
 		t.Fatalf("got %+v", report)
 	}
 	for j, s := range report.Sources {
