@@ -90,6 +90,9 @@ func (s *Survey) count(bins Bins) (Count, error) {
 	if floor := floorStart(count.Strengths); floor > 0 && (floor < signals || !bins.NoiseMeasured) {
 		signals, endsInNoise = floor, true
 	}
+	if floor := whiteFloorStart(count.Strengths); floor > 0 && !endsInNoise {
+		signals, endsInNoise = floor, true
+	}
 	if !bins.NoiseMeasured && signals < rank {
 		// Without neighbours, the noise is measured from spare channels, and as many sources as channels pass for it.
 		rest := linalg.Product(axes[signals:rank], bins.Values)
@@ -136,6 +139,18 @@ func floorStart(strengths []float64) int {
 	for k := len(strengths) - 2; k >= 2; k-- {
 		last := min(k+floorLength, len(strengths)) - 1
 		if k+min(k, floorLength) <= len(strengths) && fallsAt(strengths, k) && strengths[k] < flatFloor*strengths[last] {
+			return k
+		}
+	}
+	return 0
+}
+
+// whiteFloorStart returns the number of components before a floor that is as level as white noise in many channels, or 0
+// if there is none among the first few. All of those are sources, however faint: materials that vary raise dozens.
+func whiteFloorStart(strengths []float64) int {
+	const few, length, level, step = 10, 10, 1.1, 1.1
+	for k := min(few, len(strengths)-length); k >= 1 && strengths[k] < level*strengths[k+length-1]; k-- {
+		if strengths[k-1] > step*strengths[k] {
 			return k
 		}
 	}

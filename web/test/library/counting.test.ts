@@ -11,7 +11,7 @@ test('finds three sources in the Raman mixtures, the three dyes and Samson', asy
   const dyes = readdirSync(publicData('three-dyes')).filter((name) => name.endsWith('.tif'));
   for (const paths of [['raman/mixtures.csv'], dyes.map((name) => `three-dyes/${name}`), ['samson/Samson.mat']]) {
     const { model, report } = await fit(await read(...paths));
-    expect([paths[0], report.method, model.sources.length, report.count.suggested]).toEqual([paths[0], 'cone', 3, 3]);
+    expect([paths[0], model.sources.length, report.count.suggested]).toEqual([paths[0], 3, 3]);
   }
 });
 

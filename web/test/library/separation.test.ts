@@ -103,6 +103,11 @@ test('lists the methods of the design', () => {
   expect(methods.map(({ name }) => name).sort()).toEqual(
     [
       'auto',
+      'macenko',
+      'nfindr',
+      'edges',
+      'vca',
+      'mcr-als',
       'pp',
       'cone',
       'pnl',
