@@ -90,7 +90,7 @@ func (s *Survey) count(bins Bins) (Count, error) {
 	if floor := floorStart(count.Strengths); floor > 0 && (floor < signals || !bins.NoiseMeasured) {
 		signals, endsInNoise = floor, true
 	}
-	if floor := whiteFloorStart(count.Strengths); floor > 0 && !endsInNoise {
+	if floor := whiteFloorStart(count.Strengths); floor > signals || (floor > 0 && !endsInNoise) {
 		signals, endsInNoise = floor, true
 	}
 	if !bins.NoiseMeasured && signals < rank {

@@ -58,7 +58,8 @@ func NFINDR(p nonneg.Problem) (*nonneg.Estimate, error) {
 	}
 	// Shade adds a dimension to the simplex, and scaling the samples takes it out again, but magnifies a dark material's
 	// variation. So both are tried, and the scaled one is taken only if it explains the samples clearly better.
-	const clearly = 0.8
+	// The other widens the ranges if it explains them nearly as well.
+	const clearly, nearly = 0.8, 2
 	affine, err := homogeneous(s.coordinates, p.Sources)
 	if err != nil {
 		return nil, err
@@ -69,7 +70,7 @@ func NFINDR(p nonneg.Problem) (*nonneg.Estimate, error) {
 	}
 	members, chosen := best.members, s.purest(best.members, purity)
 	e := &nonneg.Estimate{Columns: s.columns(chosen), Holds: subspace.Varies(), Converged: best.converged}
-	if clearly*other.residual < best.residual {
+	if other.residual < nearly*best.residual {
 		e.Variants = append(e.Variants, nonneg.Paired(e.Columns, s.columns(s.purest(other.members, purity))))
 	}
 	e.Refits = nonneg.Refits(p.Rand, func(inHalf func(t, count int) bool) samples.Matrix {
