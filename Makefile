@@ -1,4 +1,4 @@
-# Needs Go, Node 20 and make; `lint` and `test-accuracy` also need micromamba or Python.
+# Needs Go, Node 20 and make; `lint` and `test` also need micromamba or Python.
 # Everything else is installed on first use.
 
 # The toolchain that has SIMD for WebAssembly; build/module.go names the same one.
@@ -7,6 +7,7 @@ WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc,nogreent
 GOLANGCI := .cache/bin/golangci-lint
 PYTHON := .cache/python
 PEERS := .cache/peers
+TIFFFILE := .cache/tifffile
 RUNS ?= 100
 
 .PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench large scripts accuracy studies reproduce
@@ -27,7 +28,7 @@ test-wasm:
 	$(WASM) go test -short -exec "env -i 'UNBLEND_DATA=$(UNBLEND_DATA)' $$(command -v node) --stack-size=8192 \
 		$$($(TOOLCHAIN) go env GOROOT)/lib/wasm/wasm_exec_node.js" ./algo/...
 
-test-web: build scripts
+test-web: build scripts $(TIFFFILE)/bin/tifffile
 	sh web/harness/install-browser.sh
 	sh web/harness/install-drivers.sh
 	npx playwright test
@@ -97,6 +98,14 @@ $(PYTHON)/bin/mypy:
 		micromamba create -y -q -p $(CURDIR)/$(PYTHON) -c conda-forge python=3.12 numpy=2 scipy=1 ruff=0.16 mypy=1.20; \
 	else \
 		python3 -m venv $(PYTHON) && $(PYTHON)/bin/pip install -q 'numpy==2.*' 'scipy==1.*' 'ruff==0.16.*' 'mypy==1.20.*'; \
+	fi
+
+# The tests have tifffile read back what Unblend writes.
+$(TIFFFILE)/bin/tifffile:
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/$(TIFFFILE) -c conda-forge python=3.12 tifffile; \
+	else \
+		python3 -m venv $(TIFFFILE) && $(TIFFFILE)/bin/pip install -q tifffile; \
 	fi
 
 $(PEERS):

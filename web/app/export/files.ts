@@ -26,6 +26,7 @@ import { inPieces } from '../work/preview.ts';
 
 export const formatNames: Record<OutputFormat, string> = {
   tiff: 'TIFF',
+  'ome-tiff': 'OME-TIFF',
   png: 'PNG',
   envi: 'ENVI',
   npy: 'npy',

@@ -32,8 +32,8 @@ export function Start() {
         </PickFiles>
         <p>or drop or paste them anywhere</p>
         <p class="muted">
-          One file with several channels, or one file for each. TIFF, OME, LSM, PNG, JPEG, ENVI, MATLAB, npy, CSV, xlsx,
-          JCAMP-DX, SPC, WDF, OPUS, Omnic, EDF or WAV.
+          One file with several channels, or one file for each. TIFF, OME, LSM, CZI, ND2, LIF, OIB, SVS, zipped
+          OME-Zarr, PNG, JPEG, ENVI, MATLAB, HDF5, npy, CSV, xlsx, JCAMP-DX, SPC, WDF, OPUS, Omnic, EDF or WAV.
         </p>
       </section>
       <BatchCard />

@@ -8,6 +8,12 @@ export interface WriteOptions {
   transfer?: 'linear' | 'srgb';
   /** For 'wav', in hertz. By default it follows from the time axis, or else is 44,100. */
   sampleRate?: number;
+  /** For 'ome-tiff': 16 gives unsigned integers, and 32, the default, floats. */
+  bits?: 16 | 32;
+  /** For 'ome-tiff': one colour a channel, such as '#00ff00'. */
+  colours?: string[];
+  /** For 'ome-tiff': whether to write tiles and lower resolutions. By default a side of over 8,192 pixels has them. */
+  pyramid?: boolean;
 }
 
 export interface PlaneOptions {
@@ -17,7 +23,7 @@ export interface PlaneOptions {
   planes?: number;
 }
 
-const outputFormats = ['tiff', 'png', 'npy', 'csv', 'envi', 'wav'] as const;
+const outputFormats = ['tiff', 'ome-tiff', 'png', 'npy', 'csv', 'envi', 'wav'] as const;
 export type OutputFormat = (typeof outputFormats)[number];
 
 type Rule = [test: (value: unknown) => boolean, wanted: string];
@@ -44,7 +50,7 @@ const listOf = (test: Rule[0], what: string): Rule => [
   (value) => Array.isArray(value) && value.every(test),
   `an array of ${what}`,
 ];
-const oneOf = (...choices: string[]): Rule => [
+const oneOf = (...choices: (string | number)[]): Rule => [
   (value) => choices.includes(value as string),
   `one of ${choices.map((choice) => JSON.stringify(choice)).join(', ')}`,
 ];
@@ -67,7 +73,13 @@ export const readRules: Rules<ReadOptions> = {
   sort: flag,
   mirror: listOf(isIndex, 'whole numbers'),
 };
-export const writeRules: Rules<WriteOptions> = { transfer: oneOf('linear', 'srgb'), sampleRate: count };
+export const writeRules: Rules<WriteOptions> = {
+  transfer: oneOf('linear', 'srgb'),
+  sampleRate: count,
+  bits: oneOf(16, 32),
+  colours: listOf((value) => /^#[\da-f]{6}$/i.test(value as string), "colours such as '#00ff00'"),
+  pyramid: flag,
+};
 export const planeRules: Rules<PlaneOptions> = { plane: index, planes: count };
 
 export interface SampleOptions {

@@ -9,7 +9,7 @@ export interface ReadOptions {
   axes?: (string | (Axis & { length?: number }))[];
   /** One name a channel, in place of the file's. */
   names?: string[];
-  /** The array to read from a MATLAB or npz file, the sheet of a workbook or the spectrum of an OPUS file. */
+  /** The array to read from a MATLAB, HDF5 or npz file, the sheet of a workbook or the spectrum of an OPUS file. */
   variable?: string;
   /** One of `metadata.images`, or the signals of one rate in an EDF file, from 0. By default it is the largest. */
   series?: number;

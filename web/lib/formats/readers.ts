@@ -22,6 +22,7 @@ export const readers: ReaderRow[] = [
   { start: /^(GIF8[79]a|RIFF.{4}WEBP|.{4}ftypavi[fs])/s, load: () => import('./read/canvas.ts') },
   { start: /^(RIF[FX]|RF64|BW64).{4}WAVE/s, load: () => import('./read/wav/index.ts') },
   { start: /^\x93NUMPY/, load: () => import('./read/npy.ts') },
+  { start: /^\x89HDF|^MATLAB 7\.3 /, load: () => import('./read/hdf5/index.ts') },
   { start: /^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, load: () => import('./read/mat.ts') },
   { start: /^(0 {7}|\xffBIOSEMI)[^\n]{162}[.:/-]..[.:/-].{10}[\d ]{8}/, load: () => import('./read/edf.ts') },
   { start: /^(\xef\xbb\xbf)?\s*(\$\$.*\s+)*## ?TITLE\s*=/i, load: () => import('./read/jcamp.ts') },

@@ -5,6 +5,7 @@ import type { Output, Writer } from './write/blocks.ts';
 
 const writers: Record<OutputFormat, () => Promise<Writer>> = {
   tiff: async () => (await import('./write/tiff/index.ts')).writeTiff,
+  'ome-tiff': async () => (await import('./write/ome-tiff/index.ts')).writeOmeTiff,
   png: async () => (await import('./write/png.ts')).writePng,
   npy: async () => (await import('./write/npy.ts')).writeNpy,
   csv: async () => (await import('./write/csv.ts')).writeCsv,

@@ -114,8 +114,6 @@ test('variables are listed and chosen, and those that cannot be read say why', a
   for (const [name, variable, code, message] of refusals) {
     await expect(load(fixture(name), { variable })).rejects.toMatchObject(failure(code, message));
   }
-  const hdf5 = new Blob(['MATLAB 7.3 MAT-file'.padEnd(124), '\0\x02IM', new Uint8Array(400)]);
-  await expect(load(hdf5)).rejects.toMatchObject(failure('unsupported-format', /7\.3.*'-v7'/));
   const workbook = new Blob([zipSync({ '[Content_Types].xml': strToU8('<Types/>') })]);
   await expect(load(workbook)).rejects.toMatchObject(failure('unsupported-format', /workbook.*CSV/));
   const boastful = npyFile([2 ** 20, 2 ** 20], new Float32Array(4));
@@ -197,7 +195,6 @@ test('every public ENVI, NumPy and MATLAB file reads to the values of its refere
     const values = new Float64Array(count).map((_, i) => valueAt(i));
     expect(createHash('sha256').update(values).digest('hex'), key).toBe(sha256_f64);
   }
-  await expect(load(shared('formats/mat/v7.3/array.mat'))).rejects.toMatchObject(failure('unsupported-format', /7\.3/));
 });
 
 test('the public sets load the right way round', async () => {

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { encode, load, type Signals } from 'unblend';
 import { arrayFixture as fixture } from '../support/arrays.ts';
 import { edfFile, jcampFile, omnicFile, opusFile, spcFile, wdfFile, xlsxFile } from '../support/instruments.ts';
+import { fixture as fixtureIn } from '../support/pictures.ts';
 
 const runs = 200;
 const codes = ['damaged-file', 'unsupported-format', 'ambiguous-file', 'too-large', 'bad-input'];
@@ -54,6 +55,12 @@ const files: Record<string, () => Promise<Blob[]>> = {
   'compressed npz': async () => [fixture('pixels.npz')],
   'MATLAB 5': async () => [fixture('structure.mat')],
   'MATLAB 7': async () => [fixture('pixels.mat')],
+  ...Object.fromEntries(
+    ['old.h5', 'new.h5', 'map.nc', 'map.hspy', 'version-7.3.mat'].map((name) => [
+      name,
+      async () => [fixtureIn('hdf5', name)],
+    ]),
+  ),
   WAV: async () => [await encode(odd, 'wav')],
   'an ENVI header': async () => [fixture('bil.hdr'), fixture('bil.img')],
   EDF: async () => [edfFile(2)],

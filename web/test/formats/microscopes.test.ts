@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
-import { load, open, type Signals } from 'unblend';
+import { guessKind, load, open, type Signals } from 'unblend';
 import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
@@ -31,6 +31,12 @@ for (const name of fixtureNames('microscopes', /^colour/)) {
     expect([valuesOf(x), x.names, x.metadata?.colour]).toEqual([truth(), ['red', 'green', 'blue'], true]);
   });
 }
+
+test('the format tells that a bright stack is fluorescence', async () => {
+  for (const name of fixtureNames('microscopes', /^stack/)) {
+    expect(await guessKind(await load(made(name))), name).toBe('fluorescence');
+  }
+});
 
 test('a file with several images lists them, reads the largest and says so, and series chooses', async () => {
   const { metadata } = await open(made('stack.czi'));

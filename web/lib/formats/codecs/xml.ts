@@ -13,6 +13,12 @@ export const plainText = (xml: string): string =>
     code ? String.fromCodePoint(Number(`0${code}`)) : (entities[name] ?? whole),
   );
 
+/** Text as it may stand in an element or an attribute, in ASCII. Control characters, which XML forbids, become spaces. */
+export const escapeXml = (text: string): string =>
+  text
+    .replace(/[\p{Cc}\p{Cs}\ufffe\uffff]/gu, ' ')
+    .replace(/[^ -~]|[&<>"]/gu, (character) => `&#${character.codePointAt(0)};`);
+
 /** The elements called `name`, at any depth and with any prefix. They must not hold one another. */
 export function elementsOf(xml: string, name: string): XmlElement[] {
   const start = new RegExp(`<((?:\\w+:)?${name})((?:\\s+[\\w:.-]+\\s*=\\s*(?:"[^"<]*"|'[^'<]*'))*)\\s*(/?)>`, 'g');

@@ -5,7 +5,7 @@ import type { Dimension } from './metadata.ts';
 
 export interface ArrayHints extends Pick<ReadOptions, 'channelsIn'> {
   /** MATLAB's users put y and x first. */
-  format: 'npy' | 'mat';
+  format: 'npy' | 'mat' | 'hdf5';
   several: boolean;
 }
 
@@ -22,7 +22,7 @@ function cubeAxes([first, middle, last]: [number, number, number], { format, sev
   const unlike = (length: number): number => Math.abs(Math.log(length / middle));
   const short = first <= fewChannels && middle > fewChannels && last > fewChannels;
   const oddOneOut = first < Math.min(middle, last) ? unlike(first) > unlike(last) : middle === last && first !== last;
-  const leads = short || (format === 'npy' && oddOneOut && (last > fewChannels || first < last));
+  const leads = short || (format !== 'mat' && oddOneOut && (last > fewChannels || first < last));
   return leads ? [several ? 'z' : 'channel', 'y', 'x'] : ['y', 'x', 'channel'];
 }
 

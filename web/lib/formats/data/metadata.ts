@@ -29,6 +29,7 @@ export type InputFormat =
   | 'envi'
   | 'npy'
   | 'mat'
+  | 'hdf5'
   | 'wav'
   | 'edf'
   | 'jcamp'
@@ -70,7 +71,7 @@ export interface Metadata {
   mirrored?: number[];
   /** The axes of the first file, slowest first. The option `axes` replaces this list. */
   fileAxes?: Dimension[];
-  /** The arrays of a MATLAB or npz file, the sheets of a workbook or the spectra of an OPUS file, and the one that was read. */
+  /** The arrays of a MATLAB, HDF5 or npz file, the sheets of a workbook or the spectra of an OPUS file, and the one that was read. */
   variables?: { name: string; shape: number[] }[];
   variable?: string;
   /** The number of separate images in a file, or of sample rates in an EDF file, where there are several. The option `series` chooses. */

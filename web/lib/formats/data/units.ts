@@ -24,6 +24,8 @@ function stepIn(sizes: Record<string, number>, { step, unit = '' }: Axis): numbe
 
 export const metresPerStep = (axis: Axis): number | undefined => stepIn(metres, axis);
 
+export const secondsPerStep = (axis: Axis): number | undefined => stepIn(seconds, axis);
+
 /** A bare column that rises from 0 in steps this small is taken for seconds. Hardly any other axis looks like that. */
 const longestUnlabelledStep = 0.1;
 

@@ -1,8 +1,9 @@
-// Chooses among the arrays of a MATLAB or npz file, and uses the others that describe the chosen one.
+// Chooses among the arrays of a MATLAB, HDF5 or npz file, and uses the others that describe the chosen one.
 
 import { sizeOf } from '../../signals.ts';
 import { refuse, unsupported } from '../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from './array.ts';
+import { dimensionOf } from './axis.ts';
 import type { Dimension } from './metadata.ts';
 import type { Context, Stack } from './stack.ts';
 import { pictureAxes } from './stack.ts';
@@ -74,7 +75,8 @@ async function withWavelengths(stack: Stack, others: Variable[]): Promise<Stack>
   return along?.every(Number.isFinite) ? { ...stack, plane: [{ name, length, values: along }] } : stack;
 }
 
-function choose(variables: Variable[], wanted: string | undefined): Variable {
+/** The variable that the option `variable` names, or else the first of the largest. */
+export function chooseVariable<Each extends Variable>(variables: Each[], wanted: string | undefined): Each {
   if (variables.length === 0) unsupported('it holds no array of numbers. Save tables and objects as plain arrays');
   if (wanted === undefined) return variables.reduce((a, b) => (sizeOf(b.shape) > sizeOf(a.shape) ? b : a));
   const names = variables.slice(0, 20).map(({ name }) => name);
@@ -115,8 +117,17 @@ async function stackOfChannelArrays(channels: Variable[]): Promise<Stack> {
   };
 }
 
+/** The stack with a list of times put on the axis of its signals. FieldTrip has one for each trial. */
+async function withTimes(stack: Stack, others: Variable[], trial: string): Promise<Stack> {
+  const [axis, ...more] = stack.plane as [Dimension];
+  const pattern = new RegExp(`^time${trial && `\\{${trial}\\}`}$`, 'i');
+  const times = axis.name === 'sample' && more.length === 0 ? await valuesOf(others, pattern, axis.length) : undefined;
+  if (!times?.every(Number.isFinite)) return stack;
+  return { ...stack, plane: [dimensionOf({ name: 'time' }, Float64Array.from(times))] };
+}
+
 export async function stackOfVariables(variables: Variable[], context: Context): Promise<Stack> {
-  const chosen = choose(variables, context.variable);
+  const chosen = chooseVariable(variables, context.variable);
   const list = variables.map(({ name, shape }) => ({ name, shape }));
   const directed = context.variable ?? context.axes ?? context.channelsIn ?? context.several;
   const channels = directed ? [] : channelArrays(variables, chosen);
@@ -127,7 +138,8 @@ export async function stackOfVariables(variables: Variable[], context: Context):
   const others = variables.filter((each) => each !== chosen);
   const array = await chosen.open();
   const axes = array.axes ?? (await pictureAxesOf(array, others));
-  const stack = await withWavelengths(await stackOfArray({ ...array, axes }, context), others);
+  const bare = await stackOfArray({ ...array, axes }, context);
+  const stack = await withTimes(await withWavelengths(bare, others), others, /\{(\d+)\}$/.exec(chosen.name)?.[1] ?? '');
   const hasOtherData =
     context.variable === undefined &&
     others.some(({ shape }) => sizeOf(shape) > Math.max(...shape, 1) || sizeOf(shape) === sizeOf(chosen.shape));

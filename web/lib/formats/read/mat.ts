@@ -40,7 +40,7 @@ const classTypes: Record<number, NumberType> = {
   15: 'u8',
 };
 
-const [mostVariables, mostMembers, deepest] = [10_000, 256, 4];
+export const [mostVariables, mostMembers, deepest] = [10_000, 256, 4];
 
 /** The file, or a variable unpacked from it. */
 interface Container {
@@ -183,7 +183,7 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   if (order !== 'IM' && order !== 'MI') damaged('its header gives no byte order');
   const top = { bytes: file, littleEndian: order === 'IM' };
   if (viewOf(header).getUint16(124, top.littleEndian) !== 0x100) {
-    unsupported("it is a MATLAB 7.3 file, which is HDF5. Load it in MATLAB, and save it again with save(…, '-v7')");
+    unsupported("it is a MATLAB file of an unknown version. Load it in MATLAB, and save it again with save(…, '-v7')");
   }
   const found: Variable[] = [];
   for (let at = 128; at < file.size && found.length <= mostVariables; ) {

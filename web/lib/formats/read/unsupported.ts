@@ -13,7 +13,7 @@ const formats: { start?: RegExp; name?: RegExp; reason: string }[] = [
   { start: /^SIMPLE {2}=/, reason: `it is a FITS file. ${withFiji}` },
   { start: /^\0{3}\fjP {2}/, reason: `it is a JPEG 2000 picture, or an ND2 file of the oldest kind. ${withFiji}` },
   { start: /^.{4}ftyp(hei[cx]|mif1)/s, reason: 'it is a HEIF picture. Save it as TIFF or PNG' },
-  { start: /^\x89HDF/, reason: 'it is an HDF5 file. Save its array as npy or TIFF' },
+  { start: /^CDF[\cA\cB\cE]/, reason: 'it is a NetCDF-3 file. Convert it with nccopy -k nc4' },
   {
     start: /^(fLaC|OggS|FORM.{4}AIF|ID3[\cB-\cD])/s,
     reason: 'it is sound in another format than WAV. Export it as WAV',

@@ -78,7 +78,7 @@ export function imagejFields(description: Description, stack: Dimension[]): Fiel
   return [descriptionField(description, stack), ['software', 'text', 'Unblend']];
 }
 
-const escapeXml = (text: string): string => text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;');
+const escapeMarkup = (text: string): string => text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;');
 
 /** None if the picture is not georeferenced. */
 export function geoFields({ metadata, names = [] }: Description): Field[] {
@@ -86,7 +86,8 @@ export function geoFields({ metadata, names = [] }: Description): Field[] {
   if (!stored) return [];
   // GDAL escapes its values twice.
   const items = names.map(
-    (name, band) => `<Item name="DESCRIPTION" sample="${band}" role="description">${escapeXml(escapeXml(name))}</Item>`,
+    (name, band) =>
+      `<Item name="DESCRIPTION" sample="${band}" role="description">${escapeMarkup(escapeMarkup(name))}</Item>`,
   );
   return [
     ...geoTags.flatMap(([tag, type]): Field[] => (stored[tags[tag]] ? [[tag, type, stored[tags[tag]] ?? '']] : [])),

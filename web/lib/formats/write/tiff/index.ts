@@ -4,9 +4,7 @@
 import { isImage, type TypedArray } from '../../../signals.ts';
 import { bytesOf, type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import type { OnFraction } from '../../data/load.ts';
-import type { Dimension } from '../../data/metadata.ts';
-import { type Block, concatenate, type Description, geometryOf, type Region, type Source } from '../../data/source.ts';
-import { offsetOf, stridesOf } from '../../data/stack.ts';
+import { type Description, geometryOf, type Region, type Source } from '../../data/source.ts';
 import {
   blocksOf,
   cannotWrite,
@@ -22,6 +20,7 @@ import {
 } from '../blocks.ts';
 import { directoryBytes, type Field, headerBytes } from './directory.ts';
 import { geoFields, imagejBlocks, imagejFields, resolutionFields } from './fields.ts';
+import { inSinglePrecision, timeFirst } from './planes.ts';
 
 /** The offsets of a classic TIFF end at 4 GB. This leaves room for the tags. */
 const classicBytes = 2 ** 32 - 2 ** 25;
@@ -30,45 +29,9 @@ const stripBytes = 2 ** 20;
 /** Where the display ranges have to be known beforehand, they are taken from this many regions. */
 const sampledRegions = 64;
 
-/** A hyperstack has time as its slowest axis. This gives the leading axes in that order, and the planes to match. */
-function timeFirst(source: Source): { stack: Dimension[]; ordered: Source } {
-  const { axes, shape } = source.description;
-  const strides = stridesOf(shape.slice(0, -2));
-  const given = strides.map((stride, i) => ({ axis: axes[i] as Dimension, length: shape[i] as number, stride }));
-  const sorted = given.toSorted((a, b) => Number(b.axis.name === 'time') - Number(a.axis.name === 'time'));
-  const stack = sorted.map(({ axis, length }) => ({ ...axis, length }));
-  if (sorted[0] === given[0]) return { stack, ordered: source };
-  const read: Source['read'] = async (region) => {
-    const blocks: Block[] = [];
-    for (let p = 0; p < region.planes; p++) {
-      blocks.push(await source.read({ ...region, plane: offsetOf(region.plane + p, sorted), planes: 1 }));
-    }
-    return concatenate(blocks);
-  };
-  return { stack, ordered: { ...source, read } };
-}
-
-/** Refuses double-precision values that single precision would turn into infinities. */
-function checkRange(channel: TypedArray): void {
-  if (!(channel instanceof Float64Array)) return;
-  let peak = 0;
-  for (let t = 0; t < channel.length; t++) {
-    const size = Math.abs(channel[t] as number);
-    if (size > peak && size !== Infinity) peak = size;
-  }
-  if (Math.fround(peak) === Infinity) {
-    cannotWrite(`TIFF is written in single precision, which cannot hold ${peak}. Write npy or ENVI.`);
-  }
-}
-
 /** The samples, with the channels of each plane one after another. It widens `ranges` as it goes. */
 async function* samplesOf(given: Source, ranges: Range[], report: OnFraction): AsyncGenerator<Chunk> {
-  const read: Source['read'] = async (region) => {
-    const block = await given.read(region);
-    block.channels.forEach(checkRange);
-    return block;
-  };
-  const source = { ...given, read };
+  const source = inSinglePrecision(given);
   const noted = (c: number, values: TypedArray): Chunk => {
     widen(ranges[c] as Range, values);
     return bytesOf(values);

@@ -1,0 +1,114 @@
+// OME-TIFF: all directories first, then the samples. The lower levels of a pyramid are each page's subdirectories.
+import { UnblendError } from '../../../errors.ts';
+import { isImage } from '../../../signals.ts';
+import { type Chunk, joinBytes } from '../../bytes/bytes.ts';
+import { geometryOf } from '../../data/source.ts';
+import { cannotWrite, partOf, type Writer } from '../blocks.ts';
+import { directoryBytes, type Field, headerBytes } from '../tiff/directory.ts';
+import { inSinglePrecision, timeFirst } from '../tiff/planes.ts';
+import { type Level, levelsOf, planeLayoutOf, type Segments } from './layout.ts';
+import { samplesOf, scalesOf } from './samples.ts';
+import { omeXmlOf } from './xml.ts';
+
+/** A picture with a longer side than this is a slide, and gets a pyramid. */
+const longestPlainSide = 8192;
+
+interface Format {
+  big: boolean;
+  bits: number;
+  levels: Level[];
+}
+
+function levelFields(
+  { big, bits, levels }: Format,
+  level: number,
+  { offsets, lengths }: Segments,
+  start: number,
+): Field[] {
+  const { height, width, tile, bandRows } = levels[level] as Level;
+  const shape: Field[] = tile
+    ? [
+        ['tileWidth', 'long', [tile]],
+        ['tileHeight', 'long', [tile]],
+      ]
+    : [['rowsPerStrip', 'long', [bandRows]]];
+  return [
+    ['subfileType', 'long', [Number(level > 0)]],
+    ['width', 'long', [width]],
+    ['height', 'long', [height]],
+    ['bits', 'short', [bits]],
+    ['compression', 'short', [1]],
+    ['photometric', 'short', [1]],
+    ['samples', 'short', [1]],
+    ['sampleFormat', 'short', [bits === 32 ? 3 : 1]],
+    [tile ? 'tileOffsets' : 'stripOffsets', big ? 'long8' : 'long', offsets.map((offset) => start + offset)],
+    [tile ? 'tileLengths' : 'stripLengths', 'long', lengths],
+    ...shape,
+  ];
+}
+
+/** A page's directory at `offset`, followed by those of its lower levels. `fields` has a list for each level. */
+function pageBytes([own = [], ...lower]: Field[][], offset: number, isLast: boolean, big: boolean): Chunk {
+  const main = (addresses: number[], next: number): Chunk => {
+    const pointers: Field[] = lower.length > 0 ? [['subdirectories', big ? 'long8' : 'long', addresses]] : [];
+    return directoryBytes([...own, ...pointers], offset, next, big);
+  };
+  const addresses = lower.map(() => 0);
+  let end = offset + main(addresses, 0).length;
+  const parts = lower.map((fields, i) => {
+    addresses[i] = end;
+    const bytes = directoryBytes(fields, end, 0, big);
+    end += bytes.length;
+    return bytes;
+  });
+  return joinBytes([main(addresses, isLast ? 0 : end), ...parts]);
+}
+
+export const writeOmeTiff: Writer = async (source, { bits = 32, colours, pyramid }, report) => {
+  const { description } = source;
+  const { channelCount } = description;
+  if (!isImage(description)) {
+    cannotWrite('OME-TIFF holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
+  }
+  if (colours && colours.length !== channelCount) {
+    throw new UnblendError(
+      'bad-option',
+      `The option 'colours' has ${colours.length} colours for ${channelCount} channels.`,
+    );
+  }
+  const { planes, height, width } = geometryOf(description);
+  const { stack, ordered } = timeFirst(source);
+  const timeAxis = stack[0]?.name === 'time' ? stack[0] : undefined;
+  const depthAxes = stack.filter((axis) => axis !== timeAxis);
+  const times = timeAxis?.length ?? 1;
+  const scaling = bits === 16 ? 0.5 : 0;
+  const scales = bits === 16 ? await scalesOf(source, partOf(report, 0, scaling)) : undefined;
+  const depthAxis = depthAxes.length === 1 ? depthAxes[0] : undefined;
+  const xml = omeXmlOf({ description, times, depths: planes / times, timeAxis, depthAxis, scales, colours });
+
+  const levels = levelsOf(height, width, pyramid ?? Math.max(height, width) > longestPlainSide);
+  const { segments, planeBytes } = planeLayoutOf(levels, channelCount, bits / 8);
+  const pages = planes * channelCount;
+  const pageAt = (page: number, offset: number, samplesStart: number, big: boolean): Chunk => {
+    const start = samplesStart + Math.floor(page / channelCount) * planeBytes;
+    const ofChannel = segments[page % channelCount] as Segments[];
+    const fields = ofChannel.map((each, level) => levelFields({ big, bits, levels }, level, each, start));
+    if (page === 0) fields[0]?.push(['description', 'text', xml], ['software', 'text', 'Unblend']);
+    return pageBytes(fields, offset, page === pages - 1, big);
+  };
+  const headLength = (big: boolean): number =>
+    headerBytes(big).length + pageAt(0, 0, 0, big).length + (pages - 1) * pageAt(1, 0, 0, big).length;
+  const big = headLength(false) + planes * planeBytes >= 2 ** 32;
+
+  async function* chunks(): AsyncGenerator<Chunk> {
+    const samplesStart = headLength(big);
+    const head = [headerBytes(big)];
+    for (let page = 0, offset = 0; page < pages; page++) {
+      offset += (head[page] as Chunk).length;
+      head.push(pageAt(page, offset, samplesStart, big));
+    }
+    yield joinBytes(head);
+    yield* samplesOf(scales ? ordered : inSinglePrecision(ordered), levels, scales, partOf(report, scaling, 1));
+  }
+  return { type: 'image/tiff', chunks: chunks() };
+};

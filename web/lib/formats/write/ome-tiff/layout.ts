@@ -1,0 +1,67 @@
+// Where the strips or tiles of an OME-TIFF file lie. They are not compressed, so all is known before they are written.
+
+export interface Level {
+  height: number;
+  width: number;
+  /** The side of a tile. A file without a pyramid has strips. */
+  tile?: number;
+  /** The rows of a strip or of a tile. */
+  bandRows: number;
+}
+
+/** The rows of one strip, or of one row of tiles. */
+export interface Band {
+  level: number;
+  top: number;
+  rows: number;
+}
+
+const tileSide = 256;
+/** About the pixels of a strip. */
+const stripPixels = 2 ** 16;
+
+/** Each level of a pyramid is half as large as the one before, down to one tile. */
+export function levelsOf(height: number, width: number, pyramid: boolean): Level[] {
+  if (!pyramid) return [{ height, width, bandRows: Math.min(height, Math.ceil(stripPixels / width)) }];
+  const level = { height, width, tile: tileSide, bandRows: tileSide };
+  if (Math.max(height, width) <= tileSide) return [level];
+  return [level, ...levelsOf(Math.ceil(height / 2), Math.ceil(width / 2), true)];
+}
+
+/** The bands of one plane in the order of the file, in which each follows the two that it is made from. */
+export function* bandsOf(levels: Level[]): Generator<Band> {
+  function* completed(level: number, top: number): Generator<Band> {
+    const { height, bandRows } = levels[level] as Level;
+    yield { level, top, rows: Math.min(bandRows, height - top) };
+    const endsPair = top % (2 * bandRows) !== 0 || top + bandRows >= height;
+    if (endsPair && level + 1 < levels.length) yield* completed(level + 1, bandRows * Math.floor(top / (2 * bandRows)));
+  }
+  const { height, bandRows } = levels[0] as Level;
+  for (let top = 0; top < height; top += bandRows) yield* completed(0, top);
+}
+
+export interface Segments {
+  /** From the start of their plane. */
+  offsets: number[];
+  lengths: number[];
+}
+
+/** The segments of one plane, by channel and then by level, and the bytes that they take together. */
+export function planeLayoutOf(levels: Level[], channelCount: number, sampleBytes: number) {
+  const segments = Array.from({ length: channelCount }, () =>
+    levels.map((): Segments => ({ offsets: [], lengths: [] })),
+  );
+  let planeBytes = 0;
+  for (const { level, rows } of bandsOf(levels)) {
+    const { width, tile } = levels[level] as Level;
+    const length = sampleBytes * (tile ? tile * tile : rows * width);
+    for (const ofChannel of segments) {
+      for (let left = 0; left < width; left += tile ?? width) {
+        ofChannel[level]?.offsets.push(planeBytes);
+        ofChannel[level]?.lengths.push(length);
+        planeBytes += length;
+      }
+    }
+  }
+  return { segments, planeBytes };
+}

@@ -1,0 +1,83 @@
+// OME-TIFF, as tifffile and Unblend read it back.
+import { execFileSync } from 'node:child_process';
+import { encode, load } from 'unblend';
+import { failure } from '../support/failure.ts';
+import { expect, test } from '../support/fixtures.ts';
+import { largestDifference, valuesOf } from '../support/pictures.ts';
+
+/** `make test` installs it. */
+const python = '.cache/tifffile/bin/python';
+
+async function byTifffile(file: Blob) {
+  const input = new Uint8Array(await file.arrayBuffer());
+  return JSON.parse(`${execFileSync(python, ['web/test/support/read_ome_tiff.py'], { input, maxBuffer: 2 ** 27 })}`);
+}
+
+const ramp = (length: number, first: number, step = 1) => Float32Array.from({ length }, (_, t) => first + step * t);
+
+test('a stack keeps its axes, names, pixel size and colours', async () => {
+  const axes = [
+    { name: 'z', unit: 'µm', step: 2 },
+    { name: 'time', unit: 'ms', step: 500 },
+    { name: 'y', unit: 'nm', step: 500 },
+    { name: 'x', unit: 'µm', step: 0.25 },
+  ];
+  const names = ['α & "β"', '<b>😀'];
+  const x = { channels: [ramp(36, 0.5), ramp(36, 100)], shape: [3, 2, 2, 3], axes, names };
+  const file = await encode(x, 'ome-tiff', { colours: ['#0000ff', '#ff8000'] });
+  const read = await byTifffile(file);
+  expect(read).toMatchObject({ axes: 'TZCYX', type: 'float32', tiled: false, shapes: [[2, 3, 2, 2, 3]] });
+  const planeAt = (time: number, z: number) =>
+    x.channels.flatMap((each) => [...each.slice(6 * (2 * z + time)).slice(0, 6)]);
+  expect(read.levels).toEqual([[0, 1].flatMap((time) => [0, 1, 2].flatMap((z) => planeAt(time, z)))]);
+  expect(read.ome.Image.Pixels).toMatchObject({
+    PhysicalSizeX: 0.25,
+    PhysicalSizeY: 0.5,
+    PhysicalSizeZ: 2,
+    TimeIncrement: 0.5,
+    Channel: [
+      { Name: names[0], Color: 0x0000ffff },
+      { Name: names[1], Color: 0xff8000ff | 0 },
+    ],
+  });
+  expect(await load(file)).toMatchObject({ names, shape: [2, 3, 2, 3] });
+  await expect(encode(x, 'ome-tiff', { colours: ['#000000'] })).rejects.toMatchObject(
+    failure('bad-option', /1 colours/),
+  );
+});
+
+/** The means of squares of four pixels, as far as they lie within the picture and are not missing. */
+function halved(values: number[], height: number, width: number): number[] {
+  const columns = Math.ceil(width / 2);
+  return Array.from({ length: Math.ceil(height / 2) * columns }, (_, t) => {
+    const [y, x] = [2 * Math.floor(t / columns), 2 * (t % columns)];
+    const places = [y, y + 1].flatMap((row) => [x, x + 1].map((at) => (at < width ? row * width + at : -1)));
+    const present = places.map((place) => values[place]).filter((value) => value >= 0);
+    return present.reduce((sum, value) => sum + value, 0) / present.length;
+  });
+}
+
+test('a pyramid has the means of each level in the next', async () => {
+  const [height, width] = [601, 259];
+  const channels = [7, 11].map((step) => ramp(height * width, 0, step).map((value) => value % 1000));
+  channels[0][5] = Number.NaN;
+  const file = await encode({ channels, shape: [height, width] }, 'ome-tiff', { pyramid: true });
+  const { shapes, levels, tiled } = await byTifffile(file);
+  expect([shapes.join(' '), tiled]).toEqual(['2,601,259 2,301,130 2,151,65', true]);
+  let expected = channels.map((channel) => [...channel].map((value) => (Number.isNaN(value) ? -1 : value)));
+  for (const [level, [, rows, columns]] of shapes.entries()) {
+    expect(largestDifference(expected, [levels[level]])).toBeLessThan(1e-3);
+    if (level > 0) expect(largestDifference(expected, valuesOf(await load(file, { level })))).toBeLessThan(1e-3);
+    expected = expected.map((values) => halved(values, rows, columns));
+  }
+});
+
+test('16 bits keep unsigned integers, and stretch other values by a scale that the file records', async () => {
+  const channels = [Uint16Array.of(1, 2, 3, 900), Float32Array.of(-1, 0, 0.5, 2), Float32Array.of(1, 2, 3, 4)];
+  const { type, levels, ome } = await byTifffile(await encode({ channels, shape: [2, 2] }, 'ome-tiff', { bits: 16 }));
+  expect([type, levels[0].slice(0, 4), levels[0].slice(-2)]).toEqual(['uint16', [1, 2, 3, 900], [49151, 65535]]);
+  const restored = ome.StructuredAnnotations.MapAnnotation.map(({ Value: { M } }, c: number) =>
+    levels[0].slice(4 * c, 4 * c + 4).map((stored: number) => M[0].value + M[1].value * stored),
+  );
+  expect(largestDifference(restored, valuesOf({ channels }))).toBeLessThan(2 / 65535 + 1e-9);
+});
