@@ -31,11 +31,11 @@ function printTable(title: string, headings: string[], rows: (string | number)[]
 
 const publicFolders: Partial<Record<Sample, string>> = { prints: 'fingerprints', portraits: 'portraits' };
 
-/** The public pictures where there are any, and otherwise the drawn ones. */
+/** The public pictures where there are any, and otherwise the simulated ones. */
 async function picturesFor(name: Sample): Promise<Signals> {
   const folder = process.env.UNBLEND_DATA && publicFolders[name] && join(process.env.UNBLEND_DATA, publicFolders[name]);
   console.log(
-    folder ? `On the public ${publicFolders[name]}.\n` : `On drawn ${name}, since UNBLEND_DATA is not set.\n`,
+    folder ? `On the public ${publicFolders[name]}.\n` : `On simulated ${name}, since UNBLEND_DATA is not set.\n`,
   );
   if (!folder) return sample(name);
   const files = readdirSync(folder).filter((file) => file.startsWith('source-'));

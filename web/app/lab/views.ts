@@ -79,8 +79,8 @@ const pursuit: View[] = [
   experiment(
     'figure-4',
     'Figure 4: noise',
-    `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many; only CAMNS-LP
-    rivals it. The paper's SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk is
+    `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many.
+    The paper's SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk is
     the error when the fitted model is applied to the mixture without its noise. Runs with no answer are left out of the means.`,
   ),
 ];

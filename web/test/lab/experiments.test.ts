@@ -101,7 +101,7 @@ const reproduce = (env: NodeJS.ProcessEnv, ...names: string[]): string =>
 test('make reproduce prints each kind of experiment', () => {
   const printed = reproduce({}, 'figure-1', 'figure-3', 'table-2', 'landscape-3');
   expect(printed.match(/^## /gm)).toHaveLength(4);
-  expect(printed).toContain('On drawn prints');
+  expect(printed).toContain('On simulated prints');
   expect(printed).toMatch(/\| PP \| −(29|30|31)\d\.\d \(paper −295\.9\)/);
   expect(printed).toMatch(/\| 1 of 1 \| 0 of 0 \|\n.* 0 of 0 \| 0 of 1 \|\n/);
 });
