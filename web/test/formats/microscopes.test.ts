@@ -75,6 +75,20 @@ test('a Zarr may be given as its files', async () => {
   expect([valuesOf(x), x.metadata?.files]).toEqual([truth(3, 2), ['image.zarr']]);
 });
 
+test('a Zarr of several images lists them, and leaves out segmentations', async () => {
+  const entries = Object.entries(unzipSync(new Uint8Array(await made('stack-lz4.zarr.zip').arrayBuffer())));
+  const copyIn = (folder: string) =>
+    entries.map(([path, bytes]) => new File([bytes], path.replace('image.zarr', folder)));
+  const root = new File(['{"bioformats2raw.layout": 3}'], 'plate/.zattrs');
+  const x = await load([root, ...['plate/10', 'plate/2', 'plate/2/labels/cells'].flatMap(copyIn)], { series: 1 });
+  expect([valuesOf(x), x.metadata?.images?.map(({ name }) => name)]).toEqual([truth(3, 2), ['2', '10']]);
+});
+
+test("an OIB file's sweep of wavelengths is its channels", async () => {
+  const x = await load(made('sweep.oib'));
+  expect([valuesOf(x), x.axes?.[0].name, x.channelAxis?.values]).toEqual([truth(3, 2), 'time', [500, 510, 520]]);
+});
+
 test('a variant that is not supported is refused by name', async () => {
   const reasons = { 'refused-lzw.czi': /CZI.*LZW/, 'refused-lossy.nd2': /ND2.*lossy/, 'refused-bz2.zarr.zip': /bz2/ };
   for (const [name, reason] of Object.entries(reasons)) {
@@ -90,6 +104,15 @@ test('every reader and codec works in a browser', async ({ library }) => {
       (await unblend.load(document.querySelector('input').files)).channels.map((channel) => [...channel]),
     );
     expect(values, name).toEqual(truth(3, name.startsWith('stack') ? 2 : 1));
+  }
+});
+
+test("the codecs that are WebAssembly run under the page's content security policy", async ({ page, site }) => {
+  for (const name of ['colour.svs', 'colour-jpeg-xr.czi']) {
+    await page.goto(site);
+    await page.locator('input[type=file]').first().setInputFiles(`web/test/fixtures/microscopes/${name}`);
+    await expect(page.locator('.square canvas')).toBeVisible();
+    await expect(page.getByText(/cannot be read/)).toHaveCount(0);
   }
 });
 

@@ -1,6 +1,6 @@
 // OME-TIFF, as tifffile and Unblend read it back.
 import { execFileSync } from 'node:child_process';
-import { encode, load } from 'unblend';
+import { encode, fit, load, open, write } from 'unblend';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { largestDifference, valuesOf } from '../support/pictures.ts';
@@ -8,9 +8,11 @@ import { largestDifference, valuesOf } from '../support/pictures.ts';
 /** `make test` installs it. */
 const python = '.cache/tifffile/bin/python';
 
-async function byTifffile(file: Blob) {
+async function byTifffile(file: Blob, ...flags: string[]) {
   const input = new Uint8Array(await file.arrayBuffer());
-  return JSON.parse(`${execFileSync(python, ['web/test/support/read_ome_tiff.py'], { input, maxBuffer: 2 ** 27 })}`);
+  return JSON.parse(
+    `${execFileSync(python, ['web/test/support/read_ome_tiff.py', ...flags], { input, maxBuffer: 2 ** 27 })}`,
+  );
 }
 
 const ramp = (length: number, first: number, step = 1) => Float32Array.from({ length }, (_, t) => first + step * t);
@@ -26,7 +28,14 @@ test('a stack keeps its axes, names, pixel size and colours', async () => {
   const x = { channels: [ramp(36, 0.5), ramp(36, 100)], shape: [3, 2, 2, 3], axes, names };
   const file = await encode(x, 'ome-tiff', { colours: ['#0000ff', '#ff8000'] });
   const read = await byTifffile(file);
-  expect(read).toMatchObject({ axes: 'TZCYX', type: 'float32', tiled: false, shapes: [[2, 3, 2, 2, 3]] });
+  expect(read).toMatchObject({
+    big: false,
+    end: file.size,
+    axes: 'TZCYX',
+    type: 'float32',
+    tiled: false,
+    shapes: [[2, 3, 2, 2, 3]],
+  });
   const planeAt = (time: number, z: number) =>
     x.channels.flatMap((each) => [...each.slice(6 * (2 * z + time)).slice(0, 6)]);
   expect(read.levels).toEqual([[0, 1].flatMap((time) => [0, 1, 2].flatMap((z) => planeAt(time, z)))]);
@@ -72,6 +81,12 @@ test('a pyramid has the means of each level in the next', async () => {
   }
 });
 
+test('a wide picture keeps its tiles in order', async () => {
+  const x = { channels: [ramp(2 * 9000, 0)], shape: [2, 9000] };
+  const { tiled, levels } = await byTifffile(await encode(x, 'ome-tiff'));
+  expect([tiled, levels[0]]).toEqual([true, [...x.channels[0]]]);
+});
+
 test('16 bits keep unsigned integers, and stretch other values by a scale that the file records', async () => {
   const channels = [Uint16Array.of(1, 2, 3, 900), Float32Array.of(-1, 0, 0.5, 2), Float32Array.of(1, 2, 3, 4)];
   const { type, levels, ome } = await byTifffile(await encode({ channels, shape: [2, 2] }, 'ome-tiff', { bits: 16 }));
@@ -80,4 +95,28 @@ test('16 bits keep unsigned integers, and stretch other values by a scale that t
     levels[0].slice(4 * c, 4 * c + 4).map((stored: number) => M[0].value + M[1].value * stored),
   );
   expect(largestDifference(restored, valuesOf({ channels }))).toBeLessThan(2 / 65535 + 1e-9);
+});
+
+test('a slide of over 4 GB starts as BigTIFF with a pyramid', async () => {
+  // A Zarr without chunks is all its fill value, so it may be of any size.
+  const multiscales = [{ axes: ['c', 'y', 'x'], datasets: [{ path: '0' }] }];
+  const array = { shape: [2, 30_000, 20_000], chunks: [1, 256, 256], dtype: '|u1', fill_value: 1 };
+  const slide = await open([
+    new File([JSON.stringify({ multiscales })], '.zattrs'),
+    new File([JSON.stringify(array)], '0/.zarray'),
+  ]);
+  const channels = [Float32Array.of(4, 1, 5, 9), Float32Array.of(2, 3, 5, 7)];
+  const { model } = await fit({ channels }, { method: 'pp' });
+  const chunks: Uint8Array[] = [];
+  const sink = new WritableStream({
+    write(chunk) {
+      chunks.push(chunk);
+      throw new Error('The directories are enough.');
+    },
+  });
+  await expect(write(model, slide, 'ome-tiff', sink)).rejects.toMatchObject({ code: 'io-failed' });
+  const { big, shapes, end } = await byTifffile(new Blob(chunks), '--head');
+  expect([big, shapes[0], shapes.at(-1)]).toEqual([true, [2, 30_000, 20_000], [2, 235, 157]]);
+  const tiles = shapes.map(([, rows, columns]) => 2 * Math.ceil(rows / 256) * Math.ceil(columns / 256));
+  expect(end).toBe(chunks[0].length + 4 * 256 ** 2 * tiles.reduce((a: number, b: number) => a + b));
 });

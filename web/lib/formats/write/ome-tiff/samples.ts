@@ -82,17 +82,23 @@ function rounded(values: Float32Array): Uint16Array {
   return whole;
 }
 
-/** One channel of a band, as a strip or as one tile after another. */
-function segmentsOf(values: Float32Array, { width, tile }: Level, { rows }: Band): Float32Array {
-  if (!tile) return values.slice(0, rows * width);
-  const across = Math.ceil(width / tile);
-  const tiles = new Float32Array(across * tile * tile);
-  for (let left = 0; left < width; left += tile) {
-    for (let y = 0; y < rows; y++) {
-      tiles.set(values.subarray(y * width + left, y * width + Math.min(left + tile, width)), (left + y) * tile);
+/** The tiles that are handed on at once. A whole row of a slide's tiles would take much memory. */
+const tilesAtOnce = 16;
+
+/** One channel of a band, as a strip or as runs of tiles. */
+function* segmentsOf(values: Float32Array, { width, tile }: Level, { rows }: Band): Generator<Float32Array> {
+  if (!tile) return yield values.slice(0, rows * width);
+  for (let first = 0; first < width; first += tilesAtOnce * tile) {
+    const end = Math.min(first + tilesAtOnce * tile, width);
+    const tiles = new Float32Array(Math.ceil((end - first) / tile) * tile * tile);
+    for (let left = first; left < end; left += tile) {
+      for (let y = 0; y < rows; y++) {
+        const row = values.subarray(y * width + left, y * width + Math.min(left + tile, width));
+        tiles.set(row, (left - first + y) * tile);
+      }
     }
+    yield tiles;
   }
-  return tiles;
 }
 
 /** The samples of all planes, in the order of `bandsOf`, and within a band channel by channel. */
@@ -115,8 +121,7 @@ export async function* samplesOf(
       for (const [c, values] of (held[band.level] as Float32Array[]).entries()) {
         const half = held[band.level + 1]?.[c];
         if (next && half) halve(values, level.width, band.rows, half, ((band.top / 2) % next.bandRows) * next.width);
-        const segments = segmentsOf(values, level, band);
-        yield bytesOf(scales ? rounded(segments) : segments);
+        for (const segments of segmentsOf(values, level, band)) yield bytesOf(scales ? rounded(segments) : segments);
       }
     }
   }
