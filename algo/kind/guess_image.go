@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,6 +57,14 @@ func guessImage(d samples.Data, transfer model.Transfer) Kind {
 	if transfer == "" {
 		if everyday := guessEverydayPicture(d, file, position); everyday != "" {
 			return everyday
+		}
+	}
+	if len(x) > 2 {
+		// One channel of transmitted light beside the dyes must not decide.
+		brightest := slices.MaxFunc(x, func(a, b profile) int { return cmp.Compare(medianPosition(a), medianPosition(b)) })
+		others := (position*float64(len(x)) - medianPosition(brightest)) / float64(len(x)-1)
+		if others < blackGround {
+			position = others
 		}
 	}
 	return guessLinearImage(file, channels, x, position)

@@ -65,7 +65,7 @@ func TestABrightfieldChannelIsNoDye(t *testing.T) {
 	}
 	s.mixed = append(s.mixed, light)
 	s.mixing = append(s.mixing, make([]float64, 3))
-	r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+	r := s.fitWith(t, separate.Options{})
 	if len(r.Columns) != 3 || len(r.Report.Dropped) != 1 || r.Report.Dropped[0].Channel != 3 || worstLeak(s, r) > 2 {
 		t.Errorf("the mixing is %.2f, without %v", r.Model.Mixing, r.Report.Dropped)
 	}

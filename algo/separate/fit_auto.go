@@ -33,9 +33,7 @@ func fitAuto(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.listener.tell("Looking for pure samples", 0)
-	// Two square waves on a baseline have edges as sharp as a cone's.
-	if mixing := purepixel.ExactMixing(p.x, subspace, n, p.stream("exact")); mixing != nil && (n != 2 || !p.ridesOnBaseline()) {
+	if mixing := p.exactMixing(subspace, n); mixing != nil {
 		p.report.Reason = "The data have no noise, and each source is somewhere alone, so the answer is exact."
 		return &solution{method: "pp", mixing: mixing, nonnegative: true, trust: exactTrust(mixing)}, nil
 	}
@@ -54,6 +52,21 @@ func fitAuto(p *problem) (*solution, error) {
 		p.report.Reason = "The values lie on all sides of zero, so the sources cannot be nonnegative. " + p.report.Reason
 	}
 	return s, err
+}
+
+// exactMixing returns the mixing of data that have no noise and a pure sample of each source, and otherwise nil.
+func (p *problem) exactMixing(subspace *purepixel.Subspace, n int) *mat.Dense {
+	if p.options.Transfer != Linear && p.data.FullScale > 0 {
+		// Whole numbers are rounded, so no curve makes them an exact mixture.
+		return nil
+	}
+	p.listener.tell("Looking for pure samples", 0)
+	mixing := purepixel.ExactMixing(p.x, subspace, n, p.stream("exact"))
+	// Two square waves on a baseline have edges as sharp as a cone's.
+	if mixing != nil && n == 2 && p.ridesOnBaseline() {
+		return nil
+	}
+	return mixing
 }
 
 // exactTrust gives each column a range of no width.
