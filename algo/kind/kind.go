@@ -93,10 +93,10 @@ var Table = []Traits{
 	}},
 	{Name: Signals, Label: "Signals", Transfer: model.Linear, Source: "source"},
 	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer", Priors: Priors{
-		Layers: true, UsualSources: 2, Candidates: []string{"edges"},
+		NonnegativeMixing: true, Layers: true, UsualSources: 2, Candidates: []string{"edges"},
 	}},
 	{Name: Page, Label: "Two sides of a page", Transfer: model.Absorbance, Source: "side", Priors: Priors{
-		Blur: paperBlur, Candidates: []string{"edges"},
+		NonnegativeMixing: true, Blur: paperBlur, Candidates: []string{"edges"},
 	}},
 	{Name: Pictures, Label: "Mixed pictures", Transfer: model.Linear, Source: "source", Priors: Priors{
 		Layers: true, Candidates: []string{"cone", "edges", "picard"},

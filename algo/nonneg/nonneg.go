@@ -79,6 +79,17 @@ func Project(columns samples.Matrix, known int) samples.Matrix {
 	return columns
 }
 
+// NegativeShare returns the share of a column's power that is in its negative entries.
+func NegativeShare(column []float64) float64 {
+	negative := 0.0
+	for _, v := range column {
+		if v < 0 {
+			negative += v * v
+		}
+	}
+	return negative / kernel.Dot(column, column)
+}
+
 // Unmixing returns the rows that take a bin to its least-squares amounts of the columns, or nil if they are dependent.
 func Unmixing(columns samples.Matrix) samples.Matrix {
 	unmixing, err := linalg.PseudoInverse(linalg.Dense(columns).T())

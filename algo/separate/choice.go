@@ -97,8 +97,13 @@ const faintLayer = 0.15
 // happen, it takes the kind's usual number, or else the survey's.
 func (s *surveyed) settleLayers() {
 	counted, strengths := s.shared.Sources, s.shared.Survey.Count.Strengths
+	fewest := max(2, len(s.shared.Known)+1)
+	if counted <= fewest || (counted == len(s.kept) && s.priors.UsualSources == 0) {
+		// Pictures that were mixed on purpose fill every channel.
+		return
+	}
 	for n := counted; !s.holdsWith(n); n-- {
-		if n <= max(2, len(s.shared.Known)+1) || strengths[n-1] > faintLayer {
+		if n == fewest || strengths[n-1] > faintLayer {
 			s.shared.Sources = max(cmp.Or(s.priors.UsualSources, counted), len(s.shared.Known))
 			return
 		}

@@ -148,7 +148,7 @@ func (p *problem) survey() (*surveyed, error) {
 	if p.options.Sources == 0 {
 		p.reportCount(found.Count)
 	}
-	if p.options.Sources == 0 && s.priors.Layers && s.shared.Sources > max(2, len(s.shared.Known)) {
+	if p.options.Sources == 0 && s.priors.Layers {
 		s.settleLayers()
 	}
 	if s.priors.TwoStains && stains.Applies(s.shared) {

@@ -55,9 +55,6 @@ func newFit(p nonneg.Problem) (*fit, error) {
 			"nonnegative sources. If they are signals that take both signs, say so by their kind.")
 	}
 	f, err := all.search()
-	if err == nil && all.favourRare(f) {
-		f, err = all.search()
-	}
 	if err == nil && !p.Survey.OffsetIsSure && len(subspace.Known) < len(f.facets) {
 		f = f.withBestApex()
 	}
@@ -119,13 +116,13 @@ func (f *fit) widened(columns samples.Matrix, j int) samples.Matrix {
 		}
 		amount := farthest * f.means[j] / f.means[k]
 		if f.points.nonnegativeMixing {
-			allowed, step := negativeShare(columns[k])+negligible, math.Sqrt(kernel.Dot(columns[k], columns[k])/kernel.Dot(columns[j], columns[j]))
+			allowed, step := nonneg.NegativeShare(columns[k])+negligible, math.Sqrt(kernel.Dot(columns[k], columns[k])/kernel.Dot(columns[j], columns[j]))
 			amount = 0
 			for range halvings {
 				step /= 2
 				trial := slices.Clone(columns[k])
 				kernel.AddScaled(trial, columns[j], -amount-step)
-				if negativeShare(trial) <= allowed {
+				if nonneg.NegativeShare(trial) <= allowed {
 					amount += step
 				}
 			}
@@ -146,15 +143,4 @@ func (f *fit) absorbed(columns samples.Matrix) samples.Matrix {
 		}
 	}
 	return columns
-}
-
-// negativeShare returns the share of a column's power that is in its negative entries.
-func negativeShare(column []float64) float64 {
-	negative := 0.0
-	for _, v := range column {
-		if v < 0 {
-			negative += v * v
-		}
-	}
-	return negative / kernel.Dot(column, column)
 }

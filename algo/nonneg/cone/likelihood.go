@@ -7,6 +7,7 @@ import (
 	"unblend/algo/internal/descent"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
+	"unblend/algo/nonneg"
 	"unblend/algo/samples"
 )
 
@@ -129,7 +130,7 @@ func (l *likelihood) penalty(mixing, byFacet samples.Matrix) (cost float64) {
 	columns := mixing.Transposed()
 	byEntry := linalg.Product(columns, l.subspace.Lift)
 	for _, column := range byEntry[len(l.subspace.Known):] {
-		share, scale := negativeShare(column), 2*penaltyWeight/kernel.Dot(column, column)
+		share, scale := nonneg.NegativeShare(column), 2*penaltyWeight/kernel.Dot(column, column)
 		cost += penaltyWeight * share
 		for c, v := range column {
 			column[c] = -scale * share * v

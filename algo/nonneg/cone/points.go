@@ -33,8 +33,6 @@ const (
 	// No bin weighs more than 1/heaviestShare times as much as it would if all lit bins weighed the same, or one flaw
 	// could outweigh the rest.
 	heaviestShare = 1. / 6
-	// In clean data the brightest may dominate, as long as they are worth fewestEffective points.
-	fewestEffective = 200
 	// Points with less than negligibleWeight of the mean weight only cost time.
 	negligibleWeight = 0.01
 	tiny             = 1e-300
@@ -73,18 +71,13 @@ func newPoints(problem nonneg.Problem, subspace *nonneg.Subspace) *points {
 	kernel.Reciprocal(shrink, p.lengths)
 	p.values = linalg.ScaleColumns(p.values, shrink)
 	p.features = linalg.ScaleColumns(linalg.ScaleColumns(p.features, shrink), shrink)
-	p.capWeights(lit, bins.Despiked)
+	p.capWeights(lit)
 	least := negligibleWeight * kernel.Sum(p.weights) / float64(bins.Len())
 	return p.subset(func(t int) bool { return p.weights[t] > least })
 }
 
-func (p *points) capWeights(lit float64, despiked bool) {
-	worth := lit * heaviestShare
-	if despiked {
-		effective := math.Pow(kernel.Sum(p.weights), 2) / kernel.Dot(p.weights, p.weights)
-		worth = min(worth, max(effective/2, fewestEffective))
-	}
-	if most := survey.Threshold(p.weights, max(worth, 2)); most > 0 {
+func (p *points) capWeights(lit float64) {
+	if most := survey.Threshold(p.weights, max(lit*heaviestShare, 2)); most > 0 {
 		for t, weight := range p.weights {
 			p.weights[t] = math.Min(weight, most)
 		}
@@ -150,36 +143,4 @@ func (p *points) withFreeApex() *points {
 	kernel.Reciprocal(constant, p.lengths)
 	free.values = append(slices.Clip(p.values), constant)
 	return &free
-}
-
-// favourRare gives more weight to the few points that clearly hold a source whose amounts are otherwise noise.
-// Without that, the noise would decide its column. It reports whether there was such a source.
-func (p *points) favourRare(f *fit) (found bool) {
-	const (
-		deviations = 8   // above the noise, an amount is clearly there
-		fewest     = 4   // such points make a source
-		share      = 0.2 // of the weight is given to them
-	)
-	if !p.clean {
-		return false
-	}
-	amounts, noises := linalg.Product(f.facets, p.values), p.deviations(f.parameters)
-	for j, row := range amounts {
-		if f.absent[j] < evens || f.blurs[j] < narrowBlur {
-			continue
-		}
-		extra, count := make([]float64, len(row)), 0
-		for t, amount := range row {
-			if amount > deviations*noises[j][t] {
-				extra[t] = p.weights[t]
-				count++
-			}
-		}
-		if held := kernel.Sum(extra); count >= fewest && held < share/2 {
-			kernel.AddScaled(p.weights, extra, share/held)
-			kernel.Affine(p.weights, p.weights, 1/(1+share), 0)
-			found = true
-		}
-	}
-	return found
 }

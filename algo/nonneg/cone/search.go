@@ -29,8 +29,6 @@ var (
 	shrinkingBlurs = []float64{0.1, 0.03, 0.01}
 	// fromHull takes short steps, so that each facet stops at the first point mass that it meets.
 	fromHull = stage{blur: 0.01, reach: 0.05}
-	// easing pulls on the hull so gently that even small point masses stop it.
-	easing = stage{blur: 0.003, reach: 0.05, slack: 0.6, facetsOnly: true, steps: 200, tolerance: 1e-4}
 	// enclosing is the minimum-volume cone that holds all the points.
 	enclosing = stage{blur: 0.003, reach: 0.05, slack: 0.95, facetsOnly: true, steps: 200, tolerance: 3e-5}
 	// freeingApex lets the facets leave the offset.
@@ -43,7 +41,7 @@ var (
 // not all supported, it also shrinks wide cones onto the points, and keeps the best.
 func (p *points) search() (*fit, error) {
 	const narrow, wide = 0.05, 1
-	known, measured := p.subspace.Known, p.subspace.NoiseMeasured
+	known := p.subspace.Known
 	if len(known) == len(p.values) {
 		// The noise hides every source that is not known.
 		facets, _ := linalg.Inverse(known.Transposed())
@@ -60,7 +58,7 @@ func (p *points) search() (*fit, error) {
 	}
 	training, _ := p.split()
 	insideNoise, outsideNoise := seldom, never
-	if measured {
+	if p.subspace.NoiseMeasured {
 		insideNoise, outsideNoise = evens, somewhat
 	}
 	start, _ = training.descend(start.with(evens, insideNoise), fromCorners)
@@ -68,8 +66,6 @@ func (p *points) search() (*fit, error) {
 	if best.allSupported() {
 		return best.refined(), nil
 	}
-	// Noise that was not measured can explain any soft outline away, so it must show in point masses to be believed.
-	believed := measured || slices.Min(best.contrasts) >= pointMassContrast
 	var hull *parameters
 	for _, columns := range []samples.Matrix{corners, p.reflected(corners)} {
 		if columns == nil || best.allSupported() {
@@ -83,26 +79,17 @@ func (p *points) search() (*fit, error) {
 		if hull == nil || p.logVolume(shrunk) < p.logVolume(hull) {
 			hull = shrunk
 		}
-		if other.allSupported() || !believed || other.penalisedCost() < best.penalisedCost() {
-			best, believed = other, true
+		if other.allSupported() || other.penalisedCost() < best.penalisedCost() {
+			best = other
 		}
 	}
 	if p.clean && hull != nil && best.outside >= mostOutside {
-		return p.enclose(hull, best.cost), nil
+		// The likelihood cuts off sound points, so the sources are far from exponential, and the hull is the answer. Its own
+		// objective is no likelihood, so it keeps the cost of the fit that it replaces.
+		s, result := p.descend(hull.with(never, seldom), enclosing)
+		return &fit{s, p.examine(s), p, enclosing, best.cost, result.Converged}, nil
 	}
 	return best.refined(), nil
-}
-
-// enclose serves where the likelihood cuts off sound points, because the sources are far from exponential. It looks for
-// point masses just inside the hull. If there are none, the hull itself is the answer. Its own objective is
-// no likelihood, so it keeps the cost of the fit that it replaces.
-func (p *points) enclose(hull *parameters, cost float64) *fit {
-	s, result := p.descend(hull.with(seldom, -somewhat), easing)
-	if e := p.examine(s); e.allSupported() {
-		return &fit{s, e, p, easing, cost, result.Converged}
-	}
-	s, result = p.descend(hull.with(never, seldom), enclosing)
-	return &fit{s, p.examine(s), p, enclosing, cost, result.Converged}
 }
 
 // penalisedCost ranks fits. The likelihood forgives points outside too readily: the price of each hundredth of them

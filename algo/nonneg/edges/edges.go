@@ -13,6 +13,7 @@ package edges
 
 import (
 	"math"
+	"slices"
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
@@ -93,6 +94,10 @@ func Fit(p nonneg.Problem, start samples.Matrix, blur int) (*nonneg.Estimate, er
 	}
 	diagnosis, err := nonneg.Diagnose(p.Bins, e.Columns, nil)
 	e.Holds = converged && shared < mostShared && diagnosis.Negative < mostNegative
+	if p.NonnegativeMixing {
+		e.Holds = e.Holds && nonneg.NegativeShare(slices.Concat(e.Columns[len(p.Known):]...)) < mostNegative
+		e.Columns = nonneg.Project(e.Columns, len(p.Known))
+	}
 	return e, err
 }
 
