@@ -20,7 +20,7 @@ export interface Codec {
 export const compressions = { none: 1, jpeg: 7 };
 
 /** Up to this many bytes, a synchronous inflater is the faster one. */
-const shortSegment = 2 ** 13;
+const shortSegment = 2 ** 12;
 
 const deflate: Codec = {
   ratio: deflateRatio,
