@@ -5,12 +5,23 @@ import { type Block, type Description, geometryOf, type Source } from '../data/s
 import { stridesOf } from '../data/stack.ts';
 import { isMonotone, isNearlyEven } from '../data/trends.ts';
 import { blocksOf, namesOf, type Writer } from './blocks.ts';
-import { longestNumber, spellNumber } from './decimals.ts';
 
 /** The values that are spelt out at once. */
 const pieceValues = 2 ** 16;
 
-const [comma, lineEnd] = [44, 10];
+/** The powers of ten that a double holds exactly. */
+const powersOfTen = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+
+/** A short decimal that gives a single-precision value again: 0.1 rather than 0.10000000149011612. */
+function shortened(single: number): number {
+  const sixDigits = Math.max(0, 5 - Math.floor(Math.log10(Math.abs(single))));
+  for (let decimals = sixDigits; decimals < powersOfTen.length; decimals++) {
+    const power = powersOfTen[decimals] as number;
+    const rounded = Math.round(single * power) / power;
+    if (Math.fround(rounded) === single) return rounded;
+  }
+  return single;
+}
 
 /** A name as a cell. The apostrophe keeps a spreadsheet from running it as a formula. */
 function cellOf(name: string): string {
@@ -46,21 +57,18 @@ function coordinatesOf({ axes, shape }: Description): Coordinate[] {
 /** Rows `from` up to `to` of a block that starts at sample `offset`. */
 function rowsOf({ channels, mask }: Block, from: number, to: number, offset: number, coordinates: Coordinate[]): Chunk {
   const single = channels.map((channel) => channel instanceof Float32Array);
-  const bytes = new Uint8Array((to - from) * (coordinates.length + channels.length) * (longestNumber + 1));
-  let at = 0;
+  const rows: (number | string)[][] = [];
   for (let t = from; t < to; t++) {
-    for (const coordinate of coordinates) {
-      at = spellNumber(bytes, at, coordinate(offset + t), false);
-      bytes[at++] = comma;
-    }
+    const row: (number | string)[] = coordinates.map((coordinate) => coordinate(offset + t));
     for (let c = 0; c < channels.length; c++) {
       const value = mask?.[t] === 0 ? Number.NaN : ((channels[c] as TypedArray)[t] as number);
-      at = spellNumber(bytes, at, value, single[c] as boolean);
-      bytes[at++] = comma;
+      if (Number.isFinite(value)) row.push(single[c] ? shortened(value) : value);
+      else row.push(`${value}`);
     }
-    bytes[at - 1] = lineEnd;
+    rows.push(row);
   }
-  return bytes.slice(0, at);
+  // JSON spells numbers as `join` does, and faster. It has no NaN, which therefore comes in quotes.
+  return utf8(`${JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('"', '')}\n`);
 }
 
 const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);

@@ -3,7 +3,6 @@
 import type { Chunk } from '../../bytes/bytes.ts';
 import { fetched, unsupported } from '../../bytes/refusals.ts';
 import { deflateRatio, unpackZlib } from '../../codecs/inflate.ts';
-import { unpacksExactly } from '../../codecs/inflate-short.ts';
 import { unpackLzw } from '../../codecs/lzw.ts';
 import { unpackPackBits } from '../../codecs/packbits.ts';
 import type { JpegLayout } from './jpeg.ts';
@@ -19,14 +18,7 @@ export interface Codec {
 
 export const compressions = { none: 1, jpeg: 7 };
 
-/** Up to this many bytes, a synchronous inflater is the faster one. */
-const shortSegment = 2 ** 12;
-
-const deflate: Codec = {
-  ratio: deflateRatio,
-  unpack: (packed, bytes) =>
-    bytes.length <= shortSegment && unpacksExactly(packed, bytes) ? undefined : unpackZlib(packed, bytes),
-};
+const deflate: Codec = { ratio: deflateRatio, unpack: unpackZlib };
 const zstd: Codec = {
   ratio: 2 ** 15,
   unpack: async (packed, bytes) => (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed, bytes),
