@@ -89,7 +89,7 @@ var Table = []Traits{
 	}},
 	{Name: Spectra, Label: "Spectra", Transfer: model.Linear, Source: "compound", Priors: Priors{
 		Priors:            survey.Priors{Faintest: faintestMaterial},
-		NonnegativeMixing: true, EitherSide: true,
+		NonnegativeMixing: true, EitherSide: true, Candidates: []string{"cone", "edges"},
 	}},
 	{Name: Signals, Label: "Signals", Transfer: model.Linear, Source: "source"},
 	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer", Priors: Priors{

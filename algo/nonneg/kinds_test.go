@@ -195,6 +195,21 @@ func TestATableHasOneAnswerWhicheverWayItLies(t *testing.T) {
 	}
 }
 
+func TestSharpPeaksSeparateOnABaseline(t *testing.T) {
+	rng := synth.Rand(6)
+	spectra := peaks(3, 2000, rng)
+	for _, row := range spectra {
+		centre := 2000 * rng.Float64()
+		for at := range row {
+			row[at] += 0.1 + 0.2*math.Exp(-math.Pow((float64(at)-centre)/700, 2))
+		}
+	}
+	s := mix(synth.Fill(10, 3, func() float64 { return 0.2 + rng.Float64() }), spectra, 0).noisy(50, rng)
+	if r := s.fit(t, kind.Spectra); meanAngle(s, r) > 1 {
+		t.Errorf("%s is %.1f° out", r.Report.Method, meanAngle(s, r))
+	}
+}
+
 func TestRangesHoldTheTruthWhereATableHasNoOneAnswer(t *testing.T) {
 	rng := synth.Rand(4)
 	s := mix(reflectances(200, 2, rng), synth.Fill(2, 20, func() float64 { return 0.5 + rng.Float64() }), 0).noisy(60, rng)
