@@ -27,6 +27,9 @@ var notInlined = []string{
 	"github.com/...", "gonum.org/v1/gonum/blas/...", "gonum.org/v1/gonum/lapack/...", "gonum.org/v1/gonum/mat",
 	"unblend/algo/depend/independence", "unblend/algo/fault", "unblend/algo/lab", "unblend/algo/metric",
 	"unblend/algo/nonneg", "unblend/algo/nonneg/endmembers", "unblend/algo/nonneg/stains", "unblend/algo/quality",
+	"unblend/algo/baseline", "unblend/algo/kind", "unblend/algo/model",
+	"unblend/algo/depend", "unblend/algo/ica", "unblend/algo/internal/linalg", "unblend/algo/nonneg/cone", "unblend/algo/nonneg/edges",
+	"unblend/algo/pnl", "unblend/algo/samples", "unblend/algo/survey", "unblend/algo/synth",
 	"unblend/algo/purepixel", "unblend/algo/separate", "unblend/wasm",
 }
 

@@ -23,6 +23,7 @@ import (
 // Every exported struct with JSON tags in a package of algo, other than the internal ones, is translated, with the types that it
 // names. A string type with constants becomes a union. A "//ts:name X" line in a type's comment renames it.
 // A field tagged union:"a b" makes a tagged union, whose other fields say for:"a" which members have them.
+// In a member, only a field tagged omitzero is optional.
 // A field tagged ts:"package.Name" has that type, which Go could not name without an import cycle.
 func generateTypes() error {
 	t := &translator{types: map[string]goType{}, values: map[string][]string{}, written: map[string]string{}}
@@ -175,6 +176,9 @@ func (t *translator) translate(pkg string, expression ast.Expr) string {
 			count, _ := strconv.Atoi(length.Value)
 			return "[" + strings.Join(slices.Repeat([]string{element}, count), ", ") + "]"
 		}
+		if strings.Contains(element, " & ") {
+			element = "(" + element + ")"
+		}
 		return element + "[]"
 	case *ast.StructType:
 		var members []string
@@ -208,7 +212,7 @@ func (t *translator) object(pkg string, s *ast.StructType, kind string) string {
 		case tagOf(field, "union") != "":
 			fields += fmt.Sprintf("  %s: %q;\n", name, kind)
 		case isSerialised(field) && (kind == "" || slices.Contains(strings.Fields(tagOf(field, "for")), kind)):
-			if strings.Contains(flags, "omit") && kind == "" {
+			if flags == "omitzero" || (flags == "omitempty" && kind == "") {
 				name += "?"
 			}
 			fields += fmt.Sprintf("%s  %s: %s;\n", docComment(field.Doc, "  "), name, t.fieldType(pkg, field))

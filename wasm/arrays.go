@@ -33,6 +33,7 @@ type input struct {
 	Image       bool           `json:"image"`
 	Names       []string       `json:"names"`
 	FullScale   float64        `json:"fullScale"`
+	SampleRate  float64        `json:"sampleRate"`
 	Axes        []samples.Axis `json:"axes"`
 	ChannelAxis *samples.Axis  `json:"channelAxis"`
 	File        *samples.File  `json:"file"`
@@ -55,7 +56,7 @@ func (in input) Read(channel, start int, dst []float64) {
 func (in input) data() separate.Data {
 	d := separate.Data{
 		Samples: in, Shape: in.Shape, Image: in.Image, Names: in.Names,
-		Axes: in.Axes, ChannelAxis: in.ChannelAxis, File: in.File, FullScale: in.FullScale,
+		Axes: in.Axes, ChannelAxis: in.ChannelAxis, File: in.File, FullScale: in.FullScale, SampleRate: in.SampleRate,
 	}
 	if in.Masked {
 		d.Samples = samples.Masked(in, in.mask(false))

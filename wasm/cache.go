@@ -28,13 +28,13 @@ const maxClearDelay = 30 * time.Second
 
 // cachedFit returns the stored result of a fit, or computes and stores it. Storage that is missing, full or
 // damaged only costs the time to compute.
-func cachedFit(in input, options separate.Options, compute func() (separate.Fitted, error)) (separate.Fitted, error) {
-	options, _, err := options.Resolve(in.data())
+func cachedFit(inputs []input, options separate.Options, compute func() (separate.Fitted, error)) (separate.Fitted, error) {
+	options, _, err := options.Resolve(inputs[0].data())
 	if err != nil {
 		return separate.Fitted{}, err
 	}
-	// The input's digest covers the samples and this module, so no result of other code is ever served.
-	decisive, err := json.Marshal([]any{in, options})
+	// An input's digest covers the samples and this module, so no result of other code is ever served.
+	decisive, err := json.Marshal([]any{inputs, options})
 	if err != nil {
 		return separate.Fitted{}, err
 	}

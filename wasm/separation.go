@@ -19,6 +19,8 @@ var separationOperations = operations{
 	"apply":      withModel(apply),
 	"residual":   withModel(residual),
 	"brightness": withModel(brightness),
+	"remix":      handle(remix),
+	"plan":       plan,
 	"quality":    measureQuality,
 	"guessKind":  handle(guessKind),
 	"check":      withModel(func(*call, separate.Model) error { return nil }),
@@ -28,12 +30,15 @@ var separationOperations = operations{
 }
 
 func fit(c *call, options separate.Options) (separate.Fitted, error) {
-	in := c.inputs[0]
-	compute := func() (separate.Fitted, error) { return separate.Fit(in.data(), options, c.tell) }
-	if in.Digest == "" {
+	var recordings []separate.Data
+	for _, in := range c.inputs {
+		recordings = append(recordings, in.data())
+	}
+	compute := func() (separate.Fitted, error) { return separate.FitAll(recordings, options, c.tell) }
+	if len(c.inputs) == 0 || c.inputs[0].Digest == "" {
 		return compute()
 	}
-	return cachedFit(in, options, compute)
+	return cachedFit(c.inputs, options, compute)
 }
 
 func fitAndApply(c *call, options separate.Options) (separate.Fitted, error) {
@@ -82,6 +87,37 @@ func outputFor(c *call, m separate.Model, channels int) output {
 		return newOutput(channels, c.inputs[0].Count)
 	}
 	return overwritingOutput(channels, c.inputs[0].Count)
+}
+
+type remixRequest struct {
+	Model json.RawMessage `json:"model"`
+	As    json.RawMessage `json:"as"`
+	Drop  []int           `json:"drop"`
+}
+
+func remix(c *call, request remixRequest) (any, error) {
+	m, err := decodeModel(request.Model)
+	if err != nil {
+		return nil, err
+	}
+	in := c.inputs[0]
+	progress := func(fraction float64) { c.tell(separate.Progress{Stage: "Remixing", Fraction: fraction}) }
+	if request.As == nil {
+		return nil, model.Remix(m, in.data(), request.Drop, outputFor(c, m, in.Channels), progress)
+	}
+	as, err := decodeModel(request.As)
+	if err != nil {
+		return nil, err
+	}
+	return nil, model.RemixAs(m, as, in.data(), request.Drop, outputFor(c, m, len(as.Mixing)), progress)
+}
+
+func plan(c *call, request string) (any, error) {
+	m, err := decodeModel([]byte(request))
+	if err != nil {
+		return nil, err
+	}
+	return model.Plan(m, c.inputs[0].data())
 }
 
 func measureQuality(c *call, text string) (any, error) {

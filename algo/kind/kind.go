@@ -39,6 +39,10 @@ type Traits struct {
 	Transfer model.Transfer `json:"transfer"`
 	// Source is what one of its sources is called.
 	Source string `json:"source"`
+	// Motion is how its channels may lie on each other, if that is by more than a shift.
+	Motion model.Motion `json:"motion,omitempty"`
+	// Aligned says that its channels are aligned by default.
+	Aligned bool `json:"aligned,omitempty"`
 	// Priors are what a fit of nonnegative sources may assume.
 	Priors Priors `json:"-"`
 }
@@ -92,13 +96,13 @@ var Table = []Traits{
 		NonnegativeMixing: true, EitherSide: true, Candidates: []string{"cone", "edges"},
 	}},
 	{Name: Signals, Label: "Signals", Transfer: model.Linear, Source: "source"},
-	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer", Priors: Priors{
+	{Name: Photographs, Label: "Photographs", Transfer: model.SRGB, Source: "layer", Aligned: true, Motion: model.Homography, Priors: Priors{
 		NonnegativeMixing: true, Layers: true, UsualSources: 2, Candidates: []string{"edges"},
 	}},
-	{Name: Page, Label: "Two sides of a page", Transfer: model.Absorbance, Source: "side", Priors: Priors{
+	{Name: Page, Label: "Two sides of a page", Transfer: model.Absorbance, Source: "side", Aligned: true, Motion: model.Homography, Priors: Priors{
 		NonnegativeMixing: true, Blur: paperBlur, Candidates: []string{"edges"},
 	}},
-	{Name: Pictures, Label: "Mixed pictures", Transfer: model.Linear, Source: "source", Priors: Priors{
+	{Name: Pictures, Label: "Mixed pictures", Transfer: model.Linear, Source: "source", Motion: model.Homography, Priors: Priors{
 		Layers: true, Candidates: []string{"cone", "edges", "picard"},
 	}},
 }

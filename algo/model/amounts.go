@@ -39,6 +39,11 @@ func newSolver(m Model) (*solver, error) {
 	if err := m.checkParts(); err != nil {
 		return nil, err
 	}
+	return m.solver()
+}
+
+// solver is newSolver for a model whose parts have been checked.
+func (m Model) solver() (*solver, error) {
 	s := &solver{used: m.Used()}
 	weights := slices.Repeat([]float64{1}, len(s.used))
 	for i, c := range s.used {

@@ -57,14 +57,20 @@ func Residual(m Model, d samples.Data, out samples.Writer, progress Progress) er
 
 // Prepare checks that the model suits d, and returns d as the curves take it: without markers of missing data, and corrected.
 func (m Model) Prepare(d samples.Data) (samples.Data, error) {
+	d, _, err := m.prepare(d)
+	return d, err
+}
+
+// prepare is Prepare, and also returns the corrections with what they measured.
+func (m Model) prepare(d samples.Data) (samples.Data, []Correction, error) {
 	if err := cmp.Or(d.Check(), m.checkParts()); err != nil {
-		return d, err
+		return d, nil, err
 	}
 	d = d.WithoutMarkers()
-	if err := m.suits(d); err != nil {
-		return d, err
+	if err := m.Suits(d); err != nil {
+		return d, nil, err
 	}
-	return Correct(d, m.Corrections)
+	return m.Correct(d)
 }
 
 // solveBlocks calls use with each block of the channels in use, after the curves and less the offset, and its sources.

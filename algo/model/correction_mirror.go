@@ -10,15 +10,24 @@ import (
 // Mirror is the correction that turns channels left to right.
 const Mirror CorrectionKind = "mirror"
 
+var mirrorCorrector = corrector{
+	settings: []string{"channels"},
+	check:    checkMirror,
+	apply:    applyMirror,
+	restore: func(c Correction, m Model, _ int, d samples.Data) (samples.Reader, error) {
+		return applyMirror(c, m, d)
+	},
+}
+
 func checkMirror(c Correction, code fault.Code, channels int) error {
-	if len(c.Channels) == 0 || slices.Min(c.Channels) < 0 || slices.Max(c.Channels) >= channels {
+	if len(c.Channels) == 0 {
 		return fault.New(code, "The correction 'mirror' needs the channels to mirror, as numbers from 0 to %d.", channels-1)
 	}
 	return nil
 }
 
 // applyMirror leaves alone the channels that were already mirrored on reading.
-func applyMirror(c Correction, d samples.Data) (samples.Reader, error) {
+func applyMirror(c Correction, _ Model, d samples.Data) (samples.Reader, error) {
 	channels := c.Channels
 	if d.File != nil {
 		channels = slices.DeleteFunc(slices.Clone(channels), func(channel int) bool { return slices.Contains(d.File.Mirrored, channel) })

@@ -16,7 +16,8 @@ func TestAnyRunOfAMirroredChannelIsRight(t *testing.T) {
 		start := rapid.IntRange(0, height*width-1).Draw(t, "start")
 		run := samples.NewMatrix(2, rapid.IntRange(1, height*width-start).Draw(t, "length"))
 		x := synth.Fill(2, height*width, synth.Rand(1).Float64)
-		d, err := Correct(samples.Data{Samples: x, Shape: []int{height, width}, Image: true}, []Correction{{Kind: Mirror, Channels: []int{1}}})
+		m := Model{Corrections: []Correction{{Kind: Mirror, Channels: []int{1}}}}
+		d, _, err := m.Correct(samples.Data{Samples: x, Shape: []int{height, width}, Image: true})
 		if err != nil {
 			t.Fatal(err)
 		}

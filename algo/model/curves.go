@@ -159,3 +159,32 @@ func absorbance(values []float64, white float64) {
 	kernel.Log(values, values)
 	kernel.Affine(values, values, -math.Log10E, 0)
 }
+
+// bend takes one channel's values that mix linearly back to stored ones, in place.
+func (c Curves) bend(channel int, values []float64) {
+	switch c.Kind {
+	case SRGBCurves:
+		encodeSRGB(values, c.White[channel])
+	case AbsorbanceCurves:
+		kernel.Affine(values, values, -math.Ln10, 0)
+		kernel.Exp(values, values)
+		kernel.Affine(values, values, c.White[channel], 0)
+	case SplineCurves:
+		c.Splines[channel].Inverse().Apply(values)
+	}
+}
+
+// encodeSRGB undoes decodeSRGB.
+func encodeSRGB(values []float64, white float64) {
+	power := make([]float64, len(values))
+	kernel.Log(power, values)
+	kernel.Affine(power, power, 1/2.4, 0)
+	kernel.Exp(power, power)
+	for t, v := range values {
+		if v > 0.04045/12.92 {
+			values[t] = white * (1.055*power[t] - 0.055)
+		} else {
+			values[t] = white * 12.92 * v
+		}
+	}
+}

@@ -24,8 +24,8 @@ func (m *Model) Describe(d samples.Data) {
 	}
 }
 
-// suits refuses data on which the model would give nonsense: other channels, or values on another scale.
-func (m Model) suits(d samples.Data) error {
+// Suits refuses data on which the model would give nonsense: other channels, or values on another scale.
+func (m Model) Suits(d samples.Data) error {
 	if channels, _ := d.Samples.Dims(); channels != len(m.Mixing) {
 		return fault.New(fault.ModelMismatch,
 			"The model was fitted on %d channels, and this input has %d. Use a model made from the same channels.", len(m.Mixing), channels)

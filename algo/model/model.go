@@ -28,7 +28,7 @@ type Model struct {
 	// Offset has one entry a channel.
 	Offset []float64 `json:"offset"`
 	// Corrections are made to the samples first, in this order.
-	Corrections []Correction `json:"corrections,omitempty"`
+	Corrections []Correction `json:"corrections,omitempty" ts:"model.KeptCorrections"`
 	// Curves straighten the channels.
 	Curves Curves `json:"curves"`
 	// Amounts is the constraint on the sources.
@@ -106,6 +106,9 @@ func (m Model) checkParts() error {
 func (m Model) checkOptionalParts(channels, sources int) error {
 	if (m.Channels != nil && len(m.Channels) != channels) || (m.Sources != nil && len(m.Sources) != sources) {
 		return fault.New(fault.BadModel, "The model's names do not fit its %d channels and %d sources.", channels, sources)
+	}
+	if m.Curves.Kind != LinearCurves && slices.ContainsFunc(m.Corrections, Correction.UsesMixing) {
+		return fault.New(fault.BadModel, "The model's last correction needs linear curves.")
 	}
 	if m.ChannelAxis != nil {
 		if err := CheckPerChannel(fault.BadModel, "The model's channel axis", m.ChannelAxis.Values, channels); err != nil {

@@ -53,6 +53,19 @@ func (c Curve) Apply(values []float64) {
 	}
 }
 
+// Inverse returns the curve that undoes c. Where c is level, it gives the start of that stretch.
+func (c Curve) Inverse() (inverse Curve) {
+	for j, value := range c.Values {
+		if j == 0 || value > c.Values[j-1] {
+			inverse.Knots, inverse.Values = append(inverse.Knots, value), append(inverse.Values, c.Knots[j])
+		}
+	}
+	if len(inverse.Knots) == 1 {
+		return Curve{Knots: []float64{0, 1}, Values: []float64{c.Knots[0], c.Knots[0]}}
+	}
+	return inverse
+}
+
 // OfScaled returns the curve that takes x to c(gain·x), for a positive gain.
 func (c Curve) OfScaled(gain float64) Curve {
 	c.Knots = slices.Clone(c.Knots)

@@ -19,6 +19,8 @@ type Data struct {
 	Axes []Axis
 	// ChannelAxis is what the channels are spread along, or nil.
 	ChannelAxis *Axis
+	// SampleRate is the samples a second of a series in time, or 0 if that is not known.
+	SampleRate float64
 	// File is nil unless the samples were read from files.
 	File *File
 	// FullScale is the largest value of the samples' unsigned integer type, such as 255, and 0 for any other type.

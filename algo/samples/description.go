@@ -35,3 +35,11 @@ func (d Data) Width() int {
 	}
 	return d.Shape[len(d.Shape)-1]
 }
+
+// Height returns the number of rows in each plane of an image, or 0 if d is no image.
+func (d Data) Height() int {
+	if !d.Image {
+		return 0
+	}
+	return d.Shape[len(d.Shape)-2]
+}

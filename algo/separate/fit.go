@@ -56,19 +56,36 @@ func Separate(d Data, o Options) (samples.Matrix, Fitted, error) {
 }
 
 // Fit finds the model of d.
-func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
+func Fit(d Data, o Options, listener Listener) (Fitted, error) { return FitAll([]Data{d}, o, listener) }
+
+// FitAll finds one model for several recordings with the same channels. The first decides the kind.
+func FitAll(recordings []Data, o Options, listener Listener) (fitted Fitted, err error) {
 	defer fault.Recover(&err)
-	o, method, err := o.Resolve(d)
+	if len(recordings) == 0 {
+		return fitted, fault.New(fault.BadInput, "The list of recordings is empty.")
+	}
+	o, method, err := o.Resolve(recordings[0])
 	if err != nil {
 		return fitted, err
 	}
-	d = d.WithoutMarkers()
-	corrections := o.correctionsFor(d)
-	if d, err = model.Correct(d, corrections); err != nil {
-		return fitted, fault.New(fault.BadOption, "%v", err)
+	if err := checkAlike(recordings); err != nil {
+		return fitted, err
+	}
+	recordings = slices.Clone(recordings)
+	for i, d := range recordings {
+		recordings[i] = d.WithoutMarkers()
 	}
 	listener.tell("Looking at the data", 0)
-	p, err := prepare(d, o, listener)
+	return method.fitCorrected(recordings, o, o.unaskedAlignment(recordings), listener)
+}
+
+// fitCorrected corrects and fits recordings that have been checked.
+func (method Method) fitCorrected(recordings []Data, o Options, unasked []model.Correction, listener Listener) (fitted Fitted, err error) {
+	corrected, err := o.correct(recordings, unasked)
+	if err != nil {
+		return fitted, err
+	}
+	p, err := prepare(corrected.data, o, listener)
 	if err != nil {
 		return fitted, err
 	}
@@ -77,7 +94,12 @@ func Fit(d Data, o Options, listener Listener) (fitted Fitted, err error) {
 		return fitted, err
 	}
 	fitted = p.finish(s)
-	fitted.Model.Corrections = corrections
+	if corrected.alignedInVain(fitted.Model) {
+		return method.fitCorrected(recordings, o, nil, listener)
+	}
+	if err := corrected.record(&fitted); err != nil {
+		return Fitted{}, err
+	}
 	if err := fitted.Model.Check(); err != nil {
 		return Fitted{}, fault.New(fault.NoSolution,
 			"The method '%s' found no usable mixing matrix in these samples. Ask for fewer sources, or use another method.", s.method)

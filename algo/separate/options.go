@@ -48,7 +48,7 @@ type Options struct {
 	Known []KnownSource `json:"known,omitempty"`
 	// Exclude lists the channels that take no part, such as brightfield. They count from 0.
 	Exclude []int `json:"exclude,omitempty"`
-	// Corrections are made to the samples first, and are kept in the model. By default, the back of a page is mirrored if it needs to be.
+	// Corrections are made to the samples first, and are kept in the model. By default, images are mirrored and aligned as their kind needs.
 	Corrections []model.Correction `json:"corrections,omitzero"`
 	// Amounts is 'nonnegative' by default for nonnegative sources in more channels than sources, else 'unconstrained'.
 	Amounts Amounts `json:"amounts,omitempty"`

@@ -3,6 +3,7 @@ package separate
 import (
 	"fmt"
 
+	"unblend/algo/align"
 	"unblend/algo/kind"
 )
 
@@ -22,6 +23,8 @@ type Report struct {
 	Warnings []Warning `json:"warnings"`
 	// Dropped lists the channels that the fit left out.
 	Dropped []DroppedChannel `json:"dropped,omitempty"`
+	// Alignments has, for each recording that was aligned, the transform of each channel.
+	Alignments [][]align.Transform `json:"alignments,omitempty"`
 	// Count is the evidence on the number of sources. It is there when that number was estimated from noisy data.
 	Count *SourceCount `json:"count,omitempty"`
 	// Sources says how far to trust each source, in the model's order.

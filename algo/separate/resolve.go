@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"unblend/algo/kind"
-	"unblend/algo/model"
 	"unblend/algo/samples"
 )
 
@@ -51,20 +50,4 @@ func withoutChannels(d Data, excluded []int) Data {
 	}
 	d.Samples, d.Names = samples.Select(d.Samples, kept), names
 	return d
-}
-
-// correctionsFor returns the corrections that the model of d gets. The user's choice comes first, be it made in the
-// options or on reading. Otherwise the back of a page is mirrored if it then matches the front.
-func (o Options) correctionsFor(d Data) []model.Correction {
-	var mirrored []int
-	switch {
-	case d.File != nil && d.File.Mirrored != nil:
-		mirrored = d.File.Mirrored
-	case o.Corrections == nil && o.Kind == kind.Page && kind.MatchInMirror(d):
-		mirrored = []int{1}
-	}
-	if len(mirrored) == 0 {
-		return o.Corrections
-	}
-	return append([]model.Correction{{Kind: model.Mirror, Channels: mirrored}}, o.Corrections...)
 }

@@ -1,5 +1,6 @@
 // What the module is told about a Signals besides its samples. wasm/arrays.go reads it.
 import type { Metadata } from './formats/data/metadata.ts';
+import { sampleRateOf } from './formats/data/units.ts';
 import type { ModelAxis } from './generated/types.ts';
 import { type Axis, isImage, type Signals, type TypedArray, typeOf } from './signals.ts';
 
@@ -15,6 +16,7 @@ export interface Description {
   names?: string[];
   axes?: ModelAxis[];
   channelAxis?: ModelAxis;
+  sampleRate?: number;
   file?: FileDescription;
   /** The largest value of the samples' unsigned integer type, or 0 for any other. */
   fullScale: number;
@@ -63,6 +65,7 @@ export function describe(x: Signals): Description {
     names,
     axes: axes?.map(describeAxis),
     channelAxis: channelAxis && { ...describeAxis(channelAxis), values: listOf(channelAxis.values, Number.isFinite) },
+    sampleRate: sampleRateOf(x),
     file: metadata?.format ? describeFile(metadata, channels) : undefined,
     fullScale: tops.includes(0) ? 0 : Math.max(...tops),
   };

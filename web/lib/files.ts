@@ -33,7 +33,7 @@ export type { Answer, Question } from './formats/read-options.ts';
 export type { Files, OutputFormat, PlaneOptions, ReadOptions, WriteOptions };
 
 /** Files that have been opened but not read. It holds nothing that needs closing. */
-export interface Dataset extends Description, Sampled {
+export interface Dataset extends Description, Pick<Sampled, 'sample'> {
   /** The number of planes: the product of the lengths ahead of y and x. */
   planes: number;
   /** Reads all of it, or some of its planes. */

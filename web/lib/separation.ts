@@ -1,6 +1,7 @@
 import type { CallOptions } from './call-options.ts';
 import { call, callWithOptions, onlyCallOptions, optionsOf, toJson } from './client.ts';
-import type { SampleOptions } from './formats/options.ts';
+import { UnblendError } from './errors.ts';
+import { kinds } from './generated/kinds.ts';
 import type {
   Fitted,
   Kind,
@@ -12,6 +13,7 @@ import type {
   Score,
 } from './generated/types.ts';
 import { toInput } from './input.ts';
+import { couldBeWhole, isSampled, partOf, type Sampled } from './sampling.ts';
 import { laidOutLike, type Signals, type TypedArray } from './signals.ts';
 import type { Reply } from './worker/engine.ts';
 
@@ -26,14 +28,22 @@ export interface Separation extends Fitted {
   sources: Signals;
 }
 
-/** Data too large for memory, which can give a part of itself to fit on. A Dataset is one. */
-export interface Sampled {
-  sample(options: CallOptions & SampleOptions): Promise<Signals>;
+export type { Sampled };
+
+export interface RemixOptions extends CallOptions {
+  /** The sources to leave out, counted from 0. */
+  drop?: number[];
+  /** A model with as many sources, in whose channels and colours the result is given. */
+  as?: Model;
 }
 
-function fitting(operation: string, mixed: Signals, options?: SeparateOptions): Promise<Reply<Fitted>> {
+function fitting(operation: string, recordings: Signals[], options?: SeparateOptions): Promise<Reply<Fitted>> {
   const { within, cache, ...rest } = optionsOf(options);
-  return callWithOptions(operation, [toInput(mixed, { within, cache })], rest);
+  if (within !== undefined && recordings.length > 1) {
+    throw new UnblendError('bad-option', "The option 'within' is for one recording. Give each of several a mask.");
+  }
+  const inputs = recordings.map((mixed) => toInput(mixed, { within, cache }));
+  return callWithOptions(operation, inputs, rest);
 }
 
 async function applying(operation: string, model: Model, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {
@@ -41,20 +51,33 @@ async function applying(operation: string, model: Model, mixed: Signals, options
   return outputs.flat();
 }
 
-const isSampled = (x: Signals | Sampled): x is Sampled => typeof (x as Sampled)?.sample === 'function';
-
 /** Finds the sources of `mixed`. It is `fit` and then `apply`, with the samples copied once. */
 export async function separate(mixed: Signals, options?: SeparateOptions): Promise<Separation> {
-  const { result, outputs } = await fitting('separate', mixed, options);
+  const { result, outputs } = await fitting('separate', [mixed], options);
   return { sources: laidOutLike(mixed, outputs.flat(), result.model.sources), ...result };
 }
 
-/** Finds the model of `mixed`, without computing the sources. */
-export async function fit(mixed: Signals | Sampled, options?: SeparateOptions): Promise<Fitted> {
-  const { signal, onProgress, seed, corrections } = optionsOf(options);
-  const wholeRows = Boolean(corrections?.length);
-  const signals = isSampled(mixed) ? await mixed.sample({ signal, onProgress, seed, wholeRows }) : mixed;
-  return (await fitting('fit', signals, options)).result;
+/** The part of `mixed` to fit on. Photographs and pages are read whole, since tiles of them cannot be aligned. */
+async function partToFit(mixed: Sampled, options: SeparateOptions): Promise<Signals> {
+  const { signal, onProgress, seed, corrections, kind, transfer, exclude } = options;
+  const part = await partOf(mixed, corrections, { signal, onProgress, seed });
+  if (!mixed.read || !couldBeWhole(part, mixed)) return part;
+  const taken = await guessKind(part, { signal, kind, transfer, exclude });
+  const { motion, aligned } = kinds.find(({ name }) => name === taken) ?? {};
+  const asked = corrections?.some?.((each) => each?.kind === 'align' && (each.motion ?? motion) === 'homography');
+  return (asked ?? aligned) ? mixed.read({ signal, onProgress }) : part;
+}
+
+/** Finds the model of `mixed`, without computing the sources. Several recordings with the same channels share one. */
+export async function fit(
+  mixed: Signals | Sampled | (Signals | Sampled)[],
+  options?: SeparateOptions,
+): Promise<Fitted> {
+  const recordings: Signals[] = [];
+  for (const each of Array.isArray(mixed) ? mixed : [mixed]) {
+    recordings.push(isSampled(each) ? await partToFit(each, optionsOf(options)) : each);
+  }
+  return (await fitting('fit', recordings, options)).result;
 }
 
 /** The kind that `fit` would take `mixed` for, with the same options. It takes a moment, and fits nothing. */
@@ -67,6 +90,17 @@ export async function guessKind(mixed: Signals | Sampled, options?: ModelOptions
 /** The sources of `mixed` under a model, which may have been fitted on other data with the same channels. */
 export async function apply(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
   return laidOutLike(mixed, await applying('apply', model, mixed, options), model.sources);
+}
+
+/** The channels of `mixed` again, in their own units: without some sources, or in another model's colours. */
+export async function remix(model: Model, mixed: Signals, options?: RemixOptions): Promise<Signals> {
+  const { drop = [], as, ...rest } = optionsOf(options);
+  const models = toJson({ model: model ?? {}, as }, 'bad-model').slice(1, -1);
+  const request = `{${models},"drop":${toJson(drop)}}`;
+  const { outputs } = await call('remix', request, [toInput(mixed)], onlyCallOptions(rest));
+  const { channels: names, channelAxis } = as ?? { channels: mixed.names, channelAxis: mixed.channelAxis };
+  const remixed = laidOutLike(mixed, outputs.flat(), names);
+  return channelAxis ? { ...remixed, channelAxis: structuredClone(channelAxis) } : remixed;
 }
 
 /** One channel: for each sample, the root mean square of what the model leaves unexplained. */
@@ -91,8 +125,7 @@ export async function quality(
   const { usual, ...rest } = optionsOf(options);
   const own = onlyCallOptions(rest);
   const request = `{"model":${toJson(model, 'bad-model')},"usual":${usual ? toJson(usual) : null}}`;
-  const wholeRows = Boolean(model?.corrections?.length);
-  const signals = isSampled(mixed) ? await mixed.sample({ ...own, rare: false, wholeRows }) : mixed;
+  const signals = isSampled(mixed) ? await partOf(mixed, model?.corrections, { ...own, rare: false }) : mixed;
   return (await call<Quality>('quality', request, [toInput(signals)], own)).result;
 }
 

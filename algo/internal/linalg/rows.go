@@ -125,3 +125,15 @@ func Inverse(a samples.Matrix) (inverse samples.Matrix, logDet float64) {
 	_ = lu.SolveTo(solved, false, Identity(len(a)))
 	return Rows(solved), logDet
 }
+
+// Regress returns the amounts of the rows of design whose sum is nearest to target, by weighted least squares.
+// ridge is added to the normal equations' diagonal, which keeps small whatever the rows leave open.
+func Regress(design samples.Matrix, target, weights []float64, ridge float64) []float64 {
+	weighted := ScaleColumns(design, weights)
+	normal := Cross(weighted, design)
+	for k := range normal {
+		normal[k][k] += ridge
+	}
+	inverse, _ := Inverse(normal)
+	return MulVec(inverse, MulVec(weighted, target))
+}

@@ -44,7 +44,12 @@ for (const [folder, pattern, kind, sources] of sets) {
     const { model, report } = await fit(mixed, { sources: 2 });
     expect([await guessKind(mixed), report.kind]).toEqual([kind, kind]);
     expect(model.options?.transfer).toBe(kinds.find(({ name }) => name === kind)?.transfer);
-    expect(model.corrections).toEqual(kind === 'page' ? [{ kind: 'mirror', channels: [1] }] : undefined);
+    // The two sides of both real pages lie over half a pixel apart.
+    const ofPage = [
+      { kind: 'mirror', channels: [1] },
+      { kind: 'align', motion: 'homography', channels: [] },
+    ];
+    expect(model.corrections).toEqual(kind === 'page' ? ofPage : undefined);
     if (sources) expect(model.sources?.toSorted()).toEqual(sources);
   });
 }

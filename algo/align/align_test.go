@@ -1,0 +1,39 @@
+package align
+
+import (
+	"math"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"unblend/algo/internal/testkit"
+	"unblend/algo/samples"
+)
+
+// Cubic convolution is exact for a quadratic, wherever all of its taps lie within the picture.
+func TestAnyRunOfAWarpedQuadraticIsRight(t *testing.T) {
+	const width, height = 150, 20
+	surface := func(x, y float64) float64 { return x*x/7 + x*y/3 + y*y + 5*x + 3*y }
+	x := samples.NewMatrix(1, 2*width*height)
+	for i := range x[0] {
+		x[0][i] = surface(float64(i%width), float64(i/width%height)) + float64(i/(width*height))
+	}
+	d := samples.Data{Samples: x, Shape: []int{2, height, width}, Image: true}
+	testkit.Check(t, func(t *rapid.T) {
+		move := Shift(float64(rapid.IntRange(-20, 20).Draw(t, "right"))/4, float64(rapid.IntRange(-20, 20).Draw(t, "down"))/4)
+		turn := float64(rapid.IntRange(-2, 2).Draw(t, "turn")) / 100
+		move[1], move[3], move[6] = -turn, turn, turn/100
+		start := rapid.IntRange(0, len(x[0])-1).Draw(t, "start")
+		run := make([]float64, rapid.IntRange(1, len(x[0])-start).Draw(t, "length"))
+		Warp(d, []Transform{move}, false).Read(0, start, run)
+		for i, got := range run {
+			place := start + i
+			u, v := move.At(float64(place%width), float64(place/width%height))
+			outside := u < -0.5 || u > width-0.5 || v < -0.5 || v > height-0.5
+			inner := u >= 1 && u <= width-2 && v >= 1 && v <= height-2
+			if outside != math.IsNaN(got) || inner && math.Abs(got-surface(u, v)-float64(place/(width*height))) > 1e-8 {
+				t.Fatalf("sample %d, from (%g, %g), is %g", place, u, v, got)
+			}
+		}
+	})
+}

@@ -1,0 +1,141 @@
+package align
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"unblend/algo/internal/kernel"
+	"unblend/algo/samples"
+)
+
+const (
+	// ShiftWindow is the side of the square, in the middle of the middle plane, on which shifts are measured.
+	// web/lib/worker/separated.ts reads that many rows for it.
+	ShiftWindow = 1024
+	// Of the halved picture's tiles of shiftTileSide pixels, the shiftTiles with the most contrast are matched.
+	shiftTileSide = 24
+	shiftTiles    = 16
+	// leastSide is the smallest picture that has enough detail to be matched.
+	leastSide = 24
+	// leastCorrelation is more than the detail of unrelated channels reaches.
+	leastCorrelation = 0.04
+	// Among more than fewChannels, each is matched only with the next.
+	fewChannels = 8
+)
+
+// view is one channel at two scales, with the contrast of each tile of the coarser.
+type view struct {
+	fine, coarse picture
+	tiles        []tile
+	contrasts    []float64
+}
+
+func newView(d samples.Data, channel int) view {
+	p := middlePlane(d, channel)
+	width, height := min(p.width, ShiftWindow), min(p.height, ShiftWindow)
+	p.start += (p.height-height)/2*p.stride + (p.width-width)/2
+	p.width, p.height = width, height
+	v := view{fine: p, coarse: p.halved()}
+	v.tiles = v.coarse.grid(shiftTileSide, ShiftWindow)
+	pixels := make([]float64, v.tiles[0].side*v.tiles[0].side)
+	for _, at := range v.tiles {
+		for y := range at.side {
+			v.coarse.read(at.left, at.top+y, pixels[y*at.side:][:at.side])
+		}
+		contrast := 0.0
+		if present := samples.Present(samples.Matrix{pixels})[0]; len(present) > 1 {
+			contrast = kernel.Variance(present)
+		}
+		v.contrasts = append(v.contrasts, contrast)
+	}
+	return v
+}
+
+// shiftBetween returns the shift, of up to about reach pixels, from fixed to moving. One that is clearly less than least is only rough.
+func shiftBetween(fixed, moving view, reach int, least float64) match {
+	// The search on whole pixels covers the error of that on halved ones.
+	const fineRadius, coarseTolerance, fineTolerance = 2, 1, 0.6
+	// Either channel may hold the copy of the other, so each chooses half of the tiles.
+	contrasts := [2][]float64{slices.Clone(fixed.contrasts), slices.Clone(moving.contrasts)}
+	var coarse, fine []tile
+	for k := range min(shiftTiles, len(fixed.tiles)) {
+		i := floats.MaxIdx(contrasts[k/2%2])
+		at := fixed.tiles[i]
+		coarse, fine = append(coarse, at), append(fine, tile{2 * at.left, 2 * at.top, 2 * at.side})
+		contrasts[0][i], contrasts[1][i] = -1, -1
+	}
+	rough := agreed(fixed.coarse, moving.coarse, Identity, coarse, reach/2+1, coarseTolerance)
+	if rough.correlation < leastCorrelation {
+		return match{}
+	}
+	if 2*math.Hypot(rough.x, rough.y) < least/2 {
+		return match{2 * rough.x, 2 * rough.y, rough.correlation}
+	}
+	x, y := math.Round(2*rough.x), math.Round(2*rough.y)
+	found := agreed(fixed.fine, moving.fine, Shift(x, y), fine, fineRadius, fineTolerance)
+	return match{x + found.x, y + found.y, found.correlation}
+}
+
+// Shifts returns a transform for each channel of the image d, which brings the given channels onto the grid of the
+// first of them. Each is tied to the channel that it has the most detail in common with. One that matches none stays
+// where it is. Channels that lie less than least pixels apart count as lying on one grid.
+func Shifts(d samples.Data, channels []int, reach int, least float64) []Transform {
+	all, _ := d.Samples.Dims()
+	transforms := slices.Repeat([]Transform{Identity}, all)
+	if min(d.Width(), d.Height()) < leastSide {
+		return transforms
+	}
+	// Prim's algorithm: ties[i] is the best match of channel i with any that has been placed, and from[i] is that one.
+	ties, from, placed := make([]match, len(channels)), make([]int, len(channels)), make([]bool, len(channels))
+	views := map[int]view{}
+	viewOf := func(i int) view {
+		if _, read := views[i]; !read {
+			views[i] = newView(d, channels[i])
+		}
+		return views[i]
+	}
+	for range channels {
+		next := slices.Index(placed, false)
+		for i, tie := range ties {
+			if !placed[i] && tie.correlation > ties[next].correlation {
+				next = i
+			}
+		}
+		placed[next] = true
+		if tie := ties[next]; tie.correlation > 0 {
+			t := Shift(tie.x, tie.y).After(transforms[channels[from[next]]])
+			near := slices.IndexFunc(transforms, func(other Transform) bool { return math.Hypot(t[2]-other[2], t[5]-other[5]) < least })
+			if near >= 0 {
+				t = transforms[near]
+			}
+			transforms[channels[next]] = t
+		}
+		for i := range channels {
+			if placed[i] || (len(channels) > fewChannels && i != next+1) {
+				continue
+			}
+			if tie := shiftBetween(viewOf(next), viewOf(i), reach, least); tie.correlation > max(ties[i].correlation, leastCorrelation) {
+				ties[i], from[i] = tie, next
+			}
+		}
+		delete(views, next)
+	}
+	return transforms
+}
+
+// Halfway returns the shifts moved together by less than half a pixel, so that all are as near to whole pixels as they
+// can be. Resampling then blurs the channels little, and alike.
+func Halfway(shifts []Transform) (moved []Transform) {
+	var least, most [2]float64
+	for _, t := range shifts {
+		for axis, v := range [2]float64{t[2], t[5]} {
+			least[axis], most[axis] = min(least[axis], v-math.Round(v)), max(most[axis], v-math.Round(v))
+		}
+	}
+	for _, t := range shifts {
+		moved = append(moved, t.After(Shift(-(least[0]+most[0])/2, -(least[1]+most[1])/2)))
+	}
+	return moved
+}
