@@ -49,6 +49,7 @@ func generateTypes() error {
 	return cmp.Or(t.err,
 		writeFile(generatedDir+"/types.ts", []byte(generatedHeader+t.out.String())),
 		writeTable("methods", "Method", "Every method of separation.", separate.Methods),
+		writeTable("stainPresets", "StainPreset", "The textbook stains, for the option `known`.", separate.StainPresets()),
 		writeTable("kinds", "KindTraits", "Every kind of data.", kind.Table))
 }
 

@@ -22,6 +22,16 @@ var (
 	dab          = stain{"DAB", []float64{0.268, 0.570, 0.776}}
 )
 
+// TextbookStain returns the vector of the common stain of that name, or nil.
+func TextbookStain(name string) []float64 {
+	for _, s := range []stain{haematoxylin, eosin, dab} {
+		if s.name == name {
+			return slices.Clone(s.vector)
+		}
+	}
+	return nil
+}
+
 const (
 	// mostStainAngle is how far scanners and protocols move a stain from its textbook vector, in radians.
 	mostStainAngle = 35 * math.Pi / 180

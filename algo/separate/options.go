@@ -26,6 +26,8 @@ type KnownSource struct {
 	Name string `json:"name,omitempty"`
 	// Column has one entry a channel, at any scale, after the transfer and without the offset.
 	Column []float64 `json:"column"`
+	// Positions are the wavelengths of the column's entries, if those are not the channels'. It is then resampled.
+	Positions []float64 `json:"positions,omitempty"`
 }
 
 // Options decide a fit. The zero value is the default.
@@ -48,6 +50,8 @@ type Options struct {
 	Known []KnownSource `json:"known,omitempty"`
 	// Exclude lists the channels that take no part, such as brightfield. They count from 0.
 	Exclude []int `json:"exclude,omitempty"`
+	// ExcludeRanges lists pairs of wavelengths, or of other positions on the channel axis, between which no channel takes part.
+	ExcludeRanges [][]float64 `json:"excludeRanges,omitempty"`
 	// Corrections are made to the samples first, and are kept in the model. By default, images are mirrored and aligned as their kind needs.
 	Corrections []model.Correction `json:"corrections,omitzero"`
 	// Amounts is 'nonnegative' by default for nonnegative sources in more channels than sources, else 'unconstrained'.
@@ -62,6 +66,10 @@ type Options struct {
 // in, and that method.
 func (o Options) Resolve(d Data) (Options, Method, error) {
 	if err := d.Check(); err != nil {
+		return o, Method{}, err
+	}
+	o, err := o.inChannels(d)
+	if err != nil {
 		return o, Method{}, err
 	}
 	channels, _ := d.Samples.Dims()

@@ -7,6 +7,7 @@ export * from './files.ts';
 export type { Metadata } from './formats/data/metadata.ts';
 export { kinds } from './generated/kinds.ts';
 export { methods } from './generated/methods.ts';
+export { stainPresets } from './generated/stainPresets.ts';
 export type * from './generated/types.ts';
 export { encodeModel, loadModel } from './model-file.ts';
 export * from './separation.ts';

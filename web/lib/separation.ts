@@ -59,10 +59,10 @@ export async function separate(mixed: Signals, options?: SeparateOptions): Promi
 
 /** The part of `mixed` to fit on. Photographs and pages are read whole, since tiles of them cannot be aligned. */
 async function partToFit(mixed: Sampled, options: SeparateOptions): Promise<Signals> {
-  const { signal, onProgress, seed, corrections, kind, transfer, exclude } = options;
+  const { signal, onProgress, seed, corrections, kind, transfer, exclude, excludeRanges } = options;
   const part = await partOf(mixed, corrections, { signal, onProgress, seed });
   if (!mixed.read || !couldBeWhole(part, mixed)) return part;
-  const taken = await guessKind(part, { signal, kind, transfer, exclude });
+  const taken = await guessKind(part, { signal, kind, transfer, exclude, excludeRanges });
   const { motion, aligned } = kinds.find(({ name }) => name === taken) ?? {};
   const asked = corrections?.some?.((each) => each?.kind === 'align' && (each.motion ?? motion) === 'homography');
   return (asked ?? aligned) ? mixed.read({ signal, onProgress }) : part;

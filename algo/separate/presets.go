@@ -1,0 +1,20 @@
+package separate
+
+import "unblend/algo/kind"
+
+// StainPreset is a common set of stains, with their textbook absorbances in red, green and blue.
+type StainPreset struct {
+	// Name is 'H&E' or 'H-DAB'.
+	Name string `json:"name"`
+	// Known is the value for the option 'known'.
+	Known []KnownSource `json:"known"`
+}
+
+// StainPresets returns the presets.
+func StainPresets() []StainPreset {
+	known := func(name string) KnownSource { return KnownSource{Name: name, Column: kind.TextbookStain(name)} }
+	return []StainPreset{
+		{"H&E", []KnownSource{known("Haematoxylin"), known("Eosin")}},
+		{"H-DAB", []KnownSource{known("Haematoxylin"), known("DAB")}},
+	}
+}
