@@ -37,3 +37,18 @@ func TestAnyRunOfAWarpedQuadraticIsRight(t *testing.T) {
 		}
 	})
 }
+
+func TestAMissingPixelStaysOnePixel(t *testing.T) {
+	const side = 12
+	x := samples.NewMatrix(1, side*side)
+	for i := range x[0] {
+		x[0][i] = float64(i)
+	}
+	x[0][5*side+5] = math.NaN()
+	d := samples.Data{Samples: x, Shape: []int{side, side}, Image: true}
+	for i, v := range samples.ReadAll(Warp(d, []Transform{Shift(1.3, -0.6)}, true))[0] {
+		if math.IsNaN(v) != (i == 6*side+4) {
+			t.Errorf("row %d, column %d is %g", i/side, i%side, v)
+		}
+	}
+}

@@ -158,7 +158,12 @@ func (r *resampler) addInterpolated(p picture, us, vs, dst []float64) {
 		for k := range lines {
 			lines[k] = cubic((*[4]float64)(taps[k*width:]), across)
 		}
-		dst[i] += cubic(&lines, down)
+		value := cubic(&lines, down)
+		if !(math.Abs(value) <= math.MaxFloat64) {
+			// The nearest pixel stands in, or else each missing one would take fifteen others with it.
+			value = taps[int(1.5+down)*width+int(1.5+across)]
+		}
+		dst[i] += value
 	}
 }
 
