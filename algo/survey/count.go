@@ -35,6 +35,9 @@ const (
 	clearGap    = 2.5
 	flatFloor   = 1.7
 	floorLength = 4
+	// Up to fewSources components before a floor are all sources, however faint. More must not fade by farBelow further.
+	fewSources = 10
+	farBelow   = 10
 	// The mean of nonnegative data makes a gap after the first component. It takes a fall to loneSource to show one source.
 	loneSource = 0.05
 )
@@ -105,7 +108,8 @@ func (s *Survey) count(bins Bins) (Count, error) {
 		count.Noise = count.Strengths[signals]
 	}
 	count.Sources = signals
-	if !endsInNoise {
+	// Dozens of components that fade far below the faintest source are variation, even if they do end.
+	if !endsInNoise || (signals > fewSources && count.Strengths[signals-1] < s.priors.Faintest/farBelow) {
 		count.Sources, err = s.strongComponents(bins.Values, axes[:signals])
 	}
 	count.Sources = min(count.Sources, mostSources)
@@ -148,8 +152,8 @@ func floorStart(strengths []float64) int {
 // whiteFloorStart returns the number of components before a floor that is as level as white noise in many channels, or 0
 // if there is none among the first few. All of those are sources, however faint: materials that vary raise dozens.
 func whiteFloorStart(strengths []float64) int {
-	const few, length, level, step = 10, 10, 1.1, 1.1
-	for k := min(few, len(strengths)-length); k >= 1 && strengths[k] < level*strengths[k+length-1]; k-- {
+	const length, level, step = 10, 1.1, 1.1
+	for k := min(fewSources, len(strengths)-length); k >= 1 && strengths[k] < level*strengths[k+length-1]; k-- {
 		if strengths[k-1] > step*strengths[k] {
 			return k
 		}

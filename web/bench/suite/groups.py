@@ -28,7 +28,7 @@ GROUPS = {
     "slides": Group("Stained slides", "degrees", 7, 15),
     "restained": Group("Slides with known stains", "degrees", 2, 5),
     "scenes": Group("Hyperspectral scenes", "degrees", 3, 8.5, count_given=True),
-    "tables": Group("Spectra of chemical mixtures", "degrees", 6.7, 33, count_given=True),
+    "tables": Group("Spectra of chemical mixtures", "degrees", 6, 33, count_given=True),
     "pictures": Group("Mixed pictures", "dB", -23, -23),
     "signals": Group("Mixed signals", "dB", -28, -24),
     "counts": Group("7 to 24 sources in as many channels", "dB", -30, -24),
