@@ -1,5 +1,5 @@
 // A paragraph for a paper's methods. It gives every setting of the fit, and the model that came of it.
-import { type Model, methods, type ReadOptions } from '../../lib/index.ts';
+import { type Correction, type Model, methods, type ReadOptions } from '../../lib/index.ts';
 import { kinds } from '../kinds/index.ts';
 import { counted, listed } from '../ui/format.ts';
 import { numberRanges } from '../ui/number-ranges.ts';
@@ -30,14 +30,17 @@ const perChannel = (values: number[]): string =>
     : `(${values.map((value) => figures.format(value + 0)).join(', ')})`;
 
 function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
-  const { axes, variable, series, channelsIn, axisColumn, keepAlpha, keepBadBands, sampleRate }: ReadOptions =
-    origin.read;
+  const { axes, variable, series, level, keepAlpha, keepBadBands, sampleRate }: ReadOptions = origin.read;
+  const { channelsIn, axisColumn, header, textAsMissing }: ReadOptions = origin.read;
   const ways = [
     variable && `the variable ${variable}`,
     series !== undefined && `image ${series + 1}`,
+    level !== undefined && `pyramid level ${level}`,
     axes && `the axes ${axes.map((axis) => (typeof axis === 'string' ? axis : axis.name)).join(', ')}`,
     channelsIn && `the mixtures in ${channelsIn}`,
     axisColumn !== undefined && (axisColumn ? 'the first column as the axis' : 'no column as an axis'),
+    header !== undefined && (header ? 'the first row as names' : 'the first row as data'),
+    textAsMissing && 'text as missing values',
     keepAlpha && 'alpha as a channel',
     keepBadBands && 'the bad bands kept',
     sampleRate !== undefined && `a sample rate of ${sampleRate} Hz`,
@@ -56,6 +59,18 @@ function openingSentence({ input, result: { kind, model } }: Outcome): string {
     `(${names.join(', ')}) with ${['Unblend', model.release].join(' ').trim()}, as data of the kind “${kinds[kind].label}”.`
   );
 }
+
+/** Mirroring is not here, since it is told as part of the reading. */
+const correctionWords: Partial<Record<Correction['kind'], string>> = {
+  align: 'The channels were aligned to the first by their fine detail.',
+  'align-leaks':
+    'Shifts between the channels were measured, and each leak was removed where it fell, so every source stayed on its own channel’s grid.',
+  baseline: 'A polynomial baseline and any cosmic spikes were removed from each spectrum.',
+  'high-pass': 'Drift was removed by a high-pass filter, whose cutoff is in the model file.',
+};
+
+const correctionSentences = ({ result: { model } }: Outcome): Sentence[] =>
+  (model.corrections ?? []).map(({ kind }) => correctionWords[kind]);
 
 function curveSentence({ settings, result: { model } }: Outcome): Sentence {
   const { curves } = model;
@@ -109,7 +124,7 @@ function knownSentences({ settings: { known = [] }, result: { basis, model } }: 
   );
 }
 
-function correctionSentences({ result }: Outcome): Sentence[] {
+function editSentences({ result }: Outcome): Sentence[] {
   const [names, fitted] = [sourceNames(result.model), columnsOf(result.basis)];
   return correctedSources(result).map((j) => {
     const from = result.model.mixing.length > fewChannels ? '' : `, from ${perChannel(fitted[j] ?? [])}`;
@@ -165,10 +180,11 @@ export function methodsParagraph(outcome: Outcome): string {
   const sentences: Sentence[] = [
     openingSentence(outcome),
     readingSentence(outcome.input),
+    ...correctionSentences(outcome),
     curveSentence(outcome),
     ...fitSentences(outcome),
     ...knownSentences(outcome),
-    ...correctionSentences(outcome),
+    ...editSentences(outcome),
     ...modelSentences(outcome),
     leakSentence(outcome),
     warnings.length > 0 && `The fit warned: “${warnings.join(' ')}”`,

@@ -96,7 +96,8 @@ async function readFor(model: Model, input: Input, call: Call): Promise<Input> {
   const { origin, kind, sample } = input.unmirrored ?? input;
   if (model.version > 1 || kind !== 'page' || origin.read.mirror) return input;
   const { corrections = [] } = (await fit(sample, { kind, cache: true, ...call })).model;
-  return read({ ...origin, read: { ...origin.read, mirror: corrections.flatMap(({ channels }) => channels) } }, call);
+  const mirror = corrections.find((correction) => correction.kind === 'mirror')?.channels ?? [];
+  return read({ ...origin, read: { ...origin.read, mirror } }, call);
 }
 
 /** Separates the work's input, or new files, by a model that was fitted on other data. */

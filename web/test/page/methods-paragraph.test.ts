@@ -108,3 +108,12 @@ test('the paragraph repeats the fit’s warnings', async ({ page, site }) => {
   const text = await paragraphOf(page);
   for (const warning of warnings) expect(text).toContain(warning);
 });
+
+test('the paragraph says when shifts between the channels were allowed for', async ({ page, site }) => {
+  const data = recorded(dyesIn(1));
+  const shifted = data.channels[1].map((_, t, values) => values[(t + 2) % values.length]);
+  await page.goto(site);
+  await drop(page, [await stack('field.tif', { ...data, channels: data.channels.with(1, shifted) })]);
+  await settled(page);
+  expect(await paragraphOf(page)).toContain('Shifts between the channels were measured');
+});
