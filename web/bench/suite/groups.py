@@ -24,11 +24,15 @@ class Group:
 GROUPS = {
     "clean": Group("Fluorescence with no bleed-through", "points", 2, 10),
     "leaky": Group("Fluorescence with bleed-through", "points", 5.5, 30),
+    "shifted": Group("Bleed-through between shifted channels", "points", 4, 12),
     "lambda": Group("Five dyes in 28 bands", "degrees", 14.5, 14.5, count_given=True),
     "slides": Group("Stained slides", "degrees", 7, 15),
     "restained": Group("Slides with known stains", "degrees", 2, 5),
     "scenes": Group("Hyperspectral scenes", "degrees", 3, 8.5, count_given=True),
     "tables": Group("Spectra of chemical mixtures", "degrees", 6, 33, count_given=True),
+    "baselines": Group(
+        "A Raman map with baselines", "degrees", 6, 6, count_given=True, options={"corrections": [{"kind": "baseline"}]}
+    ),
     "pictures": Group("Mixed pictures", "dB", -23, -23),
     "signals": Group("Mixed signals", "dB", -28, -24),
     "counts": Group("7 to 24 sources in as many channels", "dB", -30, -24),
