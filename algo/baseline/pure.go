@@ -122,11 +122,11 @@ func (p Polynomials) pureFor(x, amounts samples.Matrix) (samples.Matrix, error) 
 		return nil, err
 	}
 	for j, spectrum := range pure {
-		pure[j] = lowered(spectrum, slices.Concat(samples.Matrix(p)[:min(parabolaTerms, len(p))], shapes))
-		if byShapes := lowered(spectrum, shapes); linalg.Degrees(byShapes, pure[j]) < mostFootAngle {
+		pure[j] = rested(spectrum, slices.Concat(samples.Matrix(p)[:min(parabolaTerms, len(p))], shapes))
+		if byShapes := rested(spectrum, shapes); linalg.Degrees(byShapes, pure[j]) < mostFootAngle {
 			pure[j] = byShapes
 		}
-		if byMean := lowered(spectrum, mean); linalg.Degrees(byMean, pure[j]) < mostFootAngle {
+		if byMean := rested(spectrum, mean); linalg.Degrees(byMean, pure[j]) < mostFootAngle {
 			floats.Add(pure[j], byMean)
 			floats.Scale(0.5, pure[j])
 		}
@@ -157,12 +157,32 @@ func (p Polynomials) shapesOf(rest samples.Matrix) (mean, shapes samples.Matrix,
 	return mean, shapes, nil
 }
 
-// lowered returns the spectrum less the sum of shapes, each of length 1, that lies highest under it. That is found by
-// asymmetric least squares (Eilers and Boelens 2005), in which the bands above the sum hardly count.
-func lowered(spectrum []float64, shapes samples.Matrix) []float64 {
+const (
+	// A spectrum has empty stretches if leastEmpty of its bands are below emptyLevel of its highest peak.
+	leastEmpty, emptyLevel = 1. / 3, 0.02
+	// Without them its peaks are crowded, and their wings fill the valleys to about wingShare of the mean height nearby,
+	// which is over a share nearby of the bands to either side. The share was set on measured Raman spectra, and also
+	// takes about a tenth off the error on simulated Lorentzian peaks.
+	wingShare, nearby = 0.2, 1. / 30
+)
+
+// rested returns the spectrum lowered by the shapes until it rests on zero, or on the wings of its peaks if they are crowded.
+func rested(spectrum []float64, shapes samples.Matrix) []float64 {
 	if shapes == nil {
 		return spectrum
 	}
+	touching := lowered(spectrum, shapes)
+	if samples.Quantile(touching, leastEmpty) < emptyLevel*floats.Max(touching) {
+		return touching
+	}
+	wings := samples.MovingAverage(touching, int(nearby*float64(len(spectrum))))
+	floats.Scale(wingShare, wings)
+	return floats.AddTo(wings, wings, lowered(floats.SubTo(touching, spectrum, wings), shapes))
+}
+
+// lowered returns the spectrum less the sum of shapes, each of length 1, that lies highest under it. That is found by
+// asymmetric least squares (Eilers and Boelens 2005), in which the bands above the sum hardly count.
+func lowered(spectrum []float64, shapes samples.Matrix) []float64 {
 	// The ridge settles shapes that repeat each other.
 	const weightAbove, ridge, mostRounds = 5e-4, 1e-10, 50
 	weights, left := linalg.Ones(len(spectrum)), make([]float64, len(spectrum))

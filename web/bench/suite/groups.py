@@ -31,7 +31,7 @@ GROUPS = {
     "scenes": Group("Hyperspectral scenes", "degrees", 3, 8.5, count_given=True),
     "tables": Group("Spectra of chemical mixtures", "degrees", 6, 33, count_given=True),
     "baselines": Group(
-        "A Raman map with baselines", "degrees", 6, 6, count_given=True, options={"corrections": [{"kind": "baseline"}]}
+        "A Raman map with baselines", "degrees", 4, 5, count_given=True, options={"corrections": [{"kind": "baseline"}]}
     ),
     "pictures": Group("Mixed pictures", "dB", -23, -23),
     "signals": Group("Mixed signals", "dB", -28, -24),
