@@ -2,4 +2,5 @@
 import { doJobs } from './client/jobs.ts';
 
 const server = new URL('.', location.href).href;
-await doJobs(() => import(`${server}index.js`), server);
+const [current, earlier] = [`${server}index.js`, `${server}earlier/index.js`];
+await doJobs({ current: () => import(current), earlier: () => import(earlier) }, server);

@@ -11,6 +11,8 @@ import numpy as np
 ROOT = Path(__file__).resolve().parents[2]
 SCRATCH = ROOT / ".cache" / "bench"
 """A folder for the files that cases write."""
+EARLIER_BUILD = os.environ.get("EARLIER_BUILD")
+"""The dist/lib folder of another build, which some cases then time as a peer."""
 
 
 def public_data(name: str) -> Path | None:
@@ -36,11 +38,13 @@ class Peer:
     name: str
     run: Callable[[], Any] | str
     """Or a call in the same runtime as the library: `copy` copies the input and as many float32 values, `queue` is
-    `batch` with one call at a time, and `uncached` is `fit` with no cache."""
+    `batch` with one call at a time, `uncached` is `fit` with no cache, and `earlier` is `separate` in EARLIER_BUILD."""
     target: float | None = None
     """The least wanted ratio of its time to ours: 2 for twice as fast, 0.5 for within twice its time."""
     accuracy: Callable[[Any], str] | None = None
     """Scores what run returned."""
+    options: dict[str, Any] | None = None
+    """For a call in the same runtime, where they differ from the case's."""
 
 
 @dataclass
@@ -58,3 +62,5 @@ class Case:
     """For load. The library gets them as File objects that are already in memory."""
     options: dict[str, Any] = field(default_factory=dict)
     accuracy: Callable[[Answer], str] | None = None
+    scores_channels: bool = True
+    """Whether `accuracy` looks at the answer's channels, which are slow to hand over."""

@@ -2,6 +2,7 @@
 
 Usage: main.py [TOPIC[:TEXT] ...]. A topic is a file in cases/, and TEXT picks the cases with it in their name.
 RUNTIMES lists where to run, from chromium, firefox, node and go; the target applies to the first.
+EARLIER_BUILD may name the dist/lib folder of another build, to be timed as a peer.
 """
 
 import importlib
@@ -40,11 +41,13 @@ def figure(value: float) -> str:
 
 def rows(case: Case, runtimes: list[Runtime]) -> Iterator[list[str]]:
     """One row of the table for each peer."""
-    measured = [runtime.measure(case, runtime is runtimes[0] and case.accuracy is not None) for runtime in runtimes]
+    with_channels = case.accuracy is not None and case.scores_channels
+    measured = [runtime.measure(case, with_channels and runtime is runtimes[0]) for runtime in runtimes]
     ours = case.accuracy(measured[0][1]) if case.accuracy else ""
     for peer in case.peers:
         if isinstance(peer.run, str):
-            theirs = [runtime.measure(replace(case, call=peer.run), False)[0] for runtime in runtimes]
+            call = replace(case, call=peer.run, options=case.options if peer.options is None else peer.options)
+            theirs = [runtime.measure(call, False)[0] for runtime in runtimes]
         else:
             repeat(peer.run, WARM_UP_RUNS, WARM_UP_SECONDS)
             times, result = repeat(peer.run, TIMED_RUNS, TIMED_SECONDS)

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { chromium } from '@playwright/test';
 import { findProgram, launchOptions } from '../harness/browser.ts';
 import { doJobs } from './client/jobs.ts';
@@ -11,7 +12,8 @@ import { doJobs } from './client/jobs.ts';
 const [runtime, server = ''] = process.argv.slice(2);
 const inputEnded = once(process.stdin.resume(), 'end');
 if (runtime === 'node') {
-  await doJobs(() => import('unblend'), server);
+  const earlier = pathToFileURL(join(process.env.EARLIER_BUILD ?? '', 'node', 'index.js')).href;
+  await doJobs({ current: () => import('unblend'), earlier: () => import(earlier) }, server);
 } else if (runtime === 'firefox') {
   // Playwright drives only its own build of Firefox. Offline, Firefox still reaches localhost.
   const profile = mkdtempSync(join(tmpdir(), 'unblend-'));

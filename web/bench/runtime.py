@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any
 
 import numpy as np
-from harness import ROOT, Answer, Case
+from harness import EARLIER_BUILD, ROOT, Answer, Case
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -38,6 +38,9 @@ class Handler(SimpleHTTPRequestHandler):
                 self.reply(b"{}")
         elif self.path.startswith("/input/"):
             self.reply(self.runtime.inputs[int(self.path.removeprefix("/input/"))])
+        elif self.path.startswith("/earlier/") and EARLIER_BUILD:
+            self.directory, self.path = EARLIER_BUILD, self.path.removeprefix("/earlier")
+            super().do_GET()
         else:
             super().do_GET()
 

@@ -2,6 +2,12 @@ import type * as Unblend from 'unblend';
 
 type Library = typeof Unblend;
 
+/** Imports the library, and the other build that may be timed beside it. */
+interface Builds {
+  current(): Promise<Library>;
+  earlier(): Promise<Library>;
+}
+
 const arrayTypes = {
   uint8: Uint8Array,
   uint16: Uint16Array,
@@ -67,10 +73,10 @@ async function repeat(run: () => Promise<Result>, most: number, seconds: number)
 }
 
 /** Does the jobs of the server in runtime.py until it says to stop. */
-export async function doJobs(importLibrary: () => Promise<Library>, server: string): Promise<void> {
+export async function doJobs(builds: Builds, server: string): Promise<void> {
   const post = (body: BodyInit): Promise<Response> => fetch(server, { method: 'POST', body });
   const start = performance.now();
-  const library = await importLibrary();
+  const library = await builds.current();
   await library.separate({ channels: [Float64Array.of(2, 1, 3), Float64Array.of(1, 2, 3)] }, { method: 'pp' });
   await post(JSON.stringify(performance.now() - start));
   for (;;) {
@@ -78,7 +84,9 @@ export async function doJobs(importLibrary: () => Promise<Library>, server: stri
     if (job.stop) return;
     if (!job.call) continue;
     try {
-      const run = await prepare(library, job, server);
+      const run = await (job.call === 'earlier'
+        ? prepare(await builds.earlier(), { ...job, call: 'separate' }, server)
+        : prepare(library, job, server));
       if (!job.once) await repeat(run, 200, 0.7);
       const [times, { sources, channels, ...result }] = await repeat(run, job.once ? 1 : 31, 1);
       const arrays = job.withChannels ? (sources?.channels ?? channels ?? []) : [];
