@@ -59,11 +59,30 @@ func libraryFiles() (site files, folder string, err error) {
 		assets[name], err = os.ReadFile(filepath.Join(assetsDir, name))
 		return err
 	})
+	if err := cmp.Or(err, assets.compressModule()); err != nil {
+		return nil, "", err
+	}
 	site, folder = files{}, "lib-"+assets.hash()+"/"
 	for name, content := range assets {
 		site[folder+name] = content
 	}
-	return site, folder, err
+	return site, folder, nil
+}
+
+// compressModule replaces the module by the two files that web/app/offline/module.ts loads.
+func (assets files) compressModule() error {
+	compressed, err := output(nil, "node", "build/compress.mjs", modulePath)
+	if err != nil {
+		return err
+	}
+	worker, err := bundle(api.BuildOptions{EntryPoints: []string{appDir + "/offline/decompress-worker.ts"}, Format: api.FormatIIFE})
+	if err != nil {
+		return err
+	}
+	name := filepath.Base(modulePath)
+	delete(assets, name)
+	assets[name+".zst"], assets["decompress.js"] = []byte(compressed), worker.OutputFiles[0].Contents
+	return nil
 }
 
 func (site files) addPage(libraryFolder string) error {

@@ -134,9 +134,6 @@ func (t *translator) declare(key string) string {
 	if g.spec.Assign.IsValid() {
 		return t.translate(g.pkg, g.spec.Type)
 	}
-	if isAlias := g.spec.Assign.IsValid(); isAlias {
-		return t.translate(g.pkg, g.spec.Type)
-	}
 	name := g.spec.Name.Name
 	if g.doc != nil {
 		if renamed, ok := strings.CutPrefix(g.doc.List[len(g.doc.List)-1].Text, "//ts:name "); ok {

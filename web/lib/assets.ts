@@ -1,5 +1,8 @@
+import { gunzipBase64 } from '#gunzip';
 import { platform } from '#platform';
 import { coded, UnblendError } from './errors.ts';
+
+type ModuleLoader = () => Promise<WebAssembly.Module>;
 
 /** Where to find the files of `unblend/assets/`, for a content security policy that forbids `blob:` workers. */
 export interface Addresses {
@@ -7,11 +10,12 @@ export interface Addresses {
   worker?: URL | string;
   /** The address of `files.js`, which reads and writes files. It imports the scripts beside it. */
   filesWorker?: URL | string;
-  /** The address of `unblend.wasm`. */
-  module?: URL | string;
+  /** The address of `unblend.wasm`, or a function that loads and compiles it. That is called again after a failure. */
+  module?: URL | string | ModuleLoader;
 }
 
 const addresses: Partial<Record<keyof Addresses, URL>> = {};
+let loadModule: ModuleLoader | undefined;
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /**
@@ -23,6 +27,10 @@ export function configure(given: Addresses): void {
     if (name !== 'worker' && name !== 'filesWorker' && name !== 'module') {
       throw new UnblendError('bad-option', `There is an unknown option "${name}". Use worker, filesWorker or module.`);
     }
+    if (name === 'module') {
+      loadModule = typeof address === 'function' ? address : undefined;
+      if (loadModule) continue;
+    }
     try {
       addresses[name] = address === undefined ? undefined : new URL(address, globalThis.document?.baseURI);
     } catch (cause) {
@@ -33,17 +41,16 @@ export function configure(given: Addresses): void {
 
 export const addressOf = (name: keyof Addresses): URL | undefined => addresses[name];
 
-async function compileEmbedded(): Promise<WebAssembly.Module> {
-  const text = atob((await import('./generated/embedded-module.ts')).default);
-  const packed = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) packed[i] = text.charCodeAt(i);
-  const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream('gzip'));
-  return WebAssembly.compile(await new Response(unpacked).arrayBuffer());
+async function compile(): Promise<WebAssembly.Module> {
+  if (loadModule) return loadModule();
+  if (addresses.module) return platform.compile(addresses.module);
+  const embedded = await import('./generated/embedded-module.ts');
+  return WebAssembly.compile(await gunzipBase64(embedded.default));
 }
 
 /** The compiled module. It is kept, so that a new worker starts quickly; a failure is not. */
 export function compiledModule(): Promise<WebAssembly.Module> {
-  compiled ??= (addresses.module ? platform.compile(addresses.module) : compileEmbedded()).catch((cause) => {
+  compiled ??= compile().catch((cause) => {
     compiled = undefined;
     throw coded(cause, 'worker-failed', 'The WebAssembly module could not be loaded');
   });

@@ -49,6 +49,19 @@ test.describe('without the service worker, which fetches the rest afterwards', (
     expect([...names].join()).toContain('.wasm');
     expect(bytes).toBeLessThanOrEqual(1.9e6);
   });
+
+  test('a module that is missing or damaged is reported, and loaded by the next try', async ({ page, site }) => {
+    await page.route('**/*.wasm.zst', (route) => route.fulfill({ status: 404 }));
+    await page.goto(site);
+    const sample = page.getByRole('button', { name: /^Cells/ });
+    await sample.click();
+    await expect(page.getByRole('alert')).toContainText('answered 404');
+    await page.route('**/*.wasm.zst', (route) => route.fulfill({ body: '<!doctype html>Please sign in' }));
+    await sample.click();
+    await expect(page.getByRole('alert')).toContainText('could not be decompressed');
+    await page.unrouteAll();
+    await openSample(page, 'Cells');
+  });
 });
 
 test('the policy names no other origin, and the site can be installed', async ({ page, site }) => {
@@ -103,7 +116,7 @@ test('caches that something else has cleared are filled again by the next visit'
   await page.reload();
   const library = (await readdir('dist/site')).find((name) => name.startsWith('lib-'));
   await expect
-    .poll(() => page.evaluate(async (url) => !!(await caches.match(url)), `${library}/unblend.wasm`))
+    .poll(() => page.evaluate(async (url) => !!(await caches.match(url)), `${library}/unblend.wasm.zst`))
     .toBe(true);
   await served.close();
   await page.reload();
