@@ -14,7 +14,7 @@ import { inPageTerms } from '../work/page-terms.ts';
 import { work } from '../work/session.ts';
 import {
   type Batch,
-  batchFiles,
+  batchRecordings,
   currentBatch,
   discardBatch,
   markDownloaded,
@@ -107,16 +107,16 @@ function BatchRow({ row, usual, outOfDate }: { row: Row; usual: Quality; outOfDa
 }
 
 function OutOfDate({ inputId }: Batch) {
-  const [now, files] = [work.value, batchFiles.value];
+  const [now, recordings] = [work.value, batchRecordings.value];
   async function runAgain() {
     const saved = now?.result && (await forReuse(now.input, now.result.model));
-    if (saved && files) await runBatch(saved, files, inputId);
+    if (saved && recordings) await runBatch(saved, recordings, inputId);
   }
   return (
     <Notice tone="warn">
       <div class="row spread">
         These files were separated before you last changed the model.
-        {files && now?.input.origin.id === inputId && <Button onClick={runAgain}>Separate them again</Button>}
+        {recordings && now?.input.origin.id === inputId && <Button onClick={runAgain}>Separate them again</Button>}
       </div>
     </Notice>
   );

@@ -37,8 +37,10 @@ export interface Batch {
 
 export const currentBatch = signal<Batch>();
 
-/** The files of the batch, for running it again. They are not stored, so a reload forgets them. */
-export const batchFiles = signal<File[]>();
+/** The recordings of the batch, for running it again. They are not stored, so a reload forgets them. */
+export const batchRecordings = signal<Recording[]>();
+
+const areFiles = (given: File[] | Recording[]): given is File[] => given[0] instanceof File;
 
 /** Each recording in hand holds a few planes in memory, so there are no more than this. */
 const mostAtOnce = 4;
@@ -83,7 +85,7 @@ export async function discardBatch(): Promise<void> {
   const folder = currentBatch.value?.folder;
   control?.abort();
   currentBatch.value = undefined;
-  batchFiles.value = undefined;
+  batchRecordings.value = undefined;
   await writeStore('batches', (batches) => batches.clear());
   if (folder) await removeScratchFolder(folder);
 }
@@ -97,7 +99,7 @@ export function mayDiscardBatch(): boolean {
 }
 
 /** Runs a batch in place of the last. */
-export async function runBatch(saved: SavedModel, files: File[], inputId?: string): Promise<void> {
+export async function runBatch(saved: SavedModel, given: File[] | Recording[], inputId?: string): Promise<void> {
   await discardBatch();
   const own = new AbortController();
   control = own;
@@ -105,12 +107,14 @@ export async function runBatch(saved: SavedModel, files: File[], inputId?: strin
   await runJob(
     stage,
     async ({ signal, onProgress }) => {
-      const recordings = await recordingsIn(files, saved.pattern, saved.model.channels, signal);
+      const recordings = areFiles(given)
+        ? await recordingsIn(given, saved.pattern, saved.model.channels, signal)
+        : given;
       const rows = recordings.map(waitingRow);
       const batch: Batch = { saved, inputId, folder: newScratchFolder(), rows, running: true, downloaded: false };
       const isShown = () => currentBatch.value?.folder === batch.folder;
       currentBatch.value = batch;
-      batchFiles.value = files;
+      batchRecordings.value = recordings;
       let done = 0;
       await inLanes(recordings, Math.min(navigator.hardwareConcurrency, mostAtOnce), async (recording, i) => {
         rows[i] = await process(recording, batch, signal);

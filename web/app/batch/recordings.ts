@@ -24,6 +24,19 @@ export interface Recording {
   fault?: string;
 }
 
+/** One of several images in a file. */
+export interface SeriesImage {
+  name: string;
+  series: number;
+}
+
+/** Another image of the input's file, read in the same way. */
+export const imageOf = (input: Input, { name, series }: SeriesImage): Recording => ({
+  name,
+  files: input.origin.files,
+  read: { ...patternOf(input).read, series },
+});
+
 const isHeader = ({ name }: File): boolean => /\.hdr$/i.test(name);
 
 export function patternOf({ origin, channelNames, description }: Input): RecordingPattern {
@@ -43,6 +56,19 @@ export function patternOf({ origin, channelNames, description }: Input): Recordi
 
 /** The read options for recordings that are stored otherwise than the pattern: as one file for several, or the reverse. */
 const forOtherLayout = (read: ReadOptions): ReadOptions => ({ ...read, axes: undefined, mirror: undefined });
+
+/** A file of several images is one recording for each that has so many channels. That leaves out overviews and labels. */
+async function imagesIn(file: Recording, channels: number, signal: AbortSignal): Promise<Recording[]> {
+  const dataset = await open(file.files, { signal }).catch(() => undefined);
+  const { images = [] } = dataset?.metadata ?? {};
+  const suitable = images.flatMap(({ name, channelCount }, series) =>
+    channelCount === channels ? { ...file, name: `${file.name}-${name}`, read: { ...file.read, series } } : [],
+  );
+  if (suitable.length === 1) return suitable.map((image) => ({ ...image, name: file.name }));
+  if (suitable.length > 1) return suitable;
+  // The pattern may be one image of several, and this file the only one of its own.
+  return [dataset?.metadata.seriesCount ? file : { ...file, read: { ...file.read, series: undefined } }];
+}
 
 /**
  * A file that holds every channel is a recording by itself. The others are grouped by their names.
@@ -67,7 +93,7 @@ export async function recordingsIn(
 
   async function isPart(file: File): Promise<boolean> {
     if (colourFiles) return true;
-    const alone = await open(withHeader(file), { ...wholeRead, signal }).catch(() => undefined);
+    const alone = await open(withHeader(file), { ...wholeRead, series: undefined, signal }).catch(() => undefined);
     signal.throwIfAborted();
     // A file that cannot be read goes where the pattern's files would, and fails there.
     if (!alone) return filesEach > 1;
@@ -94,8 +120,12 @@ export async function recordingsIn(
       fault: own.length === count ? undefined : fault,
     };
   });
-  const single = whole.map((file) => ({ name: stemOf(file.name), files: withHeader(file), read: wholeRead }));
-  return [...joined, ...single].sort((a, b) => compareFileNames(a.name, b.name));
+  const single = await Promise.all(
+    whole.map((file) =>
+      imagesIn({ name: stemOf(file.name), files: withHeader(file), read: wholeRead }, channels, signal),
+    ),
+  );
+  return [...joined, ...single.flat()].sort((a, b) => compareFileNames(a.name, b.name));
 }
 
 /**

@@ -6,7 +6,7 @@ import { Button, NumberInput, Scroll, TextInput } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { seriesColour } from '../ui/theme.ts';
-import { correct, dropCorrections, rename } from '../work/editing.ts';
+import { dropCorrections, rename, setEntry } from '../work/editing.ts';
 import { takes } from '../work/fitting.ts';
 import { keepCorrections } from '../work/known-sources.ts';
 import { positions } from '../work/layout.ts';
@@ -43,12 +43,7 @@ function Entry({ result, label, j, c }: { result: Result; label: string; j: numb
   const [entry, low, high] = [model.mixing[c]?.[j] ?? 0, shown(range?.low[c]), shown(range?.high[c])];
   return (
     <td style={{ '--share': Math.min(Math.abs(entry), 1) }}>
-      <NumberInput
-        label={label}
-        value={shown(entry)}
-        step="any"
-        onChange={(value) => correct(j, (columnsOf(model)[j] ?? []).with(c, value / scale))}
-      />
+      <NumberInput label={label} value={shown(entry)} step="any" onChange={(value) => setEntry(j, c, value / scale)} />
       {low < high && (
         <div class="range">
           {low} to {high}

@@ -2,6 +2,8 @@
 import { signal } from '@preact/signals';
 import type { Origin } from '../work/input.ts';
 import { isChanged } from '../work/result.ts';
+import { type Attachment, attachmentsOf } from '../work/settings.ts';
+import { storeAttachment } from './attachments.ts';
 import {
   askForLastingStorage,
   newestFirst,
@@ -34,20 +36,28 @@ const refresh = sharedBetweenTabs('recent-work', async () => {
   recents.value = records.map((record) => ({ ...record, hasFiles: ids.includes(record.origin.id) }));
 });
 
+/** The files of one record that are worth a copy: its own, and then as many of its attachments as the cap allows. */
+function filesToKeep({ origin, bytes, settings, unfinished }: WorkRecord): Attachment[] {
+  let total = 0;
+  const own = { id: origin.id, name: origin.name, bytes };
+  return [own, ...attachmentsOf(unfinished ?? settings)].filter((files) => {
+    total += files.bytes;
+    return total <= byteCap;
+  });
+}
+
 /** Lets go of the files beyond the caps, and of those records that hold nothing of the user's own. */
 async function evict(): Promise<void> {
-  const records = (await newestFirst<WorkRecord>('results')).map((record) => ({
-    record,
-    tooLarge: record.bytes > byteCap,
-  }));
+  const [stored, records] = [await idsWithFiles(), await newestFirst<WorkRecord>('results')];
   let total = 0;
-  const beyond = records.flatMap(({ record, tooLarge }, i) => {
-    total += tooLarge ? 0 : record.bytes;
-    return i >= countCap || total > byteCap ? [record] : [];
+  const within = records.filter((record, i) => {
+    total += filesToKeep(record).reduce((sum, { bytes }) => sum + bytes, 0);
+    return i < countCap && total <= byteCap;
   });
-  const remove = (gone: WorkRecord[]) => (store: IDBObjectStore) => gone.map(({ origin }) => store.delete(origin.id));
-  await writeStore('files', remove(beyond));
-  await writeStore('results', remove(beyond.filter((record) => !hasOwnWork(record))));
+  const kept = within.flatMap(filesToKeep).map(({ id }) => id);
+  const forgotten = records.filter((record) => !within.includes(record) && !hasOwnWork(record));
+  await writeStore('files', (files) => stored.filter((id) => !kept.includes(id)).map((id) => files.delete(id)));
+  await writeStore('results', (results) => forgotten.map(({ origin }) => results.delete(origin.id)));
 }
 
 let filesBeingCopied = 0;
@@ -55,11 +65,16 @@ let filesBeingCopied = 0;
 /** Whether closing the tab now would lose an input's files. */
 export const isStoring = (): boolean => filesBeingCopied > 0;
 
-async function keepFiles(origin: Origin): Promise<void> {
-  if (bytesOf(origin) > byteCap || (await idsWithFiles()).includes(origin.id)) return;
+async function keepFiles(record: WorkRecord, origin: Origin): Promise<void> {
+  const stored = await idsWithFiles();
+  const missing = filesToKeep(record).filter(({ id }) => !stored.includes(id));
+  if (missing.length === 0) return;
   filesBeingCopied++;
   await evict();
-  await writeStore('files', (files) => files.put(origin.files, origin.id));
+  for (const each of missing) {
+    if (each.id === origin.id) await writeStore('files', (files) => files.put(origin.files, origin.id));
+    else await storeAttachment(each);
+  }
   filesBeingCopied--;
 }
 
@@ -77,7 +92,7 @@ export function remember(stored: StoredWork): void {
   upkeep = upkeep.then(async () => {
     storageRefused.value = !(await written);
     if (newest !== record && newest?.origin.id === origin.id) return;
-    if (!storageRefused.value) await keepFiles(stored.origin);
+    if (!storageRefused.value) await keepFiles(record, stored.origin);
     await refresh();
   });
 }

@@ -1,5 +1,6 @@
 // Changes that the user makes by hand. They need no fit, and one that is running takes them up when it ends.
 import { failure } from './jobs.ts';
+import { columnsOf, peakOf } from './mixing-columns.ts';
 import { type SourceEdit, withEdits } from './result.ts';
 import { commit, show, work } from './session.ts';
 
@@ -10,6 +11,9 @@ function editSources(edited: (edit: SourceEdit, j: number) => SourceEdit, record
   record({ ...now, result: withEdits(now.result, now.result.edits.map(edited)) });
 }
 
+const columnInHand = (source: number): number[] | undefined =>
+  work.value?.result && columnsOf(work.value.result.model)[source];
+
 /** An empty name brings back the one that the fit gave. */
 export function rename(source: number, name: string): void {
   editSources((edit, j) => (j === source ? { ...edit, name: name.trim() || undefined } : edit));
@@ -18,6 +22,17 @@ export function rename(source: number, name: string): void {
 /** A correction that continues the one before, as in a drag, is undone with it. */
 export function correct(source: number, column: number[], continued = false): void {
   editSources((edit, j) => (j === source ? { ...edit, column } : edit), continued ? show : commit);
+}
+
+/** Sets one entry of the mixing. */
+export function setEntry(source: number, channel: number, value: number, continued = false): void {
+  const column = columnInHand(source);
+  if (column) correct(source, column.with(channel, value), continued);
+}
+
+/** Sets how much of a source shows in a channel, as a share of what shows in its own. */
+export function setLeak(source: number, channel: number, share: number, continued = false): void {
+  setEntry(source, channel, share * peakOf(columnInHand(source) ?? []), continued);
 }
 
 export function dropCorrections(): void {

@@ -4,9 +4,9 @@ import { fit, type Kind, type MethodName, type Model, methods, quality } from '.
 import { isPictureKind, kinds } from '../kinds/index.ts';
 import { listed } from '../ui/format.ts';
 import { pause } from '../ui/pause.ts';
+import { dataToFit } from './fit-data.ts';
 import { type Input, mirroredLike } from './input.ts';
 import type { Call } from './jobs.ts';
-import { maskOf } from './layout.ts';
 import { adjusted } from './loaded-model.ts';
 import { sourceNames } from './mixing-columns.ts';
 import { carriedOver, type Result, type SourceEdit, withEdits } from './result.ts';
@@ -25,8 +25,8 @@ async function fitted(input: Input, settings: Settings, call: Call): Promise<Fou
       'There is only one channel, and separating takes several. Under “Axes and files”, add the other files or say which axis holds the channels.',
     );
   }
-  const { kind = input.kind, region, criterion, loaded: _, ...options } = settings;
-  const mixed = region ? await input.plane(region.plane, call) : input.sample;
+  const { kind = input.kind, region, criterion, together, loaded: _, ...options } = settings;
+  const { mixed, within } = await dataToFit(input, { region, together }, call);
   // The call copies its input at once, which is enough for one task.
   await pause();
   const { model, report } = await fit(mixed, {
@@ -34,7 +34,7 @@ async function fitted(input: Input, settings: Settings, call: Call): Promise<Fou
     kind,
     ...call,
     criterion: takes(options.method, 'criterion') ? criterion : undefined,
-    within: region && maskOf(mixed, region),
+    within,
     cache: true,
   });
   // A fit that is told the number of sources does not weigh it, so the evidence stays from the fit before.

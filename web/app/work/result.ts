@@ -10,6 +10,8 @@ export interface SourceEdit {
   name?: string;
   /** The column as it was corrected by hand. */
   column?: number[];
+  /** Whether the channels are put back together without it. */
+  dropped?: true;
 }
 
 export interface Result {
@@ -20,15 +22,24 @@ export interface Result {
   report?: Report;
   /** One for each source, and after those the edits of sources that an earlier fit had and this one lacks. */
   edits: SourceEdit[];
+  /** The model in whose colours the channels are put back together. */
+  colours?: { name: string; model: Model };
   /** The basis with the edits made. This is what is shown and exported. */
   model: Model;
 }
 
-export const isChanged = ({ name, column }: SourceEdit): boolean => name !== undefined || column !== undefined;
+export const isChanged = ({ name, column, dropped }: SourceEdit): boolean =>
+  [name, column, dropped].some((change) => change !== undefined);
 
 /** The places of the sources that were corrected by hand. */
 export const correctedSources = ({ basis, edits }: Result): number[] =>
   [...columnsOf(basis).keys()].filter((j) => edits[j]?.column);
+
+/** How the user wants the channels put back together, if at all. */
+export function remixOf({ basis, edits, colours }: Result): { drop: number[]; as?: Model } | undefined {
+  const drop = [...columnsOf(basis).keys()].filter((j) => edits[j]?.dropped);
+  return drop.length > 0 || colours ? { drop, as: colours?.model } : undefined;
+}
 
 export function withEdits(result: Omit<Result, 'edits' | 'model'>, edits: SourceEdit[]): Result {
   const { basis } = result;
@@ -46,7 +57,7 @@ export function rangeOf({ report, edits }: Result, source: number): { low: numbe
 /** A correction follows its source's scale, which changes when a table's amounts become fractions. */
 function movedTo(fitted: number[], edit: SourceEdit | undefined): SourceEdit {
   const factor = edit ? peakOf(fitted) / peakOf(edit.fitted) : 1;
-  return { fitted, name: edit?.name, column: edit?.column?.map((entry) => entry * factor) };
+  return { ...edit, fitted, column: edit?.column?.map((entry) => entry * factor) };
 }
 
 /** Gives each source of a new model the edits of the earlier source that is most like it. */

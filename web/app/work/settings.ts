@@ -1,4 +1,4 @@
-import type { Model, ModelOptions } from '../../lib/index.ts';
+import type { Model, ModelOptions, ReadOptions } from '../../lib/index.ts';
 
 /** A rectangle of one plane, in pixels. */
 export interface Region {
@@ -9,10 +9,28 @@ export interface Region {
   height: number;
 }
 
+/** Further files that the settings rest on. They are stored apart, since they are large and do not change. */
+export interface Attachment {
+  /** Their key in the store. It is the same for the same files. */
+  id: string;
+  name: string;
+  bytes: number;
+}
+
+/** A field, file or run that takes part in the fit: other files, or one of the images in the input's own. */
+export type Companion = { name: string; files: Attachment; read: ReadOptions } | { name: string; series: number };
+
 /** What the user has chosen for one input, as plain JSON. Whatever is absent is left to the library. */
 export interface Settings extends ModelOptions {
   /** Where to fit, if not everywhere. */
   region?: Region;
+  /** The recordings that share the model. The input is the first of them, unless images of its file are listed. */
+  together?: Companion[];
   /** A model from other data, which is used in place of a fit. */
   loaded?: { name: string; model: Model };
 }
+
+export const attachmentsOf = ({ together = [] }: Settings): Attachment[] =>
+  together
+    .flatMap((companion) => ('files' in companion ? companion.files : []))
+    .filter(({ id }, i, all) => all.findIndex((other) => other.id === id) === i);

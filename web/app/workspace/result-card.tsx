@@ -6,6 +6,7 @@ import { fitAnew, refit, takes } from '../work/fitting.ts';
 import { addControls, removeKnown } from '../work/known-sources.ts';
 import { placesOfKnown, sourceNames } from '../work/mixing-columns.ts';
 import { kindOf, pending, type Work } from '../work/session.ts';
+import { removeCompanion } from '../work/together.ts';
 import { Findings } from './findings.tsx';
 import { MethodChoices } from './method-choices.tsx';
 import { CountEvidence } from './source-count.tsx';
@@ -25,7 +26,7 @@ function Given({ children, onRemove }: { children: string; onRemove(): void }) {
 }
 
 /** What the user has told the fit. A known source goes by the name that it has now. */
-function GivenList({ settings: { known = [], white, region, loaded }, result }: Work) {
+function GivenList({ settings: { known = [], white, region, loaded, together = [] }, result }: Work) {
   const places = result ? placesOfKnown(known, result.basis) : [];
   const names = result && !pending.value ? sourceNames(result.model) : [];
   return (
@@ -33,6 +34,9 @@ function GivenList({ settings: { known = [], white, region, loaded }, result }: 
       {loaded && <Given onRemove={() => refit({ loaded: undefined })}>{`The model is ${loaded.name}`}</Given>}
       {known.map(({ name }, i) => (
         <Given key={i} onRemove={() => removeKnown(i)}>{`${names[places[i] ?? -1] ?? name} is known`}</Given>
+      ))}
+      {together.map((companion, i) => (
+        <Given key={i} onRemove={() => removeCompanion(companion)}>{`Fitted together with ${companion.name}`}</Given>
       ))}
       {white && (
         <Given onRemove={() => refit({ white: undefined })}>{`White is ${white.map(shortNumber).join(', ')}`}</Given>

@@ -137,7 +137,7 @@ test('Cancel and Escape stop work, give back the focus, and leave the page ready
   const page = await browser.newPage({ serviceWorkers: 'block' });
   let release: () => void;
   const held = new Promise<void>((resolve) => (release = resolve));
-  await page.route('**/*.wasm', (route) => held.then(() => route.continue()));
+  await page.route('**/*.wasm*', (route) => held.then(() => route.continue()));
   await page.goto(site);
   const sample = page.getByRole('button', { name: /^Cells/ });
   for (const cancel of [() => button(page, 'Cancel').click(), () => page.keyboard.press('Escape')]) {

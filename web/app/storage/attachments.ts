@@ -1,0 +1,24 @@
+// Further files that the settings rest on, such as other fields of view. The settings hold only their keys.
+import type { Attachment } from '../work/settings.ts';
+import { readStore, writeStore } from './database.ts';
+
+/** The files that were given or read in this visit. They stay here, so that Undo finds them. */
+const inHand = new Map<string, File[]>();
+
+export function attach(name: string, files: File[]): Attachment {
+  const id = `attached ${JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]))}`;
+  inHand.set(id, files);
+  return { id, name, bytes: files.reduce((sum, { size }) => sum + size, 0) };
+}
+
+export async function attachedFiles({ id, name }: Attachment): Promise<File[]> {
+  const files = inHand.get(id) ?? (await readStore<File[] | undefined>('files', (store) => store.get(id)));
+  if (!files) throw new Error(`${name} is no longer stored in this browser. Add it again, or remove it.`);
+  inHand.set(id, files);
+  return files;
+}
+
+export async function storeAttachment({ id }: Attachment): Promise<void> {
+  const files = inHand.get(id);
+  if (files) await writeStore('files', (store) => store.put(files, id));
+}

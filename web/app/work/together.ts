@@ -1,0 +1,47 @@
+// Fields, files or runs that are fitted together. One may settle a leak that another leaves open.
+import { patternOf, type Recording, recordingsIn, type SeriesImage } from '../batch/recordings.ts';
+import { attach } from '../storage/attachments.ts';
+import { listed } from '../ui/format.ts';
+import { currentSettings, fitAnew } from './fitting.ts';
+import { type Input, originOf } from './input.ts';
+import { runJob } from './jobs.ts';
+import { work } from './session.ts';
+import type { Companion, Settings } from './settings.ts';
+
+const fitTogether = (companions: Companion[]): Promise<void> =>
+  fitAnew({ together: companions.length > 0 ? companions : undefined });
+
+const keyOf = (companion: Companion): string | number =>
+  'series' in companion ? companion.series : `${companion.files.id} ${companion.read.series}`;
+
+const isInput = ({ files, read }: Recording, { origin, description }: Input): boolean =>
+  originOf(files).id === originOf(origin.files).id && read.series === description.metadata?.series;
+
+/** Adds the recordings that the files make up. The input's own files, and any that were added before, count once. */
+export async function addCompanions(files: File[]): Promise<void> {
+  const input = work.value?.input;
+  if (!input) return;
+  const added = await runJob('Reading', async ({ signal }) => {
+    const recordings = await recordingsIn(files, patternOf(input), input.description.names, signal);
+    const faulty = recordings.find(({ fault }) => fault);
+    if (faulty) throw new Error(`${listed(faulty.files.map(({ name }) => name))}: ${faulty.fault}`);
+    return recordings
+      .filter((recording) => !isInput(recording, input))
+      .map(({ name, files, read }): Companion => ({ name, files: attach(name, files), read }));
+  });
+  if (!added || work.value?.input.origin !== input.origin) return;
+  const { together = [] } = currentSettings();
+  await fitTogether([...together.filter((earlier) => !added.map(keyOf).includes(keyOf(earlier))), ...added]);
+}
+
+export const removeCompanion = (companion: Companion): Promise<void> =>
+  fitTogether(currentSettings().together?.filter((each) => each !== companion) ?? []);
+
+/** Fits one model on these images of the input's file, in place of any that were chosen before. */
+export function fitImagesTogether(images: SeriesImage[]): Promise<void> {
+  const others = currentSettings().together?.filter((companion) => 'files' in companion) ?? [];
+  return fitTogether([...images.map(({ name, series }) => ({ name, series })), ...others]);
+}
+
+export const imagesFittedTogether = ({ together = [] }: Settings): number[] =>
+  together.flatMap((companion) => ('series' in companion ? companion.series : []));
