@@ -3,7 +3,8 @@
 //
 // With the free solution f and the covariance H of its errors, the nonnegative one is s = f + H·λ, where s ≥ 0,
 // λ ≥ 0, and λ is zero wherever s is not. Block principal pivoting (Júdice and Pires) finds the set on
-// which s is zero in a few steps, and samples that meet the same set share its factorisation.
+// which s is zero in a few steps. With few sources a step is a product with a matrix from a table; with many, it
+// is a Cholesky solve. Two sources have a closed form.
 package nnls
 
 import (
@@ -17,7 +18,7 @@ import (
 // set has a bit for each source, so there are at most 64.
 type set = uint64
 
-// cacheBits sizes the table of factorisations. Up to this many sources, every set has its own place.
+// cacheBits sizes the cache of factorisations, which samples with the same zeros share.
 const cacheBits = 10
 
 const (
@@ -27,7 +28,7 @@ const (
 	blockTries = 3
 	// stepsPerSource is far more than a solution takes. It only stops a cycle that rounding causes.
 	stepsPerSource = 100
-	// goldenRatioHash is 2⁶⁴/φ. Multiplying by it spreads the sets evenly over the table.
+	// goldenRatioHash is 2⁶⁴/φ. Multiplying by it spreads the sets evenly over the cache.
 	goldenRatioHash = 0x9e3779b97f4a7c15
 	// leastPivot is the share of a diagonal entry that rounding leaves in a Cholesky pivot.
 	leastPivot = 1e-16
@@ -37,10 +38,9 @@ const (
 type Solver struct {
 	covariance samples.Matrix
 	cache      []factor
-	// The rest is scratch space. prices are the Lagrange multipliers λ, and held is the solution with some sources held at zero.
-	places             []int
-	negative           []set
-	free, held, prices []float64
+	table      table
+	// The rest is scratch space. held is the solution with some sources held at zero, and multipliers are their λ.
+	free, held, multipliers []float64
 }
 
 // factor is the Cholesky factor of the covariance among the members of a set.
@@ -57,36 +57,50 @@ func New(covariance samples.Matrix) *Solver {
 	n := len(covariance)
 	return &Solver{
 		covariance: covariance, cache: make([]factor, 1<<min(n, cacheBits)),
-		free: make([]float64, n), held: make([]float64, n), prices: make([]float64, n),
+		free: make([]float64, n), held: make([]float64, n), multipliers: make([]float64, n),
 	}
 }
 
 // Project replaces each free solution in amounts (n × N) by the nonnegative one. NaN stays.
+// A sample's result does not depend on the other samples.
 func (s *Solver) Project(amounts samples.Matrix) {
-	s.negative = append(s.negative[:0], make([]set, len(amounts[0]))...)
-	for j, row := range amounts {
-		s.places = kernel.AppendBelow(s.places[:0], row, 0)
-		for _, t := range s.places {
-			s.negative[t] |= 1 << j
+	switch n, count := amounts.Dims(); {
+	case n == 1:
+		kernel.AtLeast(amounts[0], amounts[0], 0)
+	case n == 2:
+		projectPair(amounts[0], amounts[1], s.covariance)
+	case n <= mostTabulated:
+		for from := 0; from < count; from += batchLen {
+			s.projectTabulated(amounts, from, min(from+batchLen, count))
 		}
-	}
-	for t, zeros := range s.negative {
-		if zeros == 0 {
-			continue
-		}
-		size := 0.0
-		for j, row := range amounts {
-			s.free[j] = row[t]
-			size += math.Abs(row[t])
-		}
-		s.pivot(zeros, rounding*size)
-		for j, v := range s.held {
-			if v < 0 {
-				v = 0
+	default:
+		for t := range count {
+			for j, row := range amounts {
+				s.free[j] = row[t]
 			}
-			amounts[j][t] = v
+			for j, v := range s.projectOne() {
+				amounts[j][t] = v
+			}
 		}
 	}
+}
+
+// projectOne returns the nonnegative solution for free.
+func (s *Solver) projectOne() []float64 {
+	var zeros set
+	size := 0.0
+	for j, v := range s.free {
+		size += math.Abs(v)
+		if v < 0 {
+			zeros |= 1 << j
+		}
+	}
+	if zeros == 0 {
+		return s.free
+	}
+	s.pivot(zeros, rounding*size)
+	kernel.AtLeast(s.held, s.held, 0)
+	return s.held
 }
 
 // pivot leaves the solution for free in held, starting from a guess at its zeros.
@@ -113,32 +127,33 @@ func (s *Solver) pivot(zeros set, tolerance float64) {
 // hold solves with the sources in zeros held at zero. It returns those that break a condition for the optimum.
 func (s *Solver) hold(zeros set, tolerance float64) (wrong set) {
 	f := s.factorFor(zeros)
-	held, prices, lower := s.held, s.prices[:len(f.members)], f.lower
+	held, multipliers, lower := s.held, s.multipliers[:len(f.members)], f.lower
 	at := 0
 	for i, j := range f.members {
 		sum := -s.free[j]
-		for _, price := range prices[:i] {
-			sum -= lower[at] * price
+		for _, multiplier := range multipliers[:i] {
+			sum -= lower[at] * multiplier
 			at++
 		}
-		prices[i] = sum * lower[at]
+		multipliers[i] = sum * lower[at]
 		at++
 	}
 	for j, v := range s.free { //nolint:staticcheck // In WebAssembly, copy is a call that costs more than these few moves.
 		held[j] = v
 	}
-	for i := len(prices) - 1; i >= 0; i-- {
+	for i := len(multipliers) - 1; i >= 0; i-- {
 		at -= i + 1
-		price := prices[i] * lower[at+i]
+		multiplier := multipliers[i] * lower[at+i]
 		for k, l := range lower[at : at+i] {
-			prices[k] -= l * price
+			multipliers[k] -= l * multiplier
 		}
 		j := f.members[i]
+		multipliers[i] = multiplier
 		row := s.covariance[j][:len(held)]
 		for k, h := range row {
-			held[k] += h * price
+			held[k] += h * multiplier
 		}
-		if price*row[j] < -tolerance {
+		if multiplier*row[j] < -tolerance {
 			wrong |= 1 << j
 		}
 	}
