@@ -14,32 +14,61 @@ export interface Addresses {
   module?: URL | string | ModuleLoader;
 }
 
+export interface Configuration extends Addresses {
+  /** The most workers that compute at once, and the most that read or write. By default it is one a core, up to 8. */
+  workers?: number;
+}
+
+/** Each worker keeps its own memory, and a browser's tab has only a few gigabytes. */
+const mostWorkersByDefault = 8;
+
 const addresses: Partial<Record<keyof Addresses, URL>> = {};
 let loadModule: ModuleLoader | undefined;
+let workers: number | undefined;
 let compiled: Promise<WebAssembly.Module> | undefined;
 
+function setAddress(name: keyof Addresses, address: URL | string | undefined): void {
+  try {
+    addresses[name] = address === undefined ? undefined : new URL(address, globalThis.document?.baseURI);
+  } catch (cause) {
+    throw coded(cause, 'bad-option', `The option '${name}' must be an address`);
+  }
+}
+
 /**
- * Makes workers that start from now on load their code from files that you serve.
- * Without it the library uses copies embedded in its own modules, which needs no bundler set-up.
+ * Sets how many workers may start from now on, and makes them load their code from files that you serve.
+ * Without addresses the library uses copies embedded in its own modules, which needs no bundler set-up.
  */
-export function configure(given: Addresses): void {
-  for (const [name, address] of Object.entries(given)) {
-    if (name !== 'worker' && name !== 'filesWorker' && name !== 'module') {
-      throw new UnblendError('bad-option', `There is an unknown option "${name}". Use worker, filesWorker or module.`);
-    }
-    if (name === 'module') {
-      loadModule = typeof address === 'function' ? address : undefined;
-      if (loadModule) continue;
-    }
-    try {
-      addresses[name] = address === undefined ? undefined : new URL(address, globalThis.document?.baseURI);
-    } catch (cause) {
-      throw coded(cause, 'bad-option', `The option '${name}' must be an address`);
+export function configure(given: Configuration): void {
+  for (const [name, value] of Object.entries(given)) {
+    switch (name) {
+      case 'worker':
+      case 'filesWorker':
+        setAddress(name, value);
+        break;
+      case 'module':
+        loadModule = typeof value === 'function' ? value : undefined;
+        setAddress(name, loadModule ? undefined : value);
+        break;
+      case 'workers':
+        if (value !== undefined && !(Number.isInteger(value) && value > 0)) {
+          throw new UnblendError('bad-option', "The option 'workers' must be a whole number from 1.");
+        }
+        workers = value;
+        break;
+      default:
+        throw new UnblendError(
+          'bad-option',
+          `There is an unknown option "${name}". Use worker, filesWorker, module or workers.`,
+        );
     }
   }
 }
 
 export const addressOf = (name: keyof Addresses): URL | undefined => addresses[name];
+
+/** The most workers that a pool may have. */
+export const workerLimit = (): number => workers ?? Math.min(platform.cores() || 1, mostWorkersByDefault);
 
 async function compile(): Promise<WebAssembly.Module> {
   if (loadModule) return loadModule();
