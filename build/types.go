@@ -16,6 +16,7 @@ import (
 
 	"unblend/algo/kind"
 	"unblend/algo/separate"
+	"unblend/algo/spectrum"
 )
 
 // generateTypes writes the TypeScript equivalents of Go's options and results, and the tables of methods and kinds.
@@ -49,7 +50,7 @@ func generateTypes() error {
 	return cmp.Or(t.err,
 		writeFile(generatedDir+"/types.ts", []byte(generatedHeader+t.out.String())),
 		writeTable("methods", "Method", "Every method of separation.", separate.Methods),
-		writeTable("stainPresets", "StainPreset", "The textbook stains, for the option `known`.", separate.StainPresets()),
+		writeTable("stainPresets", "StainPreset", "The textbook stains, for the option `known`.", spectrum.StainPresets()),
 		writeTable("kinds", "KindTraits", "Every kind of data.", kind.Table))
 }
 

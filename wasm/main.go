@@ -8,6 +8,6 @@ import "runtime/debug"
 func main() {
 	// The heap is small and short-lived, and a collection stops the only thread.
 	debug.SetGCPercent(400)
-	serve(separationOperations, outlierOperations, dependenceOperations, exampleOperations, labOperations)
+	serve(separationOperations, correctionOperations, outlierOperations, dependenceOperations, exampleOperations, labOperations)
 	select {}
 }

@@ -80,7 +80,7 @@ func (r *Remover) Amounts(x samples.Matrix) samples.Matrix { return linalg.Produ
 
 // Remove takes the spikes and the baselines out of the spectra x, in place.
 func (r *Remover) Remove(x samples.Matrix) {
-	r.removeSpikes(x)
+	r.RemoveSpikes(x)
 	basis := samples.Matrix(r.polynomials)
 	terms := linalg.Product(basis, x)
 	subtract(terms, linalg.Product(linalg.Cross(basis, r.pure), r.Amounts(x)))

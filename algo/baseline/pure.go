@@ -67,7 +67,7 @@ func ForAmounts(p Polynomials, x, amounts samples.Matrix) (*Remover, error) {
 		return nil, err
 	}
 	x = samples.ReadAll(x)
-	r.removeSpikes(x)
+	r.RemoveSpikes(x)
 	pure, err := p.pureFor(x, amounts)
 	if err != nil {
 		return nil, err
@@ -85,7 +85,7 @@ func Pure(p Polynomials, x, rough samples.Matrix) (samples.Matrix, error) {
 		return nil, err
 	}
 	x = samples.ReadAll(x)
-	r.removeSpikes(x)
+	r.RemoveSpikes(x)
 	return p.pureFor(x, r.Amounts(x))
 }
 

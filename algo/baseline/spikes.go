@@ -26,8 +26,8 @@ const (
 	medianToDeviation = 1.4826
 )
 
-// removeSpikes replaces each narrow excess over the fit by the fit. A sharp peak of a pure spectrum is part of the fit, and stays.
-func (r *Remover) removeSpikes(x samples.Matrix) {
+// RemoveSpikes replaces each narrow excess over the fit by the fit. A sharp peak of a pure spectrum is part of the fit, and stays.
+func (r *Remover) RemoveSpikes(x samples.Matrix) {
 	residuals := samples.ReadAll(x)
 	linalg.ProjectOut(residuals, r.span)
 	limits := linalg.SquaredLengths(residuals)

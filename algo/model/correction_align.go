@@ -19,6 +19,8 @@ type Motion string
 const (
 	Shift      Motion = "shift"
 	Homography Motion = "homography"
+	// NoMotion turns off the alignment that a kind of data gets by default, and nothing else.
+	NoMotion Motion = "none"
 )
 
 var alignCorrector = corrector{
@@ -29,8 +31,8 @@ var alignCorrector = corrector{
 		return align.Warp(d, c.Transforms, false), nil
 	},
 	reach: alignReach,
-	restore: func(c Correction, _ Model, _ int, d samples.Data) (samples.Reader, error) {
-		return align.Warp(d, backTo(align.Identity, c.Transforms), false), nil
+	restore: func(c Correction, _ Model, part restored) (samples.Reader, error) {
+		return align.Warp(part.Data, backTo(align.Identity, c.Transforms), false), nil
 	},
 }
 
@@ -42,8 +44,8 @@ const (
 )
 
 func checkAlign(c Correction, code fault.Code, channels int) error {
-	if c.Motion != "" && c.Motion != Shift && c.Motion != Homography {
-		return fault.New(code, "The motion of the correction 'align' cannot be %q. Use 'shift' or 'homography'.", c.Motion)
+	if c.Motion != "" && c.Motion != Shift && c.Motion != Homography && c.Motion != NoMotion {
+		return fault.New(code, "The motion of the correction 'align' cannot be %q. Use 'shift', 'homography' or 'none'.", c.Motion)
 	}
 	if c.Transforms != nil && len(c.Transforms) != channels {
 		return fault.New(code, "The correction '%s' has %d transforms and needs %d, one a channel.", c.Kind, len(c.Transforms), channels)
@@ -70,6 +72,8 @@ func measureAlign(c Correction, m Model, d samples.Data) (Correction, error) {
 	channels = slices.DeleteFunc(channels, func(channel int) bool { return channel == fixed || !c.changes(channel) })
 	channels = slices.Insert(channels, 0, fixed)
 	switch {
+	case c.Motion == NoMotion:
+		c.Transforms = slices.Repeat([]align.Transform{align.Identity}, len(m.Mixing))
 	case c.Kind == AlignLeaks:
 		c.Transforms = align.Shifts(d, channels, farthestLeak, leastLeakShift)
 	case c.Motion == Homography:

@@ -14,13 +14,15 @@ import (
 const AlignLeaks CorrectionKind = "align-leaks"
 
 var leaksCorrector = corrector{
+	stage:    mixingStage,
 	settings: []string{"transforms"},
+	linear:   true,
 	check:    checkAlign,
 	measure:  measureAlign,
 	apply:    applyAlignLeaks,
 	reach:    alignReach,
-	restore: func(c Correction, m Model, source int, d samples.Data) (samples.Reader, error) {
-		return align.Warp(d, backTo(c.Transforms[m.ownChannel(source)], c.Transforms), true), nil
+	restore: func(c Correction, m Model, part restored) (samples.Reader, error) {
+		return align.Warp(part.Data, backTo(c.Transforms[m.ownChannel(part.source)], c.Transforms), true), nil
 	},
 }
 

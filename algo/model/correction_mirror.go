@@ -14,8 +14,8 @@ var mirrorCorrector = corrector{
 	settings: []string{"channels"},
 	check:    checkMirror,
 	apply:    applyMirror,
-	restore: func(c Correction, m Model, _ int, d samples.Data) (samples.Reader, error) {
-		return applyMirror(c, m, d)
+	restore: func(c Correction, m Model, part restored) (samples.Reader, error) {
+		return applyMirror(c, m, part.Data)
 	},
 }
 

@@ -120,7 +120,8 @@ func (m Model) suitsDepth(file *samples.File) error {
 	if file == nil || min(m.Bits, file.Bits) == 0 {
 		return nil
 	}
-	hasLevels := m.Curves.Kind != LinearCurves || slices.ContainsFunc(m.Offset, func(v float64) bool { return v != 0 })
+	hasLevels := m.Curves.Kind != LinearCurves || slices.ContainsFunc(m.Offset, func(v float64) bool { return v != 0 }) ||
+		len(m.before(flatStage).Corrections) > 0
 	sameBytes := (m.Bits+7)/8 == (file.Bits+7)/8
 	// Counts of 12 bits are often saved as 16 without a change, but white is then not the same.
 	sameScale := m.Bits == file.Bits || (sameBytes && m.Curves.White == nil)

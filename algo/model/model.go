@@ -28,19 +28,23 @@ type Model struct {
 	// Offset has one entry a channel.
 	Offset []float64 `json:"offset"`
 	// Corrections are made to the samples first, in this order.
-	Corrections []Correction `json:"corrections,omitempty" ts:"model.KeptCorrections"`
+	Corrections []Correction `json:"corrections,omitempty"`
 	// Curves straighten the channels.
 	Curves Curves `json:"curves"`
 	// Amounts is the constraint on the sources.
 	Amounts Amounts `json:"amounts"`
 	// Weights multiply each channel's residual in the least squares; 0 leaves a channel out. They are 1 if absent.
 	Weights []float64 `json:"weights,omitempty"`
+	// Carried lists channels, counted from 0, that follow the sources in the output as they were recorded.
+	Carried []int `json:"carried,omitempty"`
 	// Scales are, for 'sum-to-one', the amount of each source that a pure sample holds. They are 1 if absent.
 	Scales []float64 `json:"scales,omitempty"`
 	// Channels are the names of the channels that it was fitted on, if they had any.
 	Channels []string `json:"channels,omitempty"`
 	// ChannelAxis gives those channels' wavelengths or other positions, if they were known.
 	ChannelAxis *samples.Axis `json:"channelAxis,omitempty"`
+	// SpectraAlong says, for a table of 'spectra', which way they run. Along the 'samples' they are the sources.
+	SpectraAlong Direction `json:"spectraAlong,omitempty"`
 	// Bits is the depth of the integers in the file that it was fitted on, if that was known.
 	Bits int `json:"bits,omitempty"`
 	// Sources are the sources' names.
@@ -107,8 +111,11 @@ func (m Model) checkOptionalParts(channels, sources int) error {
 	if (m.Channels != nil && len(m.Channels) != channels) || (m.Sources != nil && len(m.Sources) != sources) {
 		return fault.New(fault.BadModel, "The model's names do not fit its %d channels and %d sources.", channels, sources)
 	}
-	if m.Curves.Kind != LinearCurves && slices.ContainsFunc(m.Corrections, Correction.UsesMixing) {
-		return fault.New(fault.BadModel, "The model's last correction needs linear curves.")
+	if m.Curves.Kind != LinearCurves && slices.ContainsFunc(m.Corrections, Correction.NeedsLinear) {
+		return fault.New(fault.BadModel, "One of the model's corrections needs linear curves.")
+	}
+	if slices.ContainsFunc(m.Carried, func(c int) bool { return c < 0 || c >= channels }) || len(m.Carried) > channels {
+		return fault.New(fault.BadModel, "The model's carried channels must be numbers from 0 to %d.", channels-1)
 	}
 	if m.ChannelAxis != nil {
 		if err := CheckPerChannel(fault.BadModel, "The model's channel axis", m.ChannelAxis.Values, channels); err != nil {

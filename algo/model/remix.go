@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
@@ -23,39 +25,87 @@ func Remix(m Model, d samples.Data, drop []int, out samples.Writer, progress Pro
 	if err := m.checkDrop(drop); err != nil {
 		return err
 	}
-	drop = slices.Compact(slices.Sorted(slices.Values(drop)))
-	dropped, err := m.inChannels(d, drop, progress)
-	if err != nil {
-		return err
-	}
-	used := m.Used()
-	for start, block := range samples.Blocks(d.WithoutMarkers().Samples) {
-		if len(drop) > 0 {
-			m.subtract(block, start, used, drop, dropped)
+	remixed := d.WithoutMarkers()
+	if len(drop) > 0 {
+		change, err := m.changeWithout(remixed, slices.Compact(slices.Sorted(slices.Values(drop))), progress)
+		if err != nil {
+			return err
 		}
-		for c, row := range block {
-			out.Write(c, start, row)
-		}
+		remixed.Samples = Correction{Channels: m.Used()}.combine(remixed.Samples, change, floats.Add)
 	}
+	samples.Copy(out, remixed.Samples)
 	return nil
 }
 
-// subtract takes the dropped sources out of the used channels of a block.
-func (m Model) subtract(block samples.Matrix, start int, used, drop []int, dropped []samples.Reader) {
+// restored is a part of the corrected samples, such as one source in every channel, on its way back through a correction.
+type restored struct {
+	samples.Data
+	// source is the source that it holds, if it holds just one.
+	source int
+	// input is what the correction was applied to.
+	input samples.Data
+}
+
+// changeWithout returns what taking away the dropped sources adds to the channels of d. The corrections have been measured.
+func (m Model) changeWithout(d samples.Data, drop []int, progress Progress) (samples.Reader, error) {
+	amounts, err := m.amountsOf(d, drop, progress)
+	if err != nil {
+		return nil, err
+	}
+	// inputs[i] is what correction i is applied to.
+	inputs := []samples.Data{d}
+	for i, c := range m.Corrections[:max(len(m.Corrections)-1, 0)] {
+		next, err := c.Apply(m, inputs[i])
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, next)
+	}
+	restore := func(part restored, from, to int) (_ samples.Reader, err error) {
+		for i := from - 1; i >= to && err == nil; i-- {
+			if c := m.Corrections[i]; correctors[c.Kind].restore != nil {
+				part.input = inputs[i]
+				part.Samples, err = correctors[c.Kind].restore(c, m, part)
+			}
+		}
+		return part.Samples, err
+	}
+
+	// The curves hold for the values after the detector's corrections. So the sources go back as far as those, and only
+	// the change that they make there goes on.
+	detector := m.before(anyStage)
+	calibrated, _, err := detector.Correct(d)
+	if err != nil {
+		return nil, err
+	}
+	dropped := make([]samples.Reader, len(drop))
+	for i, j := range drop {
+		d.Samples = slices.Repeat(amounts[i:i+1], len(m.Mixing))
+		if dropped[i], err = restore(restored{Data: d, source: j}, len(m.Corrections), len(detector.Corrections)); err != nil {
+			return nil, err
+		}
+	}
+	d.Samples = samples.Blockwise(calibrated.Samples, func(start int, block samples.Matrix) { m.toChange(block, start, drop, dropped) })
+	return restore(restored{Data: d}, len(detector.Corrections), 0)
+}
+
+// toChange replaces the used channels of a block by the change that taking away the dropped sources makes in them.
+// Adding a change keeps what a curve loses, such as the difference between two blacks.
+func (m Model) toChange(block samples.Matrix, start int, drop []int, dropped []samples.Reader) {
 	straight := samples.ReadAll(m.Curves.Straighten(samples.Data{Samples: block}))
-	for _, c := range used {
-		before, after, source := straight[c], slices.Clone(straight[c]), make([]float64, len(block[c]))
+	source := make([]float64, len(block[0]))
+	for _, c := range m.Used() {
+		before, after := straight[c], block[c]
+		copy(after, before)
 		for i, j := range drop {
 			if m.Mixing[c][j] != 0 {
 				dropped[i].Read(c, start, source)
 				kernel.AddScaled(after, source, -m.Mixing[c][j])
 			}
 		}
-		// Adding the change keeps what a curve loses, such as the difference between two blacks.
 		m.Curves.bend(c, before)
 		m.Curves.bend(c, after)
-		kernel.AddScaled(after, before, -1)
-		kernel.AddScaled(block[c], after, 1)
+		subtract(after, before)
 	}
 }
 
@@ -67,32 +117,19 @@ func (m Model) checkDrop(drop []int) error {
 	return nil
 }
 
-// inChannels returns the amounts of some sources, each as it lies in every channel of d. The corrections have been measured.
-func (m Model) inChannels(d samples.Data, which []int, progress Progress) (readers []samples.Reader, err error) {
-	channels, count := d.Samples.Dims()
-	if len(which) == 0 {
-		return nil, nil
-	}
+// amountsOf returns the amounts of some sources in d.
+func (m Model) amountsOf(d samples.Data, which []int, progress Progress) (samples.Matrix, error) {
+	_, count := d.Samples.Dims()
 	if len(which) > mostDroppedValues/count {
 		return nil, fault.New(fault.TooLarge,
-			"The sources to drop have more than %d values. Remix a part of the input at a time.", mostDroppedValues)
+			"The sources to drop have more than %d values. Use open and write, which remix piece by piece.", mostDroppedValues)
 	}
 	amounts := samples.NewMatrix(len(which), count)
-	err = m.amountBlocks(d, progress, func(start int, block samples.Matrix) {
+	return amounts, m.amountBlocks(d, progress, func(start int, block samples.Matrix) {
 		for i, j := range which {
 			amounts.Write(i, start, block[j])
 		}
 	})
-	for i := 0; i < len(which) && err == nil; i++ {
-		d.Samples = slices.Repeat(amounts[i:i+1], channels)
-		for _, c := range slices.Backward(m.Corrections) {
-			if restore := correctors[c.Kind].restore; restore != nil && err == nil {
-				d.Samples, err = restore(c, m, which[i], d)
-			}
-		}
-		readers = append(readers, d.Samples)
-	}
-	return readers, err
 }
 
 // amountBlocks calls use with each block of the multiples of the mixing's columns that make up d.

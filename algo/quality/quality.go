@@ -18,6 +18,8 @@ type Quality struct {
 	// Residual is the root mean square of what the model leaves unexplained, in the channels' units after their curves.
 	// It is absent where there are no more channels than sources, since it then proves nothing.
 	Residual *float64 `json:"residual,omitempty"`
+	// LackOfFit is the size of that residual, in percent of the channels'.
+	LackOfFit *float64 `json:"lackOfFit,omitempty"`
 	// Negative is the share of the unconstrained sources' total size that is below zero. It grows when a leak is overcorrected.
 	Negative float64 `json:"negative"`
 	// Saturated is the share of the values that the detector has clipped.
@@ -53,18 +55,23 @@ const (
 // only saturation and missing data give warnings.
 func Measure(m model.Model, d samples.Data, usual *Quality) (q Quality, err error) {
 	defer fault.Recover(&err)
-	if d, err = m.Prepare(d); err != nil {
+	corrected, err := m.Prepare(d)
+	if err != nil {
 		return q, err
 	}
-	m.Corrections = nil
-	x := samples.SubsampleRuns(d.Samples, min(subsampleLen, subsampleValues/len(m.Mixing)), samples.Rand(0))
+	take := func(d samples.Data) samples.Matrix {
+		return samples.SubsampleRuns(d.Samples, min(subsampleLen, subsampleValues/len(m.Mixing)), samples.Rand(0))
+	}
+	// Clipping shows in the values as they were recorded.
+	recorded, x := take(d.WithoutMarkers()), take(corrected)
+	m.Corrections, q.LackOfFit = nil, model.LackOfFit(m, x)
 	subsample := samples.Data{Samples: x}
 	if err := q.measureSources(m, subsample); err != nil {
 		return q, err
 	}
 	straight := samples.ReadAll(m.Curves.Straighten(subsample))
 	for _, c := range m.Used() {
-		q.Saturated += saturatedShare(x[c]) / float64(len(m.Used()))
+		q.Saturated += saturatedShare(recorded[c]) / float64(len(m.Used()))
 		if values := samples.Present(straight[c : c+1])[0]; len(values) > 0 {
 			q.Backgrounds = append(q.Backgrounds, backgroundOf(c, values))
 		}

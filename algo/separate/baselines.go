@@ -1,6 +1,8 @@
 package separate
 
 import (
+	"math/rand/v2"
+
 	"unblend/algo/baseline"
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
@@ -29,10 +31,7 @@ type baselines struct {
 func startBaselines(c model.Correction, d Data, recordings int, o Options) (*baselines, error) {
 	b := &baselines{along: c.Along}
 	rng, chosen := samples.Rand(uint64(o.Seed)), d.Chosen()
-	// A dead channel would bend the baselines, and come to life when they are taken off.
-	p := &problem{data: chosen, options: o}
-	p.dropIdleChannels(samples.SubsampleRuns(chosen.Samples, subsampleLen, rng))
-	b.used = p.kept
+	b.used = o.liveChannels(chosen, rng)
 	bands := b.used
 	var known samples.Matrix
 	switch {
@@ -44,7 +43,7 @@ func startBaselines(c model.Correction, d Data, recordings int, o Options) (*bas
 			known = append(known, samples.Matrix{source.Column}.Gather(b.used)[0])
 		}
 	case recordings > 1:
-		return nil, fault.New(fault.BadOption, "Baselines cannot be removed from several tables with one spectrum a channel. Join them into one.")
+		return nil, fault.New(fault.BadOption, "The correction '%s' cannot be made on several tables with one spectrum a channel. Join them into one.", c.Kind)
 	default:
 		table, present, err := model.SpectraInChannels(d, b.used)
 		if err != nil {
@@ -58,6 +57,10 @@ func startBaselines(c model.Correction, d Data, recordings int, o Options) (*bas
 	}
 	if len(b.spectra[0]) < 2 {
 		return nil, fault.New(fault.TooFewSamples, "Fewer than two spectra have a value in every band. Check for NaN, infinity and the mask.")
+	}
+	if c.Kind == model.Spikes {
+		// Some of the sources may be as smooth as a baseline, so those with peaks are counted.
+		known, o.Sources = nil, 0
 	}
 	remover, err := baseline.Start(b.polynomials, b.spectra, known, o.Sources, o.Kind.Traits().Priors.Priors, rng)
 	if err != nil {
@@ -74,6 +77,14 @@ func startBaselines(c model.Correction, d Data, recordings int, o Options) (*bas
 	}
 	b.corrected, _, err = m.Correct(d)
 	return b, err
+}
+
+// liveChannels returns the channels of d that a fit would keep. A dead one would bend what is fitted to a spectrum, and
+// come to life when that is taken off.
+func (o Options) liveChannels(d Data, rng *rand.Rand) []int {
+	p := &problem{data: d, options: o}
+	p.dropIdleChannels(samples.SubsampleRuns(d.Samples, subsampleLen, rng))
+	return p.kept
 }
 
 // finish lowers the fitted spectra onto zero. Where the spectra are the sources, applying the model does that.

@@ -19,34 +19,69 @@ const (
 	mostShiftedChannels = 8
 )
 
+// keepsDefaults reports whether the kind's mirroring and alignment still apply. Evening out a background says nothing about
+// them, and the motion 'none' is about the alignment alone.
+func (o Options) keepsDefaults() bool {
+	others := slices.ContainsFunc(o.Corrections, func(c model.Correction) bool { return !c.OfBackground() && !isNoMotion(c) })
+	return o.Corrections == nil || (len(o.Corrections) > 0 && !others)
+}
+
+func isNoMotion(c model.Correction) bool { return c.Motion == model.NoMotion }
+
+// spectraDirection returns the way in which the spectra of d run, by its look.
+func spectraDirection(d Data) model.Direction {
+	if kind.ChannelsAreMixtures(d) {
+		return model.AlongSamples
+	}
+	return model.AlongChannels
+}
+
 // correctionsFor returns the corrections that are asked for, with their defaults filled in. The user's choice of
-// mirroring comes first, be it made in the options or on reading. Otherwise the back of a page is mirrored if it then
+// mirroring holds, be it made in the options or on reading. Otherwise the back of a page is mirrored if it then
 // matches the front.
 func (o Options) correctionsFor(d Data) (corrections []model.Correction) {
+	for _, c := range o.Corrections {
+		switch {
+		case isNoMotion(c):
+			continue
+		case c.Kind == model.Align:
+			c.Motion = cmp.Or(c.Motion, o.Kind.Traits().Motion, model.Shift)
+		case c.Kind == model.Background:
+			c.Size = cmp.Or(c.Size, model.UsualObjectSize)
+		case c.Reference != nil:
+			c.Along = model.AlongChannels
+		case c.OfSpectra() && c.Along == "":
+			c.Along = spectraDirection(d)
+		}
+		corrections = append(corrections, c)
+	}
 	var mirrored []int
 	switch {
 	case d.File != nil && d.File.Mirrored != nil:
 		mirrored = d.File.Mirrored
-	case o.Kind == kind.Page && o.Corrections == nil && kind.MatchInMirror(d):
+	case o.Kind == kind.Page && o.keepsDefaults() && kind.MatchInMirror(d):
 		mirrored = []int{1}
 	}
-	if len(mirrored) > 0 {
-		corrections = append(corrections, model.Correction{Kind: model.Mirror, Channels: mirrored})
+	if len(mirrored) == 0 {
+		return corrections
 	}
-	for _, c := range o.Corrections {
-		c.Channels = append([]int{}, c.Channels...)
-		switch {
-		case c.Kind == model.Align:
-			c.Motion = cmp.Or(c.Motion, o.Kind.Traits().Motion, model.Shift)
-		case c.Kind == model.Baseline && c.Along == "":
-			c.Along = model.AlongChannels
-			if kind.ChannelsAreMixtures(d) {
-				c.Along = model.AlongSamples
-			}
-		}
-		corrections = append(corrections, c)
+	place := 0
+	for place < len(corrections) && corrections[place].OfBackground() {
+		place++
 	}
-	return corrections
+	return slices.Insert(corrections, place, model.Correction{Kind: model.Mirror, Channels: mirrored})
+}
+
+// givenOffset returns the offset that the user has settled, or nil. After the correction 'offset' it is zero, since an
+// estimated one would undo whatever was typed. A smooth background rests a little below the mean, which the fit makes up for.
+func (o Options) givenOffset(channels int) []float64 {
+	has := func(wanted model.CorrectionKind) bool {
+		return slices.ContainsFunc(o.Corrections, func(c model.Correction) bool { return c.Kind == wanted })
+	}
+	if o.Offset == nil && o.Transfer == Linear && o.Kind != kind.Signals && has(model.Offset) && !has(model.Background) {
+		return make([]float64, channels)
+	}
+	return o.Offset
 }
 
 // unaskedAlignment returns the alignment that the recordings get if they turn out to need it, or nil.
@@ -54,11 +89,12 @@ func (o Options) unaskedAlignment(recordings []Data) []model.Correction {
 	d := recordings[0]
 	channels, _ := d.Samples.Dims()
 	switch {
-	case o.Corrections != nil || slices.ContainsFunc(recordings, func(d Data) bool { return !d.Image }):
+	case !o.keepsDefaults() || slices.ContainsFunc(o.Corrections, isNoMotion):
+	case slices.ContainsFunc(recordings, func(d Data) bool { return !d.Image }):
 	case o.Kind.Traits().Aligned && !isTiles(d):
-		return []model.Correction{{Kind: model.Align, Channels: []int{}, Motion: o.Kind.Traits().Motion}}
+		return []model.Correction{{Kind: model.Align, Motion: o.Kind.Traits().Motion}}
 	case o.Kind == kind.Fluorescence && channels-len(o.Exclude) <= mostShiftedChannels && o.hasLinearCurves():
-		return []model.Correction{{Kind: model.AlignLeaks, Channels: []int{}}}
+		return []model.Correction{{Kind: model.AlignLeaks}}
 	}
 	return nil
 }
@@ -77,7 +113,9 @@ type corrected struct {
 	alignments [][]align.Transform
 	// unasked says that the last correction is an alignment that the user did not ask for.
 	unasked bool
-	// baselines is nil unless they are removed.
+	// saturated is the greatest share of a recording that was left out as clipped before it was corrected.
+	saturated float64
+	// baselines is nil unless they or the spikes are removed.
 	baselines *baselines
 }
 
@@ -85,15 +123,15 @@ type corrected struct {
 // they can be before there is one. The unasked alignment is made only if it moves anything far.
 func (o Options) correct(recordings []Data, unasked []model.Correction) (c corrected, err error) {
 	asked := o.correctionsFor(recordings[0])
-	if last := len(asked) - 1; last >= 0 && asked[last].UsesMixing() && !o.hasLinearCurves() {
+	if i := slices.IndexFunc(asked, model.Correction.NeedsLinear); i >= 0 && !o.hasLinearCurves() {
 		return c, fault.New(fault.BadOption,
-			"The correction '%s' needs values that mix linearly as they are stored. Use the transfer 'linear'.", asked[last].Kind)
+			"The correction '%s' needs values that mix linearly as they are stored. Use the transfer 'linear'.", asked[i].Kind)
 	}
 	c.kept, c.unasked = slices.Concat(asked, unasked), unasked != nil
-	each, err := c.correctEach(recordings, o.Exclude)
+	each, err := c.correctEach(recordings, o)
 	if err == nil && c.unasked && !c.movesFar(recordings) {
 		c.kept, c.unasked = asked, false
-		each, err = c.correctEach(recordings, o.Exclude)
+		each, err = c.correctEach(recordings, o)
 	}
 	if err != nil {
 		return c, fault.New(fault.BadOption, "%v", err)
@@ -105,7 +143,7 @@ func (o Options) correct(recordings []Data, unasked []model.Correction) (c corre
 	if len(each) > 1 {
 		c.data = samples.Together(each)
 	}
-	if last := len(c.kept) - 1; last >= 0 && c.kept[last].Kind == model.Baseline {
+	if last := len(c.kept) - 1; last >= 0 && needsSpectra(c.kept[last]) {
 		if c.baselines, err = startBaselines(c.kept[last], c.data, len(each), o); err == nil {
 			c.data = c.baselines.corrected
 		}
@@ -113,26 +151,57 @@ func (o Options) correct(recordings []Data, unasked []model.Correction) (c corre
 	return c, err
 }
 
-// correctEach returns the recordings after the kept corrections but for a baseline, and sets their alignments.
-func (c *corrected) correctEach(recordings []Data, excluded []int) (each []Data, err error) {
+// needsSpectra reports whether c needs the pure spectra, which startBaselines finds roughly.
+func needsSpectra(c model.Correction) bool { return c.UsesMixing() && c.OfSpectra() }
+
+// variesByPixel reports whether c takes equal values to unequal ones, and so hides the level at which they are clipped.
+func variesByPixel(c model.Correction) bool { return c.OfBackground() && c.Kind != model.Offset }
+
+// correctEach returns the recordings after the kept corrections but for one that needs the pure spectra, and sets
+// their alignments.
+func (c *corrected) correctEach(recordings []Data, o Options) (each []Data, err error) {
 	channels, _ := recordings[0].Samples.Dims()
-	m := unfitted(channels, excluded)
-	c.alignments = nil
+	m := unfitted(channels, o.Exclude)
+	m.Corrections, c.alignments = c.kept, nil
 	for _, d := range recordings {
-		for _, step := range c.kept {
-			if step.Kind == model.Baseline {
+		// Under a transfer, what is clipped is the blank glass or paper, from which white is taken.
+		if o.Transfer == Linear && slices.ContainsFunc(c.kept, variesByPixel) {
+			var share float64
+			d, share = withoutSaturated(d, m.Used())
+			c.saturated = max(c.saturated, share)
+		}
+		for i := range c.kept {
+			if needsSpectra(c.kept[i]) {
 				break
 			}
-			if d, step, err = correctForFit(m, step, d); err != nil {
+			if c.kept[i].Kind == model.Scatter && len(each) == 0 {
+				c.kept[i] = o.scatterFor(c.kept[i], d)
+			}
+			var measured model.Correction
+			if d, measured, err = correctForFit(m, c.kept[i], d); err != nil {
 				return nil, err
 			}
-			if step.Transforms != nil {
-				c.alignments = append(c.alignments, step.Transforms)
+			if measured.Transforms != nil {
+				c.alignments = append(c.alignments, measured.Transforms)
 			}
 		}
 		each = append(each, d)
 	}
 	return each, nil
+}
+
+// scatterFor returns a scatter correction with what it takes from the first recording for good: the channels that it
+// is fitted on, and their mean spectrum. Later inputs are then brought to the scale that the model has.
+func (o Options) scatterFor(c model.Correction, d Data) model.Correction {
+	channels, _ := d.Samples.Dims()
+	live := o.liveChannels(d.Chosen(), samples.Rand(uint64(o.Seed)))
+	if len(c.Channels) == 0 && len(live) < channels {
+		c.Channels = live
+	}
+	if c.Reference == nil && c.Along == model.AlongChannels {
+		c.Reference, _ = model.ChannelMeans(d)
+	}
+	return c
 }
 
 // correctForFit makes one correction, and returns it with what it measured. Leaks are measured on aligned channels,
@@ -146,11 +215,11 @@ func correctForFit(m Model, c model.Correction, d Data) (_ Data, _ model.Correct
 	if c, err = c.Measured(m, measuredOn); err != nil {
 		return d, c, err
 	}
-	m.Corrections = []model.Correction{c}
+	made := c
 	if c.Kind == model.AlignLeaks {
-		m.Corrections[0] = model.Correction{Kind: model.Align, Transforms: align.Halfway(c.Transforms)}
+		made = model.Correction{Kind: model.Align, Transforms: align.Halfway(c.Transforms)}
 	}
-	d, _, err = m.Correct(d)
+	d, err = made.Apply(m, d)
 	return d, c, err
 }
 
@@ -180,10 +249,19 @@ func (c *corrected) alignedInVain(m Model) bool {
 	return c.unasked && c.kept[len(c.kept)-1].Kind == model.AlignLeaks && !slices.ContainsFunc(c.alignments, m.LeaksAcross)
 }
 
-// record adds the corrections to the fitted model, and what they measured to its report.
-func (c *corrected) record(fitted *Fitted) error {
-	fitted.Model.Corrections, fitted.Report.Alignments = c.kept, c.alignments
-	if c.baselines != nil {
+// record adds the corrections and the options to the fitted model, and what was measured to its report.
+func (c *corrected) record(fitted *Fitted, o Options) error {
+	// A frame is large, so the record of the options does not repeat it.
+	o.Corrections = slices.Clone(o.Corrections)
+	for i := range o.Corrections {
+		o.Corrections[i].Frame = nil
+	}
+	fitted.Model.Options, fitted.Model.Corrections, fitted.Report.Alignments = &o, c.kept, c.alignments
+	if c.saturated > allowedFlawed {
+		fitted.Report.warn("saturated",
+			"%.1f%% of the samples are saturated. They were left out of the fit, and the result is unreliable there.", 100*c.saturated)
+	}
+	if c.baselines != nil && c.kept[len(c.kept)-1].Kind == model.Baseline {
 		return c.baselines.finish(fitted)
 	}
 	return nil

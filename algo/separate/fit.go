@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/fault"
+	"unblend/algo/kind"
 	"unblend/algo/model"
 	"unblend/algo/pnl"
 	"unblend/algo/samples"
@@ -50,8 +51,7 @@ func Separate(d Data, o Options) (samples.Matrix, Fitted, error) {
 		return nil, fitted, err
 	}
 	_, count := d.Samples.Dims()
-	_, n := fitted.Model.Dims()
-	sources := samples.NewMatrix(n, count)
+	sources := samples.NewMatrix(fitted.Model.Outputs(), count)
 	return sources, fitted, Apply(fitted.Model, d, sources, nil)
 }
 
@@ -89,7 +89,7 @@ func (method Method) fitCorrected(recordings []Data, o Options, unasked []model.
 	if err != nil {
 		return fitted, err
 	}
-	s, err := method.fit(p)
+	s, err := method.solve(p)
 	if err != nil {
 		return fitted, err
 	}
@@ -97,14 +97,43 @@ func (method Method) fitCorrected(recordings []Data, o Options, unasked []model.
 	if corrected.alignedInVain(fitted.Model) {
 		return method.fitCorrected(recordings, o, nil, listener)
 	}
-	if err := corrected.record(&fitted); err != nil {
+	if err := corrected.record(&fitted, o); err != nil {
 		return Fitted{}, err
 	}
 	if err := fitted.Model.Check(); err != nil {
 		return Fitted{}, fault.New(fault.NoSolution,
 			"The method '%s' found no usable mixing matrix in these samples. Ask for fewer sources, or use another method.", s.method)
 	}
+	if o.Kind == kind.Spectra {
+		p.describeTable(&fitted)
+	}
 	return fitted, nil
+}
+
+// solve runs the method, under the constraints that hold for all methods alike.
+func (method Method) solve(p *problem) (*solution, error) {
+	if slices.Contains(method.Options, "offset") {
+		p.options.Offset = p.options.givenOffset(len(p.kept) + len(p.report.Dropped))
+	}
+	s, err := method.fit(p)
+	if err != nil {
+		return nil, err
+	}
+	if err := p.makeUnimodal(s); err != nil {
+		return nil, err
+	}
+	return p.holdLeaks(method, s)
+}
+
+// describeTable adds what users of curve resolution expect to be told about a table of spectra.
+func (p *problem) describeTable(fitted *Fitted) {
+	m := &fitted.Model
+	m.SpectraAlong = spectraDirection(p.data)
+	if i := slices.IndexFunc(m.Corrections, model.Correction.OfSpectra); i >= 0 {
+		m.SpectraAlong = m.Corrections[i].Along
+	}
+	subsample := samples.SubsampleRuns(p.data.Samples, mostSpectralValues/len(m.Mixing), p.stream("lack of fit"))
+	fitted.Report.LackOfFit = model.LackOfFit(*m, subsample)
 }
 
 // finish turns a solution into a model of the caller's channels, with its sources scaled and ordered.
@@ -163,9 +192,9 @@ func (p *problem) widen(s *solution) Model {
 	channels, _ := p.data.Samples.Dims()
 	_, n := s.mixing.Dims()
 	m := Model{
-		Version: model.Version, Release: Release, Method: string(s.method), Options: &p.options,
+		Version: model.Version, Release: Release, Method: string(s.method),
 		Mixing: samples.NewMatrix(channels, n), Offset: make([]float64, channels), Weights: make([]float64, channels),
-		Curves: p.curves,
+		Curves: p.curves, Carried: slices.Compact(slices.Sorted(slices.Values(p.options.Carry))),
 	}
 	if s.splines != nil {
 		identity := pnl.Identity()

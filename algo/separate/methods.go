@@ -17,7 +17,7 @@ type Method struct {
 	Label string `json:"label"`
 	// Summary says in a sentence what data it suits.
 	Summary string `json:"summary"`
-	// Options lists which of 'criterion', 'known' and 'offset' it takes. Every method takes the others.
+	// Options lists which of 'criterion', 'known' and 'offset' it takes. 'leaks' goes with 'known'. Every method takes the others.
 	Options []string `json:"options"`
 
 	fit func(*problem) (*solution, error)
@@ -48,7 +48,7 @@ func methodNamed(name MethodName) (Method, error) {
 }
 
 func (m Method) accepts(option string, given bool) error {
-	if !given || slices.Contains(m.Options, option) {
+	if !given || slices.Contains(m.Options, option) || (option == "leaks" && slices.Contains(m.Options, "known")) {
 		return nil
 	}
 	return fault.New(fault.BadOption, "The method '%s' does not take the option '%s'. Leave it out, or use another method.", m.Name, option)

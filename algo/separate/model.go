@@ -3,6 +3,7 @@ package separate
 import (
 	"unblend/algo/model"
 	"unblend/algo/samples"
+	"unblend/algo/spectrum"
 )
 
 // Release is the version of Unblend.
@@ -14,6 +15,8 @@ type (
 	Data = samples.Data
 	// Model is a fitted separation.
 	Model = model.Model
+	// KnownSource is a source whose mixing column the user has.
+	KnownSource = spectrum.Known
 	// Curves take stored values to ones that mix linearly.
 	Curves = model.Curves
 	// Transfer is the known curve between the light that mixes linearly and the values stored.
@@ -50,9 +53,13 @@ const (
 	MaxSources  = model.MaxSources
 )
 
-// Apply writes the sources of d (sources × samples) to out, as model.Apply does.
+// Apply writes the sources of d (sources × samples) to out, as model.Apply does, and then the carried channels.
 func Apply(m Model, d Data, out samples.Writer, listener Listener) error {
-	return model.Apply(m, d, out, listener.separating)
+	if err := model.Apply(m, d, out, listener.separating); err != nil {
+		return err
+	}
+	model.Carry(m, d, out)
+	return nil
 }
 
 // Residual writes what the model leaves unexplained in each sample of d to out, as model.Residual does.

@@ -20,16 +20,6 @@ const (
 	Quadratic         Criterion = "quadratic"
 )
 
-// KnownSource is a source whose mixing column the user has measured or looked up.
-type KnownSource struct {
-	// Name is carried to the result.
-	Name string `json:"name,omitempty"`
-	// Column has one entry a channel, at any scale, after the transfer and without the offset.
-	Column []float64 `json:"column"`
-	// Positions are the wavelengths of the column's entries, if those are not the channels'. It is then resampled.
-	Positions []float64 `json:"positions,omitempty"`
-}
-
 // Options decide a fit. The zero value is the default.
 //
 //ts:name ModelOptions
@@ -48,14 +38,20 @@ type Options struct {
 	Offset []float64 `json:"offset,omitempty"`
 	// Known fixes some or all mixing columns. The rest are fitted.
 	Known []KnownSource `json:"known,omitempty"`
+	// Leaks fixes single entries of the mixing. The rest are fitted.
+	Leaks []FixedLeak `json:"leaks,omitempty"`
 	// Exclude lists the channels that take no part, such as brightfield. They count from 0.
 	Exclude []int `json:"exclude,omitempty"`
 	// ExcludeRanges lists pairs of wavelengths, or of other positions on the channel axis, between which no channel takes part.
 	ExcludeRanges [][]float64 `json:"excludeRanges,omitempty"`
+	// Carry lists channels that take no part, and follow the sources in the output as they were recorded.
+	Carry []int `json:"carry,omitempty"`
 	// Corrections are made to the samples first, and are kept in the model. By default, images are mirrored and aligned as their kind needs.
 	Corrections []model.Correction `json:"corrections,omitzero"`
 	// Amounts is 'nonnegative' by default for nonnegative sources in more channels than sources, else 'unconstrained'.
 	Amounts Amounts `json:"amounts,omitempty"`
+	// Unimodal gives each source of a table one peak: in its amounts along the 'samples', or in its column along the 'channels'.
+	Unimodal model.Direction `json:"unimodal,omitempty"`
 	// Criterion is for the method 'pnl'.
 	Criterion Criterion `json:"criterion,omitempty"`
 	// Seed fixes every random choice. It is 0 by default.
@@ -74,6 +70,11 @@ func (o Options) Resolve(d Data) (Options, Method, error) {
 	}
 	channels, _ := d.Samples.Dims()
 	o.Method = cmp.Or(o.Method, autoMethod.Name)
+	for _, c := range o.Carry {
+		if !slices.Contains(o.Exclude, c) {
+			o.Exclude = append(slices.Clip(o.Exclude), c)
+		}
+	}
 	method, err := methodNamed(o.Method)
 	err = cmp.Or(
 		err,
@@ -83,10 +84,13 @@ func (o Options) Resolve(d Data) (Options, Method, error) {
 		fault.OneOf("The option 'criterion'", o.Criterion, MutualInformation, Reduced, Quadratic),
 		method.accepts("criterion", o.Criterion != ""),
 		method.accepts("known", len(o.Known) > 0),
+		method.accepts("leaks", len(o.Leaks) > 0),
 		method.accepts("offset", o.Offset != nil),
 		o.checkSources(channels),
 		checkOffset(o.Offset, channels),
 		o.checkExclude(channels),
+		o.checkLeaks(channels),
+		o.checkUnimodal(d),
 		model.CheckCorrections(fault.BadOption, o.Corrections, channels),
 	)
 	if err != nil {
@@ -100,8 +104,12 @@ func (o Options) checkExclude(channels int) error {
 	if len(o.Exclude) == 0 {
 		return nil
 	}
+	option := "exclude"
+	if len(o.Carry) > 0 && (slices.Min(o.Carry) < 0 || slices.Max(o.Carry) >= channels) {
+		option = "carry"
+	}
 	if slices.Min(o.Exclude) < 0 || slices.Max(o.Exclude) >= channels {
-		return fault.New(fault.BadOption, "The option 'exclude' must hold numbers of channels, from 0 to %d.", channels-1)
+		return fault.New(fault.BadOption, "The option '%s' must hold numbers of channels, from 0 to %d.", option, channels-1)
 	}
 	left := channels - len(slices.Compact(slices.Sorted(slices.Values(o.Exclude))))
 	if needed := max(2, o.Sources, len(o.Known)); left < needed {

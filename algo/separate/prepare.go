@@ -9,6 +9,7 @@ import (
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
+	"unblend/algo/model"
 	"unblend/algo/purepixel"
 	"unblend/algo/samples"
 )
@@ -58,7 +59,7 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.curves, err = transferCurves(d, o.Transfer, o.White, p.rng); err != nil {
+	if p.curves, err = model.CurvesFor(d, o.Transfer, o.White, p.rng); err != nil {
 		return nil, err
 	}
 	p.x = samples.Select(p.curves.Straighten(p.data), p.kept)

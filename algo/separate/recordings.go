@@ -3,6 +3,7 @@ package separate
 import (
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
+	"unblend/algo/model"
 	"unblend/algo/samples"
 )
 
@@ -33,25 +34,9 @@ func levelAlike(recordings []Data) {
 	if len(recordings) < 2 {
 		return
 	}
-	first := channelMeans(recordings[0])
+	first, _ := model.ChannelMeans(recordings[0])
 	for i, d := range recordings[1:] {
-		means := channelMeans(d)
+		means, _ := model.ChannelMeans(d)
 		recordings[i+1].Samples = samples.Map(d.Samples, func(c int, values []float64) { kernel.Affine(values, values, 1, first[c]-means[c]) })
 	}
-}
-
-// channelMeans returns the mean of each channel's values, or 0 if it has none.
-func channelMeans(d Data) []float64 {
-	channels, _ := d.Samples.Dims()
-	means, counts := make([]float64, channels), make([]float64, channels)
-	for _, block := range samples.Blocks(d.Chosen().Samples) {
-		for c := range block {
-			present := samples.Present(block[c : c+1])[0]
-			means[c], counts[c] = means[c]+kernel.Sum(present), counts[c]+float64(len(present))
-		}
-	}
-	for c, count := range counts {
-		means[c] /= max(count, 1)
-	}
-	return means
 }

@@ -25,6 +25,8 @@ type Report struct {
 	Dropped []DroppedChannel `json:"dropped,omitempty"`
 	// Alignments has, for each recording that was aligned, the transform of each channel.
 	Alignments [][]align.Transform `json:"alignments,omitempty"`
+	// LackOfFit is, for 'spectra', the size of what the model leaves unexplained, in percent of the corrected table's.
+	LackOfFit *float64 `json:"lackOfFit,omitempty"`
 	// Count is the evidence on the number of sources. It is there when that number was estimated from noisy data.
 	Count *SourceCount `json:"count,omitempty"`
 	// Sources says how far to trust each source, in the model's order.

@@ -1,5 +1,6 @@
 export { type Addresses, configure } from './assets.ts';
 export type { CallOptions } from './call-options.ts';
+export * from './corrections.ts';
 export * from './dependence.ts';
 export { UnblendError } from './errors.ts';
 export * from './examples.ts';
@@ -10,5 +11,7 @@ export { methods } from './generated/methods.ts';
 export { stainPresets } from './generated/stainPresets.ts';
 export type * from './generated/types.ts';
 export { encodeModel, loadModel } from './model-file.ts';
+export { outputNames } from './output-names.ts';
 export * from './separation.ts';
 export { type Axis, isImage, type Signals, type TypedArray } from './signals.ts';
+export * from './spectra.ts';

@@ -129,7 +129,7 @@ export async function openInput(origin: Origin, call: Call): Promise<Input> {
 /** The input with the pictures mirrored that the model mirrors, so that they lie on their sources in the viewer. */
 export async function mirroredLike(model: Model, input: Input, call: Call): Promise<Input> {
   const asRead = input.unmirrored ?? input;
-  const mirror = model.corrections?.flatMap(({ kind, channels }) => (kind === 'mirror' ? channels : [])) ?? [];
+  const mirror = model.corrections?.flatMap((each) => (each.kind === 'mirror' ? (each.channels ?? []) : [])) ?? [];
   if (mirror.length === 0 || asRead.mirrored.length > 0 || !isPairOfPictures(input)) return asRead;
   if (`${mirror}` === `${input.mirrored}`) return input;
   const { origin, kind } = asRead;

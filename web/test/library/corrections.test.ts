@@ -58,7 +58,7 @@ test.describe('baselines', () => {
   test('a map gives its spectra and amounts, in memory and streamed', async () => {
     const mixed = { channels, shape };
     const { model, sources } = await separate(mixed, { kind: 'spectral-image', corrections });
-    expect(model.corrections).toEqual([{ kind: 'baseline', along: 'channels', channels: [] }]);
+    expect(model.corrections).toEqual([{ kind: 'baseline', along: 'channels' }]);
     expect(sources.channels).toHaveLength(3);
     expect(worstMatch(pure, columnsOf(model))).toBeGreaterThan(0.998);
     expect(worstMatch(amounts, sources.channels)).toBeGreaterThan(0.999);
@@ -102,7 +102,7 @@ test.describe('a shift between fluorescence channels', () => {
   test('by default the leak is removed where it fell, and no dye is moved', async () => {
     const mixed = recorded(0.3, 2.4, -1.3);
     const { model, sources } = await separate(mixed, { kind });
-    expect(model.corrections).toEqual([{ kind: 'align-leaks', channels: [] }]);
+    expect(model.corrections).toEqual([{ kind: 'align-leaks' }]);
     expect(Math.abs(model.mixing[1][0] - 0.3)).toBeLessThan(0.02);
     const unshifted = await separate(recorded(0.3, 0, 0), { kind });
     expect(correlation(sources.channels[0], unshifted.sources.channels[0])).toBeGreaterThan(0.9999);
@@ -176,7 +176,7 @@ test.describe('a homography', () => {
   ] as const) {
     test(`${kind} are aligned by default, within 0.3 pixels`, async () => {
       const { model, report, sources } = await separate(mixed, { kind });
-      expect(model.corrections).toEqual([{ kind: 'align', motion: 'homography', channels: [] }]);
+      expect(model.corrections).toEqual([{ kind: 'align', motion: 'homography' }]);
       for (const corner of [0, 1, 2, 3]) {
         const [x, y] = [30 + 360 * (corner % 2), 30 + 300 * (corner >> 1)];
         const [u, v] = at(toScene, ...at(report.alignments?.[0][1] ?? [], x, y));
@@ -205,7 +205,7 @@ test('a high-pass filter passes half the power at its cutoff, delays nothing, an
     Float32Array.from({ length: 2_200_000 }, (_, t) => size * Math.sin((2 * Math.PI * hertz * t) / rate));
   const mixed = { channels: [wave(2), wave(0.02), wave(20)], axes: [{ name: 'time', unit: 's', step: 1 / rate }] };
   const mixing = [0, 1, 2].map((c) => [0, 1, 2].map((j) => Number(c === j)));
-  const corrections = [{ kind: 'high-pass' as const, cutoff: 2, channels: [] }];
+  const corrections = [{ kind: 'high-pass' as const, cutoff: 2 }];
   const plain = { version: 2, method: 'pp', mixing, offset: [0, 0, 0], corrections };
   const model: Model = { ...plain, curves: { kind: 'linear' }, amounts: 'unconstrained' };
   const { channels } = await apply(model, mixed);

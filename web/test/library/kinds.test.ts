@@ -47,7 +47,7 @@ for (const [folder, pattern, kind, sources] of sets) {
     // The two sides of both real pages lie over half a pixel apart.
     const ofPage = [
       { kind: 'mirror', channels: [1] },
-      { kind: 'align', motion: 'homography', channels: [] },
+      { kind: 'align', motion: 'homography' },
     ];
     expect(model.corrections).toEqual(kind === 'page' ? ofPage : undefined);
     if (sources) expect(model.sources?.toSorted()).toEqual(sources);

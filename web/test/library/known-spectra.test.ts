@@ -26,7 +26,7 @@ test('positions that cannot be placed are refused', async () => {
   const refused = (options: Parameters<typeof fit>[1], message: RegExp, input: Parameters<typeof fit>[0] = mixed) =>
     expect(fit(input, options)).rejects.toMatchObject(failure('bad-option', message));
   await refused({ known: [{ positions: [0.4, 0.7], column: [1, 2] }] }, /in one unit/);
-  await refused({ known: [{ positions: [400, 700, 500], column: [1, 2, 3] }] }, /rising or falling/);
+  await refused({ known: [{ positions: [400, 700, 500], column: [1, 2] }] }, /a position for each entry/);
   await refused({ excludeRanges: [[1, 2]] }, /No channel lies from 1 to 2/);
   await refused({ excludeRanges: [[500]] }, /pair/);
   await refused({ excludeRanges: [[500, 510]] }, /wavelength of each channel/, { channels: mixed.channels });

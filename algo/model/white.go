@@ -1,23 +1,23 @@
-package separate
+package model
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
-	"unblend/algo/model"
 	"unblend/algo/samples"
 )
 
-// transferCurves returns the curves of a known transfer. Where white is nil it is estimated from all of d,
+// CurvesFor returns the curves of a known transfer. Where white is nil it is estimated from all of d,
 // because a region to fit on seldom holds blank glass.
-func transferCurves(d Data, transfer Transfer, white []float64, rng *rand.Rand) (Curves, error) {
-	curves := Curves{Kind: model.CurveKind(transfer), White: white}
+func CurvesFor(d samples.Data, transfer Transfer, white []float64, rng *rand.Rand) (Curves, error) {
+	curves := Curves{Kind: CurveKind(transfer), White: white}
 	if transfer == Linear || white != nil {
 		return curves, nil
 	}
-	subsample := samples.SubsampleRuns(d.Samples, levelsLen(d.Samples), rng)
+	subsample := samples.SubsampleRuns(d.Samples, LevelsLen(d.Samples), rng)
 	var err error
 	if transfer == Absorbance {
 		curves.White, err = blankLevels(subsample)
@@ -38,9 +38,8 @@ func fullWhite(subsample samples.Matrix, fullScale float64) (float64, error) {
 	for _, row := range subsample {
 		brightest = max(brightest, brightLevel(row))
 	}
-	for _, top := range []float64{1, 255, 65535} {
-		// Resampling and sharpening overshoot a little.
-		if brightest <= 1.5*top {
+	for _, top := range []float64{1, math.MaxUint8, math.MaxUint16} {
+		if brightest <= mostUnitValue*top {
 			return top, nil
 		}
 	}
@@ -76,9 +75,9 @@ func brightLevel(row []float64) float64 {
 	return samples.Quantile(row, 1-strayShare)
 }
 
-// levelsLen is how many samples of r are enough to judge its brightest and darkest levels.
-func levelsLen(r samples.Reader) int {
-	const mostSamples, mostValues = 1 << 15, 1 << 21
+// LevelsLen is how many samples of r are enough to judge its brightest and darkest levels.
+func LevelsLen(r samples.Reader) int {
+	const leastSamples, mostSamples, mostValues = 1 << 10, 1 << 15, 1 << 21
 	channels, _ := r.Dims()
-	return min(max(mostValues/channels, subsampleLen/2), mostSamples)
+	return min(max(mostValues/channels, leastSamples), mostSamples)
 }

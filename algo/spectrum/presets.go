@@ -1,4 +1,4 @@
-package separate
+package spectrum
 
 import "unblend/algo/kind"
 
@@ -7,14 +7,14 @@ type StainPreset struct {
 	// Name is 'H&E' or 'H-DAB'.
 	Name string `json:"name"`
 	// Known is the value for the option 'known'.
-	Known []KnownSource `json:"known"`
+	Known []Known `json:"known"`
 }
 
 // StainPresets returns the presets.
 func StainPresets() []StainPreset {
-	known := func(name string) KnownSource { return KnownSource{Name: name, Column: kind.TextbookStain(name)} }
+	known := func(name string) Known { return Known{Name: name, Column: kind.TextbookStain(name)} }
 	return []StainPreset{
-		{"H&E", []KnownSource{known("Haematoxylin"), known("Eosin")}},
-		{"H-DAB", []KnownSource{known("Haematoxylin"), known("DAB")}},
+		{"H&E", []Known{known("Haematoxylin"), known("Eosin")}},
+		{"H-DAB", []Known{known("Haematoxylin"), known("DAB")}},
 	}
 }
