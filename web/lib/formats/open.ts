@@ -76,5 +76,6 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
     metadata.mirrored = fileOfChannel.flatMap((file, c) => (mirror.includes(file) ? [c] : []));
   }
   const axes = axesAtRate(description, options.sampleRate);
-  return { description: { ...description, axes, names, metadata }, bandRows, read };
+  const openLevel = (level: number): Promise<Source> => openSource(files, { ...options, level });
+  return { description: { ...description, axes, names, metadata }, bandRows, openLevel, read };
 }

@@ -1,6 +1,7 @@
 import type { CallOptions } from '../call-options.ts';
 import { optionsOf } from '../client.ts';
 import { UnblendError } from '../errors.ts';
+import type { Model } from '../generated/types.ts';
 import type { ReadOptions } from './read-options.ts';
 
 export interface WriteOptions {
@@ -10,8 +11,12 @@ export interface WriteOptions {
   sampleRate?: number;
   /** For 'ome-tiff': 16 gives unsigned integers, and 32, the default, floats. */
   bits?: 16 | 32;
-  /** For 'ome-tiff': one colour a channel, such as '#00ff00'. */
+  /** For 'tiff' and 'ome-tiff': one colour a channel, such as '#00ff00'. Fiji then opens a TIFF as a composite. */
   colours?: string[];
+  /** For 'tiff': the values that each channel shows as black and at full brightness. By default they are its extremes. */
+  ranges?: [low: number, high: number][];
+  /** For 'tiff' and 'ome-tiff': a model to keep in the file, as the record of how it was made. */
+  model?: Model;
   /** For 'ome-tiff': whether to write tiles and lower resolutions. By default a side of over 8,192 pixels has them. */
   pyramid?: boolean;
 }
@@ -21,6 +26,10 @@ export interface PlaneOptions {
   plane?: number;
   /** How many planes to read. Without it, the result is the one plane and has no leading axis. */
   planes?: number;
+  /** A rectangle of one plane of a picture, in pixels. Of a tiled TIFF, only the tiles under it are read. */
+  window?: { left: number; top: number; width: number; height: number };
+  /** Takes every so many pixels of one plane or of the window, each way. */
+  step?: number;
 }
 
 const outputFormats = ['tiff', 'ome-tiff', 'png', 'npy', 'csv', 'envi', 'wav'] as const;
@@ -41,6 +50,14 @@ function isAxis(value: unknown): boolean {
     unit = '',
   } = (isText(value) ? { name: value } : Object(value)) as Record<string, unknown>;
   return isText(name) && name !== '' && isCount(length) && Number.isFinite(step) && isText(unit);
+}
+
+const isRange = (value: unknown): boolean =>
+  Array.isArray(value) && value.length === 2 && value.every(Number.isFinite) && value[0] < value[1];
+
+function isWindow(value: unknown): boolean {
+  const { left, top, width, height } = Object(value) as Record<string, unknown>;
+  return isIndex(left) && isIndex(top) && isCount(width) && isCount(height);
 }
 
 const flag: Rule = [(value) => typeof value === 'boolean', 'true or false'];
@@ -78,9 +95,16 @@ export const writeRules: Rules<WriteOptions> = {
   sampleRate: count,
   bits: oneOf(16, 32),
   colours: listOf((value) => /^#[\da-f]{6}$/i.test(value as string), "colours such as '#00ff00'"),
+  ranges: listOf(isRange, 'pairs of a lower and a higher number'),
+  model: [(value) => Array.isArray(Object(value).mixing), 'a model'],
   pyramid: flag,
 };
-export const planeRules: Rules<PlaneOptions> = { plane: index, planes: count };
+export const planeRules: Rules<PlaneOptions> = {
+  plane: index,
+  planes: count,
+  window: [isWindow, 'an object with the whole numbers left, top, width and height'],
+  step: count,
+};
 
 export interface SampleOptions {
   /** Shifts the tiles. */

@@ -23,11 +23,15 @@ function withNote(part: Part, note: string, changes: Partial<Description>): Desc
 }
 
 export function mirrored(part: Part): Part {
-  const { width } = geometryOf(part.description);
+  const whole = { left: 0, width: geometryOf(part.description).width };
   return {
     ...part,
     async read(region) {
-      const block = await part.read(region);
+      const { left, width } = region.columns ?? whole;
+      const block = await part.read({
+        ...region,
+        columns: region.columns && { left: whole.width - left - width, width },
+      });
       for (const array of block.mask ? [...block.channels, block.mask] : block.channels) {
         for (let start = 0; start < array.length; start += width) array.subarray(start, start + width).reverse();
       }

@@ -1,9 +1,10 @@
-// Brings samples of a Source into memory: all of them, or some planes.
+// Brings samples of a Source into memory: all of them, some planes, or a window of one.
 import { UnblendError } from '../../errors.ts';
 import { maxValues } from '../../input.ts';
 import { isImage, type Signals } from '../../signals.ts';
 import type { PlaneOptions } from '../options.ts';
 import { type Block, type Description, geometryOf, isFloat, oneAhead, paste, type Source } from './source.ts';
+import { readWindow } from './window.ts';
 
 export type OnFraction = (fraction: number) => void;
 
@@ -42,6 +43,10 @@ export async function readPlanes(source: Source, which: PlaneOptions, report: On
       'bad-option',
       `There is no plane ${first + planes - 1}: they run from 0 to ${available - 1}.`,
     );
+  }
+  if (which.window || which.step) {
+    const { description, block } = await readWindow(source, which, report);
+    return signalsOf(description, block);
   }
   const planeValues = height * width * source.description.channelCount;
   if (planes * planeValues > maxValues) {

@@ -9,12 +9,20 @@ export interface Description extends Pick<Signals, 'names' | 'channelAxis'> {
   metadata: Metadata;
 }
 
+/** A run of columns. */
+export interface Columns {
+  left: number;
+  width: number;
+}
+
 /** The same run of rows in each of a run of planes. */
 export interface Region {
   plane: number;
   planes: number;
   top: number;
   rows: number;
+  /** The part of each row, if not all of it. Only the Source of opened files takes this. */
+  columns?: Columns;
 }
 
 /** The samples of a region. The arrays are the receiver's to change or give away. */
@@ -27,7 +35,19 @@ export interface Source {
   inputChannels?: number;
   /** Where unpacking is slow and can be shared between workers: the rows that are unpacked together. */
   bandRows?: number;
+  /** Opens a level of the pyramid that `metadata.levels` lists. */
+  openLevel?(level: number): Promise<Source>;
   read(region: Region): Promise<Block>;
+}
+
+/** How the planes are cut. Tiles lie on a grid, and are numbered plane by plane, then row by row. */
+export interface Grid {
+  /** The size of a tile. */
+  rows: number;
+  columns: number;
+  /** The number of tiles in a plane, each way. */
+  down: number;
+  across: number;
 }
 
 /** Any shape as planes of rows. What is not a picture has rows of one sample. */
@@ -66,6 +86,16 @@ export function descriptionOf({ channels, shape, axes, names, channelAxis, metad
 /** A new array of the type of `array`. */
 export const arrayLike = <T extends TypedArray>(array: T, length: number): T =>
   new (array.constructor as new (length: number) => T)(length);
+
+/** Some columns of an array whose rows are `rowLength` long. */
+export function cropRows<T extends TypedArray>(array: T, rowLength: number, { left, width }: Columns): T {
+  const rows = array.length / rowLength;
+  const part = arrayLike(array, rows * width);
+  for (let row = 0, start = left; row < rows; row++, start += rowLength) {
+    part.set(array.subarray(start, start + width), row * width);
+  }
+  return part;
+}
 
 export const isFloat = (array: TypedArray): boolean => typeOf(array).includes('Float');
 

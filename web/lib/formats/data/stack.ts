@@ -6,7 +6,7 @@ import type { Bytes } from '../bytes/bytes.ts';
 import { refuse } from '../bytes/refusals.ts';
 import type { ReadOptions } from '../read-options.ts';
 import type { Dimension, Metadata } from './metadata.ts';
-import { concatenate, oneAhead, type Source, sideBySide } from './source.ts';
+import { type Columns, concatenate, cropRows, oneAhead, type Source, sideBySide } from './source.ts';
 
 /** Rows of one layer. */
 export interface Piece {
@@ -38,8 +38,11 @@ export interface Stack {
   place?: Place;
   bandRows?: Source['bandRows'];
   metadata: Metadata;
-  /** New arrays with some rows of each of `layers`, which are counted over all the leading axes. */
-  read(layers: number[], top: number, rows: number): Promise<Piece[]>;
+  /**
+   * New arrays with some rows of each of `layers`, which are counted over all the leading axes. Where only some
+   * `columns` are wanted, a reader may give either just those or whole rows.
+   */
+  read(layers: number[], top: number, rows: number, columns?: Columns): Promise<Piece[]>;
 }
 
 /** What a reader is told besides its file. */
@@ -194,14 +197,17 @@ export function arrange(stack: Stack, candidates: string[]): Source {
       metadata: stack.metadata,
     },
     bandRows: stack.bandRows,
-    async read({ plane, planes, top, rows }) {
+    async read({ plane, planes, top, rows, columns }) {
       const starts = Array.from({ length: planes }, (_, p) => offsetOf(plane + p, along));
       const pieces = await stack.read(
         starts.flatMap((start) => channelOffsets.map((offset) => start + offset)),
         top,
         rows,
+        columns,
       );
-      const single = pieces.map(({ values, mask }) => ({ channels: [values], mask }));
+      const cropped = <T extends TypedArray>(array: T): T =>
+        columns && array.length > rows * columns.width ? cropRows(array, array.length / rows, columns) : array;
+      const single = pieces.map(({ values, mask }) => ({ channels: [cropped(values)], mask: mask && cropped(mask) }));
       return concatenate(starts.map((_, p) => sideBySide(single.slice(p * channelCount, (p + 1) * channelCount))));
     },
   };

@@ -1,19 +1,9 @@
 // A subsample of a large Source, in tiles, so that neighbours stay neighbours.
 import { isImage, type Signals, sizeOf } from '../../signals.ts';
-import { copier } from '../bytes/numbers.ts';
 import type { SampleOptions } from '../options.ts';
 import { type OnFraction, readPlanes, signalsOf } from './load.ts';
-import { arrayLike, type Block, type Description, geometryOf, oneAhead, paste, type Source } from './source.ts';
-
-/** How the planes are cut. Tiles lie on a grid, and are numbered plane by plane, then row by row. */
-export interface Grid {
-  /** The size of a tile. */
-  rows: number;
-  columns: number;
-  /** The number of tiles in a plane, each way. */
-  down: number;
-  across: number;
-}
+import { type Block, type Description, type Grid, geometryOf, oneAhead, paste, type Source } from './source.ts';
+import { slideTiles } from './tissue.ts';
 
 /** Gives each tile of `source` a score that is high if it holds something that `subsample` lacks. */
 export type TileScorer = (source: Source, grid: Grid, subsample: Signals, report: OnFraction) => Promise<number[]>;
@@ -49,30 +39,19 @@ function spreadTiles(description: Description, grid: Grid, count: number, seed: 
   });
 }
 
-/** Columns `left` to `left + columns` of a block whose rows are `width` long. */
-function crop({ channels, mask }: Block, width: number, left: number, columns: number): Block {
-  const cut = <T extends Block['channels'][number]>(array: T): T => {
-    const rows = array.length / width;
-    const part = arrayLike(array, rows * columns);
-    const copy = copier(part, array, 1);
-    for (let row = 0; row < rows; row++) copy(row * columns, row * width + left, columns);
-    return part;
-  };
-  return columns === width ? { channels, mask } : { channels: channels.map(cut), mask: mask && cut(mask) };
-}
-
 /** Reads one tile. The last of a row or a column is moved back to fit. */
 async function readTile(source: Source, { rows, columns, down, across }: Grid, tile: number): Promise<Block> {
   const { height, width } = geometryOf(source.description);
   const plane = Math.floor(tile / (down * across));
   const top = Math.min((Math.floor(tile / across) % down) * rows, height - rows);
   const left = Math.min((tile % across) * columns, width - columns);
-  return crop(await source.read({ plane, planes: 1, top, rows }), width, left, columns);
+  return source.read({ plane, planes: 1, top, rows, columns: columns < width ? { left, width: columns } : undefined });
 }
 
 /**
  * Tiles from all over the input, and then those that `scoreTiles` ranks highest. A colour picture gets none of the
- * latter: it has no channel to spare for a rare source, and what stands out in it is dirt or ink.
+ * latter: it has no channel to spare for a rare source, and what stands out in it is dirt or ink. Nor does a slide,
+ * which would take minutes to read: its pyramid shows where the tissue is.
  */
 export async function readSubsample(
   source: Source,
@@ -85,11 +64,12 @@ export async function readSubsample(
   if (sizeOf(description.shape) * description.channelCount <= 2 * subsampleValues)
     return readPlanes(source, {}, report);
   const samples = Math.max(subsampleValues / description.channelCount, 2 ** 13);
-  const grid = gridOf(description, samples, wholeRows);
+  const slide = wholeRows ? undefined : await slideTiles(source, samples, seed);
+  const grid = slide?.grid ?? gridOf(description, samples, wholeRows);
   const area = grid.rows * grid.columns;
-  const spread = spreadTiles(description, grid, Math.max(1, Math.round(samples / area)), seed);
-  const rareCount =
-    rare && !description.metadata.colour ? Math.min(mostRareTiles, Math.ceil(mostRareShare * spread.length)) : 0;
+  const spread = slide?.tiles ?? spreadTiles(description, grid, Math.max(1, Math.round(samples / area)), seed);
+  const looksForRare = rare && !slide && !description.metadata.colour;
+  const rareCount = looksForRare ? Math.min(mostRareTiles, Math.ceil(mostRareShare * spread.length)) : 0;
 
   const whole: Block = { channels: [] };
   let done = 0;

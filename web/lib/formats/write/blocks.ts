@@ -35,6 +35,18 @@ export function cannotWrite(message: string): never {
   throw new UnblendError('bad-input', message);
 }
 
+/** Refuses an option that should have one entry a channel, and has not. */
+export function checkPerChannel({ channelCount }: Description, lists: Record<string, unknown[] | undefined>): void {
+  for (const [name, list] of Object.entries(lists)) {
+    if (list && list.length !== channelCount) {
+      throw new UnblendError(
+        'bad-option',
+        `The option '${name}' has ${list.length} ${name} for ${channelCount} channels.`,
+      );
+    }
+  }
+}
+
 /** Regions that cover `planes` planes from `first`, in the order of their samples. */
 export function regionsOf(
   { description, inputChannels = 1 }: Source,

@@ -56,17 +56,17 @@ async function resolutionOf(directory: Directory): Promise<Series['plane']> {
 
 function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, maskPage?: Page): Stack['read'] {
   const perPage = colours.axis.length;
-  return async (layers, top, rows) => {
+  return async (layers, top, rows, columns) => {
     rowReader.begin();
     const stored = new Map<string, Promise<TypedArray[]>>();
     const sampleOf = async (index: number, sample: number): Promise<TypedArray> => {
       const page = pages[index] as Page;
       const layer = Math.floor(sample / page.interleaved);
       const key = `${index} ${layer}`;
-      if (!stored.has(key)) stored.set(key, rowReader.read(page, layer, top, rows));
+      if (!stored.has(key)) stored.set(key, rowReader.read(page, layer, top, rows, columns));
       return (await stored.get(key))?.[sample % page.interleaved] as TypedArray;
     };
-    const pageMask = maskPage && (await rowReader.read(maskPage, 0, top, rows))[0];
+    const pageMask = maskPage && (await rowReader.read(maskPage, 0, top, rows, columns))[0];
     const pieceOf = async (layer: number): Promise<Piece> => {
       const [index, entry] = [Math.floor(layer / perPage), layer % perPage];
       const values = await sampleOf(index, colours.samples[entry] as number);

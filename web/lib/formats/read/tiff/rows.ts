@@ -2,7 +2,7 @@
 import type { TypedArray } from '../../../signals.ts';
 import { type Bytes, bytesOf, type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import { arrayFor, copier, isConverted } from '../../bytes/numbers.ts';
-import { oneAhead } from '../../data/source.ts';
+import { type Columns, oneAhead } from '../../data/source.ts';
 import { type Page, rowsOfSegment, segmentsAcross, segmentsDown } from './page.ts';
 import { reverseBits, samplesOf } from './samples.ts';
 
@@ -12,7 +12,7 @@ interface Span {
   /** The segment's first row that is wanted, and how many are. */
   skip: number;
   rows: number;
-  /** Where that lies in the result. */
+  /** Where that lies in the result. A segment may start to the left of it. */
   top: number;
   left: number;
   offset: number;
@@ -25,19 +25,19 @@ const fetchBytes = 2 ** 23;
 /** Skipping up to this many bytes within a read is quicker than a second read. */
 const longestGap = 4096;
 
-function spansOf(page: Page, layer: number, top: number, rows: number): Span[] {
-  const { segmentHeight, rowBytes } = page;
+function spansOf(page: Page, layer: number, top: number, rows: number, { left, width }: Columns): Span[] {
+  const { segmentHeight, segmentWidth, rowBytes } = page;
   const across = segmentsAcross(page);
   const spans: Span[] = [];
   for (let y = top; y < top + rows; ) {
     const [down, skip] = [Math.floor(y / segmentHeight), y % segmentHeight];
     const count = Math.min(segmentHeight - skip, top + rows - y);
-    for (let column = 0; column < across; column++) {
+    for (let column = Math.floor(left / segmentWidth); column * segmentWidth < left + width; column++) {
       const segment = (layer * segmentsDown(page) + down) * across + column;
       const [offset, length] = [page.offsets[segment] as number, page.lengths[segment] as number];
       const whole = page.codec.unpack !== undefined || length === 0;
       const place = whole ? { offset, length } : { offset: offset + skip * rowBytes, length: count * rowBytes };
-      spans.push({ segment, skip, rows: count, top: y - top, left: column * page.segmentWidth, ...place });
+      spans.push({ segment, skip, rows: count, top: y - top, left: column * segmentWidth - left, ...place });
     }
     y += count;
   }
@@ -65,6 +65,12 @@ async function fetchRun(file: Bytes, page: Page, run: Span[]): Promise<{ run: Sp
   return { run, start, bytes };
 }
 
+/** The result of a read: one array for each sample of a pixel, with rows of `width`. */
+interface Target {
+  layers: TypedArray[];
+  width: number;
+}
+
 /** Reads the pages of one file. */
 export class RowReader {
   readonly #file: Bytes;
@@ -85,11 +91,16 @@ export class RowReader {
     this.#kept = new Map();
   }
 
-  /** New arrays for the samples that are stored together with `layer`: all of a pixel's, or that one. */
-  async read(page: Page, layer: number, top: number, rows: number): Promise<TypedArray[]> {
-    const spans = spansOf(page, layer, top, rows);
+  /**
+   * New arrays for the samples that are stored together with `layer`: all of a pixel's, or that one. Of tiles, only
+   * the `wanted` columns are read. Strips give whole rows.
+   */
+  async read(page: Page, layer: number, top: number, rows: number, wanted?: Columns): Promise<TypedArray[]> {
+    const columns = wanted && page.segmentWidth !== page.width ? wanted : { left: 0, width: page.width };
+    const spans = spansOf(page, layer, top, rows, columns);
     const plain = !page.codec.unpack && page.segmentWidth === page.width && spans.every(({ length }) => length > 0);
-    return plain && page.interleaved === 1 ? this.#readPlain(page, spans) : this.#readSegments(page, spans, rows);
+    if (plain && page.interleaved === 1) return this.#readPlain(page, spans);
+    return this.#readSegments(page, spans, rows, columns.width);
   }
 
   /** Uncompressed rows are the result as they come from the file. */
@@ -99,26 +110,28 @@ export class RowReader {
     return [samplesOf(parts.length === 1 ? (parts[0] as Chunk) : joinBytes(parts), page)];
   }
 
-  async #readSegments(page: Page, spans: Span[], rows: number): Promise<TypedArray[]> {
-    const layers = Array.from({ length: page.interleaved }, () => arrayFor(page.type, rows * page.width));
+  async #readSegments(page: Page, spans: Span[], rows: number, width: number): Promise<TypedArray[]> {
+    const layers = Array.from({ length: page.interleaved }, () => arrayFor(page.type, rows * width));
+    const target = { layers, width };
     if (spans.some(({ length }) => length === 0)) for (const layer of layers) layer.fill(this.#empty);
     const wanted = spans.filter((span) => {
       const kept = span.length > 0 && this.#keptBefore.get(span.offset);
-      if (kept) this.#use(page, span, kept, layers);
+      if (kept) this.#use(page, span, kept, target);
       return span.length > 0 && !kept;
     });
     const fetch = (run: Span[]) => fetchRun(this.#file, page, run);
     for await (const { run, start, bytes } of oneAhead(runsOf(wanted, longestGap, fetchBytes), fetch)) {
       for (const span of run) {
         const stored = bytes.subarray(span.offset - start, endOf(span) - start);
-        if (page.codec.unpack) await this.#unpack(page, span, stored, layers);
-        else place(page, { ...span, skip: 0 }, samplesOf(stored, page), layers);
+        if (page.codec.unpack) await this.#unpack(page, span, stored, target);
+        else place(page, { ...span, skip: 0 }, samplesOf(stored, page), target);
       }
     }
     return layers;
   }
 
-  async #unpack(page: Page, span: Span, packed: Chunk, layers: TypedArray[]): Promise<void> {
+  async #unpack(page: Page, span: Span, packed: Chunk, target: Target): Promise<void> {
+    const { layers } = target;
     const rows = rowsOfSegment(page, span.segment);
     const first = layers[0] as TypedArray;
     const asStored = page.bits === 8 * first.BYTES_PER_ELEMENT && !isConverted(page.type);
@@ -128,25 +141,27 @@ export class RowReader {
       : new Uint8Array(rows * page.rowBytes);
     await page.codec.unpack?.(packed, bytes, page);
     const samples = samplesOf(bytes, page);
-    if (!inPlace) this.#use(page, span, samples, layers);
+    if (!inPlace) this.#use(page, span, samples, target);
   }
 
-  #use(page: Page, span: Span, samples: TypedArray, layers: TypedArray[]): void {
+  #use(page: Page, span: Span, samples: TypedArray, target: Target): void {
     if (span.rows < rowsOfSegment(page, span.segment)) this.#kept.set(span.offset, samples);
-    place(page, span, samples, layers);
+    place(page, span, samples, target);
   }
 }
 
 /** Copies a span's samples to their place in the result. */
-function place({ width, segmentWidth }: Page, span: Span, samples: TypedArray, layers: TypedArray[]): void {
-  const columns = Math.min(segmentWidth, width - span.left);
+function place({ segmentWidth }: Page, span: Span, samples: TypedArray, { layers, width }: Target): void {
+  const left = Math.max(span.left, 0);
+  const columns = Math.min(span.left + segmentWidth, width) - left;
   const step = layers.length;
   // With many samples a pixel, a few rows at a time stay in the processor's cache.
-  const batch = segmentWidth === width ? Math.ceil(2 ** 15 / (width * step)) : 1;
+  const batch = columns === segmentWidth && columns === width ? Math.ceil(2 ** 15 / (width * step)) : 1;
   const copies = layers.map((layer) => copier(layer, samples, step));
   for (let row = 0; row < span.rows; row += batch) {
     const count = Math.min(batch, span.rows - row) * columns;
-    const [at, start] = [(span.top + row) * width + span.left, (span.skip + row) * segmentWidth * step];
+    const at = (span.top + row) * width + left;
+    const start = ((span.skip + row) * segmentWidth + left - span.left) * step;
     for (const [s, copy] of copies.entries()) copy(at, start + s, count);
   }
 }

@@ -1,9 +1,8 @@
 // OME-TIFF: all directories first, then the samples. The lower levels of a pyramid are each page's subdirectories.
-import { UnblendError } from '../../../errors.ts';
 import { isImage } from '../../../signals.ts';
 import { type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import { geometryOf } from '../../data/source.ts';
-import { cannotWrite, partOf, type Writer } from '../blocks.ts';
+import { cannotWrite, checkPerChannel, partOf, type Writer } from '../blocks.ts';
 import { directoryBytes, type Field, headerBytes } from '../tiff/directory.ts';
 import { inSinglePrecision, timeFirst } from '../tiff/planes.ts';
 import { type Level, levelsOf, planeLayoutOf, type Segments } from './layout.ts';
@@ -64,18 +63,13 @@ function pageBytes([own = [], ...lower]: Field[][], offset: number, isLast: bool
   return joinBytes([main(addresses, isLast ? 0 : end), ...parts]);
 }
 
-export const writeOmeTiff: Writer = async (source, { bits = 32, colours, pyramid }, report) => {
+export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, pyramid }, report) => {
   const { description } = source;
   const { channelCount } = description;
   if (!isImage(description)) {
     cannotWrite('OME-TIFF holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   }
-  if (colours && colours.length !== channelCount) {
-    throw new UnblendError(
-      'bad-option',
-      `The option 'colours' has ${colours.length} colours for ${channelCount} channels.`,
-    );
-  }
+  checkPerChannel(description, { colours });
   const { planes, height, width } = geometryOf(description);
   const { stack, ordered } = timeFirst(source);
   const timeAxis = stack[0]?.name === 'time' ? stack[0] : undefined;
@@ -84,7 +78,7 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, pyramid
   const scaling = bits === 16 ? 0.5 : 0;
   const scales = bits === 16 ? await scalesOf(source, partOf(report, 0, scaling)) : undefined;
   const depthAxis = depthAxes.length === 1 ? depthAxes[0] : undefined;
-  const xml = omeXmlOf({ description, times, depths: planes / times, timeAxis, depthAxis, scales, colours });
+  const xml = omeXmlOf({ description, times, depths: planes / times, timeAxis, depthAxis, scales, colours, model });
 
   const levels = levelsOf(height, width, pyramid ?? Math.max(height, width) > longestPlainSide);
   const { segments, planeBytes } = planeLayoutOf(levels, channelCount, bits / 8);

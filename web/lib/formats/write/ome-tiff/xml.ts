@@ -1,8 +1,10 @@
 // The OME-XML (schema 2016-06) that says what the pages of an OME-TIFF file are.
+import type { Model } from '../../../generated/types.ts';
 import type { Axis } from '../../../signals.ts';
 import { escapeXml } from '../../codecs/xml.ts';
 import type { Description } from '../../data/source.ts';
 import { metresPerStep, secondsPerStep } from '../../data/units.ts';
+import { asciiJson } from '../blocks.ts';
 import type { Scale } from './samples.ts';
 
 export interface OmeImage {
@@ -15,6 +17,7 @@ export interface OmeImage {
   scales?: Scale[];
   /** Such as '#00ff00'. */
   colours?: string[];
+  model?: Model;
 }
 
 type Attributes = Record<string, string | number | undefined>;
@@ -54,8 +57,17 @@ function scaleAnnotation(scale: Scale, c: number): string {
   return element('MapAnnotation', attributes, element('Value', {}, entries.join('')));
 }
 
+const modelId = 'Annotation:model';
+
+const modelAnnotation = (model: Model): string =>
+  element(
+    'CommentAnnotation',
+    { ID: modelId, Namespace: 'unblend/model' },
+    element('Value', {}, escapeXml(asciiJson(model))),
+  );
+
 export function omeXmlOf(image: OmeImage): string {
-  const { description, times, depths, timeAxis, depthAxis, scales } = image;
+  const { description, times, depths, timeAxis, depthAxis, scales, model } = image;
   const { shape, axes, channelCount } = description;
   const channels = Array.from({ length: channelCount }, (_, c) => channelElement(image, c));
   const pixels = {
@@ -73,9 +85,11 @@ export function omeXmlOf(image: OmeImage): string {
     TimeIncrement: timeAxis && secondsPerStep(timeAxis),
   };
   const pages = element('TiffData', { IFD: 0, PlaneCount: channelCount * depths * times });
+  const reference = model ? element('AnnotationRef', { ID: modelId }) : '';
+  const annotations = [...(scales?.map(scaleAnnotation) ?? []), ...(model ? [modelAnnotation(model)] : [])];
   const content = [
-    element('Image', { ID: 'Image:0' }, element('Pixels', pixels, channels.join('') + pages)),
-    scales ? element('StructuredAnnotations', {}, scales.map(scaleAnnotation).join('')) : '',
+    element('Image', { ID: 'Image:0' }, element('Pixels', pixels, channels.join('') + pages) + reference),
+    annotations.length > 0 ? element('StructuredAnnotations', {}, annotations.join('')) : '',
   ];
   const root = { xmlns: 'http://www.openmicroscopy.org/Schemas/OME/2016-06', Creator: 'Unblend' };
   return `<?xml version="1.0" encoding="UTF-8"?>${element('OME', root, content.join(''))}`;

@@ -5,6 +5,7 @@ import { geoTiffOf } from '../../data/georeference.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import type { Description } from '../../data/source.ts';
 import { lengthsOf } from '../../data/stack.ts';
+import type { WriteOptions } from '../../options.ts';
 import { geoTags, type TiffRecord, tags } from '../../read/tiff/tags.ts';
 import { asciiJson, escapeUnicode, type Range } from '../blocks.ts';
 import type { Field } from './directory.ts';
@@ -12,13 +13,20 @@ import type { Field } from './directory.ts';
 /** Beyond this many planes, labels for each would make the header large. */
 const maxLabels = 2 ** 16;
 
+/** ImageJ lays no more channels than this over each other. */
+const mostInComposite = 7;
+
 const imagejUnit = (unit: string | undefined): string | undefined =>
   unit && (unit === 'µm' ? 'micron' : escapeUnicode(unit));
 
 /** Whether an axis has a step whose inverse a resolution tag can hold. */
 const hasSize = ({ step = 0 }: Axis): boolean => Math.abs(step) > 1e-9 && Math.abs(step) < 1e9;
 
-function descriptionField({ channelCount, axes, names, channelAxis }: Description, stack: Dimension[]): Field {
+function descriptionField(
+  { channelCount, axes, names, channelAxis }: Description,
+  stack: Dimension[],
+  { colours, ranges }: WriteOptions,
+): Field {
   const [y, x] = axes.slice(-2) as [Axis, Axis];
   const time = stack[0]?.name === 'time' || stack.length > 1 ? stack[0] : undefined;
   const depths = stack.filter((axis) => axis !== time);
@@ -33,7 +41,10 @@ function descriptionField({ channelCount, axes, names, channelAxis }: Descriptio
     slices: several(sizeOf(lengthsOf(depths))),
     frames: several(time?.length),
     hyperstack: true,
-    mode: 'grayscale',
+    mode: colours && channelCount <= mostInComposite ? 'composite' : colours ? 'color' : 'grayscale',
+    // ImageJ takes the range of a picture with one channel from these.
+    min: ranges?.[0]?.[0],
+    max: ranges?.[0]?.[1],
     unit: imagejUnit(unit),
     yunit: y.unit === unit ? undefined : imagejUnit(y.unit),
     zunit: z?.unit === unit ? undefined : imagejUnit(z?.unit),
@@ -46,22 +57,39 @@ function descriptionField({ channelCount, axes, names, channelAxis }: Descriptio
   return ['description', 'text', lines.join('')];
 }
 
+const utf16 = (text: string): Chunk => bytesOf(Uint16Array.from(text.split(''), (unit) => unit.charCodeAt(0)));
+
+/** A ramp from black to a colour such as '#00ff00': 256 reds, then the greens, then the blues. */
+function lookupTable(colour: string): Chunk {
+  const peaks = [1, 3, 5].map((at) => Number.parseInt(colour.slice(at, at + 2), 16));
+  return Uint8Array.from({ length: 3 * 256 }, (_, i) => Math.round(((peaks[i >> 8] ?? 0) * (i % 256)) / 255));
+}
+
+/** A channel with one value, or none, still needs a range to be drawn in. */
+const limitsOf = ({ low, high }: Range): number[] =>
+  low < high ? [low, high] : low === high ? [low, low + 1] : [0, 1];
+
 /**
- * ImageJ's binary metadata, as blocks: a header of (type, count) pairs, a label for each plane in UTF-16, and each
- * channel's display range. The types are 'labl' and 'rang', written backwards in a little-endian file.
+ * ImageJ's binary metadata, as blocks: a header of (type, count) pairs, and then the text of Show Info, a label for
+ * each plane, the channels' display ranges, and a lookup table for each channel. `found` are the values' extremes.
  */
-export function imagejBlocks({ names }: Description, planes: number, ranges: Range[]): Chunk[] {
-  const named = names && names.length * planes <= maxLabels ? names : [];
-  const encoded = named.map((name) => bytesOf(Uint16Array.from(name.split(''), (unit) => unit.charCodeAt(0))));
-  const labels = Array.from({ length: named.length && planes }, () => encoded).flat();
-  const entry = (type: string, count: number): Chunk[] =>
-    count > 0 ? [utf8(type), bytesOf(Uint32Array.of(count))] : [];
-  const limits = ranges.flatMap(({ low, high }) => (low < high ? [low, high] : low === high ? [low, low + 1] : [0, 1]));
-  return [
-    joinBytes([utf8('JIJI'), ...entry('lbal', labels.length), ...entry('gnar', 1)]),
-    ...labels,
-    bytesOf(Float64Array.from(limits)),
-  ];
+export function imagejBlocks(
+  { names }: Description,
+  planes: number,
+  found: Range[],
+  { colours = [], ranges, model }: WriteOptions,
+): Chunk[] {
+  const labels = names && names.length * planes <= maxLabels ? names.map(utf16) : [];
+  const byType = Object.entries({
+    info: model ? [utf16(JSON.stringify(model))] : [],
+    labl: Array.from({ length: labels.length && planes }, () => labels).flat(),
+    rang: [bytesOf(Float64Array.from(ranges?.flat() ?? found.flatMap(limitsOf)))],
+    luts: colours.map(lookupTable),
+  }).filter(([, blocks]) => blocks.length > 0);
+  // The four letters of a type are one number, so a little-endian file has them backwards.
+  const tag = (type: string): Chunk => utf8(type).reverse();
+  const entries = byType.flatMap(([type, blocks]) => [tag(type), bytesOf(Uint32Array.of(blocks.length))]);
+  return [joinBytes([tag('IJIJ'), ...entries]), ...byType.flatMap(([, blocks]) => blocks)];
 }
 
 export function resolutionFields({ axes }: Description): Field[] {
@@ -74,8 +102,8 @@ export function resolutionFields({ axes }: Description): Field[] {
 }
 
 /** The tags of the first page that make the file a hyperstack. `stack` is the axes ahead of the channels. */
-export function imagejFields(description: Description, stack: Dimension[]): Field[] {
-  return [descriptionField(description, stack), ['software', 'text', 'Unblend']];
+export function imagejFields(description: Description, stack: Dimension[], options: WriteOptions): Field[] {
+  return [descriptionField(description, stack, options), ['software', 'text', 'Unblend']];
 }
 
 const escapeMarkup = (text: string): string => text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/>/g, '&gt;');

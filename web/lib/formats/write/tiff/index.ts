@@ -9,6 +9,7 @@ import {
   blocksOf,
   cannotWrite,
   channelByChannel,
+  checkPerChannel,
   emptyRanges,
   floatsOf,
   partOf,
@@ -127,11 +128,12 @@ function sampledRanges(source: Source): Promise<Range[]> {
   return rangesOf(source, () => {}, sampled);
 }
 
-export const writeTiff: Writer = async (source, _options, report) => {
+export const writeTiff: Writer = async (source, options, report) => {
   const { description } = source;
   if (!isImage(description)) {
     cannotWrite('TIFF holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   }
+  checkPerChannel(description, { colours: options.colours, ranges: options.ranges });
   const { planes, height, width } = geometryOf(description);
   const [images, planeBytes] = [planes * description.channelCount, 4 * height * width];
   const { stack, ordered } = timeFirst(source);
@@ -140,14 +142,14 @@ export const writeTiff: Writer = async (source, _options, report) => {
   const { big, pages } = layout;
   // A classic TIFF of over 4 GB cannot point to its own end, so its metadata go ahead of the samples.
   const metadataFirst = !big && pages * layout.bands < images;
-  const ranges = metadataFirst ? await sampledRanges(source) : emptyRanges(description.channelCount);
-  const blocks = imagejBlocks(description, planes, ranges);
+  const ranges = metadataFirst && !options.ranges ? await sampledRanges(source) : emptyRanges(description.channelCount);
+  const blocks = imagejBlocks(description, planes, ranges, options);
   const metadata = joinBytes(blocks);
   const header = headerBytes(big);
   const firstDirectory = (start: number, next: number, metadataAt: number): Chunk => {
     const fields: Field[] = [
       ...pageFields(description, layout, start),
-      ...imagejFields(description, stack),
+      ...imagejFields(description, stack, options),
       ['imagejLengths', 'long', blocks.map(({ length }) => length)],
       ['imagejMetadata', 'byte', metadataFirst ? metadata : { offset: metadataAt, count: metadata.length }],
       ...geo,
@@ -171,7 +173,7 @@ export const writeTiff: Writer = async (source, _options, report) => {
     yield* samplesOf(ordered, ranges, report);
     if (metadataFirst) return;
     const later = Array.from({ length: pages - 1 }, (_, i) => laterDirectory(i + 1));
-    yield joinBytes([...later, ...imagejBlocks(description, planes, ranges)]);
+    yield joinBytes([...later, ...imagejBlocks(description, planes, ranges, options)]);
   }
   return { type: 'image/tiff', chunks: chunks() };
 };
