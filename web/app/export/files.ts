@@ -13,6 +13,8 @@ import {
   writeZip,
 } from '../../lib/index.ts';
 import { patternOf } from '../batch/recordings.ts';
+import { kinds } from '../kinds/index.ts';
+import type { Formats } from '../kinds/kind.ts';
 import type { SavedModel } from '../storage/records.ts';
 import { idOf, savedModels, saveModel } from '../storage/saved-models.ts';
 import { saveLarge, saveThroughScratch } from '../storage/scratch-files.ts';
@@ -21,8 +23,11 @@ import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
+import { planeSize } from '../work/layout.ts';
 import { columnsOf, hasBrightness, sourceNames } from '../work/mixing-columns.ts';
 import { inPieces } from '../work/preview.ts';
+import { kindOf, type Work } from '../work/session.ts';
+import { tiffOptions } from './tiff-options.ts';
 
 export const formatNames: Record<OutputFormat, string> = {
   tiff: 'TIFF',
@@ -34,10 +39,23 @@ export const formatNames: Record<OutputFormat, string> = {
   wav: 'WAV',
 };
 
-export const extensionOf = (format: string): string => (format === 'tiff' ? 'tif' : format);
+export const extensionOf = (format: string): string => format.replace('-', '.').replace('tiff', 'tif');
 
 export const fileName = ({ origin }: Input, part: string, format: string): string =>
   `${stemOf(origin.name)}-${part}.${extensionOf(format)}`;
+
+/** A picture with a longer side than this is a slide, which other programs open quickly only from a pyramid. */
+const longestPlainSide = 8192;
+
+/** The formats that suit the sources, with the likeliest first. Whatever suits TIFF suits OME-TIFF. */
+export function formatsOf(now: Work): Formats {
+  const { description } = now.input;
+  const [first, ...others] = kinds[kindOf(now)].formats(now.input);
+  const { width, height } = planeSize(description);
+  const isSlide = Math.max(width, height) > longestPlainSide && !description.metadata?.georeference;
+  if (first === 'tiff') return isSlide ? ['ome-tiff', first, ...others] : [first, 'ome-tiff', ...others];
+  return [first, ...others.flatMap((format): OutputFormat[] => (format === 'tiff' ? [format, 'ome-tiff'] : [format]))];
+}
 
 /** Beyond this many values, the sources are streamed to disk and never held. */
 export const isLarge = ({ size }: Input): boolean => size > 2 ** 25;
@@ -61,12 +79,17 @@ async function saveComputed(
   await runJob('Writing', async (call) => {
     if (format === 'wav') checkRate(input);
     const { dataset } = input;
+    const options = async () => ({
+      transfer,
+      ...(format.endsWith('tiff') && (await tiffOptions(model, part === 'sources'))),
+      ...call,
+    });
     if (part === 'sources' && dataset && isLarge(input)) {
       const name = fileName(input, part, format === 'envi' || format === 'png' ? 'zip' : format);
-      return saveLarge(name, (sink) => write(model, dataset, format, sink, { transfer, ...call }));
+      return saveLarge(name, async (sink) => write(model, dataset, format, sink, await options()));
     }
     const computed = await inPieces(operations[part], model, await input.all(call), call);
-    const file = await encode(computed, format, { transfer, ...call });
+    const file = await encode(computed, format, await options());
     download(fileName(input, part, file.type === 'application/zip' ? 'zip' : format), file);
   });
 }

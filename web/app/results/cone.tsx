@@ -2,9 +2,9 @@
 import { useSignal } from '@preact/signals';
 import { useMemo, useRef } from 'preact/hooks';
 import { apply, type Model, type Signals } from '../../lib/index.ts';
-import { kinds } from '../kinds/index.ts';
 import { useAsync } from '../ui/async.ts';
 import { Select } from '../ui/controls.tsx';
+import { sourceColour } from '../viewer/swatches.ts';
 import { clamp, type Point } from '../viewer/viewport.ts';
 import { correct } from '../work/editing.ts';
 import { columnsOf, peakOf, sourceNames, withPeak } from '../work/mixing-columns.ts';
@@ -111,7 +111,7 @@ export function Cone({ result: { kind, model }, basis, amounts }: Outcome & { ba
           <Corner
             key={j}
             name={names[j] ?? ''}
-            colour={kinds[kind].swatch(model, j)}
+            colour={sourceColour({ kind, model }, j)}
             at={corners[i] ?? { x: 0, y: 0 }}
             onMove={(to, continued) => move(j, to, continued)}
           />

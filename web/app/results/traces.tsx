@@ -7,8 +7,9 @@ import { ZoomButtons } from '../ui/actions.tsx';
 import { Slider } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { type Line, Plot } from '../ui/plot.tsx';
-import { seriesColour, token } from '../ui/theme.ts';
+import { token } from '../ui/theme.ts';
 import { hueAt } from '../viewer/colours.ts';
+import { lineColour } from '../viewer/swatches.ts';
 import { clamp } from '../viewer/viewport.ts';
 import { isAudible, positionOf, sampleCount } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
@@ -75,7 +76,7 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
     (values, c): Line => ({
       name: names[c] ?? '',
       values: inOrder(outline(values, x.mask, runs, stretch.value)),
-      colour: side === 'After' ? seriesColour(hueAt(c).series) : token('series-7'),
+      colour: side === 'After' ? lineColour(hueAt(c)) : token('series-7'),
     }),
   );
   function zoomTo(plot: uPlot) {

@@ -1,4 +1,4 @@
-// The colour of each channel and source: as light in a composite, and as a line or a swatch in the page's theme.
+// The colour that each channel and source has until the user chooses another.
 import type { Signals } from '../../lib/index.ts';
 import { isColourPicture } from '../work/layout.ts';
 import type { Colour } from './paint.ts';
@@ -11,22 +11,64 @@ export interface Hue {
 
 const blue: Hue = { light: [0.1, 0.32, 1], series: 0 };
 const green: Hue = { light: [0.05, 0.95, 0.3], series: 2 };
+const orange: Hue = { light: [1, 0.42, 0], series: 1 };
+const magenta: Hue = { light: [0.95, 0.1, 0.85], series: 3 };
+const cyan: Hue = { light: [0, 0.85, 0.95], series: 5 };
+const yellow: Hue = { light: [0.9, 0.85, 0], series: 4 };
 const red: Hue = { light: [1, 0.08, 0.1], series: 6 };
+const grey: Hue = { light: [0.7, 0.7, 0.7], series: 7 };
 
-const hues: Hue[] = [
-  blue,
-  green,
-  { light: [1, 0.42, 0], series: 1 },
-  { light: [0.95, 0.1, 0.85], series: 3 },
-  { light: [0, 0.85, 0.95], series: 5 },
-  { light: [0.9, 0.85, 0], series: 4 },
-  red,
-  { light: [0.7, 0.7, 0.7], series: 7 },
+const firstHues = [blue, green, orange, magenta, cyan, yellow, red, grey];
+
+/** Steps of this share of a turn around the colour wheel never come back, and each lands in one of the widest gaps. */
+const goldenTurn = (3 - Math.sqrt(5)) / 2;
+/** The further hues start from violet, which the first ones lack. */
+const violetTurn = 0.75;
+/** Their least primaries, in turn. They are paler than the first hues, and so differ from those too. */
+const palenesses = [0.35, 0.55, 0.2];
+
+function furtherHue(n: number): Colour {
+  const turn = violetTurn + n * goldenTurn;
+  const least = palenesses[n % palenesses.length] ?? 0;
+  const primary = (at: number) => least + ((1 - least) * (1 + Math.cos(2 * Math.PI * (turn - at)))) / 2;
+  return [primary(0), primary(1 / 3), primary(2 / 3)];
+}
+
+export const hueAt = (index: number): Hue =>
+  firstHues[index] ?? { light: furtherHue(index - firstHues.length), series: index };
+
+/** The colours in which microscopists are used to seeing common dyes. */
+const customaryHues: [RegExp, Hue][] = [
+  [/dapi|hoechst|bfp|405/i, blue],
+  [/cfp|turquoise|cerulean/i, cyan],
+  [/gfp|fitc|488/i, green],
+  [/yfp|venus|citrine/i, yellow],
+  [/cy3|tritc|546|555/i, orange],
+  [/rfp|cherry|dsred|tomato|te?xa?s? ?red|568|594/i, red],
+  [/cy5|633|647/i, magenta],
+  [/\b(bf|dic|esid|t-?pmt|bright ?field|phase)\b|^trans/i, grey],
 ];
 
-export const hueAt = (index: number): Hue => hues[index % hues.length] ?? blue;
+/** The first channel of a common dye has its customary hue, and the other channels take the rest in turn. */
+export function channelHue(x: Pick<Signals, 'names'>, channel: number): Hue {
+  if (isColourPicture(x)) return [red, green, blue][channel] ?? grey;
+  const customary = (x.names ?? []).map((name) => customaryHues.find(([pattern]) => pattern.test(name))?.[1]);
+  const given = customary.map((hue, c) => (customary.indexOf(hue) === c ? hue : undefined));
+  const free = firstHues.filter((hue) => !given.includes(hue));
+  const turn = channel - given.slice(0, channel).filter(Boolean).length;
+  return given[channel] ?? free[turn] ?? hueAt(firstHues.length + turn - free.length);
+}
 
-export const channelHue = (x: Pick<Signals, 'names'>, c: number): Hue =>
-  (isColourPicture(x) && [red, green, blue][c]) || hueAt(c);
+export function hexOf(colour: Colour): string {
+  const byte = (primary: number) => Math.round(255 * Math.min(Math.max(primary, 0), 1));
+  return `#${colour.map((primary) => byte(primary).toString(16).padStart(2, '0')).join('')}`;
+}
 
-export const swatchOf = ({ series }: Hue): string => `var(--series-${series})`;
+/** Reads '#rrggbb' or 'rgb(r g b)'. */
+export function colourOf(css: string): Colour {
+  const bytes = css.startsWith('#') ? css.match(/\w\w/g)?.map((hex) => Number.parseInt(hex, 16)) : css.match(/[\d.]+/g);
+  const primary = (i: number) => Number(bytes?.[i] ?? 0) / 255;
+  return [primary(0), primary(1), primary(2)];
+}
+
+export const swatchOf = ({ light }: Hue): string => hexOf(light);

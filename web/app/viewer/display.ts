@@ -1,32 +1,94 @@
-// How the user has chosen to see the pictures.
-import { computed, signal } from '@preact/signals';
+// The panels that the viewer shows: those of the kind of data, as the user has chosen to see them.
+import { computed } from '@preact/signals';
 import { kinds } from '../kinds/index.ts';
+import type { Levels } from '../ui/levels.ts';
 import { planeSize } from '../work/layout.ts';
-import { preview } from '../work/preview.ts';
+import { type Preview, preview } from '../work/preview.ts';
 import { kindOf } from '../work/session.ts';
+import { choices } from './choices.ts';
+import { lookOf, seenColour, withLook, withLooks } from './looks.ts';
+import type { Panel, Surface } from './paint.ts';
+import type { Display } from './panels.ts';
 
-/** Doublings of the contrast. */
-export const contrast = signal(0);
-export const gain = computed(() => 2 ** contrast.value);
-export const equalContrast = signal(true);
-export const chosenBand = signal<number>();
+export type Side = 'before' | 'after';
+
+/** All that there is to see of a plane, or of one tile of it. */
+export interface Scene extends Record<Side, Panel[]> {
+  surface: Surface;
+  window: Preview['window'];
+}
+
+export const gain = computed(() => 2 ** (choices.value?.contrast ?? 0));
+export const equalContrast = computed(() => choices.value?.equalContrast ?? true);
 
 /** The channel in view, where there are too many to show each. */
 export const band = computed(() => {
   const count = preview.value?.plane.channels.length ?? 1;
-  return Math.min(chosenBand.value ?? count >> 1, count - 1);
+  return Math.min(choices.value?.band ?? count >> 1, count - 1);
 });
 
-/** The panels of the plane in view. */
-export const panels = computed(() => {
-  if (!preview.value) return undefined;
-  const { plane, separated, work } = preview.value;
-  const { view } = kinds[kindOf(work)];
-  if (view.type !== 'pictures') return undefined;
-  const display = { equalContrast: equalContrast.value, band: band.value };
+const display = computed((): Display => ({ equalContrast: equalContrast.value, band: band.value }));
+
+function kindsPanels(shown: Preview): Record<Side, Panel[]> {
+  const { view } = kinds[kindOf(shown.work)];
+  if (view.type !== 'pictures') return { before: [], after: [] };
   return {
-    before: view.before(preview.value, display),
-    after: separated ? view.after(preview.value, separated, display) : [],
-    surface: { ...planeSize(plane), mask: plane.mask },
+    before: view.before(shown, display.value),
+    after: shown.separated ? view.after(shown, shown.separated, display.value) : [],
   };
-});
+}
+
+const knownScenes = new WeakMap<Preview, { made: string; scene: Scene }>();
+
+/** Changes only when a choice changes what is painted. */
+const paintedWith = computed(() => JSON.stringify([display.value, choices.value?.channels, choices.value?.sources]));
+
+/** It gives the same object until something in it changes, so that nothing is painted twice. */
+export function sceneOf(shown: Preview): Scene {
+  const [known, made] = [knownScenes.get(shown), paintedWith.value];
+  if (known?.made === made) return known.scene;
+  const { before, after } = kindsPanels(shown);
+  const scene = {
+    before: withLooks(before, shown, display.value),
+    after: withLooks(after, shown, display.value),
+    surface: { ...planeSize(shown.plane), mask: shown.plane.mask },
+    window: shown.window,
+  };
+  knownScenes.set(shown, { made, scene });
+  return scene;
+}
+
+/** How a channel or a source is drawn now. */
+export interface Drawn {
+  index: number;
+  colour: string;
+  levels: Levels;
+  /** The levels that the kind of data gives it. */
+  usualLevels: Levels;
+  hidden: boolean;
+  /** Whether it is shown as absorbance, dark on white. */
+  absorbs: boolean;
+}
+
+/** The channels that are drawn before, or the sources after. Each is as it first appears, which is in the composite. */
+export function drawnIn(shown: Preview, side: Side): Drawn[] {
+  const signals = side === 'before' ? shown.plane : shown.separated?.sources;
+  const drawn = new Map<number, Drawn>();
+  for (const { layers, tone } of kindsPanels(shown)[side]) {
+    for (const layer of layers.filter(({ of }) => of.signals === signals && !drawn.has(of.index))) {
+      const look = lookOf(layer, shown, display.value);
+      const chosen = withLook(layer, look, tone);
+      const { index } = layer.of;
+      const colour = look.colour ?? seenColour(chosen, tone);
+      drawn.set(index, {
+        index,
+        colour,
+        levels: chosen.levels,
+        usualLevels: layer.levels,
+        hidden: !!look.hidden,
+        absorbs: tone === 'density',
+      });
+    }
+  }
+  return [...drawn.values()].sort((a, b) => a.index - b.index);
+}

@@ -1,5 +1,5 @@
 // Turns values into pixels. Contrast is applied here, and never to the data.
-import type { TypedArray } from '../../lib/index.ts';
+import type { Signals, TypedArray } from '../../lib/index.ts';
 import type { Levels } from '../ui/levels.ts';
 import { pause } from '../ui/pause.ts';
 
@@ -9,6 +9,8 @@ export interface Layer {
   values: TypedArray;
   levels: Levels;
   colour: Colour;
+  /** The channel or source that it shows, by which the user's choices find it. */
+  of: { signals: Signals; index: number };
 }
 
 /** One thing to look at: the sum of its layers, through a tone curve. */
@@ -16,6 +18,8 @@ export interface Panel {
   name: string;
   layers: Layer[];
   tone: keyof typeof tones;
+  /** Whether it lays several channels or sources over each other. */
+  isComposite?: boolean;
   /** Drawn mirrored, which undoes the mirroring of its input. */
   flipped?: boolean;
   /** The colour that stands for it in plots. */
@@ -77,6 +81,9 @@ function toneRow(
   }
 }
 
+/** More layers than this are dimmed in a composite, or their sum would be white. */
+const mostAtFullStrength = 4;
+
 /** The work between two pauses. */
 const valuesAtOnce = 2 ** 20;
 
@@ -91,12 +98,13 @@ export async function paint(
   const image = new ImageData(Math.ceil(area.width / stride), Math.ceil(area.height / stride));
   const { data, width, height } = image;
   const [tone, sums] = [tones[panel.tone], new Float32Array(3 * width)];
+  const strength = gain * Math.min(1, mostAtFullStrength / panel.layers.length);
   const rowsAtOnce = Math.ceil(valuesAtOnce / (width * (panel.layers.length + 2)));
   for (let y = 0; y < height; y++) {
     if (y % rowsAtOnce === 0) await pause();
     const start = (area.top + y * stride) * surface.width + area.left;
     sums.fill(0);
-    for (const layer of panel.layers) addRow(sums, layer, start, stride, gain);
+    for (const layer of panel.layers) addRow(sums, layer, start, stride, strength);
     toneRow(
       data.subarray(4 * y * width, 4 * (y + 1) * width),
       sums,

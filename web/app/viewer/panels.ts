@@ -32,14 +32,12 @@ const nothing = new Float32Array();
 
 export const hasFewChannels = ({ channels }: Signals): boolean => channels.length <= fewChannels;
 
-/** More layers than this are dimmed in a composite, or their sum would be white. */
-const mostAtFullStrength = 4;
-
-export function composite(layers: Layer[], tone: Panel['tone']): Panel {
-  const share = Math.min(1, mostAtFullStrength / layers.length);
-  const dimmed = ([red, green, blue]: Colour): Colour => [share * red, share * green, share * blue];
-  return { name: 'Composite', tone, layers: layers.map((layer) => ({ ...layer, colour: dimmed(layer.colour) })) };
-}
+export const composite = (layers: Layer[], tone: Panel['tone']): Panel => ({
+  name: 'Composite',
+  tone,
+  layers,
+  isComposite: true,
+});
 
 const knownLevels = new WeakMap<TypedArray, Levels>();
 
@@ -56,12 +54,14 @@ const fromZero = ([, high]: Levels): Levels => [0, high > 0 ? high : 1];
 /** A channel as one layer, or as three where it is a colour picture. */
 export function layersOf(x: Signals, c: number, levels: Levels, colour = white): Layer[] {
   const values = x.channels[c] ?? nothing;
-  if (!hasColourAxis(x) || x.shape?.[0] !== 3) return [{ values, levels, colour }];
+  const of = { signals: x, index: c };
+  if (!hasColourAxis(x) || x.shape?.[0] !== 3) return [{ values, levels, colour, of }];
   const size = values.length / 3;
   return primaries.map((primary, i) => ({
     values: values.subarray(i * size, (i + 1) * size),
     levels,
     colour: primary,
+    of,
   }));
 }
 

@@ -1,18 +1,26 @@
 // From places in the viewer to regions of the data.
-
-import { planeSize } from '../work/layout.ts';
-import { planeIndex, work } from '../work/session.ts';
+import { computed } from '@preact/signals';
+import { planeIndex } from '../work/session.ts';
 import type { Region } from '../work/settings.ts';
 import { takeWhiteFrom } from '../work/white.ts';
-import { marked, type Point, pixelsBetween, tool } from './viewport.ts';
+import { fullSize, marked, type Point, pixelsBetween, tool } from './viewport.ts';
 
-const size = () => planeSize(work.value?.input.description ?? {});
+const regionBetween = (a: Point, b: Point): Region => ({
+  plane: planeIndex.value,
+  ...pixelsBetween(a, b, fullSize.value),
+});
 
-const regionBetween = (a: Point, b: Point): Region => ({ plane: planeIndex.value, ...pixelsBetween(a, b, size()) });
+export const markedRegion = computed(() => marked.value && regionBetween(...marked.value));
+
+/** Turns the marking tool on from elsewhere in the page. */
+export function startMarking(): void {
+  tool.value = 'mark';
+  document.querySelector<HTMLElement>('.pane')?.focus();
+}
 
 /** Hands on the marked region, and puts the tool away. */
 export function withMark(action: (region: Region) => void): void {
-  if (marked.value) action(regionBetween(...marked.value));
+  if (markedRegion.value) action(markedRegion.value);
   marked.value = undefined;
   tool.value = 'move';
 }
@@ -21,7 +29,7 @@ export function withMark(action: (region: Region) => void): void {
 const whiteRadius = 2;
 
 export function pickWhite({ x, y }: Point): void {
-  const [dx, dy] = [whiteRadius / size().width, whiteRadius / size().height];
+  const [dx, dy] = [whiteRadius / fullSize.value.width, whiteRadius / fullSize.value.height];
   void takeWhiteFrom(regionBetween({ x: Math.max(x - dx, 0), y: Math.max(y - dy, 0) }, { x: x + dx, y: y + dy }));
   tool.value = 'move';
 }

@@ -8,8 +8,10 @@ import { addKnownFromRegion } from '../work/known-sources.ts';
 import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
 import { kindOf, planeIndex, work } from '../work/session.ts';
-import { band, chosenBand, contrast, equalContrast, gain } from './display.ts';
+import { choices, choose } from './choices.ts';
+import { band, equalContrast, gain } from './display.ts';
 import { withMark } from './regions.ts';
+import { pixelSize } from './scale-bar.tsx';
 import { marked, tool, viewport, whole, zoom } from './viewport.ts';
 
 function ToolButton({ name, children }: { name: 'mark' | 'white'; children: string }) {
@@ -90,7 +92,7 @@ export function Adjustments({ hasEqualContrast }: PictureView) {
           min={0}
           max={names.length - 1}
           value={band.value}
-          onChange={(c) => (chosenBand.value = c)}
+          onChange={(band) => choose({ band })}
         />
       )}
       <Slider
@@ -99,14 +101,21 @@ export function Adjustments({ hasEqualContrast }: PictureView) {
         min={-2}
         max={4}
         step={0.1}
-        value={contrast.value}
-        onChange={(value) => (contrast.value = value)}
+        value={Math.log2(gain.value)}
+        onChange={(contrast) => choose({ contrast })}
       />
       {hasEqualContrast && !hasColourAxis(input.description) && (
         <Checkbox
           label="Equal contrast"
           value={equalContrast.value}
-          onChange={(value) => (equalContrast.value = value)}
+          onChange={(equalContrast) => choose({ equalContrast })}
+        />
+      )}
+      {pixelSize.value && (
+        <Checkbox
+          label="Scale bar"
+          value={choices.value?.scaleBar ?? true}
+          onChange={(scaleBar) => choose({ scaleBar })}
         />
       )}
     </div>

@@ -1,66 +1,74 @@
 import './viewer.css';
-import { useSignal } from '@preact/signals';
 import { useLayoutEffect } from 'preact/hooks';
 import type { PictureView } from '../kinds/kind.ts';
-import { Segmented, Select } from '../ui/controls.tsx';
-import { chosenBand, contrast, panels } from './display.ts';
-import type { Panel, Surface } from './paint.ts';
+import { Disclosure } from '../ui/actions.tsx';
+import { useAsync } from '../ui/async.ts';
+import { Notice, Segmented, Select } from '../ui/controls.tsx';
+import { capitalised } from '../ui/format.ts';
+import type { Preview } from '../work/preview.ts';
+import { needsWholePlane } from '../work/window-model.ts';
+import { choices, choose } from './choices.ts';
+import { type Scene, type Side, sceneOf } from './display.ts';
+import { Locator } from './locator.tsx';
 import { ComparePane, Pane } from './pane.tsx';
 import { Readout } from './readout.tsx';
+import { followView, tilesAwaited } from './tiles.ts';
 import { Adjustments, ToolBar, ToolHelp } from './tools.tsx';
-import { resetViewport } from './viewport.ts';
-
-interface Sides {
-  before: Panel[];
-  after: Panel[];
-  surface: Surface;
-}
+import { fullSize, resetViewport, tool } from './viewport.ts';
 
 /** Any others can be chosen in the comparison. */
 const mostPanes = 22;
+/** More panes than this in a row are put in two rows, of at most one fewer. */
+const mostAcross = 6;
 
 /** Equal numbers of panes stand in two rows, each above its like. A lone mixture shares its row with the sources. */
-function Gallery({ before, after, surface }: Sides) {
+function Gallery({ scene }: { scene: Scene }) {
+  const { before, after } = scene;
   const total = before.length + Math.min(after.length, mostPanes);
   const inRows = before.length > 2 || before.length >= after.length;
   const widest = inRows ? Math.max(before.length, after.length) : Math.ceil(total / 2);
-  const across = widest <= 6 ? Math.max(widest, 2) : Math.min(Math.ceil(widest / 2), 5);
+  const across = widest <= mostAcross ? Math.max(widest, 2) : Math.min(Math.ceil(widest / 2), mostAcross - 1);
   return (
-    <div class="gallery" style={{ '--across': across, '--shape': surface.width / surface.height }}>
-      {before.map((panel, i) => (
-        <Pane key={`before ${i}`} panel={panel} surface={surface} side="Before" />
+    <div class="gallery" style={{ '--across': across }}>
+      {before.map((_, i) => (
+        <Pane key={`before ${i}`} scene={scene} side="before" index={i} />
       ))}
-      {after.slice(0, mostPanes).map((panel, i) => (
-        <Pane key={`after ${i}`} panel={panel} surface={surface} side="After" opensRow={inRows && i === 0} />
+      {after.slice(0, mostPanes).map((_, i) => (
+        <Pane key={`after ${i}`} scene={scene} side="after" index={i} opensRow={inRows && i === 0} />
       ))}
     </div>
   );
 }
 
-function Comparison({ before, after, surface }: Sides) {
-  const [left, right] = [useSignal(0), useSignal(0)];
-  const [shownBefore, shownAfter] = [before[left.value] ?? before[0], after[right.value] ?? after[0]];
-  const choices = (list: Panel[]) => list.map(({ name }, i) => [i, name] as const);
-  if (!shownBefore || !shownAfter) return null;
+function Comparison({ scene }: { scene: Scene }) {
+  const chosen = (side: Side) => Math.min(choices.value?.[side] ?? 0, scene[side].length - 1);
+  const select = (side: Side) => (
+    <Select
+      label={capitalised(side)}
+      value={chosen(side)}
+      choices={scene[side].map(({ name }, i) => [i, name] as const)}
+      onChange={(i) => choose({ [side]: i })}
+    />
+  );
   return (
     <>
-      <ComparePane before={shownBefore} after={shownAfter} surface={surface} />
+      <ComparePane scene={scene} before={chosen('before')} after={chosen('after')} />
       <div class="row spread sides">
-        <Select
-          label="Before"
-          value={before.indexOf(shownBefore)}
-          choices={choices(before)}
-          onChange={(i) => (left.value = i)}
-        />
-        <Select
-          label="After"
-          value={after.indexOf(shownAfter)}
-          choices={choices(after)}
-          onChange={(i) => (right.value = i)}
-        />
+        {select('before')}
+        {select('after')}
       </div>
     </>
   );
+}
+
+function LookControls(shown: Preview) {
+  const loaded = useAsync(() => import('./look-controls.tsx'), []);
+  return loaded ? <loaded.LookControls {...shown} /> : null;
+}
+
+function RegionSummary(shown: Preview) {
+  const loaded = useAsync(() => import('./region-summary.tsx'), []);
+  return loaded ? <loaded.RegionSummary {...shown} /> : null;
 }
 
 const modes = [
@@ -69,30 +77,49 @@ const modes = [
 ] as const;
 
 /** The pictures before and after. All panes pan and zoom together. */
-export function Viewer({ view }: { view: PictureView }) {
-  const chosen = useSignal<'compare' | 'all'>();
+export function Viewer({ shown, view }: { shown: Preview; view: PictureView }) {
   useLayoutEffect(() => {
     resetViewport();
-    contrast.value = 0;
-    chosenBand.value = undefined;
+    return followView();
   }, []);
-  if (!panels.value) return null;
-  const { before, after, surface } = panels.value;
-  const mode = chosen.value ?? view.startsWith;
+  const scene = sceneOf(shown);
+  const mode = choices.value?.mode ?? view.startsWith;
+  const { width, height } = fullSize.value;
+  const { result } = shown.work;
   return (
-    <section class="card stack" aria-label="Viewer">
+    <section
+      class="card stack"
+      aria-label="Viewer"
+      aria-busy={tilesAwaited.value > 0}
+      style={{ '--shape': width / height }}
+    >
       <div class="row spread">
-        <Segmented label="View" value={mode} choices={modes} onChange={(value) => (chosen.value = value)} />
+        <Segmented label="View" value={mode} choices={modes} onChange={(mode) => choose({ mode })} />
         <ToolBar />
       </div>
       <ToolHelp {...view} />
-      {mode === 'compare' && after.length > 0 ? (
-        <Comparison before={before} after={after} surface={surface} />
-      ) : (
-        <Gallery before={before} after={after} surface={surface} />
+      {shown.window && result && needsWholePlane(result) && (
+        <Notice tone="warn">
+          This picture is shown in tiles, without the corrections that need all of it. The sources that you download
+          have them.
+        </Notice>
       )}
-      <Adjustments {...view} />
-      <Readout />
+      {mode === 'compare' && scene.before.length > 0 && scene.after.length > 0 ? (
+        <Comparison scene={scene} />
+      ) : (
+        <Gallery scene={scene} />
+      )}
+      <div class="under-panes">
+        <div class="stack">
+          <Adjustments {...view} />
+          <Readout {...shown} />
+        </div>
+        {shown.window && <Locator scene={scene} />}
+      </div>
+      {tool.value === 'mark' && <RegionSummary {...shown} />}
+      <Disclosure title="Colours and levels">
+        <LookControls {...shown} />
+      </Disclosure>
     </section>
   );
 }

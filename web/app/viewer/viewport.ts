@@ -1,5 +1,7 @@
 // What every pane shares: the part of the plane in view, the pointer and the tool. Places are shares of the plane's sides.
-import { batch, signal } from '@preact/signals';
+import { batch, computed, signal } from '@preact/signals';
+import { planeSize } from '../work/layout.ts';
+import { currentInput } from '../work/session.ts';
 
 export interface Point {
   x: number;
@@ -12,6 +14,11 @@ export interface Viewport extends Point {
 }
 
 export const whole: Viewport = { x: 0, y: 0, span: 1 };
+
+/** The plane's own pixels, at full resolution. */
+export const fullSize = computed(() => planeSize(currentInput.value?.description ?? {}));
+/** The width of a pane, in the pixels of CSS. All are alike. */
+export const paneWidth = signal(0);
 
 export const viewport = signal(whole);
 export const pointer = signal<Point>();
@@ -39,10 +46,19 @@ export function pan(right: number, down: number): void {
   show({ x: x + right * span, y: y + down * span, span });
 }
 
+export function centreOn({ x, y }: Point): void {
+  const { span } = viewport.value;
+  show({ x: x - span / 2, y: y - span / 2, span });
+}
+
+/** Zooming in ends when the longer side of a pane shows this many pixels. */
+const fewestPixels = 8;
+
 /** Zooms, and keeps a place of the pane still. */
 export function zoom(factor: number, about = middle): void {
   const still = inPlane(about);
-  const span = clamp(viewport.value.span / factor, 1 / 256, 1);
+  const { width, height } = fullSize.value;
+  const span = clamp(viewport.value.span / factor, fewestPixels / Math.max(width, height), 1);
   show({ x: still.x - about.x * span, y: still.y - about.y * span, span });
 }
 

@@ -1,11 +1,20 @@
 // The plane in view, and its sources. It follows the work, and skips what has been overtaken.
 import { effect, signal } from '@preact/signals';
-import { apply, isImage, type Model, residual, type Signals } from '../../lib/index.ts';
-import { isViewable } from './input.ts';
+import { apply, type CallOptions, isImage, type Model, residual, type Signals } from '../../lib/index.ts';
+import { type Input, isViewable } from './input.ts';
 import { type Call, watch } from './jobs.ts';
 import { emptyLike, planeSize, sampleCount } from './layout.ts';
 import { forLooseSamples, hasResidual } from './mixing-columns.ts';
 import { currentInput, planeIndex, type Work, work } from './session.ts';
+import { needsWholePlane, windowModel } from './window-model.ts';
+import {
+  hasLargePlanes,
+  planeFitsInMemory,
+  type Rectangle,
+  type Resolution,
+  readRectangle,
+  reducedToFit,
+} from './windows.ts';
 
 export interface Separated {
   model: Model;
@@ -18,8 +27,19 @@ export interface Separated {
 
 export interface Preview {
   work: Work;
+  planeIndex: number;
   plane: Signals;
   separated?: Separated;
+  /** Where `plane` lies, if it is a part of a large picture or an overview of one. */
+  window?: Placement;
+}
+
+export interface Placement {
+  resolution: Resolution;
+  /** The pixels that were asked for. */
+  wanted: Rectangle;
+  /** Those, and the margin around them that an alignment needs. */
+  held: Rectangle;
 }
 
 export const preview = signal<Preview>();
@@ -27,8 +47,12 @@ export const preview = signal<Preview>();
 /** A call copies its input at once, and copying this many values does not hold up the page. */
 const pieceValues = 2 ** 21;
 
-/** Runs `apply` or its like a piece at a time. A picture's pieces are whole rows, which mirroring needs. */
-export async function inPieces(operation: typeof apply, model: Model, x: Signals, call: Call): Promise<Signals> {
+/**
+ * Runs `apply` or its like a piece at a time. A picture's pieces are whole rows, which mirroring needs. Any other
+ * correction would be measured anew on each piece, and leave seams, so it takes one call.
+ */
+export async function inPieces(operation: typeof apply, model: Model, x: Signals, call: CallOptions): Promise<Signals> {
+  if (model.corrections?.some(({ kind }) => kind !== 'mirror')) return operation(model, x, call);
   const width = isImage(x) ? planeSize(x).width : 1;
   const [count, length] = [sampleCount(x), width * Math.ceil(pieceValues / x.channels.length / width)];
   const whole: Signals = { ...x, channels: [], channelAxis: undefined };
@@ -42,27 +66,80 @@ export async function inPieces(operation: typeof apply, model: Model, x: Signals
       whole.channels[j] ??= emptyLike(values, count);
       whole.channels[j].set(values, start);
     }
-    call.onProgress({ stage: 'Separating', fraction: start / count });
+    call.onProgress?.({ stage: 'Separating', fraction: start / count });
   }
   return whole;
 }
 
-async function separate(model: Model, { input }: Work, plane: Signals, call: Call): Promise<Separated> {
+/** `subsample` is worked out once for a model, and shared by all its tiles. */
+async function separate(model: Model, plane: Signals, subsample: Signals, call: CallOptions): Promise<Separated> {
   return {
     model,
-    subsample: await apply(forLooseSamples(model), input.subsample, { signal: call.signal }),
+    subsample,
     sources: await inPieces(apply, model, plane, call),
     residual: hasResidual(model) ? await inPieces(residual, model, plane, call) : undefined,
   };
 }
 
-async function render(shown: Work, index: number, call: Call): Promise<void> {
-  const plane = await shown.input.plane(index, call);
-  let separated: Separated | undefined;
+/** Whether the work is seen as an overview and tiles, and not as a whole plane. */
+const isTiled = ({ input, result }: Work): boolean =>
+  hasLargePlanes(input) && !(result && needsWholePlane(result) && planeFitsInMemory(input));
+
+export const isShown = ({ input }: Work): boolean => hasLargePlanes(input) || isViewable(input);
+
+function withMargin({ left, top, width, height }: Rectangle, margin: number, within: Resolution): Rectangle {
+  const [x, y] = [Math.max(left - margin, 0), Math.max(top - margin, 0)];
+  const right = Math.min(left + width + margin, within.width);
+  const bottom = Math.min(top + height + margin, within.height);
+  return { left: x, top: y, width: right - x, height: bottom - y };
+}
+
+/** Reads a rectangle of a large picture, unless `earlier` has those very samples. */
+async function unseparatedWindow(
+  { work, planeIndex }: Pick<Preview, 'work' | 'planeIndex'>,
+  [resolution, wanted]: [Resolution, Rectangle],
+  call: CallOptions,
+  earlier?: Preview,
+): Promise<Preview> {
+  const margin = work.result ? windowModel(work.result, resolution).margin : 0;
+  const window = { resolution, wanted, held: withMargin(wanted, margin, resolution) };
+  const isRead =
+    earlier?.work.input === work.input &&
+    earlier.planeIndex === planeIndex &&
+    JSON.stringify(earlier.window) === JSON.stringify(window);
+  const plane = isRead ? earlier.plane : await readRectangle(work.input, planeIndex, resolution, window.held, call);
+  return { work, planeIndex, plane, window };
+}
+
+async function withSources(shown: Preview, subsample: Signals | undefined, call: CallOptions): Promise<Preview> {
+  const { work, plane, window } = shown;
+  if (!work.result || !subsample) return shown;
+  const { model } = window ? windowModel(work.result, window.resolution) : work.result;
+  return { ...shown, separated: await separate(model, plane, subsample, call) };
+}
+
+/** A rectangle of the large picture that `overview` shows, before and after. `earlier` may save reading it again. */
+export async function previewOfWindow(
+  overview: Preview,
+  where: [Resolution, Rectangle],
+  call: CallOptions,
+  earlier?: Preview,
+): Promise<Preview> {
+  return withSources(await unseparatedWindow(overview, where, call, earlier), overview.separated?.subsample, call);
+}
+
+const overviewOf = (input: Input) => reducedToFit(input, { left: 0, top: 0, ...planeSize(input.description) });
+
+async function render(shown: Work, planeIndex: number, call: Call): Promise<void> {
+  const { input, result } = shown;
+  let next: Preview = isTiled(shown)
+    ? await unseparatedWindow({ work: shown, planeIndex }, overviewOf(input), call, preview.value)
+    : { work: shown, planeIndex, plane: await input.plane(planeIndex, call) };
   try {
-    separated = shown.result && (await separate(shown.result.model, shown, plane, call));
+    const subsample = result && (await apply(forLooseSamples(result.model), input.subsample, { signal: call.signal }));
+    next = await withSources(next, subsample, call);
   } finally {
-    if (shown.input === work.value?.input) preview.value = { work: shown, plane, separated };
+    if (input === work.value?.input) preview.value = next;
   }
 }
 
@@ -76,7 +153,7 @@ export function refreshPreview(): void {
   const [shown, index] = [work.value, planeIndex.value];
   const isCurrent = () => shown === work.value && index === planeIndex.value;
   interrupted.value = false;
-  if (!shown || !isViewable(shown.input)) return;
+  if (!shown || !isShown(shown)) return;
   queue = queue.then(async () => {
     if (!isCurrent()) return;
     running = new AbortController();

@@ -1,6 +1,7 @@
 import { mayDiscardBatch, runBatch } from '../batch/batch.ts';
 import {
   formatNames,
+  formatsOf,
   forReuse,
   isLarge,
   keepModel,
@@ -18,19 +19,20 @@ import { storageRefused } from '../storage/database.ts';
 import { byteCap, bytesOf } from '../storage/recent-work.ts';
 import { idOf, savedModels } from '../storage/saved-models.ts';
 import { Copyable, Disclosure, PickFiles } from '../ui/actions.tsx';
-import { Button } from '../ui/controls.tsx';
+import { Button, Checkbox } from '../ui/controls.tsx';
+import { choices, choose } from '../viewer/choices.ts';
 import type { Input } from '../work/input.ts';
 import { hasBrightness, hasResidual } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 
 type Choice = [format: string, save: () => void];
 
-function Exports({ what, choices }: { what: string; choices: Choice[] }) {
+function Exports({ what, choices: formats }: { what: string; choices: Choice[] }) {
   return (
     <div class="row spread">
       {what}
       <div class="joined">
-        {choices.map(([format, save]) => (
+        {formats.map(([format, save]) => (
           <Button key={format} aria-label={`${what}, as ${format}`} onClick={save}>
             {format}
           </Button>
@@ -54,7 +56,7 @@ export function ExportCard(outcome: Outcome) {
   const { input, result } = outcome;
   const { model } = result;
   const kind = kinds[result.kind];
-  const formats = kind.formats(input);
+  const formats = formatsOf(outcome);
   const inFormats = (save: typeof saveSources) =>
     formats.map((format): Choice => [formatNames[format], () => save(input, model, format)]);
   async function applyToMore(files: File[]) {
@@ -67,6 +69,13 @@ export function ExportCard(outcome: Outcome) {
     <section class="card stack" aria-label="Export">
       <h2>Export</h2>
       <Exports what="Sources" choices={inFormats(saveSources)} />
+      {formats.includes('ome-tiff') && (
+        <Checkbox
+          label="16-bit OME-TIFF, at half the size of float"
+          value={choices.value?.bits === 16}
+          onChange={(on) => choose({ bits: on ? 16 : 32 })}
+        />
+      )}
       {formats.includes('wav') && (
         <Exports what="A file for each source" choices={[['WAV', () => saveEachSound(input, model)]]} />
       )}

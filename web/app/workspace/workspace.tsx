@@ -2,11 +2,12 @@ import './workspace.css';
 import { useEffect } from 'preact/hooks';
 import { currentBatch } from '../batch/batch.ts';
 import { BatchCard } from '../batch/batch-card.tsx';
-import { formatNames, saveSources } from '../export/files.ts';
+import { formatNames, formatsOf, saveSources } from '../export/files.ts';
 import { savePictures } from '../export/pictures.ts';
 import { kinds } from '../kinds/index.ts';
 import { Curves } from '../results/curves.tsx';
 import { Geometry } from '../results/geometry.tsx';
+import { LeakPlots } from '../results/leak-plots.tsx';
 import { Mixing } from '../results/mixing.tsx';
 import { Traces } from '../results/traces.tsx';
 import { PickFiles } from '../ui/actions.tsx';
@@ -14,8 +15,7 @@ import { Button, Notice } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
 import { Viewer } from '../viewer/viewer.tsx';
 import { receive } from '../work/incoming-files.ts';
-import { isViewable } from '../work/input.ts';
-import { interrupted, preview, refreshPreview } from '../work/preview.ts';
+import { interrupted, isShown, preview, refreshPreview } from '../work/preview.ts';
 import { future, kindOf, past, redo, undo, type Work, work } from '../work/session.ts';
 import { DataCard } from './data-card.tsx';
 import { ExportCard } from './export-card.tsx';
@@ -30,8 +30,8 @@ function onShortcut(event: KeyboardEvent): void {
 
 function Heading(now: Work) {
   const { input, result } = now;
-  const { formats, view } = kinds[kindOf(now)];
-  const [format] = formats(input);
+  const { view } = kinds[kindOf(now)];
+  const [format] = formatsOf(now);
   const asShown = view.type === 'pictures' && view.downloadsAsShown;
   const save = () => (asShown ? savePictures(input) : result && saveSources(input, result.model, format));
   const others = input.origin.files.length - 1;
@@ -58,10 +58,10 @@ function Heading(now: Work) {
 
 function Stage({ now }: { now: Work }) {
   const shown = preview.value;
-  if (!isViewable(now.input)) return <Notice>This is too large to show. Its sources can still be downloaded.</Notice>;
+  if (!isShown(now)) return <Notice>This is too large to show. Its sources can still be downloaded.</Notice>;
   if (!shown) return <div class="card awaited" />;
   const { view } = kinds[kindOf(shown.work)];
-  return view.type === 'pictures' ? <Viewer view={view} /> : <Traces {...shown} {...view} />;
+  return view.type === 'pictures' ? <Viewer shown={shown} view={view} /> : <Traces {...shown} {...view} />;
 }
 
 export function Workspace() {
@@ -101,6 +101,7 @@ export function Workspace() {
               <Mixing {...now} result={result} />
               <Geometry {...now} result={result} />
             </div>
+            <LeakPlots {...now} result={result} />
             <Curves input={input} model={result.model} />
           </>
         )}
