@@ -9,6 +9,7 @@ import {
   quality,
   residual,
   sampleRateOf,
+  type WriteOptions,
   write,
   writeZip,
 } from '../../lib/index.ts';
@@ -21,11 +22,13 @@ import { saveLarge, saveThroughScratch } from '../storage/scratch-files.ts';
 import { csvOf } from '../ui/csv.ts';
 import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
+import type { Side } from '../viewer/display.ts';
+import type { ChannelView } from '../work/channel-views.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import { planeSize } from '../work/layout.ts';
 import { columnsOf, hasBrightness, sourceNames } from '../work/mixing-columns.ts';
-import { inPieces } from '../work/preview.ts';
+import { inPieces, type Operation } from '../work/preview.ts';
 import { kindOf, type Work } from '../work/session.ts';
 import { tiffOptions } from './tiff-options.ts';
 
@@ -67,36 +70,53 @@ function checkRate({ description }: Input): void {
   }
 }
 
-const operations = { sources: apply, residual, brightness };
+/** Something that is computed from the input by a model, and has the input's shape. */
+interface Product {
+  /** The end of the file's name. */
+  part: string;
+  compute: Operation;
+  /** The side of the viewer whose colours and levels it has, if any. */
+  like?: Side;
+  /** What `write` needs to stream it. Without this, it is computed in memory. */
+  streamed?: WriteOptions;
+}
 
-async function saveComputed(
-  part: keyof typeof operations,
+async function saveProduct(
+  { part, compute, like, streamed }: Product,
   input: Input,
   model: Model,
   format: OutputFormat,
 ): Promise<void> {
-  const transfer = format === 'png' && part === 'sources' && model.curves.kind === 'srgb' ? 'srgb' : undefined;
+  const transfer = format === 'png' && like === 'after' && model.curves.kind === 'srgb' ? 'srgb' : undefined;
+  const options = async (): Promise<WriteOptions> =>
+    format.endsWith('tiff') ? tiffOptions(model, like) : { transfer };
   await runJob('Writing', async (call) => {
     if (format === 'wav') checkRate(input);
     const { dataset } = input;
-    const options = async () => ({
-      transfer,
-      ...(format.endsWith('tiff') && (await tiffOptions(model, part === 'sources'))),
-      ...call,
-    });
-    if (part === 'sources' && dataset && isLarge(input)) {
+    if (streamed && dataset && isLarge(input)) {
       const name = fileName(input, part, format === 'envi' || format === 'png' ? 'zip' : format);
-      return saveLarge(name, async (sink) => write(model, dataset, format, sink, await options()));
+      return saveLarge(name, async (sink) =>
+        write(model, dataset, format, sink, { ...(await options()), ...streamed, ...call }),
+      );
     }
-    const computed = await inPieces(operations[part], model, await input.all(call), call);
-    const file = await encode(computed, format, await options());
+    const computed = await inPieces(compute, model, await input.all(call), call);
+    const file = await encode(computed, format, { ...(await options()), ...call });
     download(fileName(input, part, file.type === 'application/zip' ? 'zip' : format), file);
   });
 }
 
-export const saveSources = saveComputed.bind(null, 'sources');
-export const saveResidual = saveComputed.bind(null, 'residual');
-export const saveBrightness = saveComputed.bind(null, 'brightness');
+export const saveSources = saveProduct.bind(null, { part: 'sources', compute: apply, like: 'after', streamed: {} });
+export const saveResidual = saveProduct.bind(null, { part: 'residual', compute: residual });
+export const saveBrightness = saveProduct.bind(null, { part: 'brightness', compute: brightness });
+
+export function saveChannels(
+  { compute, remix }: ChannelView,
+  input: Input,
+  model: Model,
+  format: OutputFormat,
+): Promise<void> {
+  return saveProduct({ part: remix ? 'remixed' : 'corrected', compute, like: 'before' }, input, model, format);
+}
 
 /** A zip with one WAV file for each source, since a player mixes the channels of one file again. */
 export async function saveEachSound(input: Input, model: Model): Promise<void> {

@@ -1,7 +1,7 @@
 // What a TIFF file takes along besides its values: the model, and the colours and levels that the viewer shows.
 import type { Model, WriteOptions } from '../../lib/index.ts';
 import { choices } from '../viewer/choices.ts';
-import { type Drawn, drawnIn, gain } from '../viewer/display.ts';
+import { type Drawn, drawnIn, gain, type Side } from '../viewer/display.ts';
 import { sourceLevels } from '../viewer/panels.ts';
 import { hasColourAxis } from '../work/layout.ts';
 import { preview, previewsDone, type Separated } from '../work/preview.ts';
@@ -12,19 +12,20 @@ function rangeOf({ index, levels, usualLevels, absorbs }: Drawn, separated: Sepa
   return [low, low + (high - low) / gain.value];
 }
 
-export async function tiffOptions(model: Model, ofSources: boolean): Promise<WriteOptions> {
+/** The file holds the channels if `like` is 'before', the sources if it is 'after', and otherwise something grey. */
+export async function tiffOptions(model: Model, like?: Side): Promise<WriteOptions> {
   // An edit that was entered by this very click has not been drawn yet.
   await previewsDone();
   const shown = preview.value;
   const always = { model, bits: choices.value?.bits };
   const separated = shown?.separated;
-  if (!ofSources || !separated || hasColourAxis(shown.plane)) return always;
-  const sources = drawnIn(shown, 'after');
-  // A preview that was cancelled may be of an earlier fit.
-  if (sources.length !== model.mixing[0]?.length) return always;
+  if (!like || !separated || hasColourAxis(shown.plane)) return always;
+  const drawn = drawnIn(shown, like);
+  // Of many channels only some are drawn, and a preview that was cancelled may be of an earlier fit.
+  if (drawn.length !== (like === 'before' ? model.mixing.length : model.mixing[0]?.length)) return always;
   return {
     ...always,
-    colours: sources.map(({ colour }) => colour),
-    ranges: sources.map((source) => rangeOf(source, separated)),
+    colours: drawn.map(({ colour }) => colour),
+    ranges: drawn.map((each) => rangeOf(each, separated)),
   };
 }

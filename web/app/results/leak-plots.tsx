@@ -1,4 +1,5 @@
 // Two channels against each other. A dye alone lies along a line from the offsets, whose slope is its leak.
+import './leak-plots.css';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Model } from '../../lib/index.ts';
 import { Select } from '../ui/controls.tsx';
@@ -6,7 +7,7 @@ import { percent } from '../ui/format.ts';
 import { choices, choose } from '../viewer/choices.ts';
 import { sourceColour } from '../viewer/swatches.ts';
 import { clamp } from '../viewer/viewport.ts';
-import { setEntry } from '../work/editing.ts';
+import { setLeak } from '../work/editing.ts';
 import { columnsOf, isUsed, ownChannels, sourceNames } from '../work/mixing-columns.ts';
 import { preview } from '../work/preview.ts';
 import type { Result } from '../work/result.ts';
@@ -39,8 +40,8 @@ function LeakLine({ result, dye, channels, axes, own }: LineProps) {
   const entry = (i: 0 | 1) => mixing[channels[i]]?.[dye] ?? 0;
   const origin = (i: 0 | 1) => offset[channels[i]] ?? 0;
   const leak = entry(other) / entry(own);
-  const setLeak = (to: number, continued: boolean) =>
-    setEntry(dye, channels[other], clamp(to, 0, largestLeak) * entry(own), continued);
+  const moveTo = (to: number, continued: boolean) =>
+    setLeak(dye, channels[other], clamp(to, 0, largestLeak), continued);
 
   const amountAtEdge = (i: 0 | 1) => (axes[i].range[entry(i) < 0 ? 0 : 1] - origin(i)) / entry(i);
   const reach = Math.min(amountAtEdge(0), amountAtEdge(1));
@@ -56,7 +57,7 @@ function LeakLine({ result, dye, channels, axes, own }: LineProps) {
     const shares: Pair<number> = [(clientX - box.left) / box.width, (box.bottom - clientY) / box.height];
     const lightIn = (i: 0 | 1) => axes[i].range[0] + shares[i] * (axes[i].range[1] - axes[i].range[0]) - origin(i);
     if (lightIn(own) <= 0) return;
-    setLeak(lightIn(other) / lightIn(own), moved.current);
+    moveTo(lightIn(other) / lightIn(own), moved.current);
     moved.current = true;
   }
   function grab({ currentTarget, pointerId }: PointerEvent & { currentTarget: Element }) {
@@ -67,7 +68,7 @@ function LeakLine({ result, dye, channels, axes, own }: LineProps) {
     const sign = keySigns[event.key];
     if (!sign && event.key !== 'Home') return;
     event.preventDefault();
-    setLeak(sign ? leak + sign * (event.shiftKey ? longKeyStep : keyStep) : 0, event.repeat);
+    moveTo(sign ? leak + sign * (event.shiftKey ? longKeyStep : keyStep) : 0, event.repeat);
   }
   const ends = { x1: start.x, y1: start.y, x2: end.x, y2: end.y };
   const colour = { '--colour': sourceColour(result, dye) };
@@ -91,7 +92,7 @@ function LeakLine({ result, dye, channels, axes, own }: LineProps) {
         onPointerMove={drag}
         onKeyDown={nudge}
       >
-        <span>{percent(leak)}</span>
+        <span class="leak-size">{percent(leak)}</span>
       </div>
     </>
   );

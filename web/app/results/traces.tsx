@@ -4,16 +4,17 @@ import type uPlot from 'uplot';
 import { type Signals, sampleRateOf, type TypedArray } from '../../lib/index.ts';
 import type { TraceView } from '../kinds/kind.ts';
 import { ZoomButtons } from '../ui/actions.tsx';
-import { Slider } from '../ui/controls.tsx';
+import { Button, Slider } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { type Line, Plot } from '../ui/plot.tsx';
 import { token } from '../ui/theme.ts';
-import { hueAt } from '../viewer/colours.ts';
-import { lineColour } from '../viewer/swatches.ts';
+import { sourceColour } from '../viewer/swatches.ts';
+import { ViewChoice } from '../viewer/view-choice.tsx';
 import { clamp } from '../viewer/viewport.ts';
 import { isAudible, positionOf, sampleCount } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import type { Preview } from '../work/preview.ts';
+import { kindOf } from '../work/session.ts';
 import { Listen, rateForListening } from './listen.tsx';
 
 /** The samples in view. */
@@ -63,22 +64,23 @@ interface SideProps {
   names: string[];
   stretch: Signal<Stretch>;
   overlaid: boolean;
+  /** The first trace in view. */
+  first: number;
+  colourOf(trace: number): string;
+  /** The recording, to draw faintly under channels that were made from it. */
+  under?: Signals;
 }
 
-function Side({ side, x, names, stretch, overlaid }: SideProps) {
+function Side({ side, x, names, stretch, overlaid, first, colourOf, under }: SideProps) {
   const axis = x.axes?.length === 1 ? x.axes[0] : undefined;
   const runs = runsOf(stretch.value);
   const at = runs.map((t) => positionOf(axis, t));
   // The plot needs its places to rise.
   const inOrder = <T,>(list: T[]) => ((at[0] ?? 0) > (at.at(-1) ?? 0) ? list.toReversed() : list);
-  const shown = x.channels.slice(0, overlaid ? mostLines : mostRows);
-  const lines = shown.map(
-    (values, c): Line => ({
-      name: names[c] ?? '',
-      values: inOrder(outline(values, x.mask, runs, stretch.value)),
-      colour: side === 'After' ? lineColour(hueAt(c)) : token('series-7'),
-    }),
-  );
+  const shown = names.slice(first, first + (overlaid ? mostLines : mostRows));
+  const valuesOf = ({ channels, mask }: Signals, c: number) =>
+    inOrder(outline(channels[first + c] as TypedArray, mask, runs, stretch.value));
+  const lines = shown.map((name, c): Line => ({ name, values: valuesOf(x, c), colour: colourOf(first + c) }));
   function zoomTo(plot: uPlot) {
     const ends = [plot.select.left, plot.select.left + plot.select.width].map(
       (left) => inOrder(runs)[plot.posToIdx(left)] ?? 0,
@@ -97,16 +99,16 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
       <div key={c} class="trace">
         <div class="row spread">
           <span class="muted">{line.name}</span>
-          <Listen name={line.name} values={shown[c] as TypedArray} rate={sampleRateOf(x)} />
+          <Listen name={line.name} values={x.channels[first + c] as TypedArray} rate={sampleRateOf(x)} />
         </div>
         <Plot
           label={`${side}: ${line.name}`}
           x={inOrder(at)}
-          lines={[line]}
+          lines={under ? [{ name: 'Before', values: valuesOf(under, c), colour: token('line-strong') }, line] : [line]}
           xLabel={xLabel}
           height={last ? 120 : 76}
           withoutAxis={!last}
-          options={linked}
+          options={{ ...linked, legend: { show: false } }}
         />
       </div>
     );
@@ -117,7 +119,7 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
         {side}{' '}
         {shown.length < names.length && (
           <span class="muted">
-            the first {shown.length} of {names.length}
+            {first + 1} to {first + shown.length} of {names.length}
           </span>
         )}
       </h2>
@@ -128,7 +130,7 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
           lines={lines}
           xLabel={xLabel}
           height={230}
-          options={{ ...linked, legend: { show: side === 'After', live: false } }}
+          options={{ ...linked, legend: { show: side === 'After' && !under, live: false } }}
         />
       ) : (
         lines.map(row)
@@ -137,7 +139,7 @@ function Side({ side, x, names, stretch, overlaid }: SideProps) {
   );
 }
 
-export function Traces({ work, plane, separated, overlaid }: Preview & TraceView) {
+export function Traces({ work, plane, separated, changed, overlaid }: Preview & TraceView) {
   const count = sampleCount(plane);
   const stretch = useSignal({ start: 0, length: count });
   const { start, length } = stretch.value;
@@ -145,17 +147,43 @@ export function Traces({ work, plane, separated, overlaid }: Preview & TraceView
     const next = clamp(Math.round(length / factor), Math.min(8, count), count);
     stretch.value = { start: clamp(Math.round(start + (length - next) / 2), 0, count - next), length: next };
   }
+  const { channelNames } = work.input;
+  const perPage = overlaid ? mostLines : mostRows;
+  const lastPageOf = (names: string[]) => Math.ceil(names.length / perPage) - 1;
+  const page = useSignal(0);
+  const lastPage = lastPageOf(channelNames);
+  const side = (x: Signals, names: string[]) => ({
+    x,
+    names,
+    stretch,
+    overlaid,
+    first: perPage * Math.min(page.value, lastPageOf(names)),
+  });
   return (
     <section class="card stack" aria-label="Viewer">
+      <div class="row spread">
+        <ViewChoice {...work} />
+        {lastPage > 0 && (
+          <div class="joined">
+            <Button disabled={page.value === 0} onClick={() => page.value--}>
+              Previous traces
+            </Button>
+            <Button disabled={page.value >= lastPage} onClick={() => page.value++}>
+              Next traces
+            </Button>
+          </div>
+        )}
+      </div>
       <div class={overlaid ? 'stack' : 'columns'}>
-        <Side side="Before" x={plane} names={work.input.channelNames} stretch={stretch} overlaid={overlaid} />
-        {separated && (
+        <Side side="Before" {...side(plane, channelNames)} colourOf={() => token('series-7')} />
+        {changed && (
+          <Side side="After" {...side(changed.channels, channelNames)} colourOf={() => token('accent')} under={plane} />
+        )}
+        {separated && !changed && (
           <Side
             side="After"
-            x={separated.sources}
-            names={sourceNames(separated.model)}
-            stretch={stretch}
-            overlaid={overlaid}
+            {...side(separated.sources, sourceNames(separated.model))}
+            colourOf={(j) => sourceColour({ kind: kindOf(work), model: separated.model }, j)}
           />
         )}
       </div>

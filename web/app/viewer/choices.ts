@@ -18,6 +18,8 @@ export interface DisplayChoices {
   /** The places of the panels that are compared. */
   before?: number;
   after?: number;
+  /** Which of the channel views is shown after, or −1 for the sources. It holds while there are as many views. */
+  view?: { index: number; among: number };
   /** Doublings of the contrast of all panels. */
   contrast?: number;
   equalContrast?: boolean;

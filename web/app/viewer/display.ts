@@ -48,9 +48,12 @@ export function sceneOf(shown: Preview): Scene {
   const [known, made] = [knownScenes.get(shown), paintedWith.value];
   if (known?.made === made) return known.scene;
   const { before, after } = kindsPanels(shown);
+  const changed = shown.changed && { ...shown, plane: shown.changed.channels };
   const scene = {
     before: withLooks(before, shown, display.value),
-    after: withLooks(after, shown, display.value),
+    after: changed
+      ? withLooks(kindsPanels(changed).before, changed, display.value)
+      : withLooks(after, shown, display.value),
     surface: { ...planeSize(shown.plane), mask: shown.plane.mask },
     window: shown.window,
   };

@@ -36,18 +36,19 @@ export function Readout(shown: Preview) {
   }
   const { left, top } = pixelsBetween(pointer.value, pointer.value, fullSize.value);
   const topmost = tiles.value.findLast(({ preview }) => sampleAt(preview, left, top) !== undefined)?.preview ?? shown;
-  const { plane, separated, work, window } = topmost;
+  const { plane, separated, changed, work, window } = topmost;
   const entry = (x: Signals, c: number, name?: string) =>
     `${name} ${valuesAt(x, c, sampleAt(topmost, left, top) ?? 0)}`;
   const channels = plane.channels.length <= fewChannels ? [...plane.channels.keys()] : [band.value];
-  const after = separated ? sourceNames(separated.model).map((name, j) => entry(separated.sources, j, name)) : [];
-  if (separated?.residual) after.push(entry(separated.residual, 0, 'Residual'));
+  const ofChannels = (x: Signals) => channels.map((c) => entry(x, c, work.input.channelNames[c]));
+  const sources = separated ? sourceNames(separated.model).map((name, j) => entry(separated.sources, j, name)) : [];
+  if (separated?.residual) sources.push(entry(separated.residual, 0, 'Residual'));
+  const after = changed ? ofChannels(changed.channels) : sources;
   const reduction = Math.round(window?.resolution.across ?? 1);
   return (
     <p class="readout muted">
       <span>
-        <b>Before</b> {channels.map((c) => entry(plane, c, work.input.channelNames[c])).join(' · ')} at x {left}, y{' '}
-        {top}
+        <b>Before</b> {ofChannels(plane).join(' · ')} at x {left}, y {top}
         {reduction > 1 && `, at 1/${reduction} of the resolution`}
       </span>
       {separated && (

@@ -43,7 +43,7 @@ async function summaryOf(shown: Preview, region: Region): Promise<Summary | unde
     : shown;
   const rectangle = window ? wantedPart(window) : region;
   const rowsOf = (side: Row['side'], names: string[], all: Statistics[]) =>
-    all.map((each, i): Row => ({ side, name: names[i] ?? '', ...each }));
+    all.slice(0, names.length).map((each, i): Row => ({ side, name: names[i] ?? '', ...each }));
   const rows = rowsOf('Before', input.channelNames, await statisticsIn(plane, rectangle));
   if (separated)
     rows.push(...rowsOf('After', sourceNames(separated.model), await statisticsIn(separated.sources, rectangle)));

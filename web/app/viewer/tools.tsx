@@ -1,13 +1,11 @@
-import { kinds } from '../kinds/index.ts';
 import type { PictureView } from '../kinds/kind.ts';
 import { ZoomButtons } from '../ui/actions.tsx';
 import { Button, Checkbox, Notice, Slider } from '../ui/controls.tsx';
 import { capitalised } from '../ui/format.ts';
-import { fitAnew } from '../work/fitting.ts';
-import { addKnownFromRegion } from '../work/known-sources.ts';
 import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
-import { kindOf, planeIndex, work } from '../work/session.ts';
+import { regionActions } from '../work/region-actions.ts';
+import { planeIndex, work } from '../work/session.ts';
 import { choices, choose } from './choices.ts';
 import { band, equalContrast, gain } from './display.ts';
 import { withMark } from './regions.ts';
@@ -44,12 +42,11 @@ export function ToolHelp({ blank }: PictureView) {
     <Notice>
       <div class="row">
         <span>Drag across a picture, or press Enter in it and then Shift with the arrows.</span>
-        <Button disabled={!marked.value} onClick={() => withMark(addKnownFromRegion)}>
-          This is one pure {kinds[kindOf(work.value)].source}
-        </Button>
-        <Button disabled={!marked.value} onClick={() => withMark((region) => fitAnew({ region }))}>
-          Fit only here
-        </Button>
+        {regionActions(work.value).map(({ label, run }) => (
+          <Button key={label} disabled={!marked.value} onClick={() => withMark(run)}>
+            {label}
+          </Button>
+        ))}
       </div>
     </Notice>
   );

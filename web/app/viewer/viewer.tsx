@@ -14,6 +14,7 @@ import { ComparePane, Pane } from './pane.tsx';
 import { Readout } from './readout.tsx';
 import { followView, tilesAwaited } from './tiles.ts';
 import { Adjustments, ToolBar, ToolHelp } from './tools.tsx';
+import { ViewChoice } from './view-choice.tsx';
 import { fullSize, resetViewport, tool } from './viewport.ts';
 
 /** Any others can be chosen in the comparison. */
@@ -95,6 +96,7 @@ export function Viewer({ shown, view }: { shown: Preview; view: PictureView }) {
     >
       <div class="row spread">
         <Segmented label="View" value={mode} choices={modes} onChange={(mode) => choose({ mode })} />
+        <ViewChoice {...shown.work} />
         <ToolBar />
       </div>
       <ToolHelp {...view} />

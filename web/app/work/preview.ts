@@ -1,6 +1,8 @@
 // The plane in view, and its sources. It follows the work, and skips what has been overtaken.
-import { effect, signal } from '@preact/signals';
+import { computed, effect, signal } from '@preact/signals';
 import { apply, type CallOptions, isImage, type Model, residual, type Signals } from '../../lib/index.ts';
+import { choices } from '../viewer/choices.ts';
+import { channelViewsOf } from './channel-views.ts';
 import { type Input, isViewable } from './input.ts';
 import { type Call, watch } from './jobs.ts';
 import { emptyLike, planeSize, sampleCount } from './layout.ts';
@@ -30,6 +32,8 @@ export interface Preview {
   planeIndex: number;
   plane: Signals;
   separated?: Separated;
+  /** The channels as the model changes them, where those are shown in place of the sources. */
+  changed?: { name: string; channels: Signals };
   /** Where `plane` lies, if it is a part of a large picture or an overview of one. */
   window?: Placement;
 }
@@ -44,6 +48,15 @@ export interface Placement {
 
 export const preview = signal<Preview>();
 
+/** The channel view that is shown after, or −1 for the sources. A remix is shown as soon as the user asks for one. */
+export const shownView = computed(() => {
+  const views = work.value ? channelViewsOf(work.value) : [];
+  const chosen = choices.value?.view;
+  return chosen?.among === views.length ? chosen.index : views.findIndex(({ remix }) => remix);
+});
+
+export type Operation = (model: Model, x: Signals, call: CallOptions) => Promise<Signals>;
+
 /** A call copies its input at once, and copying this many values does not hold up the page. */
 const pieceValues = 2 ** 21;
 
@@ -51,7 +64,7 @@ const pieceValues = 2 ** 21;
  * Runs `apply` or its like a piece at a time. A picture's pieces are whole rows, which mirroring needs. Any other
  * correction would be measured anew on each piece, and leave seams, so it takes one call.
  */
-export async function inPieces(operation: typeof apply, model: Model, x: Signals, call: CallOptions): Promise<Signals> {
+export async function inPieces(operation: Operation, model: Model, x: Signals, call: CallOptions): Promise<Signals> {
   if (model.corrections?.some(({ kind }) => kind !== 'mirror')) return operation(model, x, call);
   const width = isImage(x) ? planeSize(x).width : 1;
   const [count, length] = [sampleCount(x), width * Math.ceil(pieceValues / x.channels.length / width)];
@@ -61,7 +74,7 @@ export async function inPieces(operation: typeof apply, model: Model, x: Signals
     const mask = x.mask?.subarray(start, start + length);
     const shape = isImage(x) ? [Math.min(length, count - start) / width, width] : undefined;
     const piece = await operation(model, { ...x, channels, mask, shape, axes: undefined }, { signal: call.signal });
-    whole.names = piece.names;
+    Object.assign(whole, { names: piece.names, channelAxis: piece.channelAxis });
     for (const [j, values] of piece.channels.entries()) {
       whole.channels[j] ??= emptyLike(values, count);
       whole.channels[j].set(values, start);
@@ -115,7 +128,12 @@ async function withSources(shown: Preview, subsample: Signals | undefined, call:
   const { work, plane, window } = shown;
   if (!work.result || !subsample) return shown;
   const { model } = window ? windowModel(work.result, window.resolution) : work.result;
-  return { ...shown, separated: await separate(model, plane, subsample, call) };
+  const view = channelViewsOf(work)[shownView.peek()];
+  return {
+    ...shown,
+    separated: await separate(model, plane, subsample, call),
+    changed: view && { name: view.name, channels: await inPieces(view.compute, model, plane, call) },
+  };
 }
 
 /** A rectangle of the large picture that `overview` shows, before and after. `earlier` may save reading it again. */
@@ -150,8 +168,8 @@ let queue: Promise<void> = Promise.resolve();
 let running: AbortController | undefined;
 
 export function refreshPreview(): void {
-  const [shown, index] = [work.value, planeIndex.value];
-  const isCurrent = () => shown === work.value && index === planeIndex.value;
+  const [shown, index, view] = [work.value, planeIndex.value, shownView.value];
+  const isCurrent = () => shown === work.value && index === planeIndex.value && view === shownView.value;
   interrupted.value = false;
   if (!shown || !isShown(shown)) return;
   queue = queue.then(async () => {

@@ -1,11 +1,11 @@
-import { mayDiscardBatch, runBatch } from '../batch/batch.ts';
+import { applyToMore } from '../batch/starting.ts';
 import {
   formatNames,
   formatsOf,
-  forReuse,
   isLarge,
   keepModel,
   saveBrightness,
+  saveChannels,
   saveEachSound,
   saveMatrix,
   saveResidual,
@@ -21,6 +21,7 @@ import { idOf, savedModels } from '../storage/saved-models.ts';
 import { Copyable, Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Button, Checkbox } from '../ui/controls.tsx';
 import { choices, choose } from '../viewer/choices.ts';
+import { channelViewsOf } from '../work/channel-views.ts';
 import type { Input } from '../work/input.ts';
 import { hasBrightness, hasResidual } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
@@ -59,10 +60,6 @@ export function ExportCard(outcome: Outcome) {
   const formats = formatsOf(outcome);
   const inFormats = (save: typeof saveSources) =>
     formats.map((format): Choice => [formatNames[format], () => save(input, model, format)]);
-  async function applyToMore(files: File[]) {
-    const saved = mayDiscardBatch() && (await forReuse(input, model));
-    if (saved) await runBatch(saved, files, input.origin.id);
-  }
   const id = idOf(model);
   const saved = savedModels.value.find((each) => each.id === id);
   return (
@@ -79,6 +76,11 @@ export function ExportCard(outcome: Outcome) {
       {formats.includes('wav') && (
         <Exports what="A file for each source" choices={[['WAV', () => saveEachSound(input, model)]]} />
       )}
+      {channelViewsOf(outcome)
+        .filter(() => !isLarge(input))
+        .map((view) => (
+          <Exports key={view.name} what={view.name} choices={inFormats(saveChannels.bind(null, view))} />
+        ))}
       {hasResidual(model) && !isLarge(input) && (
         <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />
       )}
