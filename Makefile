@@ -7,10 +7,12 @@ WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc,nogreent
 GOLANGCI := .cache/bin/golangci-lint
 PYTHON := .cache/python
 PEERS := .cache/peers
+READERS := .cache/readers
 TIFFFILE := .cache/tifffile
+NEED_MICROMAMBA := @command -v micromamba >/dev/null || { echo 'The peers are installed by micromamba: https://mamba.readthedocs.io'; exit 1; }
 RUNS ?= 100
 
-.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench large scripts accuracy studies reproduce
+.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench bench-readers large scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -62,6 +64,11 @@ bench: build scripts $(PEERS)
 	sh web/harness/install-browser.sh
 	env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE $(PEERS)/bin/python web/bench/main.py $(ONLY)
 
+# Times each reader of instruments' files beside its reference reader.
+bench-readers: build scripts $(READERS)
+	sh web/harness/install-browser.sh
+	$(READERS)/bin/python web/bench/main.py readers$(if $(ONLY),:$(ONLY))
+
 large: build scripts
 	sh web/harness/install-browser.sh
 	node .cache/scripts/large.js $(PLANES)
@@ -109,6 +116,12 @@ $(TIFFFILE)/bin/tifffile:
 	fi
 
 $(PEERS):
-	@command -v micromamba >/dev/null || { echo 'The peers are installed by micromamba: https://mamba.readthedocs.io'; exit 1; }
+	$(NEED_MICROMAMBA)
 	micromamba create -y -q -p $(CURDIR)/$(PEERS) -c conda-forge python=3.12 \
 		scikit-learn python-picard hyppo dcor tifffile imagecodecs spectral
+
+# czifile needs an older Python than the other peers.
+$(READERS):
+	$(NEED_MICROMAMBA)
+	micromamba create -y -q -p $(CURDIR)/$(READERS) -c conda-forge python=3.11 \
+		czifile nd2 oiffile zarr h5py edfio openpyxl rosettasciio-base tifffile imagecodecs
