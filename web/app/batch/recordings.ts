@@ -1,8 +1,9 @@
 // Sorts many files into the recordings that they make up, taking one input as the pattern.
+
+import { groupByName, placesOfChannels } from '../../lib/formats/file-groups.ts';
 import { compareFileNames, type Dataset, open, type ReadOptions } from '../../lib/index.ts';
 import { counted, stemOf } from '../ui/format.ts';
 import { type Input, inNaturalOrder } from '../work/input.ts';
-import { differingParts, groupByName } from './file-names.ts';
 
 /** How one input was stored, which others from the same instrument will share. */
 export interface RecordingPattern {
@@ -126,16 +127,6 @@ export async function recordingsIn(
     ),
   );
   return [...joined, ...single.flat()].sort((a, b) => compareFileNames(a.name, b.name));
-}
-
-/**
- * For each of the expected channels, its place among the labels. It is undefined if they are other channels.
- * What all the labels of a recording share, such as the file's name in `cell2_w1DAPI`, does not count.
- */
-export function placesOfChannels(expected: string[], labels: string[]): number[] | undefined {
-  const [wanted, given] = [differingParts(expected).parts, differingParts(labels).parts];
-  const places = wanted.map((part) => given.indexOf(part));
-  return places.includes(-1) || new Set(places).size !== labels.length ? undefined : places;
 }
 
 /** Opens a recording. If it has the expected channels in their order, it gets their labels too. */

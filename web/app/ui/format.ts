@@ -1,3 +1,5 @@
+export { stemOf } from '../../lib/formats/file-groups.ts';
+
 const figures = new Intl.NumberFormat('en', { maximumSignificantDigits: 4, useGrouping: false });
 
 /** A measured value, to about four figures. Whole numbers keep all of theirs. */
@@ -20,9 +22,6 @@ export function byteSize(bytes: number): string {
 export const listed = (items: string[]): string => new Intl.ListFormat('en-GB').format(items);
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** A file's name without its extension. */
-export const stemOf = (name: string): string => name.replace(/(?<=.)(\.ome)?\.\w+$/i, '');
 
 export const axisTitle = ({ name, unit }: { name: string; unit?: string }): string =>
   capitalised(unit ? `${name} (${unit})` : name);

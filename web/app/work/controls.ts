@@ -1,4 +1,6 @@
 // Reads controls: recordings of one source alone, and tables of reference spectra.
+
+import { placesOfChannels } from '../../lib/formats/file-groups.ts';
 import {
   isImage,
   type KnownSource,
@@ -8,7 +10,7 @@ import {
   type Signals,
   type TypedArray,
 } from '../../lib/index.ts';
-import { openRecording, patternOf, placesOfChannels, recordingsIn } from '../batch/recordings.ts';
+import { openRecording, patternOf, recordingsIn } from '../batch/recordings.ts';
 import { listed, stemOf } from '../ui/format.ts';
 import { levelsOf, medianOf } from '../ui/levels.ts';
 import type { Input } from './input.ts';

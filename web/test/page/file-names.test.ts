@@ -1,7 +1,7 @@
 // Which files of a batch are taken to be the channels of one recording.
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
-import { groupByName } from '../../app/batch/file-names.ts';
+import { groupByName } from '../../lib/formats/file-groups.ts';
 
 const stem = (name: string): string => name.replace(/\.\w+$/, '');
 

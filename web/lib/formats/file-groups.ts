@@ -1,6 +1,8 @@
 // Finds, from their names alone, which files are the channels of one recording.
-import { compareFileNames } from '../../lib/index.ts';
-import { stemOf } from '../ui/format.ts';
+import { compareFileNames } from './natural-order.ts';
+
+/** A file's name without its extension. */
+export const stemOf = (name: string): string => name.replace(/(?<=.)(\.ome)?\.\w+$/i, '');
 
 /** A file's name taken apart: `A_ch03.tif` is the channel `ch03` of the recording `A_*`. */
 interface NameParts {
@@ -31,7 +33,7 @@ function sharedStart(lists: string[][]): number {
 }
 
 /** What tells several names apart, and the tokens on either side of that: `ch00`, `ch01`, between `_` and the end. */
-export function differingParts(names: string[]): { parts: string[]; before?: string; after?: string } {
+function differingParts(names: string[]): { parts: string[]; before?: string; after?: string } {
   const lists = names.map(tokensOf);
   const [first = []] = lists;
   let start = sharedStart(lists);
@@ -123,4 +125,14 @@ export function groupByName(fileNames: string[], count: number, example: string[
   for (const mark of channelMarks) take(groupsBy(mark, stems), compareFileNames);
   take(unmarkedGroups(stems, count), compareFileNames);
   return [...found, ...[...stems].map(([place, name]) => ({ name, places: [place] }))];
+}
+
+/**
+ * For each of the expected channels, its place among the labels. It is undefined if they are other channels.
+ * What all the labels of a recording share, such as the file's name in `cell2_w1DAPI`, does not count.
+ */
+export function placesOfChannels(expected: string[], labels: string[]): number[] | undefined {
+  const [wanted, given] = [differingParts(expected).parts, differingParts(labels).parts];
+  const places = wanted.map((part) => given.indexOf(part));
+  return places.includes(-1) || new Set(places).size !== labels.length ? undefined : places;
 }
