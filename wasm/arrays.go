@@ -40,6 +40,8 @@ type input struct {
 	// Masked and Within say which masks there are: of missing samples, and of those to fit on.
 	Masked bool `json:"masked"`
 	Within bool `json:"within"`
+	// IsPiece is as in samples.Data.
+	IsPiece bool `json:"isPiece"`
 	// Digest is a hash of the samples, their types and the masks. It is empty unless the cache is wanted.
 	Digest string `json:"digest"`
 
@@ -57,6 +59,7 @@ func (in input) data() separate.Data {
 	d := separate.Data{
 		Samples: in, Shape: in.Shape, Image: in.Image, Names: in.Names,
 		Axes: in.Axes, ChannelAxis: in.ChannelAxis, File: in.File, FullScale: in.FullScale, SampleRate: in.SampleRate,
+		IsPiece: in.IsPiece,
 	}
 	if in.Masked {
 		d.Samples = samples.Masked(in, in.mask(false))

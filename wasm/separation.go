@@ -52,7 +52,7 @@ func fitAndApply(c *call, options separate.Options) (separate.Fitted, error) {
 // withModel makes an operation whose request is a model.
 func withModel(f func(*call, separate.Model) error) operation {
 	return func(c *call, request string) (any, error) {
-		m, err := decodeModel([]byte(request))
+		m, err := decodeModel(request)
 		if err != nil {
 			return nil, err
 		}
@@ -60,17 +60,29 @@ func withModel(f func(*call, separate.Model) error) operation {
 	}
 }
 
-// decodeModel reads and checks a model. Fields that a later release added are passed over.
-func decodeModel(text []byte) (m separate.Model, err error) {
-	if err := json.Unmarshal(text, &m); err != nil && m.Version <= model.Version {
+// lastModel is the latest that passed its check. The pieces of an input come with the same text, which may be megabytes.
+var lastModel struct {
+	text  string
+	model separate.Model
+}
+
+// decodeModel reads and checks a model, which must not be changed. Fields that a later release added are passed over.
+func decodeModel(text string) (m separate.Model, err error) {
+	if text != "" && text == lastModel.text {
+		return lastModel.model, nil
+	}
+	if err := json.Unmarshal([]byte(text), &m); err != nil && m.Version <= model.Version {
 		return m, fault.New(fault.BadModel, "The model is damaged, or is not an Unblend model (%v).", err)
 	}
-	return m, m.Check()
+	if err := m.Check(); err != nil {
+		return m, err
+	}
+	lastModel.text, lastModel.model = text, m
+	return m, nil
 }
 
 func apply(c *call, m separate.Model) error {
-	_, sources := m.Dims()
-	return separate.Apply(m, c.inputs[0].data(), outputFor(c, m, sources), c.tell)
+	return separate.Apply(m, c.inputs[0].data(), outputFor(c, m, m.Outputs()), c.tell)
 }
 
 func residual(c *call, m separate.Model) error {
@@ -78,12 +90,13 @@ func residual(c *call, m separate.Model) error {
 }
 
 func brightness(c *call, m separate.Model) error {
-	return model.Brightness(m, c.inputs[0].data(), outputFor(c, m, 1), nil)
+	return model.Brightness(m, c.inputs[0].data(), outputFor(c, m, 1), c.stage("Separating"))
 }
 
-// outputFor reuses the input's arrays unless the model has corrections, which read beyond the block in hand.
+// outputFor reuses the input's arrays unless they are read again: corrections read beyond the block in hand, and
+// carried channels are copied last.
 func outputFor(c *call, m separate.Model, channels int) output {
-	if len(m.Corrections) > 0 {
+	if len(m.Corrections) > 0 || len(m.Carried) > 0 {
 		return newOutput(channels, c.inputs[0].Count)
 	}
 	return overwritingOutput(channels, c.inputs[0].Count)
@@ -96,16 +109,16 @@ type remixRequest struct {
 }
 
 func remix(c *call, request remixRequest) (any, error) {
-	m, err := decodeModel(request.Model)
+	m, err := decodeModel(string(request.Model))
 	if err != nil {
 		return nil, err
 	}
 	in := c.inputs[0]
-	progress := func(fraction float64) { c.tell(separate.Progress{Stage: "Remixing", Fraction: fraction}) }
+	progress := c.stage("Remixing")
 	if request.As == nil {
 		return nil, model.Remix(m, in.data(), request.Drop, outputFor(c, m, in.Channels), progress)
 	}
-	as, err := decodeModel(request.As)
+	as, err := decodeModel(string(request.As))
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +126,7 @@ func remix(c *call, request remixRequest) (any, error) {
 }
 
 func plan(c *call, request string) (any, error) {
-	m, err := decodeModel([]byte(request))
+	m, err := decodeModel(request)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +141,7 @@ func measureQuality(c *call, text string) (any, error) {
 	if err := decodeOptions(text, &request); err != nil {
 		return nil, err
 	}
-	m, err := decodeModel(request.Model)
+	m, err := decodeModel(string(request.Model))
 	if err != nil {
 		return nil, err
 	}

@@ -67,8 +67,10 @@ func (m Model) prepare(d samples.Data) (samples.Data, []Correction, error) {
 		return d, nil, err
 	}
 	d = d.WithoutMarkers()
-	if err := m.Suits(d); err != nil {
-		return d, nil, err
+	if !d.IsPiece {
+		if err := m.Suits(d); err != nil {
+			return d, nil, err
+		}
 	}
 	return m.Correct(d)
 }

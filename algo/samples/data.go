@@ -27,6 +27,8 @@ type Data struct {
 	FullScale float64
 	// Within has one entry a sample, or is nil. A fit uses only the samples where it is not 0.
 	Within []uint8
+	// IsPiece says that this is part of an input which the model suits as a whole, so it is not judged by itself.
+	IsPiece bool
 }
 
 // Check reports whether the description fits the samples, and the samples the limits.

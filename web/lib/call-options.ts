@@ -20,3 +20,26 @@ export function checkCallOptions({ signal, onProgress }: CallOptions): CallOptio
   }
   return { signal, onProgress };
 }
+
+class Listeners extends Set<() => void> {
+  /** The latest go first. Their jobs may still be waiting, and would start in the places that the others leave. */
+  readonly tellAll = (): void => {
+    for (const listener of [...this].reverse()) listener();
+  };
+}
+
+const listenersOf = /* @__PURE__ */ new WeakMap<AbortSignal, Listeners>();
+
+/**
+ * Calls `listener` when `signal` aborts, until the returned function is called. All the jobs of a call share one
+ * event listener, since Node warns of more than ten.
+ */
+export function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  const listeners = listenersOf.get(signal) ?? new Listeners();
+  listenersOf.set(signal, listeners.add(listener));
+  signal.addEventListener('abort', listeners.tellAll);
+  return () => {
+    listeners.delete(listener);
+    if (listeners.size === 0) signal.removeEventListener('abort', listeners.tellAll);
+  };
+}

@@ -1,12 +1,13 @@
-import { transfer } from 'comlink';
 import { addressOf, compiledModule } from './assets.ts';
+import { moving } from './buffers.ts';
 import type { CallOptions } from './call-options.ts';
 import { coded, UnblendError } from './errors.ts';
 import type { ErrorCode } from './generated/types.ts';
-import { copyOf, type Input } from './input.ts';
+import type { Input } from './input.ts';
+import { copyToParcel } from './parcel.ts';
 import { Pool } from './pool.ts';
 import type { ComputeApi } from './worker/compute.ts';
-import type { Reply } from './worker/engine.ts';
+import type { Order, Reply } from './worker/engine.ts';
 
 const pool = /* @__PURE__ */ new Pool<ComputeApi>(
   async () => addressOf('worker') ?? (await import('./generated/embedded-compute.ts')).default,
@@ -47,46 +48,41 @@ export function onlyCallOptions(options: CallOptions | undefined): CallOptions {
   return { signal, onProgress };
 }
 
-function copied(input: Input): Input {
-  const { channels, mask, within, description } = input;
-  try {
-    const copies = { channels: channels.map(copyOf), mask: mask && copyOf(mask), within: within && copyOf(within) };
-    return { ...input, ...copies, description: structuredClone(description) };
-  } catch (cause) {
-    throw coded(cause, 'too-large', 'There is not enough memory to copy the input. Use open, fit and write');
-  }
+/** Has a worker carry out `order`, whose arrays move to it. */
+export function send<Result>(order: Order, options: CallOptions): Promise<Reply<Result>> {
+  // Compiling overlaps the worker's start. The worker asks for the result, and so meets any failure.
+  compiledModule().catch(() => {});
+  const arrays = [...order.inputs.flatMap((input) => input.arrays), ...(order.room ?? [])];
+  const watched = options.onProgress !== undefined;
+  return pool.run((worker) => worker.call(moving(order, arrays), watched) as Promise<Reply<Result>>, options);
 }
 
 /**
  * Runs an operation of the Go module in a worker, with `request` as JSON.
  * The inputs are copied before it returns, so the caller may change its own at once.
  */
-export function call<Result>(
+export const call = <Result>(
   operation: string,
   request: string,
   inputs: Input[],
   options: CallOptions,
-): Promise<Reply<Result>> {
-  // Compiling overlaps the worker's start. The worker asks for the result, and so meets any failure.
-  compiledModule().catch(() => {});
-  const copies = inputs.map(copied);
-  const buffers = copies.flatMap(({ channels }) => channels.map((channel) => channel.buffer as ArrayBuffer));
-  const watched = options.onProgress !== undefined;
-  return pool.run(
-    (worker) => worker.call(operation, request, transfer(copies, buffers), watched) as Promise<Reply<Result>>,
-    options,
-  );
+): Promise<Reply<Result>> => send({ operation, request, inputs: inputs.map(copyToParcel) }, options);
+
+/** Parts a caller's options into the request for Go, which checks them, and those of every call. */
+export function requestOf(options: CallOptions | undefined): [request: string, call: CallOptions] {
+  const { signal, onProgress, ...request } = optionsOf(options);
+  // Go's JSON decoder ignores case, and would take these for real options.
+  const capitalised = Object.keys(request).find((name) => /^[A-Z]/.test(name));
+  if (capitalised) throw unknownOption(capitalised);
+  return [toJson(request), { signal, onProgress }];
 }
 
-/** As `call`, for an operation whose request is the caller's options. Go checks them. */
+/** As `call`, for an operation whose request is the caller's options. */
 export function callWithOptions<Result>(
   operation: string,
   inputs: Input[],
   options: CallOptions | undefined,
 ): Promise<Reply<Result>> {
-  const { signal, onProgress, ...request } = optionsOf(options);
-  // Go's JSON decoder ignores case, and would take these for real options.
-  const capitalised = Object.keys(request).find((name) => /^[A-Z]/.test(name));
-  if (capitalised) throw unknownOption(capitalised);
-  return call(operation, toJson(request), inputs, { signal, onProgress });
+  const [request, own] = requestOf(options);
+  return call(operation, request, inputs, own);
 }

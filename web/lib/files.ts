@@ -1,12 +1,13 @@
-import { type Remote, transfer } from 'comlink';
-import { addressOf } from './assets.ts';
+import type { Remote } from 'comlink';
+import { applicationOf, type Remix, remixOf } from './application.ts';
+import { addressOf, workerLimit } from './assets.ts';
+import { moving } from './buffers.ts';
 import type { CallOptions, Services } from './call-options.ts';
-import { toJson } from './client.ts';
-import { coded, UnblendError } from './errors.ts';
+import { optionsOf, send } from './client.ts';
+import { UnblendError } from './errors.ts';
 import { type Files, handlesOf, readingServices } from './formats/bytes/handles.ts';
 import { intoSink } from './formats/bytes/sink.ts';
-import { type Plan, readPlan } from './formats/data/load-parallel.ts';
-import { type Block, type Description, descriptionOf, geometryOf, type Region } from './formats/data/source.ts';
+import { type Description, descriptionOf, geometryOf, type Region } from './formats/data/source.ts';
 import {
   checkFormat,
   checkOptions,
@@ -24,6 +25,7 @@ import { copyOf } from './input.ts';
 import { Pool } from './pool.ts';
 import type { Sampled } from './separation.ts';
 import { checkSignals, type Signals } from './signals.ts';
+import type { Order } from './worker/engine.ts';
 import type { FilesApi, Opening } from './worker/files.ts';
 
 export type { Dimension, Georeference, ImageSummary, InputFormat } from './formats/data/metadata.ts';
@@ -41,60 +43,74 @@ export interface Dataset extends Description, Pick<Sampled, 'sample'> {
 }
 
 interface Opened {
-  opening: Opening;
-  services: Services;
+  opening: Omit<Opening, 'helpers'>;
+  reading: Services;
 }
 
-const pool = /* @__PURE__ */ new Pool<FilesApi>(
-  async () => addressOf('filesWorker') ?? (await import('./generated/embedded-files.ts')).default,
-);
+/** One reader and one sink cannot keep more workers busy, and each holds some regions in memory. */
+const mostHelpers = 8;
+
+const script = async (): Promise<URL | string> =>
+  addressOf('filesWorker') ?? (await import('./generated/embedded-files.ts')).default;
+const pool = /* @__PURE__ */ new Pool<FilesApi>(script);
+/** The jobs of `pool` wait for these workers, so the two cannot be one pool: it could fill up with jobs that wait. */
+const unpackers = /* @__PURE__ */ new Pool<FilesApi>(script);
 const datasets = /* @__PURE__ */ new WeakMap<Dataset, Opened>();
 let openings = 0;
 
 async function prepare(files: Files, options: ReadOptions, { signal }: CallOptions): Promise<Opened> {
   const handles = await handlesOf(files, signal);
   const opening = { id: ++openings, files: handles.map(({ name, size }) => ({ name, size })), options };
-  return { opening, services: readingServices(handles) };
+  return { opening, reading: readingServices(handles) };
+}
+
+/**
+ * Runs `task` in a files worker. That worker goes through the regions in order, and passes their unpacking and
+ * computing on to other workers through the services here. Samples move between the threads without being copied.
+ */
+function onFiles<T>(
+  { opening: given, reading }: Opened,
+  task: (worker: Remote<FilesApi>, opening: Opening) => Promise<T>,
+  call: CallOptions,
+  services: Services = {},
+): Promise<T> {
+  const opening = { ...given, helpers: Math.min(workerLimit(), mostHelpers) };
+  const { signal } = call;
+  async function unpack(region: Region): Promise<unknown> {
+    const block = await unpackers.run((worker) => worker.unpack(opening, region), { signal }, reading);
+    return moving(block, block.channels);
+  }
+  async function compute(order: Order): Promise<unknown> {
+    const reply = await send(order, { signal });
+    return moving(reply, reply.outputs.flat());
+  }
+  return pool.run((worker) => task(worker, opening), call, { ...reading, unpack, compute, ...services });
 }
 
 /** Reads files into memory, as the channels of one input. It is `open` and a full read. */
 export async function load(files: Files, options?: ReadOptions & CallOptions): Promise<Signals> {
   const [own, call] = checkOptions(options, readRules);
-  const { opening, services } = await prepare(files, own, call);
-  const loaded = await pool.run<Signals | Plan>((worker) => worker.load(opening), call, services);
-  if ('channels' in loaded) return loaded;
-  const read = (region: Region): Promise<Block> =>
-    pool.run((worker) => worker.readRegion(opening, region), call, services);
-  const report = (fraction: number): void => {
-    try {
-      call.onProgress?.({ stage: 'Reading', fraction });
-    } catch (cause) {
-      throw coded(cause, 'cancelled', 'The call was cancelled, because onProgress threw');
-    }
-  };
-  return readPlan(loaded, read, report).catch((cause) => {
-    throw coded(cause, 'too-large', 'The input does not fit in memory. Use open, fit and write');
-  });
+  return onFiles(await prepare(files, own, call), (worker, opening) => worker.load(opening), call);
 }
 
 /** Reads only what describes the files, so that they may be larger than memory. */
 export async function open(files: Files, options?: ReadOptions & CallOptions): Promise<Dataset> {
   const [own, call] = checkOptions(options, readRules);
-  const { opening, services } = await prepare(files, own, call);
-  const description = await pool.run((worker) => worker.describe(opening), call, services);
+  const opened = await prepare(files, own, call);
+  const description = await onFiles(opened, (worker, opening) => worker.describe(opening), call);
   const dataset: Dataset = {
     ...description,
     planes: geometryOf(description).planes,
     async read(options) {
       const [which, call] = checkOptions(options, planeRules);
-      return pool.run((worker) => worker.read(opening, which), call, services);
+      return onFiles(opened, (worker, opening) => worker.read(opening, which), call);
     },
     async sample(options) {
       const [own, call] = checkOptions(options, sampleRules);
-      return pool.run((worker) => worker.sample(opening, own), call, services);
+      return onFiles(opened, (worker, opening) => worker.sample(opening, own), call);
     },
   };
-  datasets.set(dataset, { opening, services });
+  datasets.set(dataset, opened);
   return dataset;
 }
 
@@ -110,14 +126,17 @@ export async function encode(x: Signals, format: OutputFormat, options?: WriteOp
   const services = {
     samples(first: number, last: number, start: number, end: number) {
       const copies = arrays.slice(first, last).map((array) => copyOf(array.subarray(start, end)));
-      return transfer(
-        copies,
-        copies.map(({ buffer }) => buffer as ArrayBuffer),
-      );
+      return moving(copies, copies);
     },
   };
   const description = descriptionOf(x);
   return pool.run((worker) => worker.encode(description, x.mask !== undefined, format, own), call, services);
+}
+
+function checkRemix(remix: Remix): Remix {
+  const { drop, as, ...rest } = optionsOf(remix);
+  checkOptions(rest, {});
+  return { drop, as };
 }
 
 /**
@@ -129,16 +148,20 @@ export async function write(
   mixed: Dataset,
   format: OutputFormat,
   sink: WritableStream<Uint8Array>,
-  options?: WriteOptions & CallOptions,
+  options?: WriteOptions &
+    CallOptions & {
+      /** Write the channels again, as `remix` gives them, in place of the sources. */
+      remix?: Remix;
+    },
 ): Promise<void> {
   return intoSink(sink, async (put) => {
-    const [own, call] = checkOptions(options, writeRules);
+    const { remix, ...rest } = optionsOf(options);
+    const [own, call] = checkOptions(rest, writeRules);
     checkFormat(format);
     const opened = datasets.get(mixed);
     if (!opened) throw new UnblendError('bad-input', 'write takes a Dataset from open. For Signals, use encode.');
-    const json = toJson(model, 'bad-model');
-    const task = (worker: Remote<FilesApi>): Promise<void> => worker.write(opened.opening, json, format, own);
-    await pool.run(task, call, { ...opened.services, write: put });
+    const application = remix === undefined ? applicationOf('apply', model) : remixOf(model, checkRemix(remix));
+    await onFiles(opened, (worker, opening) => worker.write(opening, application, format, own), call, { write: put });
   });
 }
 

@@ -1,7 +1,7 @@
 import { expose, type Remote, wrap } from 'comlink';
 import { platform } from '#platform';
-import { compiledModule } from './assets.ts';
-import { type CallOptions, checkCallOptions, type Services } from './call-options.ts';
+import { compiledModule, workerLimit } from './assets.ts';
+import { type CallOptions, checkCallOptions, onAbort, type Services } from './call-options.ts';
 import { coded, UnblendError } from './errors.ts';
 import type { Thread } from './platform.ts';
 import { carryErrorCodes, type Host } from './rpc.ts';
@@ -19,10 +19,8 @@ interface Slot<Api> {
   job?: Job<Api>;
 }
 
-const maxWorkers = 8;
-
 /**
- * Runs jobs on up to one worker a core, each started when first needed.
+ * Runs jobs on up to `workerLimit` workers, each started when first needed.
  *
  * Busy Go sees no message, so a running job is cancelled by ending its worker. Jobs wait here, not in the
  * workers, so that this costs no other job.
@@ -38,27 +36,27 @@ export class Pool<Api> {
 
   async run<T>(task: (worker: Remote<Api>) => Promise<T>, options: CallOptions, services: Services = {}): Promise<T> {
     const { signal, onProgress } = checkCallOptions(options);
-    const finished = new AbortController();
+    let stopListening: (() => void) | undefined;
     try {
       return await new Promise<T>((resolve, reject) => {
         const job: Job<Api> = { task, services, onProgress, resolve, reject };
         const cancel = (): void =>
           this.#abandon(job, new UnblendError('cancelled', 'The call was cancelled.', { cause: signal?.reason }));
         if (signal?.aborted) return cancel();
-        signal?.addEventListener('abort', cancel, { signal: finished.signal });
+        stopListening = signal && onAbort(signal, cancel);
         this.#waiting.add(job);
         this.#dispatch();
       });
     } finally {
-      finished.abort(null);
+      stopListening?.();
     }
   }
 
   #dispatch(): void {
     for (const job of this.#waiting) {
-      let slot = [...this.#slots].find((each) => !each.job);
-      if (!slot && this.#slots.size >= Math.min(platform.cores() || 1, maxWorkers)) return;
-      slot ??= this.#addSlot();
+      const idle = [...this.#slots].filter((each) => !each.job);
+      if (this.#slots.size - idle.length >= workerLimit()) return;
+      const slot = idle[0] ?? this.#addSlot();
       this.#waiting.delete(job);
       void this.#work(slot, job);
     }

@@ -1,5 +1,6 @@
+import { type Application, applicationOf, type Remix, remixedLabels, remixOf } from './application.ts';
 import type { CallOptions } from './call-options.ts';
-import { call, callWithOptions, onlyCallOptions, optionsOf, toJson } from './client.ts';
+import { call, callWithOptions, onlyCallOptions, optionsOf, requestOf, send, toJson } from './client.ts';
 import { UnblendError } from './errors.ts';
 import { kinds } from './generated/kinds.ts';
 import type {
@@ -13,9 +14,11 @@ import type {
   Score,
 } from './generated/types.ts';
 import { toInput } from './input.ts';
+import { outputNames } from './output-names.ts';
+import { copyToParcel, type Parcel } from './parcel.ts';
 import { couldBeWhole, isSampled, partOf, type Sampled } from './sampling.ts';
 import { laidOutLike, type Signals, type TypedArray } from './signals.ts';
-import type { Reply } from './worker/engine.ts';
+import { applyTo } from './spread.ts';
 
 export interface SeparateOptions extends ModelOptions, CallOptions {
   /** Fit only on the samples where this is not 0. The model is still applied to all. */
@@ -30,31 +33,34 @@ export interface Separation extends Fitted {
 
 export type { Sampled };
 
-export interface RemixOptions extends CallOptions {
-  /** The sources to leave out, counted from 0. */
-  drop?: number[];
-  /** A model with as many sources, in whose channels and colours the result is given. */
-  as?: Model;
-}
+export interface RemixOptions extends Remix, CallOptions {}
 
-function fitting(operation: string, recordings: Signals[], options?: SeparateOptions): Promise<Reply<Fitted>> {
+/** Copies the recordings for a fit, and parts its options. */
+function prepareFit(recordings: Signals[], options?: SeparateOptions): [Parcel[], request: string, call: CallOptions] {
   const { within, cache, ...rest } = optionsOf(options);
   if (within !== undefined && recordings.length > 1) {
     throw new UnblendError('bad-option', "The option 'within' is for one recording. Give each of several a mask.");
   }
   const inputs = recordings.map((mixed) => toInput(mixed, { within, cache }));
-  return callWithOptions(operation, inputs, rest);
+  const [request, own] = requestOf(rest);
+  return [inputs.map(copyToParcel), request, own];
 }
 
-async function applying(operation: string, model: Model, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {
-  const { outputs } = await call(operation, toJson(model, 'bad-model'), [toInput(mixed)], onlyCallOptions(options));
-  return outputs.flat();
+function applying(application: Application, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {
+  const own = onlyCallOptions(options);
+  return applyTo(copyToParcel(toInput(mixed)), application, own);
 }
 
 /** Finds the sources of `mixed`. It is `fit` and then `apply`, with the samples copied once. */
 export async function separate(mixed: Signals, options?: SeparateOptions): Promise<Separation> {
-  const { result, outputs } = await fitting('separate', [mixed], options);
-  return { sources: laidOutLike(mixed, outputs.flat(), result.model.sources), ...result };
+  const [inputs, request, own] = prepareFit([mixed], options);
+  // An input in pieces comes back from its fit, to be shared out. Any other is separated where it is.
+  const lent = inputs[0]?.pieceLength !== undefined;
+  const reply = await send<Fitted>({ operation: lent ? 'fit' : 'separate', request, inputs, lent }, own);
+  const { model } = reply.result;
+  const [parcel] = reply.inputs;
+  const channels = parcel ? await applyTo(parcel, applicationOf('apply', model), own) : reply.outputs.flat();
+  return { sources: laidOutLike(mixed, channels, outputNames(model)), ...reply.result };
 }
 
 /** The part of `mixed` to fit on. Photographs and pages are read whole, since tiles of them cannot be aligned. */
@@ -77,7 +83,8 @@ export async function fit(
   for (const each of Array.isArray(mixed) ? mixed : [mixed]) {
     recordings.push(isSampled(each) ? await partToFit(each, optionsOf(options)) : each);
   }
-  return (await fitting('fit', recordings, options)).result;
+  const [inputs, request, own] = prepareFit(recordings, options);
+  return (await send<Fitted>({ operation: 'fit', request, inputs }, own)).result;
 }
 
 /** The kind that `fit` would take `mixed` for, with the same options. It takes a moment, and fits nothing. */
@@ -89,28 +96,26 @@ export async function guessKind(mixed: Signals | Sampled, options?: ModelOptions
 
 /** The sources of `mixed` under a model, which may have been fitted on other data with the same channels. */
 export async function apply(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return laidOutLike(mixed, await applying('apply', model, mixed, options), model.sources);
+  return laidOutLike(mixed, await applying(applicationOf('apply', model), mixed, options), outputNames(model));
 }
 
 /** The channels of `mixed` again, in their own units: without some sources, or in another model's colours. */
 export async function remix(model: Model, mixed: Signals, options?: RemixOptions): Promise<Signals> {
-  const { drop = [], as, ...rest } = optionsOf(options);
-  const models = toJson({ model: model ?? {}, as }, 'bad-model').slice(1, -1);
-  const request = `{${models},"drop":${toJson(drop)}}`;
-  const { outputs } = await call('remix', request, [toInput(mixed)], onlyCallOptions(rest));
-  const { channels: names, channelAxis } = as ?? { channels: mixed.names, channelAxis: mixed.channelAxis };
-  const remixed = laidOutLike(mixed, outputs.flat(), names);
+  const { drop, as, ...rest } = optionsOf(options);
+  const channels = await applying(remixOf(model, { drop, as }), mixed, rest);
+  const { names, channelAxis } = remixedLabels(mixed, as);
+  const remixed = laidOutLike(mixed, channels, names);
   return channelAxis ? { ...remixed, channelAxis: structuredClone(channelAxis) } : remixed;
 }
 
 /** One channel: for each sample, the root mean square of what the model leaves unexplained. */
 export async function residual(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return laidOutLike(mixed, await applying('residual', model, mixed, options), ['Residual']);
+  return laidOutLike(mixed, await applying(applicationOf('residual', model), mixed, options), ['Residual']);
 }
 
 /** One channel, for a 'sum-to-one' model: the factor on each sample's fractions that gives back its channels. */
 export async function brightness(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return laidOutLike(mixed, await applying('brightness', model, mixed, options), ['Brightness']);
+  return laidOutLike(mixed, await applying(applicationOf('brightness', model), mixed, options), ['Brightness']);
 }
 
 /** How well a model suits `mixed`, such as one file of a batch. */

@@ -1,17 +1,17 @@
-import { transfer } from 'comlink';
+import { moving, release } from '../buffers.ts';
 import type { Progress } from '../generated/types.ts';
-import type { Input } from '../input.ts';
-import { callModule, type Reply } from './engine.ts';
+import { callModule, type Order, type Reply } from './engine.ts';
 import { host, serve } from './host.ts';
 
 const api = {
-  async call(operation: string, request: string, inputs: Input[], watched: boolean): Promise<Reply<unknown>> {
+  async call(order: Order, watched: boolean): Promise<Reply<unknown>> {
     const onProgress = watched ? (progress: Progress): void => void host.progress(progress) : undefined;
-    const reply = await callModule(operation, request, inputs, onProgress);
-    return transfer(
-      reply,
-      reply.outputs.flat().map((channel) => channel.buffer),
-    );
+    const { result, outputs } = await callModule(order, onProgress);
+    const inputs = order.lent ? order.inputs : [];
+    const returned = [...outputs.flat(), ...inputs.flatMap(({ arrays }) => arrays)];
+    const kept = new Set(returned.map(({ buffer }) => buffer));
+    release(order.inputs.flatMap(({ arrays }) => arrays).filter(({ buffer }) => !kept.has(buffer)));
+    return moving({ result, outputs, inputs }, returned);
   },
 };
 

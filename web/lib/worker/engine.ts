@@ -1,15 +1,29 @@
 import { coded, UnblendError } from '../errors.ts';
 import Go from '../generated/go-runtime.js';
 import type { Failure, Progress } from '../generated/types.ts';
-import type { Input } from '../input.ts';
+import type { Parcel } from '../parcel.ts';
 import { digestOf } from './digest.ts';
 import { Exchange, type Output } from './exchange.ts';
 import { host } from './host.ts';
+
+/** One call of the Go module. */
+export interface Order {
+  operation: string;
+  /** JSON. */
+  request: string;
+  inputs: Parcel[];
+  /** Whether the inputs are to come back with the reply. */
+  lent?: boolean;
+  /** Arrays that the output may use, if they have its type and length. */
+  room?: Output;
+}
 
 export interface Reply<Result> {
   result: Result;
   /** The sets of channels that the operation sent, in order. */
   outputs: Output[];
+  /** The inputs that were lent. */
+  inputs: Parcel[];
 }
 
 /** Defined by wasm/bridge.go. */
@@ -38,27 +52,26 @@ async function start(): Promise<void> {
   void go.run(instance);
 }
 
-async function describe(input: Input): Promise<object> {
+async function describe(input: Parcel): Promise<object> {
   return {
     ...input.description,
-    channels: input.channels.length,
-    count: input.channels[0]?.length,
+    channels: input.channelCount,
+    count: input.count,
+    isPiece: input.isPiece,
     masked: input.mask !== undefined,
     within: input.within !== undefined,
     digest: input.cache ? await digestOf(input) : '',
   };
 }
 
-/** Runs one operation of the Go module in this worker. `request` is JSON. Calls must not overlap. */
+/** Runs one operation of the Go module in this worker. Calls must not overlap. */
 export async function callModule<Result>(
-  operation: string,
-  request: string,
-  inputs: Input[],
+  { operation, request, inputs, room }: Order,
   onProgress?: (progress: Progress) => void,
-): Promise<Reply<Result>> {
+): Promise<Omit<Reply<Result>, 'inputs'>> {
   const descriptions = JSON.stringify(await Promise.all(inputs.map(describe)));
   const tell = onProgress && ((stage: string, fraction: number): void => onProgress({ stage, fraction }));
-  const outputs = exchange.begin(inputs);
+  const outputs = exchange.begin(inputs, room);
   let text: string;
   try {
     started ??= start();

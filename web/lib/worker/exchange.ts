@@ -1,4 +1,5 @@
-import type { Input } from '../input.ts';
+import type { Parcel } from '../parcel.ts';
+import type { TypedArray } from '../signals.ts';
 
 export type Output = (Float32Array<ArrayBuffer> | Float64Array<ArrayBuffer>)[];
 
@@ -8,17 +9,33 @@ function at<T>(list: T[], index: number): T {
   return item;
 }
 
+/** Up to `most` samples of a channel from `start` on: as many as lie together. */
+function runOf(
+  { arrays, channelCount, pieceLength }: Parcel,
+  channel: number,
+  start: number,
+  most: number,
+): TypedArray {
+  if (!pieceLength) return at(arrays, channel).subarray(start, start + most);
+  const piece = at(arrays, Math.floor(start / pieceLength));
+  const length = piece.length / channelCount;
+  const first = channel * length + (start % pieceLength);
+  return piece.subarray(first, Math.min(first + most, (channel + 1) * length));
+}
+
 /** The arrays of the running call, and the functions through which wasm/arrays.go reaches them. */
 export class Exchange {
   memory!: WebAssembly.Memory;
   #buffer = new ArrayBuffer(0);
-  #inputs: Input[] = [];
+  #inputs: Parcel[] = [];
   #outputs: Output[] = [];
+  #room: Output = [];
 
-  /** Offers `inputs` to the module, and returns the list that its outputs will join. */
-  begin(inputs: Input[]): Output[] {
+  /** Offers `inputs` to the module, and returns the list that its outputs will join. The first may use `room`. */
+  begin(inputs: Parcel[], room: Output = []): Output[] {
     this.#inputs = inputs;
     this.#outputs = [];
+    this.#room = room;
     return this.#outputs;
   }
 
@@ -31,18 +48,25 @@ export class Exchange {
 
   readonly imports = {
     read: (input: number, channel: number, start: number, address: number, count: number): void => {
-      this.#view(address, count).set(at(at(this.#inputs, input).channels, channel).subarray(start, start + count));
+      const view = this.#view(address, count);
+      for (let done = 0; done < count; ) {
+        const run = runOf(at(this.#inputs, input), channel, start + done, count - done);
+        if (run.length === 0) throw new RangeError(`the module asked for sample ${start + done}, beyond the last`);
+        view.set(run, done);
+        done += run.length;
+      }
     },
     readMask: (input: number, isWithin: number, address: number): void => {
       const { mask, within } = at(this.#inputs, input);
       new Uint8Array(this.memory.buffer, address >>> 0).set((isWithin ? within : mask) ?? []);
     },
     allocate: (channels: number, count: number, inPlace: number): number => {
-      const given = this.#inputs[0]?.channels ?? [];
-      const Type = given.some((channel) => channel instanceof Float64Array) ? Float64Array : Float32Array;
+      const { arrays: given = [], pieceLength } = this.#inputs[0] ?? {};
+      const Type = given.some((array) => array instanceof Float64Array) ? Float64Array : Float32Array;
+      const room = inPlace && !pieceLength ? given : this.#room.splice(0);
       const arrays = Array.from({ length: channels }, (_, c) => {
-        const spare = given[c];
-        return inPlace && spare instanceof Type && spare.length === count ? spare : new Type(count);
+        const spare = room[c];
+        return spare instanceof Type && spare.length === count ? spare : new Type(count);
       });
       return this.#outputs.push(arrays as Output) - 1;
     },

@@ -1,26 +1,53 @@
 import { transfer } from 'comlink';
+import type { Application } from '../application.ts';
+import { moving } from '../buffers.ts';
 import { type Bytes, buffered, type Chunk } from '../formats/bytes/bytes.ts';
 import { type OnFraction, readPlanes } from '../formats/data/load.ts';
-import { type Plan, planOf } from '../formats/data/load-parallel.ts';
-import { concatenate, type Description, geometryOf, type Region, type Source } from '../formats/data/source.ts';
+import {
+  type Block,
+  concatenate,
+  type Description,
+  geometryOf,
+  type Region,
+  type Source,
+} from '../formats/data/source.ts';
 import { readSubsample, type TileScorer } from '../formats/data/tiles.ts';
 import { openSource } from '../formats/open.ts';
 import type { OutputFormat, PlaneOptions, SampleOptions, WriteOptions } from '../formats/options.ts';
 import type { ReadOptions } from '../formats/read-options.ts';
 import { outputOf } from '../formats/writers.ts';
-import type { Signals, TypedArray } from '../signals.ts';
+import type { TypedArray } from '../signals.ts';
 import { host, serve } from './host.ts';
+import { separated } from './separated.ts';
+import { sharedBetween } from './shared-unpacking.ts';
+import { scoreTiles } from './tile-scores.ts';
 
 /** All that is needed to open a Dataset again, since any worker may get its next job. */
 export interface Opening {
   id: number;
   files: Pick<Bytes, 'name' | 'size'>[];
   options: ReadOptions;
+  /** How many other workers may share the unpacking, and how many the computing. */
+  helpers: number;
 }
 
 /** How long a worker keeps a Dataset's headers and unpacked pictures after it last used them. */
 const keepMilliseconds = 30_000;
-let kept: { id: number; source: Source; timer: ReturnType<typeof setTimeout> } | undefined;
+/** The Sources of the latest Datasets, by their ids, the oldest first. */
+const kept = new Map<number, { source: Source; timer: ReturnType<typeof setTimeout> }>();
+
+/**
+ * The most bytes that wait for the sink. A writer gives its chunks in bursts, such as the later channels of a plane,
+ * and the next plane is computed while those are written.
+ */
+const mostWaitingBytes = 2 ** 25;
+/** It bounds how far the work runs on after the sink has failed, where the chunks are small. */
+const mostWaitingChunks = 32;
+
+function forget(id: number): void {
+  clearTimeout(kept.get(id)?.timer);
+  kept.delete(id);
+}
 
 function openAnew({ files, options }: Opening): Promise<Source> {
   const remote = (file: Opening['files'][number], i: number): Bytes =>
@@ -28,19 +55,26 @@ function openAnew({ files, options }: Opening): Promise<Source> {
   return openSource(files.map(remote), options);
 }
 
-/** Works on a Dataset's Source. One whose work fails is not kept, since it may hold a failed read. */
-async function using<T>(opening: Opening, work: (source: Source) => Promise<T>): Promise<T> {
-  const known = kept?.id === opening.id ? kept.source : undefined;
-  clearTimeout(kept?.timer);
-  kept = undefined;
+/**
+ * Works on a Dataset's Source, and keeps at most `mostKept` Sources. One whose work fails is not kept, since it may
+ * hold a failed read.
+ */
+async function using<T>(opening: Opening, work: (source: Source) => Promise<T>, mostKept = 1): Promise<T> {
+  const known = kept.get(opening.id)?.source;
+  forget(opening.id);
+  for (const id of kept.keys()) if (kept.size >= mostKept) forget(id);
   const source = known ?? (await openAnew(opening));
   const result = await work(source);
-  const forget = (): void => {
-    kept = undefined;
-  };
-  kept = { id: opening.id, source, timer: setTimeout(forget, keepMilliseconds) };
+  kept.set(opening.id, { source, timer: setTimeout(forget, keepMilliseconds, opening.id) });
   return result;
 }
+
+/** `source` for a pass through its rows, which the helpers unpack. */
+const shared = ({ helpers }: Opening, source: Source): Source =>
+  sharedBetween(helpers, source, (region) => host.service('unpack', region) as Promise<Block>);
+
+/** The regions that a pass has in hand at once: one for each helper, and one that is being read. */
+const lanesOf = ({ helpers }: Opening): number => helpers + 1;
 
 /** Passes progress on, in steps of at least a hundredth. */
 function progressOf(stage: string): OnFraction {
@@ -52,9 +86,7 @@ function progressOf(stage: string): OnFraction {
   };
 }
 
-function given(x: Signals): Signals {
-  return transfer(x, [...new Set(x.channels.map(({ buffer }) => buffer as ArrayBuffer))]);
-}
+const given = <T extends Block>(x: T): T => moving(x, x.channels);
 
 /** The Signals that the caller of `encode` holds. It copies a bounded piece in each of its tasks. */
 function callersSignals(description: Description, masked: boolean): Source {
@@ -82,25 +114,39 @@ function callersSignals(description: Description, masked: boolean): Source {
   };
 }
 
-/** The module is loaded only for an input that needs it. */
-const scoreTiles: TileScorer = async (...all) => (await import('./tile-scores.ts')).scoreTiles(...all);
+/** Gives the chunks to the job's sink, in order. */
+async function toSink(chunks: AsyncIterable<Chunk>): Promise<void> {
+  const waiting: { bytes: number; written: Promise<unknown> }[] = [];
+  for await (const chunk of chunks) {
+    const own = chunk.length === chunk.buffer.byteLength ? chunk : chunk.slice();
+    const sent = { bytes: own.length, written: host.service('write', transfer(own, [own.buffer])) };
+    // Its failure is met below, unless another comes first.
+    sent.written.catch(() => {});
+    waiting.push(sent);
+    const isFull = (): boolean => waiting.reduce((sum, { bytes }) => sum + bytes, 0) > mostWaitingBytes;
+    while (waiting.length > mostWaitingChunks || isFull()) await waiting.shift()?.written;
+  }
+  for (const { written } of waiting) await written;
+}
 
 const api = {
-  /** The whole input, or a plan for several workers to read it by `readRegion`. */
-  async load(opening: Opening): Promise<Signals | Plan> {
-    const source = await openAnew(opening);
-    return planOf(source) ?? given(await readPlanes(source, {}, progressOf('Reading')));
-  },
+  load: async (opening: Opening) =>
+    given(await readPlanes(shared(opening, await openAnew(opening)), {}, progressOf('Reading'))),
 
-  readRegion: (opening: Opening, region: Region) => using(opening, async (source) => given(await source.read(region))),
+  /** A helper's part in another worker's pass. Several passes may take turns with it. */
+  unpack: (opening: Opening, region: Region) =>
+    using(opening, async (source) => given(await source.read(region)), opening.helpers),
 
   describe: (opening: Opening) => using(opening, async ({ description }) => description),
 
   read: (opening: Opening, which: PlaneOptions) =>
-    using(opening, async (source) => given(await readPlanes(source, which, progressOf('Reading')))),
+    using(opening, async (source) => given(await readPlanes(shared(opening, source), which, progressOf('Reading')))),
 
   sample: (opening: Opening, options: SampleOptions) =>
-    using(opening, async (source) => given(await readSubsample(source, options, scoreTiles, progressOf))),
+    using(opening, async (source) => {
+      const scorer: TileScorer = (all, ...rest) => scoreTiles(lanesOf(opening), shared(opening, all), ...rest);
+      return given(await readSubsample(source, options, scorer, progressOf));
+    }),
 
   async encode(description: Description, masked: boolean, format: OutputFormat, options: WriteOptions): Promise<Blob> {
     const { type, chunks } = await outputOf(
@@ -114,19 +160,10 @@ const api = {
     return new Blob(parts, { type });
   },
 
-  write: (opening: Opening, model: string, format: OutputFormat, options: WriteOptions) =>
+  write: (opening: Opening, application: Application, format: OutputFormat, options: WriteOptions) =>
     using(opening, async (mixed) => {
-      const sources = await (await import('./separated.ts')).separated(mixed, model);
-      const { chunks } = await outputOf(sources, format, options, progressOf('Separating and writing'));
-      let written: Promise<unknown> | undefined;
-      for await (const chunk of chunks) {
-        await written;
-        const own = chunk.length === chunk.buffer.byteLength ? chunk : chunk.slice();
-        written = host.service('write', transfer(own, [own.buffer]));
-        // Its failure is met above or below, unless the next chunk fails first.
-        written.catch(() => {});
-      }
-      await written;
+      const sources = await separated(shared(opening, mixed), application, lanesOf(opening));
+      await toSink((await outputOf(sources, format, options, progressOf('Separating and writing'))).chunks);
     }),
 };
 

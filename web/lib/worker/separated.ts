@@ -1,9 +1,12 @@
-import { type Block, concatenate, geometryOf, type Region, type Source } from '../formats/data/source.ts';
+import { type Application, measured, orderOf, remixedLabels } from '../application.ts';
+import { type Block, type Description, geometryOf, type Region, type Source } from '../formats/data/source.ts';
 import { sampleRateOf } from '../formats/data/units.ts';
 import type { Model, Piecewise } from '../generated/types.ts';
 import { type Input, toInput } from '../input.ts';
+import { outputNames } from '../output-names.ts';
 import { isImage } from '../signals.ts';
-import { callModule, type Reply } from './engine.ts';
+import { compute } from './helpers.ts';
+import { cropped } from './regions.ts';
 
 /** The rows on which shifts are measured: `ShiftWindow` in algo/align. */
 const shiftWindow = 1024;
@@ -12,7 +15,8 @@ const shiftWindow = 1024;
 function measuredRegion(mixed: Source, { corrections = [] }: Model): Region {
   const { planes, height } = geometryOf(mixed.description);
   const needs = corrections.map((correction) => {
-    if (correction.kind === 'baseline') return correction.along === 'samples' ? height : 1;
+    if ('along' in correction && correction.along === 'samples') return height;
+    if (correction.kind === 'dark-frame' || correction.kind === 'flat-field') return height;
     if (correction.kind === 'align' && correction.motion === 'homography') return height;
     return correction.kind === 'align' || correction.kind === 'align-leaks' ? shiftWindow : 1;
   });
@@ -20,26 +24,34 @@ function measuredRegion(mixed: Source, { corrections = [] }: Model): Region {
   return { plane: Math.floor(planes / 2), planes: 1, top: Math.floor((height - rows) / 2), rows };
 }
 
-/** `region` with `margin` more rows on either side, or with all of its planes' rows if that is negative. */
-function widened(region: Region, margin: number, height: number): Region {
+/** `region` with the further rows that the plan asks for. */
+function widened(region: Region, { margin, step }: Piecewise, height: number): Region {
   if (margin < 0) return { ...region, top: 0, rows: height };
-  const top = Math.max(0, region.top - margin);
+  const top = step * Math.floor(Math.max(0, region.top - margin) / step);
   return { ...region, top, rows: Math.min(height, region.top + region.rows + margin) - top };
 }
 
-/** A copy of the part `inner` of a block that holds `outer`, of the same planes. */
-function cropped({ channels, mask }: Block, outer: Region, inner: Region, width: number): Block {
-  const planes = Array.from({ length: inner.planes }, (_, plane) => {
-    const start = (plane * outer.rows + inner.top - outer.top) * width;
-    const end = start + inner.rows * width;
-    return { channels: channels.map((channel) => channel.slice(start, end)), mask: mask?.slice(start, end) };
-  });
-  return concatenate(planes);
+/** Describes what `application`, whose models have been checked, makes of `mixed`. */
+function describeOutput(mixed: Description, application: Application): Description {
+  const { shape, axes, metadata } = mixed;
+  if (application.operation === 'remix') {
+    const as: Model | undefined = application.as && JSON.parse(application.as);
+    return {
+      channelCount: as?.mixing.length ?? mixed.channelCount,
+      shape,
+      axes,
+      metadata,
+      ...remixedLabels(mixed, as),
+    };
+  }
+  const model: Model = JSON.parse(application.model);
+  const channelCount = (model.mixing[0]?.length ?? 0) + (model.carried?.length ?? 0);
+  return { channelCount, shape, axes, metadata, names: outputNames(model) };
 }
 
-/** The sources of `mixed` under a model, which is JSON. They are computed as they are read. */
-export async function separated(mixed: Source, json: string): Promise<Source> {
-  const { shape, axes, names, channelAxis, metadata, channelCount } = mixed.description;
+/** What `application` makes of `mixed`. It is computed as it is read, in up to `lanes` regions at a time. */
+export async function separated(mixed: Source, application: Application, lanes: number): Promise<Source> {
+  const { shape, names, channelAxis, metadata, channelCount } = mixed.description;
   const { height, width } = geometryOf(mixed.description);
   const sampleRate = sampleRateOf(mixed.description);
 
@@ -50,36 +62,27 @@ export async function separated(mixed: Source, json: string): Promise<Source> {
     return { ...input, description: { ...input.description, shape: layout, image, sampleRate } };
   }
 
-  // Calls of the module must not overlap, and reads may.
-  let queue: Promise<unknown> = Promise.resolve();
-  function inTurn<Result>(operation: string, request: string, inputs: Input[]): Promise<Reply<Result>> {
-    const reply = queue.then(() => callModule<Result>(operation, request, inputs));
-    queue = reply.then(
-      () => {},
-      () => {},
-    );
-    return reply;
-  }
-
-  await inTurn('check', json, []);
-  const model = JSON.parse(json) as Model;
-  const { result: plan } = await inTurn<Piecewise>('plan', json, [await inputOf(measuredRegion(mixed, model))]);
-  const measured = JSON.stringify({ ...model, corrections: plan.corrections });
+  await compute('check', application.model, []);
+  if (application.as) await compute('check', application.as, []);
+  const measuredInput = await inputOf(measuredRegion(mixed, JSON.parse(application.model)));
+  const { result: plan } = await compute<Piecewise>('plan', application.model, [measuredInput]);
+  const { operation, request } = orderOf(measured(application, plan));
+  // A remix takes the sources back through the alignment, and so reaches as far again.
+  if (operation === 'remix') plan.margin *= 2;
 
   async function applied(region: Region): Promise<Block> {
     const input = await inputOf(region);
-    return { channels: (await inTurn('apply', measured, [input])).outputs.flat(), mask: input.mask };
+    return { channels: (await compute(operation, request, [input])).outputs.flat(), mask: input.mask };
   }
 
   // Where a correction needs a whole plane, its pieces share one result.
   let latest: { key: string; block: Promise<Block> } | undefined;
   const read: Source['read'] = async (region) => {
-    const outer = widened(region, plan.margin, height);
+    const outer = widened(region, plan, height);
     if (outer.rows === region.rows) return applied(region);
     const key = [outer.plane, outer.planes, outer.top, outer.rows].join();
     if (latest?.key !== key) latest = { key, block: applied(outer) };
     return cropped(await latest.block, outer, region, width);
   };
-  const description = { channelCount: model.mixing[0]?.length ?? 0, shape, axes, names: model.sources, metadata };
-  return { description, inputChannels: channelCount, read };
+  return { description: describeOutput(mixed.description, application), inputChannels: channelCount, lanes, read };
 }

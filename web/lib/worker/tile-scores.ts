@@ -1,15 +1,19 @@
 import { geometryOf, oneAhead, type Region, regionsCovering } from '../formats/data/source.ts';
 import type { TileScorer } from '../formats/data/tiles.ts';
-import { toInput } from '../input.ts';
+import { copyOf, toInput } from '../input.ts';
 import { isImage } from '../signals.ts';
-import { callModule } from './engine.ts';
+import { compute } from './helpers.ts';
 
 /** About how many values are read and scored at a time. */
 const regionValues = 2 ** 22;
 
-/** Reads all of the source, and has algo/outlier score its tiles. */
-export const scoreTiles: TileScorer = async (source, { rows, columns }, subsample, tell) => {
-  const { result: detector } = await callModule('learnOutliers', '{}', [toInput(subsample)]);
+/** Reads all of the source, and has algo/outlier score its tiles, in `lanes` regions at a time. */
+export async function scoreTiles(
+  lanes: number,
+  ...[source, { rows, columns }, subsample, tell]: Parameters<TileScorer>
+): Promise<number[]> {
+  const copy = { ...subsample, channels: subsample.channels.map(copyOf) };
+  const { result: detector } = await compute('learnOutliers', '{}', [toInput(copy)]);
   const request = JSON.stringify({ detector, rows, columns });
   const { description } = source;
   const { planes, height, width } = geometryOf(description);
@@ -18,15 +22,14 @@ export const scoreTiles: TileScorer = async (source, { rows, columns }, subsampl
   // Regions hold whole tiles, so their scores follow one another in the order of the tiles.
   const regionRows = rows * Math.ceil(regionValues / (rows * width * description.channelCount));
   const regions = regionsCovering(0, planes, height, regionRows);
-  const read = async (region: Region) => ({
-    ...(await source.read(region)),
-    shape: [region.planes, region.rows, width],
-    axes,
-  });
+  async function score(region: Region): Promise<number[]> {
+    const block = { ...(await source.read(region)), shape: [region.planes, region.rows, width], axes };
+    return (await compute<number[]>('scoreTiles', request, [toInput(block)])).result;
+  }
   const scores: number[][] = [];
-  for await (const block of oneAhead(regions, read)) {
-    scores.push((await callModule<number[]>('scoreTiles', request, [toInput(block)])).result);
+  for await (const ofRegion of oneAhead(regions, score, lanes)) {
+    scores.push(ofRegion);
     tell(scores.length / regions.length);
   }
   return scores.flat();
-};
+}

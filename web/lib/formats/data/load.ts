@@ -3,13 +3,34 @@ import { UnblendError } from '../../errors.ts';
 import { maxValues } from '../../input.ts';
 import { isImage, type Signals } from '../../signals.ts';
 import type { PlaneOptions } from '../options.ts';
-import { type Block, type Description, geometryOf, isFloat, oneAhead, paste, type Source } from './source.ts';
+import {
+  type Block,
+  type Description,
+  geometryOf,
+  isFloat,
+  oneAhead,
+  paste,
+  regionsCovering,
+  type Source,
+} from './source.ts';
 import { readWindow } from './window.ts';
 
 export type OnFraction = (fraction: number) => void;
 
-/** The values, over all channels, that are read at once where there are several planes. */
-const batchValues = 2 ** 23;
+/** About the values, over all channels, that are read at once. */
+const batchValues = 2 ** 22;
+/** A plane of up to this many values that needs no unpacking is read whole, which saves copying it together. */
+const mostWholePlaneValues = 2 ** 26;
+/** However small a plane is, reading it costs as much as this many values. */
+const planeCost = 1024;
+
+/** The rows that are read at once: whole bands, or whole planes. */
+function batchRowsOf({ description, bandRows }: Source): number {
+  const { height, width } = geometryOf(description);
+  const rowValues = Math.max(width * description.channelCount, planeCost / height);
+  const unit = bandRows ?? (height * rowValues <= mostWholePlaneValues ? height : 1);
+  return unit * Math.ceil(batchValues / rowValues / unit);
+}
 
 /** Adds the samples that are NaN to the mask. A channel of nothing else says nothing about any one sample. */
 function maskNaN({ channels, mask }: Block): Uint8Array | undefined {
@@ -55,16 +76,14 @@ export async function readPlanes(source: Source, which: PlaneOptions, report: On
       `The input has ${planes * planeValues} values, and the limit in memory is ${maxValues}. Use open, fit and write.`,
     );
   }
-  const batch = Math.max(1, Math.floor(batchValues / Math.max(planeValues, 1024)));
-  const starts = Array.from({ length: Math.ceil(planes / batch) }, (_, i) => i * batch);
-  const read = (start: number): Promise<Block> =>
-    source.read({ plane: first + start, planes: Math.min(batch, planes - start), top: 0, rows: height });
+  const regions = regionsCovering(first, planes, height, batchRowsOf(source));
   let whole: Block = { channels: [] };
-  let done = 0;
-  for await (const block of oneAhead(starts, read)) {
-    if (starts.length === 1) whole = block;
-    else paste(whole, planes * height * width, block, done * batch * height * width);
-    report(++done / starts.length);
+  let [done, start] = [0, 0];
+  for await (const block of oneAhead(regions, source.read, source.lanes)) {
+    if (regions.length === 1) whole = block;
+    else paste(whole, planes * height * width, block, start);
+    start += block.channels[0]?.length ?? 0;
+    report(++done / regions.length);
   }
   return signalsOf(all ? source.description : describePlanes(source.description, which.planes), whole);
 }

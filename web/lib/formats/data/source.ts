@@ -31,6 +31,8 @@ export type Block = Pick<Signals, 'channels' | 'mask'>;
 /** What opening files gives and every writer takes: described samples that are read region by region. */
 export interface Source {
   description: Description;
+  /** How many reads may usefully be in progress at once. It is 1 unless other workers share them. */
+  lanes?: number;
   /** The channels that a read goes through, where they are more than it gives. */
   inputChannels?: number;
   /** Where unpacking is slow and can be shared between workers: the rows that are unpacked together. */
@@ -135,18 +137,20 @@ export function sideBySide(blocks: Block[]): Block {
   return { channels: blocks.flatMap(({ channels }) => channels), mask: common };
 }
 
-/** Gives the results for `items` in order, and starts on the next while the caller uses the present one. */
+/** Gives the results for `items` in order, and works on the next `lanes` while the caller uses the present one. */
 export async function* oneAhead<Item, Result>(
   items: Iterable<Item>,
   begin: (item: Item) => Promise<Result>,
+  lanes = 1,
 ): AsyncGenerator<Result> {
-  let pending: Promise<Result> | undefined;
+  const pending: Promise<Result>[] = [];
   for (const item of items) {
-    const ready = pending && [await pending];
-    pending = begin(item);
-    // The user of the result before may fail, and then no one waits for this one.
-    pending.catch(() => {});
-    if (ready) yield* ready;
+    const ready = pending.length < lanes ? [] : await Promise.all(pending.splice(0, 1));
+    const result = begin(item);
+    // The user of a result before may fail, and then no one waits for this one.
+    result.catch(() => {});
+    pending.push(result);
+    yield* ready;
   }
-  if (pending) yield await pending;
+  for (const result of pending) yield await result;
 }

@@ -72,7 +72,7 @@ export async function* blocksOf(
   regions = regionsOf(source),
 ): AsyncGenerator<Block> {
   let done = 0;
-  for await (const block of oneAhead(regions, source.read)) {
+  for await (const block of oneAhead(regions, source.read, source.lanes)) {
     yield block;
     report(++done / regions.length);
   }
