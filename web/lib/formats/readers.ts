@@ -15,7 +15,7 @@ export const readers: ReaderRow[] = [
   { start: /^(II[*+]\0|MM\0[*+])/, load: () => import('./read/tiff/index.ts') },
   { start: /^ZISRAWFILE/, load: () => import('./read/czi/index.ts') },
   { start: /^\xda\xce\xbe\n/, load: () => import('./read/nd2/index.ts') },
-  { start: /^p\0\0\0.{4}\*/s, load: () => import('./read/lif.ts') },
+  { start: /^p\0\0\0.{4}\*/s, load: () => import('./read/lif/index.ts') },
   { start: /^\xd0\xcf\cQ\xe0/, load: () => import('./read/oib/index.ts') },
   { start: /^\xff\xd8\xff/, load: () => import('./read/jpeg.ts') },
   { start: /^BM.{13}\0{3}/s, load: () => import('./read/bmp.ts') },
@@ -24,7 +24,8 @@ export const readers: ReaderRow[] = [
   { start: /^\x93NUMPY/, load: () => import('./read/npy.ts') },
   { start: /^\x89HDF|^MATLAB 7\.3 /, load: () => import('./read/hdf5/index.ts') },
   { start: /^MATLAB \d\.\d MAT|^.{124}(\0\cAIM|\cA\0MI)/s, load: () => import('./read/mat.ts') },
-  { start: /^(0 {7}|\xffBIOSEMI)[^\n]{162}[.:/-]..[.:/-].{10}[\d ]{8}/, load: () => import('./read/edf.ts') },
+  // EDF starts with a bare 0, so its date, which may have been blanked, and the length of its header are matched too.
+  { start: /^(0 {7}|\xffBIOSEMI)[^\n]{160}(..[.:/-]..[.:/-].{10}| {16})[\d ]{8}/, load: () => import('./read/edf.ts') },
   { start: /^(\xef\xbb\xbf)?\s*(\$\$.*\s+)*## ?TITLE\s*=/i, load: () => import('./read/jcamp.ts') },
   { start: /^WDF1/, load: () => import('./read/wdf.ts') },
   { start: /^\n\n\xfe\xfe/, load: () => import('./read/opus.ts') },

@@ -14,11 +14,12 @@ for (const name of ['old.h5', 'new.h5']) {
   test(`${name} gives its arrays however they are stored`, async () => {
     expect((await open(made(name))).metadata).toMatchObject({ format: 'hdf5', variable: 'scan/data' });
     const read = (array: string) => load(made(name), { variable: `scan/${array}`, axes: ['y', 'x', 'channel'] });
-    for (const array of ['data', 'plain', 'chunks', 'single']) expect(valuesOf(await read(array)), array).toEqual(cube);
+    for (const array of ['data', 'plain', 'chunks', 'single', 'lzf'])
+      expect(valuesOf(await read(array)), array).toEqual(cube);
     expect(valuesOf(await read('sparse'))).toEqual(
       cube.map((values) => values.toSpliced(21, 21, ...Array(21).fill(-5))),
     );
-    await expect(read('lzf')).rejects.toMatchObject(failure('unsupported-format', /LZF.*h5repack/));
+    await expect(read('scaled')).rejects.toMatchObject(failure('unsupported-format', /scale-offset.*h5repack/));
     await expect(read('complex')).rejects.toMatchObject(failure('unsupported-format', /complex/));
   });
 }

@@ -7,7 +7,7 @@ import { guessKind, load, open, type Signals } from 'unblend';
 import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
-import { fixture, fixtureNames, truth, valuesOf } from '../support/pictures.ts';
+import { fixture, fixtureNames, largestDifference, truth, valuesOf } from '../support/pictures.ts';
 
 const made = (name: string): File => fixture('microscopes', name);
 
@@ -32,6 +32,18 @@ for (const name of fixtureNames('microscopes', /^colour/)) {
   });
 }
 
+test("Aperio's JPEG 2000 of luma and subsampled chroma gives red, green and blue", async () => {
+  for (const [name, down] of Object.entries({ 'chroma-422.svs': 1, 'chroma-420.svs': 2 })) {
+    const pixels = Array.from({ length: 18 * 20 }, (_, t) => {
+      const [y, x] = [Math.floor(t / 20), t % 20];
+      const [luma, cb, cr] = [100 + 3 * y + x, x - (x % 2) - 18, 12 - y + (y % down)];
+      return [luma + 1.402 * cr, luma - 0.344136 * cb - 0.714136 * cr, luma + 1.772 * cb];
+    });
+    const colours = [0, 1, 2].map((c) => pixels.map((pixel) => pixel[c]));
+    expect(largestDifference(valuesOf(await load(made(name))), colours), name).toBeLessThan(1.01);
+  }
+});
+
 test('the format tells that a bright stack is fluorescence', async () => {
   for (const name of fixtureNames('microscopes', /^stack/)) {
     expect(await guessKind(await load(made(name))), name).toBe('fluorescence');
@@ -48,9 +60,11 @@ test('a file with several images lists them, reads the largest and says so, and 
   expect(valuesOf(await load(made('stack.czi'), { series: 0 }))).toEqual([[0, 1, 2, 3, 4, 5]]);
   await expect(load(made('stack.czi'), { series: 2 })).rejects.toMatchObject(failure('bad-option', /0 to 1/));
 
-  const dark = await load(made('stack.nd2'), { series: 1 });
-  expect(dark.metadata?.images?.map(({ name }) => name)).toEqual(['B2', 'C3']);
-  expect(new Set(valuesOf(dark).flat())).toEqual(new Set([0]));
+  for (const name of ['stack.nd2', 'stack-version-2.nd2']) {
+    const dark = await load(made(name), { series: 1 });
+    expect(dark.metadata?.images?.map((image) => image.name)).toEqual(['B2', 'C3']);
+    expect(new Set(valuesOf(dark).flat())).toEqual(new Set([0]));
+  }
 });
 
 test('what was never recorded is missing, or is left out with a note', async () => {

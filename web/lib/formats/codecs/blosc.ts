@@ -2,6 +2,7 @@
 import { type Chunk, viewOf } from '../bytes/bytes.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 import { unpackZlib } from './inflate.ts';
+import { unpackBloscLz, unpackLz4 } from './lz.ts';
 import { unshuffleBits, unshuffleBytes } from './shuffle.ts';
 import { unpackZstd } from './zstd.ts';
 
@@ -9,29 +10,9 @@ const flags = { byteShuffle: 1, plainCopy: 2, bitShuffle: 4, unsplit: 16 };
 const headBytes = 16;
 /** A block is split into one part for each byte of a number only within these limits. */
 const [widestSplit, fewestSplit] = [16, 128];
-const shortestMatch = 4;
-
-/** An LZ4 block is a list of literals, each followed by a copy of earlier bytes. */
-function unpackLz4(packed: Chunk, bytes: Chunk): void {
-  let [at, filled] = [0, 0];
-  const next = (): number => packed[at++] ?? damaged('its compressed data end early');
-  const lengthFrom = (nibble: number): number => {
-    let length = nibble;
-    for (let more = nibble === 15 ? 255 : 0; more === 255; length += more) more = next();
-    return length;
-  };
-  while (filled < bytes.length) {
-    const token = next();
-    for (const end = filled + lengthFrom(token >> 4); filled < end; filled++) bytes[filled] = next();
-    if (filled >= bytes.length) break;
-    const distance = next() + 256 * next();
-    const end = filled + lengthFrom(token & 15) + shortestMatch;
-    if (distance === 0 || distance > filled || end > bytes.length) damaged('its compressed data are broken');
-    for (; filled < end; filled++) bytes[filled] = bytes[filled - distance] as number;
-  }
-}
 
 const codecs: Record<number, (packed: Chunk, bytes: Chunk) => void | Promise<void>> = {
+  0: unpackBloscLz,
   1: unpackLz4,
   3: unpackZlib,
   4: unpackZstd,
@@ -43,7 +24,7 @@ export async function unpackBlosc(packed: Chunk, bytes: Chunk): Promise<void> {
   const fits = view.getUint32(4, true) === bytes.length && view.getUint32(12, true) <= packed.length;
   if (!fits || width === 0 || blockBytes === 0) damaged('one of its chunks has the wrong size');
   if (how & flags.plainCopy) return bytes.set(packed.subarray(headBytes, headBytes + bytes.length));
-  const unpack = codecs[how >> 5] ?? unsupported('its compression is BloscLZ or Snappy. Save it with LZ4 or Zstandard');
+  const unpack = codecs[how >> 5] ?? unsupported('its compression is Snappy. Save it with LZ4 or Zstandard');
   const splits = !(how & flags.unsplit) && width <= widestSplit && blockBytes / width >= fewestSplit;
   for (let start = 0; start < bytes.length; start += blockBytes) {
     const block = bytes.subarray(start, start + blockBytes);

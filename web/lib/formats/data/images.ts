@@ -35,9 +35,10 @@ export async function openImage(images: ListedImage[], wanted: number | undefine
   const image = images[series] ?? refuse('bad-option', `the option 'series' must be from 0 to ${images.length - 1}`);
   const stack = await image.open();
   if (images.length === 1) return stack;
-  const note = `The file holds ${images.length} images, and number ${series}, counted from 0, is read.`;
+  const summaries = images.map(summaryOf);
+  const note = `The file holds ${images.length} images. The largest is read: ${summaries[series]?.name}.`;
   const notes = wanted === undefined ? [note] : [];
-  return withMetadata(stack, { seriesCount: images.length, series, images: images.map(summaryOf), notes });
+  return withMetadata(stack, { seriesCount: images.length, series, images: summaries, notes });
 }
 
 /** The level of a pyramid that the option `level` names, or else the full resolution. */

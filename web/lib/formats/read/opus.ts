@@ -17,7 +17,6 @@ type Parameters = Map<string, number | string>;
 
 interface Spectrum extends Block {
   name: string;
-  /** The higher, the likelier that it is the measurement's result. */
   rank: number;
   parameters: Parameters;
 }
@@ -72,21 +71,26 @@ async function parametersOf(file: Bytes, { start, size }: Block): Promise<Parame
   return parameters;
 }
 
+/** What a spectrum is to the measurement, from the least to the most likely to be wanted. */
+const Rank = { auxiliary: 0, singleChannel: 1, unknownResult: 2, result: 3 };
+
 function rankOf(kind: number, beam: number): number {
-  if (beam === Beam.reference || kind === Kind.interferogram || kind === Kind.phase) return 0;
-  if (kind === Kind.singleChannel) return 1;
-  return kind in kindNames ? 3 : 2;
+  if (beam === Beam.reference || kind === Kind.interferogram || kind === Kind.phase) return Rank.auxiliary;
+  if (kind === Kind.singleChannel) return Rank.singleChannel;
+  return kind in kindNames ? Rank.result : Rank.unknownResult;
 }
 
 /** The plain spectra in the order of the file, so that a processed one follows its original. */
 async function spectraOf(file: Bytes, blocks: Block[]): Promise<Spectrum[]> {
   const spectra: Spectrum[] = [];
   const seen = new Map<string, number>();
+  const ofType = (wanted: number): Block[] => blocks.filter(({ type }) => type === wanted);
   for (const block of blocks.toSorted((a, b) => a.start - b.start)) {
     const [kind, beam] = [fieldOf(block.type, typeFields.kind), fieldOf(block.type, typeFields.beam)];
     if (!kind || !beam || fieldOf(block.type, typeFields.parameters) !== 0) continue;
     const variant = fieldOf(block.type, typeFields.variant);
-    const described = blocks.find(({ type }) => type === block.type + parametersType);
+    // Where a type comes twice, its blocks and those of its parameters are in the same order.
+    const described = ofType(block.type + parametersType)[ofType(block.type).indexOf(block)];
     if (variant === seriesVariant)
       unsupported('it is an OPUS series or image. Export its spectra as SPC, JCAMP-DX or ENVI');
     if (variant !== 0 || !described) continue;
@@ -117,6 +121,13 @@ function axisOf({ type, parameters }: Spectrum): Axis {
   return byUnit[`${parameters.get('DXU')}`] ?? spectralAxes.unknown;
 }
 
+/** Says which spectrum was chosen, where that is not plain. */
+function notesOn(chosen: Spectrum, spectra: Spectrum[]): string[] | undefined {
+  if (chosen.rank <= Rank.singleChannel) return [`The file has no result that can be read, so its ${chosen.name} is.`];
+  const hasRival = spectra.some((each) => each !== chosen && each.rank === chosen.rank);
+  return hasRival ? [`Of the file's results, the last is read: ${chosen.name}.`] : undefined;
+}
+
 export async function open(file: Bytes, context: Context): Promise<Stack> {
   const spectra = await spectraOf(file, await blocksOf(file));
   const spectrum = choose(spectra, context.variable);
@@ -133,10 +144,8 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
       (value) => value * scale,
     );
   const variables = spectra.map((each) => ({ name: each.name, shape: [Number(each.parameters.get('NPT')) || 0] }));
-  const hasRival =
-    context.variable === undefined && spectra.some((each) => each !== spectrum && each.rank === spectrum.rank);
-  const notes = hasRival && { notes: [`Of the file's results, the last is read: ${name}.`] };
-  const metadata = { format: 'opus', variable: name, variables, ...notes } as const;
+  const notes = context.variable === undefined ? notesOn(spectrum, spectra) : undefined;
+  const metadata = { format: 'opus', variable: name, variables, ...(notes && { notes }) } as const;
   return stackOfSpectra(
     { axis: axisOf(spectrum), positions: evenPositions(first, last, points), count: 1, read, metadata },
     context,

@@ -8,6 +8,7 @@ export const wholeSlide =
 /** A pattern for the first bytes, one character each, or for the name, and the reason to give. */
 const formats: { start?: RegExp; name?: RegExp; reason: string }[] = [
   { start: /^OLYMPUSRAWFORMAT/, name: /\.oif$/i, reason: `it is an Olympus OIR or OIF file. ${withFiji}` },
+  { name: /\.(xlef|xlif|lifext)$/i, reason: 'it is one part of a Leica project. Save the project as LIF in LAS X' },
   { name: /\.(mrxs|vsi|isyntax|vms|vmu)$/i, reason: wholeSlide },
   { start: /^.{128}DICM/s, reason: `it is a DICOM file. ${withFiji}` },
   { start: /^SIMPLE {2}=/, reason: `it is a FITS file. ${withFiji}` },
@@ -18,6 +19,7 @@ const formats: { start?: RegExp; name?: RegExp; reason: string }[] = [
     start: /^(fLaC|OggS|FORM.{4}AIF|ID3[\cB-\cD])/s,
     reason: 'it is sound in another format than WAV. Export it as WAV',
   },
+  { start: /^\cN\cC\cS\cA/, reason: 'it is an HDF4 file. Convert it with h4toh5' },
   { start: /^%PDF-/, reason: 'it is a PDF document. Export its pictures as TIFF or PNG' },
 ];
 

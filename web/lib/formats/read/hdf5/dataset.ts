@@ -4,6 +4,7 @@ import { type Bytes, type Chunk, checkWithin, inMemory } from '../../bytes/bytes
 import { type NumberType, toNumbers } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { deflateRatio, inflateUpTo } from '../../codecs/inflate.ts';
+import { unpackLzf } from '../../codecs/lz.ts';
 import { unshuffleBytes } from '../../codecs/shuffle.ts';
 import { chunkedNumbers, gridOf, indexOf } from '../../data/chunked.ts';
 import { numbersIn, type ReadNumbers } from '../../data/strided.ts';
@@ -28,11 +29,14 @@ type ChunkIndex = (place: number[]) => StoredChunk | undefined;
 
 const layouts = { compact: 0, contiguous: 1, chunked: 2 };
 const indexes = { single: 1, implicit: 2, fixedArray: 3 };
-const filters = { deflate: 1, shuffle: 2, checksum: 3 };
+const filters = { deflate: 1, shuffle: 2, checksum: 3, lzf: 32000 };
+/** The filters from this number on are not HDF5's own, and carry their names. */
+const firstNamedFilter = 256;
 const otherFilters: Record<number, string> = {
   4: 'SZIP',
+  5: 'N-bit',
+  6: 'scale-offset',
   307: 'bzip2',
-  32000: 'LZF',
   32001: 'Blosc',
   32015: 'Zstandard',
 };
@@ -53,7 +57,7 @@ function filtersOf(object: Hdf5Object): number[] {
     if (!Object.values(filters).includes(id)) {
       unsupported(`it is an HDF5 file with the filter ${otherFilters[id] ?? `number ${id}`}. ${repackAdvice}`);
     }
-    const nameBytes = version === 1 ? fields.number(2) : 0;
+    const nameBytes = version === 1 || id >= firstNamedFilter ? fields.number(2) : 0;
     const values = fields.skip(2).number(2);
     fields.skip(nameBytes).take(4 * values, version === 1 ? 8 : 1);
     return id;
@@ -132,10 +136,14 @@ async function chunkedValues(dataset: Dataset, number: NumberType, version: numb
   if (Math.max(sizeOf(shape), sizeOf(chunkShape)) * type.size > object.file.size * deflateRatio) {
     damaged(`it is too short for ${shape.join(' × ')} values`);
   }
+  const chunkBytes = sizeOf(chunkShape) * type.size;
   const undo = async (filter: number, bytes: Chunk): Promise<Chunk> => {
     if (filter === filters.checksum) return bytes.subarray(0, -checksumBytes);
     if (filter === filters.shuffle) return unshuffleBytes(bytes, type.size);
-    return inflateUpTo(bytes, sizeOf(chunkShape) * type.size + checksumBytes + 1);
+    if (filter === filters.deflate) return inflateUpTo(bytes, chunkBytes + checksumBytes + 1);
+    const unpacked = new Uint8Array(chunkBytes);
+    unpackLzf(bytes, unpacked);
+    return unpacked;
   };
   const chunkAt = async (place: number[]) => {
     const chunk = find(place);

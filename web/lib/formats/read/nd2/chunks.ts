@@ -3,6 +3,8 @@ import { type Bytes, type Chunk, checkWithin, longAt, signatureOf, utf16, viewOf
 import { toNumbers, widthOf } from '../../bytes/numbers.ts';
 import { damaged } from '../../bytes/refusals.ts';
 import { inflateUpTo } from '../../codecs/inflate.ts';
+import { Setting } from './setting.ts';
+import { settingsInXml } from './xml-settings.ts';
 
 const chunkMark = 0x0abeceda;
 const mapEnd = 'ND2 CHUNK MAP SIGNATURE 0000001!';
@@ -37,43 +39,6 @@ export async function chunkMapOf(file: Bytes): Promise<Map<string, number>> {
     if (name === mapEnd) return positions;
     positions.set(name, longAt(viewOf(map), at + length));
     at += length + 16;
-  }
-}
-
-/** A node of settings. The children of a list have no names. */
-export class Setting {
-  readonly name: string;
-  readonly value: number | string | Chunk | Setting[];
-
-  constructor(name: string, value: Setting['value'] = []) {
-    this.name = name;
-    this.value = value;
-  }
-
-  get children(): Setting[] {
-    return Array.isArray(this.value) ? this.value : [];
-  }
-
-  /** The node at a path below this one, or an empty one. */
-  at(...path: string[]): Setting {
-    const child = (node: Setting, name: string) => node.children.find((each) => each.name === name) ?? new Setting('');
-    return path.reduce<Setting>(child, this);
-  }
-
-  number(name: string, otherwise = 0): number {
-    const { value } = this.at(name);
-    return typeof value === 'number' ? value : otherwise;
-  }
-
-  text(name: string): string {
-    const { value } = this.at(name);
-    return typeof value === 'string' ? value : '';
-  }
-
-  /** The entries of a list that this list of flags does not switch off. */
-  keep(entries: Setting[]): Setting[] {
-    const flags = this.value instanceof Uint8Array ? this.value : this.children.map(({ value }) => value);
-    return entries.filter((_, i) => flags[i] !== 0);
   }
 }
 
@@ -114,6 +79,7 @@ function settingAt(bytes: Chunk, start: number): [Setting, number] {
 export async function settingsAt(file: Bytes, position: number | undefined): Promise<Setting> {
   if (position === undefined) return new Setting('');
   const data = await dataAt(file, position);
+  if (signatureOf(data, 0, 1) === '<') return settingsInXml(new TextDecoder().decode(data));
   const isPacked = data[0] === itemTypes.compressed;
   return settingAt(isPacked ? await inflateUpTo(data.subarray(compressedHead), mostTreeBytes) : data, 0)[0];
 }

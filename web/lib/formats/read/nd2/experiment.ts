@@ -6,18 +6,18 @@ import { type Channel, inMicrometres, tidy } from '../../data/microscope.ts';
 import { lengthsOf } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import { withFiji } from '../unsupported.ts';
-import type { Setting } from './chunks.ts';
+import type { Setting } from './setting.ts';
 
 export interface Loop extends Dimension {
   /** The names of stage positions. */
   labels?: string[];
 }
 
-const loopTypes = { none: 0, time: 1, position: 2, depth: 4, spectrum: 6, phases: 8 };
+const loopTypes = { none: 0, time: 1, position: 2, depth: 4, spectrum: 6, custom: 7, phases: 8 };
 
 /** Nothing for a loop that makes no frames of its own. */
 function loopOf(level: Setting): Loop | undefined {
-  const settings = level.at('uLoopPars');
+  const settings = level.at('uLoopPars').unwrapped;
   const length = settings.number('uiCount');
   const period = (phase: Setting) => spacing(tidy(phase.number('dPeriod') / 1000), 's');
   switch (level.number('eType')) {
@@ -31,27 +31,37 @@ function loopOf(level: Setting): Loop | undefined {
       return { name: 'z', length, ...inMicrometres(settings.number('dZStep') || range / (length - 1)) };
     }
     case loopTypes.position: {
-      const points = level.at('pItemValid').keep(settings.at('Points').children);
-      const labels = points.map((point) => point.text('dPosName') || point.text('pPosName'));
-      return { name: 'position', length: points.length || length, labels };
+      const [points, names] = [settings.at('Points').children, settings.at('pPosName').children];
+      const nameAt = (i: number): string =>
+        points[i]?.text('dPosName') || points[i]?.text('pPosName') || `${names[i]?.value ?? ''}`;
+      // Older files list the positions' coordinates, and their names, apart.
+      const listed = points.length > 0 ? points : settings.at('dPosX').children;
+      const labels = level.at('pItemValid').keep(listed.map((_, i) => nameAt(i)));
+      return { name: 'position', length: labels.length || length, labels };
     }
+    case loopTypes.custom:
+      return { name: 'step', length };
     case loopTypes.phases: {
       const phases = settings.at('pPeriodValid').keep(settings.at('pPeriod').children);
       const total = phases.reduce((sum, phase) => sum + phase.number('uiCount'), 0);
       return { name: 'time', length: total, ...(phases.length === 1 && period(phases[0] as Setting)) };
     }
     default:
-      return unsupported(`it is an ND2 file with a custom loop, of type ${level.number('eType')}. ${withFiji}`);
+      return unsupported(`it is an ND2 file with a loop of the rare type ${level.number('eType')}. ${withFiji}`);
   }
+}
+
+/** A level's loop and those within it. Where it offers several inner loops, the frames run through the longest. */
+function nestedLoops(level: Setting): Loop[] {
+  const own = loopOf(level);
+  const choices = level.at('ppNextLevelEx').children.map(nestedLoops);
+  const [inner = []] = choices.sort((a, b) => sizeOf(lengthsOf(b)) - sizeOf(lengthsOf(a)));
+  return own && own.length > 0 ? [own, ...inner] : inner;
 }
 
 /** The loops that the frames run through, outermost first. A run that was stopped is cut to its last whole round. */
 export function loopsOf(experiment: Setting, frames: number): { loops: Loop[]; notes: string[] } {
-  const loops: Loop[] = [];
-  for (let level: Setting | undefined = experiment; level; level = level.at('ppNextLevelEx').children[0]) {
-    const loop = loopOf(level);
-    if (loop && loop.length > 0) loops.push(loop);
-  }
+  const loops = nestedLoops(experiment);
   if (loops.length === 0) return { loops: [{ name: 'time', length: frames }], notes: [] };
   const planned = sizeOf(lengthsOf(loops));
   if (frames > planned) unsupported(`it is an ND2 file with more frames than its loops explain. ${withFiji}`);
@@ -71,15 +81,24 @@ function peakOf(spectrum: Setting): number {
   return peak?.number('dWavelength', peak.number('uiWavelength')) ?? 0;
 }
 
-const modalities = { fluorescence: 1, brightfield: 2 };
+/** Bits of a channel's modality. */
+const modalities = { fluorescence: 1, brightfield: 2, transmissionDetector: 2 ** 24 };
+/** Older files number the modality instead. These are brightfield, phase contrast and DIC. */
+const transmittedModalities = [1, 6, 7];
+
+function isTransmitted(plane: Setting): boolean {
+  const mask = plane.number('uiModalityMask');
+  if (mask === 0) return transmittedModalities.includes(plane.number('eModality'));
+  const has = (bit: number): boolean => (mask & bit) !== 0;
+  return has(modalities.transmissionDetector) || (has(modalities.brightfield) && !has(modalities.fluorescence));
+}
 
 export function channelOf(plane: Setting): Channel {
   const filters = plane.at('pFilterPath', 'm_pFilter').children;
   const peaks = [plane.at('pFluorescentProbe'), ...filters].map((part) => peakOf(part.at('m_EmissionSpectrum')));
-  const modality = plane.number('uiModalityMask') & (modalities.fluorescence | modalities.brightfield);
   return {
     name: plane.text('sDescription'),
     wavelength: peaks[0] || peaks[1],
-    transmitted: modality === modalities.brightfield,
+    transmitted: isTransmitted(plane),
   };
 }

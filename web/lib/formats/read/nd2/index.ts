@@ -1,4 +1,4 @@
-// Nikon ND2, from version 3. Each stage position is an image, and a frame holds all channels, interleaved.
+// Nikon ND2, versions 2 and 3. Each stage position is an image, and a frame holds all channels, interleaved.
 import { sizeOf } from '../../../signals.ts';
 import { type Bytes, type Chunk, checkWithin } from '../../bytes/bytes.ts';
 import { arrayFor, copier, type NumberType, toNumbers, widthOf } from '../../bytes/numbers.ts';
@@ -17,8 +17,9 @@ import {
   stridesOf,
 } from '../../data/stack.ts';
 import { withFiji } from '../unsupported.ts';
-import { chunkAt, chunkMapOf, type Setting, settingsAt } from './chunks.ts';
+import { chunkAt, chunkMapOf, settingsAt } from './chunks.ts';
 import { channelOf, loopsOf } from './experiment.ts';
+import type { Setting } from './setting.ts';
 
 interface Layout {
   width: number;
@@ -78,23 +79,29 @@ const inRgbOrder = (pieces: Piece[]): Piece[] => pieces.map((_, c) => pieces[c +
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
   const chunks = await chunkMapOf(file);
-  if (chunks.has('ImageAttributes!')) unsupported(`it is an ND2 file of version 2. ${withFiji}`);
-  const attributes = await settingsAt(file, chunks.get('ImageAttributesLV!'));
-  const picture = await settingsAt(file, chunks.get('ImageMetadataSeqLV|0!'));
+  // Version 3 marks its own kind of settings with LV, and may keep those of version 2 beside them.
+  const settingsNamed = (name: string, ending = '!') =>
+    settingsAt(file, chunks.get(`${name}LV${ending}`) ?? chunks.get(name + ending));
+  const attributes = await settingsNamed('ImageAttributes');
+  const picture = await settingsNamed('ImageMetadataSeq', '|0!');
   const frameAt = (index: number): number | undefined => chunks.get(`ImageDataSeq|${index}!`);
   let frames = 0;
   while (frames < attributes.number('uiSequenceCount') && frameAt(frames) !== undefined) frames++;
   const layout = layoutOf(file, attributes, frames);
-  const { loops, notes } = loopsOf(await settingsAt(file, chunks.get('ImageMetadataLV!')), frames);
+  const { loops, notes } = loopsOf(await settingsNamed('ImageMetadata'), frames);
   const strides = stridesOf(lengthsOf(loops));
   const strided = loops.map((loop, i) => ({ ...loop, stride: strides[i] as number }));
   const positions = strided.filter(({ name }) => name === 'position');
   const stacked = strided.filter(({ name }) => name !== 'position');
 
-  const planes = picture.at('sPicturePlanes', 'sPlaneNew');
+  const [newer, older] = [picture.at('sPicturePlanes', 'sPlaneNew'), picture.at('sPicturePlanes', 'sPlane')];
+  const planes = newer.children.length > 0 ? newer : older;
   const planeAt = (c: number): Setting => planes.at(`a${c}`);
   const samples = planeAt(0).number('uiCompCount') === 3 && layout.components === 3 * planes.children.length ? 3 : 1;
   const channels = layout.components / samples;
+  if (samples === 1 && planes.children.some((plane) => plane.number('uiCompCount') === 3)) {
+    unsupported(`it is an ND2 file with both colour and grey channels. ${withFiji}`);
+  }
   const step = inMicrometres(picture.number('bCalibrated') && picture.number('dCalibration'));
   const axes = [
     ...stacked.map(({ stride: _, ...axis }) => axis),

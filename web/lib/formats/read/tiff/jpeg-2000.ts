@@ -16,12 +16,28 @@ const run = codecRunner('openjpeg', openJpeg);
 const longestPreamble = 4096;
 const codingStyleMarker = 0xff52;
 
+/** Where the codestream's first segment, SIZ, keeps its fields. Each component has a depth, and its spacing across and down. */
+const places = { width: 8, height: 12, components: 40, spacings: 43 };
+/** The spacings of the components, as OpenJPEG writes them, at which the decoder takes them for luma and chroma. */
+const subsamplings = ['1x1:2x1:2x1', '1x1:2x2:2x2'];
+/** The box by which a JP2 file says that its colours are luma and chroma. */
+const yCbCrBox = 'colr\x01\0\0\0\0\0\x12';
+
+/** Whether the codestream has a colour transform of its own. */
+function hasColourTransform(codestream: DataView): boolean {
+  let at = 2;
+  while (codestream.getUint16(at) !== codingStyleMarker) at += 2 + codestream.getUint16(at + 2);
+  return codestream.getUint8(at + 8) === 1;
+}
+
 /** Checks the codestream's header against the page, and says whether the decoder will itself convert to RGB. */
 function checkHeader(packed: Chunk, page: JpegLayout): { convertsColours: boolean } {
-  const start = signatureOf(packed, 0, longestPreamble).indexOf('\xff\x4f\xff\x51');
+  const preamble = signatureOf(packed, 0, longestPreamble);
+  const start = preamble.indexOf('\xff\x4f\xff\x51');
   if (start < 0) damaged('its JPEG 2000 data have no header');
   const view = viewOf(packed.subarray(start));
-  const [width, height, count] = [view.getUint32(8), view.getUint32(12), view.getUint16(40)];
+  const [width, height] = [view.getUint32(places.width), view.getUint32(places.height)];
+  const count = view.getUint16(places.components);
   if (width !== page.segmentWidth || height > page.segmentHeight || count !== page.interleaved) {
     damaged('its JPEG 2000 data do not fit its header');
   }
@@ -29,12 +45,15 @@ function checkHeader(packed: Chunk, page: JpegLayout): { convertsColours: boolea
   if ((page.bits !== 8 && page.bits !== 16) || (count > 1 && page.bits !== 8)) {
     unsupported(`it is JPEG 2000 with ${count} samples of ${page.bits} bits. ${advice}`);
   }
-  for (let c = 0; c < count; c++) {
-    if (view.getUint16(43 + 3 * c) !== 0x0101) unsupported(`it is JPEG 2000 with subsampled colours. ${advice}`);
+  const spacings = Array.from({ length: count }, (_, c) => {
+    const at = places.spacings + 3 * c;
+    return `${view.getUint8(at)}x${view.getUint8(at + 1)}`;
+  });
+  const subsampled = subsamplings.includes(spacings.join(':'));
+  if (!subsampled && spacings.some((spacing) => spacing !== '1x1')) {
+    unsupported(`it is JPEG 2000 whose colours are subsampled otherwise than 4:2:2 or 4:2:0. ${advice}`);
   }
-  let at = 2;
-  while (view.getUint16(at) !== codingStyleMarker) at += 2 + view.getUint16(at + 2);
-  return { convertsColours: view.getUint8(at + 8) === 1 };
+  return { convertsColours: subsampled || preamble.slice(0, start).includes(yCbCrBox) || hasColourTransform(view) };
 }
 
 /** `yCbCr` is whether the compression's own number says that the colours are luma and chroma. */

@@ -1,5 +1,5 @@
 // WAV: whole-number and floating-point samples as they are stored, in RIFF, RIFX and RF64 files.
-import { type Bytes, signatureOf, textOf, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, longAt, signatureOf, textOf, viewOf } from '../../bytes/bytes.ts';
 import { isNumberType, type NumberType } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { type Context, overrideAxes, type Stack } from '../../data/stack.ts';
@@ -58,7 +58,7 @@ async function chunksOf(file: Bytes, littleEndian: boolean): Promise<Chunks> {
     if (!/^[ -~]{4}$/.test(name)) damaged('one of its chunks has no name');
     if (name === 'fmt ') format = formatOf(viewOf(await file.read(start, Math.min(size, 40))), littleEndian);
     if (name === 'LIST') comment ??= commentIn(await file.read(start, size));
-    if (name === 'ds64') longSize = Number(viewOf(await file.read(start + 8, 8)).getBigUint64(0, true));
+    if (name === 'ds64') longSize = longAt(viewOf(await file.read(start + 8, 8)), 0);
     if (name === 'data') {
       // A recorder that writes to a pipe cannot go back to fill in the size.
       const stub = size === 0 ? !finished : size >= 0x7ffff000 && size <= 0x80000000 && start + size > file.size;

@@ -5,6 +5,7 @@ import { isNumberType, type NumberType, toNumbers, widthOf } from '../../bytes/n
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { unpackBlosc } from '../../codecs/blosc.ts';
 import { inflateUpTo, unpackZlib } from '../../codecs/inflate.ts';
+import { unpackLz4 } from '../../codecs/lz.ts';
 import { unpackZstd } from '../../codecs/zstd.ts';
 import { chunkedNumbers, gridOf, indexOf } from '../../data/chunked.ts';
 import { keepingRecent } from '../../data/recent.ts';
@@ -92,6 +93,8 @@ const unpackers: Record<string, (packed: Chunk, length: number) => Promise<Chunk
   blosc: sized(unpackBlosc),
   zstd: sized(unpackZstd),
   zlib: sized(unpackZlib),
+  // The block comes after its length.
+  lz4: sized((packed, bytes) => unpackLz4(packed.subarray(4), bytes)),
   gzip: (packed, length) => inflateUpTo(packed, length + 1, 'gzip'),
   crc32c: async (packed) => packed.subarray(0, -checksumBytes),
 };

@@ -1,16 +1,17 @@
 // Leica LIF: XML that describes the images, then a block of uncompressed values for each. Each tile of a scan is an image.
-import { sizeOf } from '../../signals.ts';
-import { type Bytes, checkWithin, longAt, utf16, viewOf } from '../bytes/bytes.ts';
-import { isNumberType, type NumberType, widthOf } from '../bytes/numbers.ts';
-import { damaged, unsupported } from '../bytes/refusals.ts';
-import { contentAt, elementsOf, nestedElementsOf, type XmlElement } from '../codecs/xml.ts';
-import { type ListedImage, openImage, withMetadata } from '../data/images.ts';
-import type { Dimension } from '../data/metadata.ts';
-import { type Channel, checkAxes, inMicrometres, microscopeStack, tidy } from '../data/microscope.ts';
-import { type Context, lengthsOf, offsetOf, type Stack } from '../data/stack.ts';
-import { numbersIn, planeReader } from '../data/strided.ts';
-import { spacing } from '../data/units.ts';
-import { withFiji } from './unsupported.ts';
+import { sizeOf } from '../../../signals.ts';
+import { type Bytes, checkWithin, longAt, utf16, viewOf } from '../../bytes/bytes.ts';
+import { isNumberType, type NumberType, widthOf } from '../../bytes/numbers.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
+import { contentAt, elementsOf, nestedElementsOf, type XmlElement } from '../../codecs/xml.ts';
+import { type ListedImage, openImage, withMetadata } from '../../data/images.ts';
+import type { Dimension } from '../../data/metadata.ts';
+import { type Channel, checkAxes, inMicrometres, microscopeStack, tidy } from '../../data/microscope.ts';
+import { type Context, lengthsOf, offsetOf, type Stack } from '../../data/stack.ts';
+import { numbersIn, planeReader } from '../../data/strided.ts';
+import { spacing } from '../../data/units.ts';
+import { withFiji } from '../unsupported.ts';
+import { channelsOf } from './channels.ts';
 
 const blockMark = 0x70;
 const ids = { x: 1, y: 2, z: 3, time: 4, emission: 5, excitation: 9, tile: 10 };
@@ -65,24 +66,6 @@ function dimensionOf({ id, length, step, unit }: StoredAxis): Dimension {
   return { name, length, ...(unit === 'm' ? inMicrometres(step * 1e6) : unit && spacing(tidy(step), unit)) };
 }
 
-/** The active detectors of each pass of a confocal scan, which are the channels in their order. */
-function detectorsOf(image: string): Channel[] {
-  const passesIn = (xml: string) => elementsOf(xml, 'ATLConfocalSettingDefinition');
-  const sequence = passesIn(contentAt(image, 'LDM_Block_Sequential_List'));
-  return (sequence.length > 0 ? sequence : passesIn(image).slice(0, 1)).flatMap(({ content }) => {
-    const bands = elementsOf(contentAt(content, 'Spectro'), 'MultiBand').map(({ attributes }) => attributes);
-    const active = elementsOf(content, 'Detector').filter(({ attributes }) => attributes.IsActive === '1');
-    return active.map(({ attributes: { Channel, Name, ScanType } }) => {
-      const band = bands.find((each) => each.Channel === Channel);
-      return {
-        name: band?.DyeName,
-        wavelength: (Number(band?.LeftWorld) + Number(band?.RightWorld)) / 2,
-        transmitted: ScanType === 'TLD' || /trans/i.test(Name ?? ''),
-      };
-    });
-  });
-}
-
 function sampleTypeOf(channels: XmlElement[]): { type: NumberType; bits: number } {
   const types = channels.map(
     ({ attributes }) => `${attributes.DataType === '1' ? 'f' : 'u'}${Math.ceil(Number(attributes.Resolution) / 8)}`,
@@ -95,8 +78,8 @@ function sampleTypeOf(channels: XmlElement[]): { type: NumberType; bits: number 
 }
 
 /** Describes the channels, where each detector is read at every step of the sweeps of wavelength. */
-function channelDescriber(detectors: Channel[], count: number, sweeps: StoredAxis[]): (c: number) => Channel {
-  const known = detectors.length === count ? detectors : [];
+function channelDescriber(known: Channel[], sweeps: StoredAxis[]): (c: number) => Channel {
+  const count = known.length;
   const [sweep] = sweeps;
   if (!sweep) return (c) => known[c] ?? {};
   const nanometres = (c: number): number => tidy(1e9 * (sweep.origin + Math.floor(c / count) * sweep.step));
@@ -146,7 +129,7 @@ function imagesOf(file: Bytes, element: XmlElement, block: Block, context: Conte
       { length: across.length, stride: across.stride / width || 1 },
     );
     const sweeps = leading.filter((axis) => dimensionOf(axis).name === 'channel');
-    const channelAt = channelDescriber(detectorsOf(element.content), channels.length, sweeps);
+    const channelAt = channelDescriber(channelsOf(element.content, channels), sweeps);
     const stack = microscopeStack({ axes, channelAt, read, metadata: { format: 'lif', bits } }, context);
     const notes = down.id === ids.y ? [] : [`The picture's rows run along ${dimensionOf(down).name}.`];
     return withMetadata(stack, { notes });
