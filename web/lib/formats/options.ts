@@ -82,6 +82,7 @@ export const readRules: Rules<ReadOptions> = {
   axisColumn: flag,
   header: flag,
   textAsMissing: flag,
+  longestBlock: flag,
   sampleRate: [(value) => Number.isFinite(value) && (value as number) > 0, 'a number above 0'],
   delimiter: oneOf(',', ';', '\t', '|', ' '),
   decimal: oneOf('.', ','),

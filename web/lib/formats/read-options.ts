@@ -23,6 +23,8 @@ export interface ReadOptions {
   header?: boolean;
   /** Read words among a table's numbers, such as OVER or <0.01, as missing values. */
   textAsMissing?: boolean;
+  /** Read only a table's longest block of numbers, whatever the lines around it hold. */
+  longestBlock?: boolean;
   /** What separates a table's cells. A space stands for any run of blanks. */
   delimiter?: ',' | ';' | '\t' | '|' | ' ';
   decimal?: '.' | ',';

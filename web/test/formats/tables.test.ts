@@ -284,6 +284,9 @@ test('spectra in long form are read as spectra, and as a picture where they lie 
     const map = await read(title + joined(long(grid), '\t'));
     expect([valuesOf(map), map.shape, map.channelAxis?.values]).toEqual([turned(spectra(6)), [2, 3], axis]);
   }
+  const byColumns = [0, 3, 1, 4, 2, 5].flatMap((pixel) => long(grid).slice(40 * pixel, 40 * pixel + 40));
+  const upright = await read(joined([['x', 'y', 'wavelength', 'counts'], ...byColumns]));
+  expect([valuesOf(upright), upright.shape]).toEqual([turned(spectra(6)), [2, 3]]);
   const series = await read(joined(long([[0], [5.5], [11]]), '\t'));
   expect([valuesOf(series), series.axes?.[0].values]).toEqual([spectra(3), axis]);
   const tidy = await read(joined([['sample', 'wavelength', 'absorbance'], ...long(names.map((name) => [name]))]));
@@ -307,6 +310,7 @@ test('what a table leaves open comes as a question, and each answer settles it',
       [
         [nan, 2],
         [3, 11],
+        [3, 11],
       ],
     ],
     [
@@ -314,9 +318,12 @@ test('what a table leaves open comes as a question, and each answer settles it',
       [
         [nan, 2],
         [9, 11],
+        [9, 11],
       ],
     ],
-    [withCell(20, 3, '<0.01'), [bare[0]]],
+    [withCell(20, 3, '<0.01'), [bare[0], bare[20]]],
+    [`${clean}Second run\n${joined(rows.slice(9))}`, [bare[0]]],
+    [`${joined(rows, ' ')}1080 1`, [bare[0]]],
     [
       joined(decays, ' '),
       [

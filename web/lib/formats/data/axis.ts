@@ -7,7 +7,7 @@ import { usualUnit } from './units.ts';
 
 /** The step of evenly spaced values, without the noise of their subtraction. */
 const stepOf = (values: Float64Array): number | undefined =>
-  isEven(values, 0.02) && meanStep(values) > 0 ? Number(meanStep(values).toPrecision(12)) : undefined;
+  isEven(values) && meanStep(values) > 0 ? Number(meanStep(values).toPrecision(12)) : undefined;
 
 /** An array that was never given holes leaves the worker twice as fast. */
 function listOf(values: Float64Array): number[] {

@@ -14,8 +14,12 @@ export function isMonotone(values: Numbers): boolean {
   return Number.isFinite(meanStep(values));
 }
 
+/** The shares of a step by which steps may differ: from the rounding of their ends, and as a spectrometer's do. */
+const rounding = 0.02;
+export const roughly = 0.25;
+
 /** Whether every step is the mean step, to within this share of it. */
-export function isEven(values: Numbers, tolerance: number): boolean {
+export function isEven(values: Numbers, tolerance = rounding): boolean {
   const step = meanStep(values);
   const slack = Math.abs(step) * tolerance;
   for (let t = 1; t < values.length; t++) if (!(Math.abs(stepAt(values, t) - step) <= slack)) return false;
@@ -26,7 +30,7 @@ export function isEven(values: Numbers, tolerance: number): boolean {
 export const isCounter = (values: Numbers): boolean =>
   (values[0] === 0 || values[0] === 1) && meanStep(values) === 1 && isEven(values, 0);
 
-/** The shares of the steps that are of the usual size, and of the distance that is gone backwards. */
+/** The shares of the steps that are within a factor of two of the mean, and of the distance that is gone backwards. */
 function unsteadiness(values: Numbers): { usual: number; backwards: number } {
   const step = meanStep(values);
   let [usual, backwards] = [0, 0];
@@ -39,13 +43,18 @@ function unsteadiness(values: Numbers): { usual: number; backwards: number } {
 }
 
 /** Whether the values go one way, but for ties and short overlaps such as those between two detectors. */
-export const goesOneWay = (values: Numbers): boolean => unsteadiness(values).backwards <= 0.25;
+export function goesOneWay(values: Numbers): boolean {
+  const mostBackwards = 0.25;
+  return unsteadiness(values).backwards <= mostBackwards;
+}
 
 /** Whether the values go one way in steps of much the same size, nearly everywhere. */
 export function isNearlyEven(values: Numbers): boolean {
+  const [leastUsual, mostBackwards] = [0.9, 0.1];
   const { usual, backwards } = unsteadiness(values);
-  return usual >= 0.9 && backwards <= 0.1;
+  return usual >= leastUsual && backwards <= mostBackwards;
 }
+
 /** Whether nearly every step is about as long as the one before, as on a logarithmic axis. */
 export function hasSmoothSteps(values: Numbers): boolean {
   const [largestRatio, leastShare] = [2.6, 0.8];

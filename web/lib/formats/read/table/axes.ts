@@ -2,10 +2,11 @@
 import { ambiguous } from '../../bytes/refusals.ts';
 import { axisNamed, dimensionOf, namesAnAxis, numbersInNames } from '../../data/axis.ts';
 import type { Dimension } from '../../data/metadata.ts';
-import { goesOneWay, hasSmoothSteps, isCounter, isEven, isMonotone, isNearlyEven } from '../../data/trends.ts';
+import { goesOneWay, hasSmoothSteps, isCounter, isEven, isMonotone, isNearlyEven, roughly } from '../../data/trends.ts';
 import type { Answer } from '../../read-options.ts';
 import { quote } from './cells.ts';
-import { shortestSpectrum, startsWithIndex, type Table } from './layout.ts';
+import { startsWithIndex, type Table } from './layout.ts';
+import { shortestSpectrum } from './sheet.ts';
 
 /** Where the samples lie, and the columns that say so. */
 export interface Positions {
@@ -32,7 +33,7 @@ function firstIsAxis({ columns, header, labels }: Table, several: boolean): bool
   const values = withoutGaps(first);
   if (/^(sample|index)$/i.test(header?.[0] ?? '') && isCounter(values)) return true;
   if (values.length < 3 || values.length < first.length / 2) return false;
-  if (isEven(values, 0.02)) return true;
+  if (isEven(values)) return true;
   const nearlyEven = values.length >= longColumn && isNearlyEven(values);
   const oneOfMany = labels || (header && numbersInNames(header.slice(0, 2))?.prefix);
   if (!nearlyEven && (oneOfMany || !isMonotone(values))) return false;
@@ -42,7 +43,7 @@ function firstIsAxis({ columns, header, labels }: Table, several: boolean): bool
   if (namedLikeAxis || startsWithIndex(header) || (several && columns.length === 2)) return true;
   const regular = nearlyEven || (values.length >= shortestSpectrum && hasSmoothSteps(values));
   // Decay curves fall as regularly as an axis does, but then so do their neighbours.
-  const secondIsAlike = isMonotone(second) && second[0] !== 0 && !isEven(values, 0.25);
+  const secondIsAlike = isMonotone(second) && second[0] !== 0 && !isEven(values, roughly);
   if (regular && !secondIsAlike) return true;
   // Sorting a table leaves steps of random sizes.
   if (!regular && header && values.length >= longColumn) return false;

@@ -46,8 +46,8 @@ export function countIn({ starts, kinds }: Grid, row: number, kind: Kind): numbe
   return count;
 }
 
-/** Some rows, evenly spread from `first` up to `end`. */
-export function spreadRows(first: number, end: number, most: number): number[] {
+/** The rows from `first` up to `end`, or `most` of them that are evenly spread. */
+export function spreadRows(first: number, end: number, most = Infinity): number[] {
   const count = Math.min(end - first, most);
   return Array.from({ length: count }, (_, i) => first + Math.floor((i * (end - first)) / count));
 }

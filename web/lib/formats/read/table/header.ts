@@ -12,9 +12,16 @@ export interface Header {
   inBody?: boolean;
 }
 
+/** The rows that show whether a column is in order. */
+const sampledRows = 64;
+/** Fewer positions than this may be in order by chance, so then the column under the corner must be in order too. */
+const fewPositions = 6;
+/** A corner stands over a spectrum's coordinates: x, y and z at most. */
+const widestCorner = 3;
+
 /** Whether the first column of numbers rises or falls from row `from` on. */
 const startsWithAxis = (grid: Grid, { end, numeric }: Body, from: number): boolean =>
-  isMonotone(spreadRows(from, end, 64).map((row) => valuesOf(grid, row)[numeric[0] as number] as number));
+  isMonotone(spreadRows(from, end, sampledRows).map((row) => valuesOf(grid, row)[numeric[0] as number] as number));
 
 /** The line at `place` as one name for each of the body's columns, or nothing if it cannot be that. */
 function namesAt(grid: Grid, place: number, body: Body): string[] | undefined {
@@ -77,11 +84,10 @@ function headerInComment(grid: Grid, body: Body): Header | undefined {
 function hasEmptyCorner(grid: Grid, body: Body): boolean {
   const { first, numeric } = body;
   const corner = numeric.findIndex((c) => kindAt(grid, first, c) !== Kind.empty);
-  if (corner < 1 || corner > 3 || countIn(grid, first, Kind.missing) > 0) return false;
+  if (corner < 1 || corner > widestCorner || countIn(grid, first, Kind.missing) > 0) return false;
   const top = valuesOf(grid, first);
   const positions = numeric.slice(corner).map((c) => top[c] as number);
-  // A few values may be in order by chance, so then the column under the corner must be in order too.
-  if (positions.length < 6 && !startsWithAxis(grid, body, first + 1)) return false;
+  if (positions.length < fewPositions && !startsWithAxis(grid, body, first + 1)) return false;
   return positions.length < 2 || isMonotone(positions);
 }
 

@@ -1,30 +1,21 @@
 // Tables of numbers in text, as people and instruments save them.
+import { sizeOf } from '../../../signals.ts';
 import { type Bytes, readHead, readWhole, textOf } from '../../bytes/bytes.ts';
 import { ambiguous, refuse, unsupported } from '../../bytes/refusals.ts';
-import type { Axis, Dimension } from '../../data/metadata.ts';
+import type { Dimension } from '../../data/metadata.ts';
 import {
   type Context,
   checkChannelCount,
   lengthsOf,
-  maxChannels,
   overrideAxes,
+  type Piece,
   pictureAxes,
   type Stack,
 } from '../../data/stack.ts';
-import { isCounter } from '../../data/trends.ts';
-import { asChannels, findAxis, type Positions } from './axes.ts';
+import { stridedStack } from '../../data/strided.ts';
+import { asChannels } from './axes.ts';
+import { type Channels, channelsOf } from './channels.ts';
 import { findDialect } from './dialect.ts';
-import {
-  channelsOf,
-  leftOutNote,
-  positionsIn,
-  startsWithIndex,
-  type Table,
-  transposed,
-  upright,
-  withNumericHeader,
-} from './layout.ts';
-import { findPicture, fromLongForm } from './maps.ts';
 import { contentOf, scanGrid } from './scan.ts';
 import { type Sheet, sheetOf } from './sheet.ts';
 
@@ -33,6 +24,8 @@ export const maxTableBytes = 500e6;
 
 /** The share of control characters beyond which a file is not text. Random bytes have about a tenth. */
 const mostControls = 0.02;
+
+const headBytes = 4096;
 
 /** Text that would pass for a table, and be misread as one. */
 const otherTexts: [RegExp, string][] = [
@@ -45,7 +38,7 @@ const otherTexts: [RegExp, string][] = [
 
 async function checkIsTable(file: Bytes): Promise<void> {
   if (file.size === 0) unsupported('it is empty');
-  const head = textOf(await readHead(file, 4096));
+  const head = textOf(await readHead(file, headBytes));
   // ASCII's control characters, other than the blanks and the end mark that text may hold.
   const controls = head.replace(/[ -\uffff\s\cZ]/g, '').length;
   if (controls > mostControls * head.length) {
@@ -60,73 +53,6 @@ async function checkIsTable(file: Bytes): Promise<void> {
     refuse('too-large', `a table may have ${maxTableBytes / 1e6} MB at most. Save it as npy`);
 }
 
-/** A table's channels, and where their samples lie. */
-interface Channels extends Pick<Table, 'columns' | 'header'> {
-  dimensions: Dimension[];
-  channelAxis?: Axis;
-  channelsIn: 'columns' | 'rows';
-  axisColumn: boolean;
-}
-
-/** Takes the columns that are no channels, and the samples that have no position, out of a table. */
-function channelsAt({ columns, header, notes }: Table, { used, gaps }: Positions, keepAll: boolean) {
-  const positions = positionsIn(header);
-  const spectrum = positions && !isCounter(positions.values) ? positions : undefined;
-  const describesRows = (c: number): boolean =>
-    spectrum ? c < spectrum.from || c >= spectrum.from + spectrum.values.length : c === 0 && startsWithIndex(header);
-  const unused = [...columns.keys()].filter((c) => !used.includes(c));
-  const kept = unused.filter((c) => keepAll || !describesRows(c));
-  if (kept.length < unused.length) notes.push(leftOutNote(unused.length - kept.length));
-  if (gaps) notes.push('Samples that have no position on the axis are left out.');
-  const placed = (column: Float64Array): Float64Array =>
-    gaps ? column.filter((_, t) => Number.isFinite(gaps[t])) : column;
-  return {
-    columns: kept.map((c) => placed(columns[c] as Float64Array)),
-    header: header && kept.map((c) => header[c] as string),
-  };
-}
-
-function channelAxisOf(header: string[] | undefined): Axis | undefined {
-  const positions = positionsIn(header);
-  if (positions?.from !== 0 || isCounter(positions.values)) return undefined;
-  const { values, unit } = positions;
-  return { name: unit === 'nm' ? 'wavelength' : 'position', values, ...(unit && { unit }) };
-}
-
-/** A map of spectra has its channels in columns, however few its pixels are. */
-const isMap = (sheet: Sheet): boolean =>
-  sheet.height < sheet.width && sheet.width <= maxChannels && findPicture(upright(sheet)) !== undefined;
-
-/** `spectralAxis` is given for a sheet that was in long form. */
-function channelsOfSheet(sheet: Sheet, context: Context, spectralAxis?: Axis): Channels {
-  const { axisColumn, several } = context;
-  const keepAll = axisColumn === false;
-  const channelsIn = (!spectralAxis && context.channelsIn) || (isMap(sheet) ? 'columns' : channelsOf(sheet));
-  const turned = channelsIn === 'rows' ? transposed(sheet, !keepAll) : upright(sheet);
-  const table = keepAll || context.header === false ? turned : withNumericHeader(turned);
-  const picture = keepAll ? undefined : findPicture(table);
-  const long = !keepAll && !picture && !spectralAxis && channelsIn === 'columns' && fromLongForm(table);
-  if (long) return { ...channelsOfSheet(long.sheet, { several }, long.axis), channelsIn, axisColumn: true };
-  const positions = picture ||
-    (!keepAll && findAxis(table, axisColumn, several)) || {
-      dimensions: [{ name: 'sample', length: table.columns[0]?.length ?? 0 }],
-      used: [],
-    };
-  if (table.labels) table.notes.push('The column of text that names the rows is left out.');
-  // Beside an axis of wavelengths, numbers in the header are the spectra's names, and "blank" is one more of them.
-  const alongSpectrum = /^(wave|raman|m\/z)/i.test(positions.dimensions[0]?.name ?? '');
-  const { columns, header } = channelsAt(table, positions, keepAll || channelsIn === 'rows' || alongSpectrum);
-  const channelAxis = channelAxisOf(header);
-  return {
-    columns,
-    header,
-    dimensions: positions.dimensions.map((each) => (channelsIn === 'rows' ? { ...each, ...spectralAxis } : each)),
-    channelAxis: channelAxis && channelsIn === 'columns' ? { ...channelAxis, ...spectralAxis } : channelAxis,
-    channelsIn,
-    axisColumn: positions.used.length > 0,
-  };
-}
-
 /** All of a table's numbers as one picture, which is what the option `axes: ['y', 'x']` asks for. */
 function asPicture({ height, width, rows }: Sheet): Channels {
   const pixels = new Float64Array(height * width);
@@ -134,15 +60,18 @@ function asPicture({ height, width, rows }: Sheet): Channels {
   return { columns: [pixels], dimensions: pictureAxes(height, width), channelsIn: 'columns', axisColumn: false };
 }
 
-/** Reads the planes of channels that are in memory. */
-function readerOfColumns(columns: Float64Array[], plane: Dimension[]): Stack['read'] {
-  const [height = 1, width = 1] = lengthsOf(plane);
-  const planes = (columns[0]?.length ?? 0) / (height * width);
-  return async (layers, top, rows) =>
-    layers.map((layer) => {
-      const start = ((layer % planes) * height + top) * width;
-      return { values: (columns[Math.floor(layer / planes)] as Float64Array).slice(start, start + rows * width) };
-    });
+/** Each column is one channel along `axes`. A map that was listed column by column is turned upright. */
+function stackOfColumns(columns: Float64Array[], axes: Dimension[]): Pick<Stack, 'layers' | 'plane' | 'read'> {
+  const stacks = columns.map((column) =>
+    stridedStack(async (start, count) => column.slice(start, start + count), axes),
+  );
+  const { layers, plane } = stacks[0] as Stack;
+  const planes = sizeOf(lengthsOf(layers));
+  async function read(wanted: number[], top: number, rows: number): Promise<Piece[]> {
+    const pieceOf = (layer: number) => stacks[Math.floor(layer / planes)]?.read([layer % planes], top, rows) ?? [];
+    return (await Promise.all(wanted.map(pieceOf))).flat();
+  }
+  return { layers: [{ name: 'channel', length: columns.length }, ...layers], plane, read };
 }
 
 /** Reads text that is known to be a table. */
@@ -153,18 +82,16 @@ export function stackOfTable(bytes: Uint8Array, context: Context): Stack {
   const picture = `${context.axes?.map((axis) => (typeof axis === 'string' ? axis : axis.name))}` === 'y,x';
   const { columns, header, dimensions, channelAxis, ...reading } = picture
     ? asPicture(sheet)
-    : channelsOfSheet(sheet, context);
+    : channelsOf(sheet, context);
   if (columns.length === 0) ambiguous('as a table, it has an axis and no channel', asChannels);
   checkChannelCount(columns.length);
   const stored = picture ? dimensions : [{ name: 'channel', length: columns.length }, ...dimensions];
   const fileAxes = overrideAxes(stored, context.axes);
-  const inPlane = fileAxes.slice(-2).every(({ name }) => name === 'x' || name === 'y') ? 2 : 1;
   if (!picture && (fileAxes[0]?.name !== 'channel' || fileAxes[0].length !== columns.length)) {
     refuse('bad-option', "for a table, the option 'axes' must start with 'channel', or be ['y', 'x']");
   }
   return {
-    layers: fileAxes.slice(0, -inPlane),
-    plane: fileAxes.slice(-inPlane),
+    ...stackOfColumns(columns, picture ? fileAxes : fileAxes.slice(1)),
     names: header?.some(Boolean) ? header.map((name, c) => name || `Channel ${c + 1}`) : undefined,
     channelAxis,
     metadata: {
@@ -173,7 +100,6 @@ export function stackOfTable(bytes: Uint8Array, context: Context): Stack {
       table: { ...reading, delimiter: dialect.delimiter, decimal: dialect.decimal },
       ...(sheet.notes.length > 0 && { notes: sheet.notes }),
     },
-    read: readerOfColumns(columns, fileAxes.slice(-inPlane)),
   };
 }
 

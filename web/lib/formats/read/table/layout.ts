@@ -1,9 +1,9 @@
 // Turns a table so that its channels are columns, and tells a header of positions from the data.
 import { namesAnAxis, numbersInNames } from '../../data/axis.ts';
 import { checkChannelCount, maxChannels } from '../../data/stack.ts';
-import { isCounter, isEven, isMonotone, isNearlyEven } from '../../data/trends.ts';
+import { isCounter, isEven, isMonotone, isNearlyEven, roughly } from '../../data/trends.ts';
 import type { ReadOptions } from '../../read-options.ts';
-import type { Sheet } from './sheet.ts';
+import { type Sheet, shortestSpectrum } from './sheet.ts';
 
 /** A table whose rows are the samples. Its columns are the channels, and perhaps an axis or coordinates. */
 export interface Table extends Pick<Sheet, 'header' | 'labels' | 'notes'> {
@@ -17,29 +17,31 @@ export interface HeaderPositions {
   unit: string;
 }
 
-/** A spectrum has at least this many positions, and at most this many columns on either side describe it. */
-export const shortestSpectrum = 8;
+/** At most this many columns on either side of a spectrum describe it. */
+const mostDescriptions = 8;
 
 export function positionsIn(header: string[] = []): HeaderPositions | undefined {
   const wordsAtEnd = header.length - 1 - header.findLastIndex((name) => /\d/.test(name));
-  const end =
-    header.length > 2 * shortestSpectrum && wordsAtEnd <= shortestSpectrum ? header.length - wordsAtEnd : header.length;
-  for (let from = 0; from <= Math.min(shortestSpectrum, end - (from ? shortestSpectrum : 2)); from++) {
-    const found = numbersInNames(header.slice(from, end));
-    if (!found || !(isMonotone(found.values) || isNearlyEven(found.values))) continue;
+  const hasDescriptions = header.length > 2 * shortestSpectrum && wordsAtEnd <= mostDescriptions;
+  const end = header.length - (hasDescriptions ? wordsAtEnd : 0);
+  for (let from = 0; from <= Math.min(mostDescriptions, end - (from ? shortestSpectrum : 2)); from++) {
+    const { prefix, values = [], suffix = '' } = numbersInNames(header.slice(from, end)) ?? {};
+    if (!isMonotone(values) && !isNearlyEven(values)) continue;
     // X400, X410 are positions. Names such as mix1, mix2 only count the columns, and CD3, CD4, CD8 are no axis at all.
-    const { prefix, values } = found;
     if (prefix && (values.length < shortestSpectrum || isCounter(values) || !isNearlyEven(values))) return undefined;
-    return { from, values: found.values, unit: found.suffix };
+    return { from, values, unit: suffix };
   }
   return undefined;
 }
 
+/** The names of a header that show whether they are numbered. */
+const sampledNames = 64;
+
 /** The channels are whichever are fewer, unless a header gives each column a name of its own. */
-export function channelsOf({ height, width, header, labels }: Sheet): NonNullable<ReadOptions['channelsIn']> {
+export function channelsInOf({ height, width, header, labels }: Sheet): NonNullable<ReadOptions['channelsIn']> {
   if (width <= height) return 'columns';
   if (!header) return 'rows';
-  const numbered = numbersInNames(header.slice(Math.min(shortestSpectrum, width >> 1), 64));
+  const numbered = numbersInNames(header.slice(Math.min(mostDescriptions, width >> 1), sampledNames));
   if ((numbered?.prefix === '' && width > 3) || positionsIn(header)?.from) return 'rows';
   if (namesAnAxis(labels?.name) || namesAnAxis(header[0])) return 'columns';
   // Many names such as V1, V2 are a spectrum's points. Unblend's own names for channels are not.
@@ -55,12 +57,6 @@ export const leftOutNote = (count: number): string =>
   count > 1
     ? `${count} columns of numbers describe the rows, and are left out.`
     : 'A column of numbers describes the rows, and is left out.';
-
-export function upright(sheet: Sheet): Table {
-  // A few columns may turn out to be no channels, so only a hopeless count is refused here.
-  if (sheet.width > 2 * maxChannels) checkChannelCount(sheet.width);
-  return { ...sheet, columns: sheet.columns() };
-}
 
 /** The sheet's rows as columns. With `keepPositions`, a header of positions becomes the first of them. */
 export function transposed(sheet: Sheet, keepPositions: boolean): Table {
@@ -88,28 +84,32 @@ export function transposed(sheet: Sheet, keepPositions: boolean): Table {
   };
 }
 
-/** Whether the first row of a table without a header is one all the same: the columns' numbers or wavelengths. */
+/** Fewer values than this may be evenly spaced by chance. */
+const fewEven = 6;
+/** The rows that the first is compared with. */
+const comparedRows = 1000;
+/** Wavelengths lie further above the values under them than this many times the range of those. */
+const farAbove = 5;
+
+/** Whether the first row of a table without a header is one all the same: it is in order, and unlike the rows below. */
 function startsWithPositions({ columns }: Table): boolean {
   const first = columns[0] as Float64Array;
   if (first.length < shortestSpectrum || columns.length < 2) return false;
-  const rowAt = (row: number): number[] => columns.map((column) => column[row] as number);
-  const [top, next] = [rowAt(0), rowAt(1)];
-  // A short row such as 0, 1 may well be the first sample of a curve.
-  const axisIncludesTop = top.length === 2 ? isMonotone(first) : isEven(first.subarray(0, 4), 0.5);
-  const hasFractions = (column: Float64Array): boolean => !column.subarray(1, 50).every(Number.isInteger);
-  const unlikeData = top.length >= 5 ? !isEven(next, 0.02) : !axisIncludesTop && columns.slice(1).every(hasFractions);
-  if (isCounter(top) && unlikeData) return true;
+  const axisIncludesTop = isMonotone(first) && (columns.length === 2 || isEven(first.subarray(0, 3), 2 * roughly));
   // The cell over an axis may hold anything.
-  const from = isMonotone(first.subarray(1)) && !axisIncludesTop ? 1 : 0;
-  const positions = top.slice(from);
-  if (positions.length < 3 || !isMonotone(positions)) return false;
-  if (positions.length >= 6 && isEven(positions, 0.25) && !isEven(next.slice(from), 0.5)) return true;
-  const topIsFarAbove = (column: Float64Array): boolean => {
-    const rest = column.subarray(1, 1000).filter(Number.isFinite).sort();
-    const [low = 0, high = 0] = [rest[0], rest.at(-1)];
-    return high > low && (column[0] as number) > high + 5 * (high - low);
+  const measured = isMonotone(first.subarray(1)) && !axisIncludesTop ? columns.slice(1) : columns;
+  const [top, next] = [0, 1].map((row) => measured.map((column) => column[row] as number)) as [number[], number[]];
+  if (top.length >= fewEven && isEven(top, roughly)) return !isEven(next, 2 * roughly);
+  const below = (column: Float64Array): Float64Array => column.subarray(1, comparedRows).filter(Number.isFinite).sort();
+  // pandas numbers the columns. But 0, 1 may also be the first sample of a curve, and 0, 1, 2 a row of counts.
+  if (isCounter(columns.map(([value]) => value as number))) {
+    return !axisIncludesTop && measured.every((column) => !below(column).every(Number.isInteger));
+  }
+  const isFarAbove = (column: Float64Array): boolean => {
+    const [low = 0, high = 0] = [below(column)[0], below(column).at(-1)];
+    return high > low && (column[0] as number) > high + farAbove * (high - low);
   };
-  return columns.slice(from).every(topIsFarAbove);
+  return top.length > 2 && isMonotone(top) && measured.every(isFarAbove);
 }
 
 export function withNumericHeader(table: Table): Table {

@@ -2,6 +2,8 @@
 
 import { ambiguous } from '../../bytes/refusals.ts';
 import { numbersInNames } from '../../data/axis.ts';
+import type { Axis } from '../../data/metadata.ts';
+import { checkChannelCount, maxChannels } from '../../data/stack.ts';
 import { isMonotone } from '../../data/trends.ts';
 import type { ReadOptions } from '../../read-options.ts';
 import { type Body, findBody } from './body.ts';
@@ -17,15 +19,22 @@ export interface Sheet {
   rows(): Float64Array[];
   /** One entry a column. */
   header?: string[];
+  /** What the positions in the header are, if that is known. */
+  headerAxis?: Axis;
   /** The column of text that names the rows. Its entries are made on request, since they may be millions. */
   labels?: { name: string; entries(): string[] };
   notes: string[];
 }
 
+/** A spectrum has at least this many positions. */
+export const shortestSpectrum = 8;
+/** The rows, and the cells of each, whose text is looked at. */
+const [sampledRows, sampledCells] = [64, 16];
+
 /** Refuses numbers that unquoted decimal commas or thousands separators have cut in two. */
 function checkCommas(grid: Grid, body: Body): void {
-  const rows = spreadRows(body.first, body.end, 64);
-  const cells = rows.map((row) => cellsOf(grid, row, 16));
+  const rows = spreadRows(body.first, body.end, sampledRows);
+  const cells = rows.map((row) => cellsOf(grid, row, sampledCells));
   // The signs are twice as many whole numbers as names, or a cell such as 05 after a whole number.
   const whole = cells.every((row) => row.every((cell) => /^-?\d*$/.test(cell)));
   const names = body.first > 0 ? cellsOf(grid, body.first - 1).filter(Boolean).length : 0;
@@ -45,7 +54,6 @@ function checkCommas(grid: Grid, body: Body): void {
 
 /** Refuses spectra that lie one below the other, with an empty line or a comment between. */
 function checkOneBlock(grid: Grid, { first, end, numeric: [c = 0] }: Body): void {
-  const shortestSpectrum = 8;
   const valueAt = (row: number): number => grid.values[(grid.starts[row] as number) + c] as number;
   const direction = Math.sign(valueAt(first + 1) - valueAt(first));
   let row = first + 1;
@@ -58,7 +66,7 @@ function checkOneBlock(grid: Grid, { first, end, numeric: [c = 0] }: Body): void
 }
 
 function rowsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
-  return spreadRows(first, end, Infinity).map((row) => {
+  return spreadRows(first, end).map((row) => {
     const [cells, values] = [valuesOf(grid, row), new Float64Array(numeric.length)];
     for (let i = 0; i < values.length; i++) values[i] = cells[numeric[i] as number] ?? Number.NaN;
     return values;
@@ -66,6 +74,8 @@ function rowsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
 }
 
 function columnsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
+  // A few columns may turn out to be no channels, so only a hopeless count is refused here.
+  if (numeric.length > 2 * maxChannels) checkChannelCount(numeric.length);
   const { starts, values } = grid;
   const columns = numeric.map(() => new Float64Array(end - first));
   for (let row = first; row < end; row++) {
@@ -83,19 +93,17 @@ function columnsOf(grid: Grid, { first, end, numeric }: Body): Float64Array[] {
 function notesOn(grid: Grid, body: Body, header: Header | undefined, label: number | undefined): string[] {
   const top = header?.row ?? body.first;
   const holdsNumbers = (first: number, end: number): boolean =>
-    spreadRows(first, end, 100).some((row) => countIn(grid, row, Kind.number) > 0);
-  const notes: string[] = [];
-  if (holdsNumbers(0, top)) notes.push(`The lines above line ${lineOf(grid, top)} are taken as a title, and left out.`);
-  if (holdsNumbers(body.end, grid.rows)) {
-    notes.push(`The lines from line ${lineOf(grid, body.end)} on are taken as a footer, and left out.`);
-  }
-  if (body.numeric.length === body.width) return notes;
+    spreadRows(first, end, sampledRows).some((row) => countIn(grid, row, Kind.number) > 0);
   const [numeric, textual] = [new Set(body.numeric), new Set(body.textual)];
-  const unused = spreadRows(0, body.width, Infinity).filter(
+  const unused = spreadRows(0, body.width).filter(
     (c) => !numeric.has(c) && c !== label && (header?.cells[c] || textual.has(c)),
   );
   const nameOf = (c: number): string | number => (header?.cells[c] ? quote(header.cells[c]) : c + 1);
-  return [...notes, ...unused.slice(0, 20).map((c) => `Column ${nameOf(c)} holds no numbers, and is left out.`)];
+  return [
+    holdsNumbers(0, top) && `The lines above line ${lineOf(grid, top)} are left out.`,
+    holdsNumbers(body.end, grid.rows) && `The lines from line ${lineOf(grid, body.end)} on are left out.`,
+    ...unused.slice(0, sampledCells).map((c) => `Column ${nameOf(c)} holds no numbers, and is left out.`),
+  ].filter((note) => note !== false);
 }
 
 /** A name without the apostrophe that keeps a spreadsheet from running it as a formula. */
@@ -114,11 +122,12 @@ export function sheetOf(grid: Grid, options: ReadOptions): Sheet {
   const named = header && numbersInNames(middle.map((c) => header.cells[c] ?? ''))?.prefix !== '';
   const rowsAreSpectra = end - first < numeric.length && !named;
   const label = textual.find((c) => c < (numeric[0] as number) || rowsAreSpectra);
-  const entries = (c: number) => spreadRows(first, end, Infinity).map((row) => unescaped(cellsOf(grid, row, c + 1)[c]));
+  const entries = (c: number) => spreadRows(first, end).map((row) => unescaped(cellsOf(grid, row, c + 1)[c]));
+  let columns: Float64Array[] | undefined;
   return {
     height: end - first,
     width: numeric.length,
-    columns: () => columnsOf(grid, body),
+    columns: () => (columns ??= columnsOf(grid, body)),
     rows: () => rowsOf(grid, body),
     header: header && numeric.map((c) => unescaped(header.cells[c])),
     labels: label === undefined ? undefined : { name: header?.cells[label] ?? '', entries: () => entries(label) },
