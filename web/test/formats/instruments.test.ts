@@ -1,6 +1,6 @@
 // The files of spectrometers and amplifiers, and workbooks.
 import { readFileSync } from 'node:fs';
-import { load, open, type Signals } from 'unblend';
+import { encode, load, open, type ReadOptions, type Signals, separate } from 'unblend';
 import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
@@ -27,6 +27,22 @@ test('EDF and BDF give physical values, names and the rate, and nothing about th
     expect(JSON.stringify(x)).not.toContain('Doe');
     expect(await load(edfFile(width), { series: 1 })).toMatchObject({ names: ['Pulse'], shape: [2] });
   }
+});
+
+test("a recording's patient is in neither the model nor any export", async () => {
+  const x = await load(edfFile(2));
+  const { sources, model, report } = await separate(x, { method: 'pp' });
+  const exports = (['csv', 'npy', 'wav', 'envi'] as const).flatMap((format) =>
+    [x, sources].map((each) => encode(each, format)),
+  );
+  const texts = await Promise.all(exports.map(async (file) => (await file).text()));
+  expect(await edfFile(2).text()).toMatch(/1970 Doe/);
+  expect(JSON.stringify([sources, model, report]) + texts).not.toMatch(/Doe|JAN-1970|01\.01\.20/);
+});
+
+test('an EDF file whose date was blanked is still known', async () => {
+  const file = edfFile(2);
+  expect(await load(new Blob([file.slice(0, 168), ' '.repeat(16), file.slice(184)]))).toEqual(await load(file));
 });
 
 test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, Omnic and a workbook', async () => {
@@ -79,7 +95,7 @@ interface Expected {
   points: number;
   count: number;
   map: number[] | null;
-  axis: { first: number; last: number };
+  axis: { first: number; last: number } | null;
 }
 
 /** It runs in the browser too, so it uses nothing from outside itself. */
@@ -105,20 +121,25 @@ test("every public instrument file gives its reference reader's values, in Node 
   library,
 }) => {
   const all: Record<string, Expected> = JSON.parse(readFileSync(publicData('instruments/expected.json'), 'utf8'));
-  const readable = Object.entries(all).filter(([name]) => name !== 'partial.mat');
-  expect(readable.length).toBeGreaterThan(35);
-  for (const [name, { sum, sum_abs, points, count, map, axis }] of readable) {
+  expect(Object.keys(all).length).toBeGreaterThan(35);
+  for (const [name, { sum, sum_abs, points, count, map, axis }] of Object.entries(all)) {
+    // The two matrices of this file would be two channels, and the reference is of the first.
+    const options: ReadOptions = name === 'partial.mat' ? { variable: 'var1', channelsIn: 'rows' } : {};
     const bytes = readFileSync(publicData('instruments', name));
-    const summary = summaryOf(await load(new File([bytes], name)), points);
+    const summary = summaryOf(await load(new File([bytes], name), options), points);
     const near = (value: number, scale: number) => expect.closeTo(value, -Math.log10(2e-9 * scale));
-    const ends = [axis.first, axis.last].map((end) => near(end, 100 * Math.abs(axis.first - axis.last)));
+    const ends = axis
+      ? [axis.first, axis.last].map((end) => near(end, 100 * Math.abs(axis.first - axis.last)))
+      : [0, 0];
     expect
       .soft(summary, name)
       .toEqual({ sum: near(sum, sum_abs), size: near(sum_abs, sum_abs), points, count, map, ends });
     const content = `Uint8Array.from(atob('${bytes.toString('base64')}'), (letter) => letter.charCodeAt(0))`;
     expect
       .soft(
-        await library.evaluate(`unblend.load(new Blob([${content}])).then((x) => (${summaryOf})(x, ${points}))`),
+        await library.evaluate(
+          `unblend.load(new Blob([${content}]), ${JSON.stringify(options)}).then((x) => (${summaryOf})(x, ${points}))`,
+        ),
         name,
       )
       .toEqual(summary);

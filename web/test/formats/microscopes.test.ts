@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
 import { guessKind, load, open, type Signals } from 'unblend';
+import { correlation } from '../page/support.ts';
 import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
@@ -73,14 +74,23 @@ test('what was never recorded is missing, or is left out with a note', async () 
 });
 
 test('a pyramid lists its levels, and level chooses', async () => {
-  for (const name of ['colour.svs', 'planes.qptiff', 'pyramid.tif', 'stack-lz4.zarr.zip']) {
+  for (const name of ['colour.svs', 'planes.qptiff', 'pyramid.tif', 'pyramid.czi', 'stack-lz4.zarr.zip']) {
     const x = await load(made(name), { level: 1 });
     expect(x.metadata?.levels?.join(' '), name).toBe('18,20 9,10');
     expect(valuesOf(x), name).toEqual(halved(truth(3, name.includes('zarr') ? 2 : 1)));
-    if (/svs|zarr/.test(name)) expect(x.axes?.at(-1)?.step).toBe(0.5);
+    if (/svs|czi|zarr/.test(name)) expect(x.axes?.at(-1)?.step).toBe(0.5);
     await expect(open(made(name), { level: 2 })).rejects.toMatchObject(failure('bad-option', /0 to 1/));
   }
   await expect(open(made('stack.lif'), { level: 1 })).rejects.toMatchObject(failure('bad-option', /no pyramid/));
+});
+
+test('a window of a mosaic or of a grid of chunks has the values of that part', async () => {
+  const window = { left: 5, top: 3, width: 13, height: 14 };
+  const isInside = (t: number) => t % 20 >= 5 && t % 20 < 18 && t >= 360 + 3 * 20 && t < 360 + 17 * 20;
+  for (const name of fixtureNames('microscopes', /^stack.*(czi|zarr)/)) {
+    const part = await (await open(made(name))).read({ plane: 1, window });
+    expect(valuesOf(part), name).toEqual(truth(3, 2).map((values) => values.filter((_, t) => isInside(t))));
+  }
 });
 
 test('a Zarr may be given as its files', async () => {
@@ -200,6 +210,14 @@ test('the public files give the same sums in a browser', async ({ library }) => 
       checkSums(sums, expected);
     });
   }
+});
+
+test('the pyramid that ZEN wrote shows the picture at half the size', async () => {
+  const file = pathToFileURL(publicData('microscopes/1_tileregion.czi'));
+  const [[full], [half]] = [(await load(file)).channels, (await load(file, { level: 1 })).channels];
+  const corners = (t: number) => [0, 1, 1480, 1481].map((step) => 2960 * Math.floor(t / 740) + 2 * (t % 740) + step);
+  const means = Array.from(half, (_, t) => corners(t).reduce((sum, at) => sum + full[at] / 4, 0));
+  expect(correlation(half, means)).toBeGreaterThan(0.98);
 });
 
 test('transmitted light is marked in the public files', async () => {

@@ -5,7 +5,6 @@ import { checkUnpacked, damaged } from '../bytes/refusals.ts';
 import { keepingRecent } from './recent.ts';
 import { oneAhead } from './source.ts';
 import { stridesOf } from './stack.ts';
-import type { ReadNumbers } from './strided.ts';
 
 export interface ChunkedArray {
   shape: number[];
@@ -35,20 +34,25 @@ interface Run {
   length: number;
 }
 
-/** Cuts a stretch of the array into runs along the last axis, and groups them by their chunks' numbers. */
-function runsOf({ shape, chunkShape }: ChunkedArray, start: number, count: number): Map<number, Run[]> {
+/** `count` numbers from `start` on and, with `rows`, the same columns of the further rows along the last axis. */
+export type ReadChunked = (start: number, count: number, rows?: number) => Promise<TypedArray>;
+
+/** Cuts what is read into runs along the last axis, and groups them by their chunks' numbers. */
+function runsOf({ shape, chunkShape }: ChunkedArray, start: number, count: number, rows: number): Map<number, Run[]> {
   const [grid, strides] = [gridOf(shape, chunkShape), stridesOf(shape)];
   const runs = new Map<number, Run[]>();
-  for (let to = 0; to < count; ) {
+  for (let to = 0; to < rows * count; ) {
+    const column = to % count;
+    const index = start + Math.floor(to / count) * (shape.at(-1) as number) + column;
     let [chunk, from, room] = [0, 0, 0];
     for (let axis = 0; axis < shape.length; axis++) {
       const [length, side] = [shape[axis] as number, chunkShape[axis] as number];
-      const at = Math.floor((start + to) / (strides[axis] as number)) % length;
+      const at = Math.floor(index / (strides[axis] as number)) % length;
       chunk = chunk * (grid[axis] as number) + Math.floor(at / side);
       from = from * side + (at % side);
       room = Math.min(side - (at % side), length - at);
     }
-    const length = Math.min(room, count - to);
+    const length = Math.min(room, count - column);
     if (!runs.has(chunk)) runs.set(chunk, []);
     runs.get(chunk)?.push({ to, from, length });
     to += length;
@@ -57,16 +61,16 @@ function runsOf({ shape, chunkShape }: ChunkedArray, start: number, count: numbe
 }
 
 /** Reads the array as if it were stored in one piece, with its last axis the fastest. */
-export function chunkedNumbers(array: ChunkedArray): ReadNumbers {
+export function chunkedNumbers(array: ChunkedArray): ReadChunked {
   const { shape, chunkShape, type, fill, chunkAt } = array;
   const isPossible = [...shape, ...chunkShape, sizeOf(shape)].every((each) => Number.isSafeInteger(each) && each > 0);
   if (!isPossible || chunkShape.length !== shape.length) damaged('its header describes no possible array');
   checkUnpacked(sizeOf(chunkShape));
   const chunkNumbered = keepingRecent((index: number) => chunkAt(placeOf(index, gridOf(shape, chunkShape))));
-  return async (start, count) => {
-    const values = arrayFor(type, count);
+  return async (start, count, rows = 1) => {
+    const values = arrayFor(type, rows * count);
     const fetch = async ([index, runs]: [number, Run[]]) => ({ chunk: await chunkNumbered(index), runs });
-    for await (const { chunk, runs } of oneAhead(runsOf(array, start, count), fetch)) {
+    for await (const { chunk, runs } of oneAhead(runsOf(array, start, count, rows), fetch)) {
       if (chunk && chunk.length !== sizeOf(chunkShape)) damaged('one of its chunks has the wrong size');
       for (const { to, from, length } of runs) {
         if (chunk) values.set(chunk.subarray(from, from + length), to);

@@ -14,8 +14,11 @@ export interface SubBlock {
   compression: number;
   /** Where it starts along each dimension, by the dimension's letter. */
   starts: Record<string, number>;
+  /** As stored. */
   width: number;
   height: number;
+  /** How many times smaller it is than what it covers: 1, unless it belongs to a pyramid. */
+  shrinkage: number;
 }
 
 export interface PixelType {
@@ -24,6 +27,8 @@ export interface PixelType {
 }
 
 const segmentHead = 32;
+/** The bytes that each kind of segment has, at least, between that head and its content. */
+const bodyHeads = { metadata: 256, directory: 128, subBlock: 256 };
 /** Where the file's header points to the directory and to the metadata. */
 const pointers = { directory: 84, metadata: 92 };
 
@@ -42,6 +47,8 @@ export const compressions = { none: 0, jpegXr: 4, zstd: 5, zstdWithHeader: 6 };
 /** Neither Zstandard nor JPEG XR shrinks data by more than this. */
 const highestRatio = 2 ** 15;
 
+export const startOf = ({ starts }: SubBlock, letter: string): number => starts[letter] ?? 0;
+
 export const pixelTypeOf = ({ pixelType }: SubBlock): PixelType =>
   pixelTypes[pixelType] ?? unsupported(`it is a CZI file with complex pixels or with alpha. ${withFiji}`);
 
@@ -59,46 +66,58 @@ export async function xmlOf(file: Bytes): Promise<string> {
   const position = await pointerAt(file, pointers.metadata);
   if (position === 0) return '';
   const { body } = await segmentAt(file, position, 'ZISRAWMETADATA', 4);
-  return new TextDecoder().decode(await file.read(position + segmentHead + 256, body.getUint32(0, true)));
+  return new TextDecoder().decode(
+    await file.read(position + segmentHead + bodyHeads.metadata, body.getUint32(0, true)),
+  );
 }
 
-/** Nothing for a smaller copy, which belongs to a pyramid. */
-function subBlockOf(entry: Chunk): SubBlock | undefined {
+/** Where an entry of the directory keeps its fields. A record for each dimension follows them. */
+const entryPlaces = { pixelType: 2, position: 6, filePart: 14, compression: 18, dimensionCount: 28, dimensions: 32 };
+/** The same for a dimension's record, which starts with its letter. */
+const dimensionPlaces = { start: 4, size: 8, storedSize: 16, end: 20 };
+
+function subBlockOf(entry: Chunk): SubBlock {
   const view = viewOf(entry);
   const whole = (at: number): number => view.getInt32(at, true);
   if (signatureOf(entry, 0, 2) !== 'DV') damaged('its list of tiles is broken');
-  if (whole(14) !== 0) unsupported(`it is one part of a CZI recording in several files. ${withFiji}`);
+  if (whole(entryPlaces.filePart) !== 0) unsupported(`it is one part of a CZI recording in several files. ${withFiji}`);
   const starts: Record<string, number> = {};
-  const sizes: Record<string, number> = {};
-  for (let at = 32; at < entry.length; at += 20) {
-    const [letter, size, stored] = [signatureOf(entry, at, 1), whole(at + 8), whole(at + 16)];
+  const sides: Record<string, { size: number; stored: number }> = {};
+  for (let at = entryPlaces.dimensions; at < entry.length; at += dimensionPlaces.end) {
+    const [letter, size] = [signatureOf(entry, at, 1), whole(at + dimensionPlaces.size)];
+    const stored = whole(at + dimensionPlaces.storedSize) || size;
     const inPlane = letter === 'X' || letter === 'Y';
-    if (inPlane && stored > 0 && stored < size) return undefined;
     if (inPlane ? stored > size : size > 1 && letter !== 'M') {
       unsupported(`it is a CZI line scan or localisation image, whose tiles are no plain planes. ${withFiji}`);
     }
-    starts[letter] = whole(at + 4);
-    sizes[letter] = size;
+    starts[letter] = whole(at + dimensionPlaces.start);
+    if (inPlane) sides[letter] = { size, stored };
   }
-  const { X: width = 0, Y: height = 0 } = sizes;
-  if (width < 1 || height < 1) damaged('one of its tiles has no size');
-  const place = { position: longAt(view, 6), entryBytes: entry.length };
-  return { ...place, pixelType: whole(2), compression: whole(18), starts, width, height };
+  const { X: across, Y: down } = sides;
+  if (!across || !down || across.stored < 1 || down.stored < 1) damaged('one of its tiles has no size');
+  return {
+    position: longAt(view, entryPlaces.position),
+    entryBytes: entry.length,
+    pixelType: whole(entryPlaces.pixelType),
+    compression: whole(entryPlaces.compression),
+    starts,
+    width: across.stored,
+    height: down.stored,
+    shrinkage: (across.size + down.size) / (across.stored + down.stored),
+  };
 }
 
-/** The sub-blocks at full resolution. */
 export async function subBlocksOf(file: Bytes): Promise<SubBlock[]> {
   const position = await pointerAt(file, pointers.directory);
   const { body, size } = await segmentAt(file, position, 'ZISRAWDIRECTORY', 4);
   const entries = await file.read(position + segmentHead, size);
   const view = viewOf(entries);
   const blocks: SubBlock[] = [];
-  for (let i = 0, at = 128; i < body.getUint32(0, true); i++) {
-    const end = at + 32 + 20 * view.getUint32(at + 28, true);
-    checkWithin({ size }, at, end - at);
-    const block = subBlockOf(entries.subarray(at, end));
-    if (block) blocks.push(block);
-    at = end;
+  for (let i = 0, at = bodyHeads.directory; i < body.getUint32(0, true); i++) {
+    const length = entryPlaces.dimensions + dimensionPlaces.end * view.getUint32(at + entryPlaces.dimensionCount, true);
+    checkWithin({ size }, at, length);
+    blocks.push(subBlockOf(entries.subarray(at, at + length)));
+    at += length;
   }
   return blocks;
 }
@@ -121,7 +140,7 @@ export function checkSubBlock(file: Bytes, block: SubBlock): void {
 
 async function dataOf(file: Bytes, { position, entryBytes }: SubBlock): Promise<{ offset: number; length: number }> {
   const { body } = await segmentAt(file, position, 'ZISRAWSUBBLOCK', 16);
-  const offset = position + segmentHead + Math.max(256, 16 + entryBytes) + body.getUint32(0, true);
+  const offset = position + segmentHead + Math.max(bodyHeads.subBlock, 16 + entryBytes) + body.getUint32(0, true);
   return { offset, length: longAt(body, 8) };
 }
 
@@ -133,14 +152,29 @@ export async function plainRows(file: Bytes, block: SubBlock, top: number, rows:
   return toNumbers(await file.read(offset + top * rowBytes, rows * rowBytes), pixelTypeOf(block).type, true);
 }
 
-async function fromJpegXr(packed: Chunk, block: SubBlock): Promise<TypedArray> {
-  const { type, samples } = pixelTypeOf(block);
-  const { width, bytes, pixelInfo } = await (await fetched(import('../../codecs/jpeg-xr.ts'))).decodeJpegXr(packed);
-  if (width !== block.width || bytes.length !== block.height * rowBytesOf(block)) {
+/** The pictures in a pyramid may be this many pixels wider or narrower than the directory says, from rounding. */
+const roundingPixels = 2;
+
+/** A decoded picture, cut or padded to the size that the directory gives it. */
+function fitted(block: SubBlock, { width, height, bytes }: { width: number; height: number; bytes: Chunk }): Chunk {
+  const [rowBytes, decodedRowBytes] = [rowBytesOf(block), rowBytesOf({ ...block, width })];
+  const misfit = Math.max(Math.abs(width - block.width), Math.abs(height - block.height));
+  if (misfit > (block.shrinkage > 1 ? roundingPixels : 0) || bytes.length !== height * decodedRowBytes) {
     damaged('its JPEG XR data do not fit its header');
   }
-  const values = toNumbers(bytes, type, true);
-  if (samples === 1 || pixelInfo.bgr) return values;
+  if (misfit === 0) return bytes;
+  const resized = new Uint8Array(block.height * rowBytes);
+  for (let y = 0; y < Math.min(height, block.height); y++) {
+    resized.set(bytes.subarray(y * decodedRowBytes).subarray(0, Math.min(rowBytes, decodedRowBytes)), y * rowBytes);
+  }
+  return resized;
+}
+
+async function fromJpegXr(packed: Chunk, block: SubBlock): Promise<TypedArray> {
+  const { type, samples } = pixelTypeOf(block);
+  const decoded = await (await fetched(import('../../codecs/jpeg-xr.ts'))).decodeJpegXr(packed);
+  const values = toNumbers(fitted(block, decoded), type, true);
+  if (samples === 1 || decoded.pixelInfo.bgr) return values;
   for (let t = 0; t < values.length; t += 3) {
     const red = values[t] as number;
     values[t] = values[t + 2] as number;

@@ -7,9 +7,8 @@ import { unpackBlosc } from '../../codecs/blosc.ts';
 import { inflateUpTo, unpackZlib } from '../../codecs/inflate.ts';
 import { unpackLz4 } from '../../codecs/lz.ts';
 import { unpackZstd } from '../../codecs/zstd.ts';
-import { chunkedNumbers, gridOf, indexOf } from '../../data/chunked.ts';
+import { chunkedNumbers, gridOf, indexOf, type ReadChunked } from '../../data/chunked.ts';
 import { keepingRecent } from '../../data/recent.ts';
-import type { ReadNumbers } from '../../data/strided.ts';
 
 /** The files of a Zarr, by their paths within it. */
 export type Store = Map<string, Bytes>;
@@ -47,7 +46,7 @@ interface Header2 extends Pick<Header3, 'shape' | 'fill_value'> {
 
 export interface ZarrArray {
   shape: number[];
-  open(): { read: ReadNumbers; bits: number };
+  open(): { read: ReadChunked; bits: number; chunkShape: number[] };
 }
 
 const advice = 'Save it again with Blosc, Zstandard or gzip alone';
@@ -152,7 +151,7 @@ function openArray(store: Store, folder: string, header: Header3): ReturnType<Za
     return stored && decode(stored);
   };
   const fill = Number(header.fill_value);
-  return { read: chunkedNumbers({ shape, chunkShape, type, fill, chunkAt }), bits: 8 * widthOf(type) };
+  return { read: chunkedNumbers({ shape, chunkShape, type, fill, chunkAt }), bits: 8 * widthOf(type), chunkShape };
 }
 
 /** The array in `folder`, which ends with a slash. */

@@ -1,11 +1,11 @@
 // OME-Zarr 0.4 and 0.5. Each group with `multiscales` is an image, whose arrays are the levels of its pyramid.
 import type { Bytes } from '../../bytes/bytes.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
+import type { ReadChunked } from '../../data/chunked.ts';
 import { type ListedImage, levelOf, openImage } from '../../data/images.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { microscopeStack, tidy } from '../../data/microscope.ts';
-import type { Context, Stack } from '../../data/stack.ts';
-import { stridedStack } from '../../data/strided.ts';
+import type { Context, Piece, Stack } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import { compareFileNames } from '../../natural-order.ts';
 import { arrayIn, jsonAt, type Store, type ZarrArray } from './array.ts';
@@ -46,6 +46,17 @@ function axesOf(multiscale: Multiscale, dataset: Transformed, { shape }: ZarrArr
   return axes;
 }
 
+function layerReader(read: ReadChunked, shape: number[]): Stack['read'] {
+  const [height = 0, width = 0] = shape.slice(-2);
+  return async (layers, top, rows, columns = { left: 0, width }) => {
+    const pieces: Piece[] = [];
+    for (const layer of layers) {
+      pieces.push({ values: await read((layer * height + top) * width + columns.left, columns.width, rows) });
+    }
+    return pieces;
+  };
+}
+
 async function imageIn(store: Store, folder: string, attributes: Attributes, context: Context): Promise<ListedImage> {
   const multiscale = attributes.multiscales?.[0] as Multiscale;
   const levelAt = async (dataset: Multiscale['datasets'][number]) => {
@@ -58,14 +69,18 @@ async function imageIn(store: Store, folder: string, attributes: Attributes, con
     if (`${axes.slice(-2).map(({ name }) => name)}` !== 'y,x') {
       unsupported('it is an OME-Zarr whose last axes are not y and x. Save it with the axes in their usual order');
     }
-    const { read, bits } = array.open();
+    const { read, bits, chunkShape } = array.open();
     const sizes = levels.map((level) => level.array.shape.slice(-2));
     return microscopeStack(
       {
         axes,
         channelAt: (c) => ({ name: attributes.omero?.channels?.[c]?.label?.toString() }),
         metadata: { format: 'ome-zarr', bits, ...(sizes.length > 1 && { levels: sizes }) },
-        read: stridedStack(read, axes).read,
+        // Workers can share the planes only if no chunk lies in several of them.
+        bandRows: axes.slice(0, -2).every(({ name }, i) => name === 'channel' || chunkShape[i] === 1)
+          ? chunkShape.at(-2)
+          : undefined,
+        read: layerReader(read, array.shape),
       },
       context,
     );
