@@ -1,5 +1,5 @@
-// Usage: large.js [PLANES ...]. Fits, separates and writes a 2048 × 2048 × 4 channel 16-bit stack from disk to disk,
-// in Node and in Chromium, and prints the time and the peak memory. It reads /proc, so it needs Linux.
+// Usage: large.js [PLANES ...] [tiff] [czi] [nd2]. Fits, separates and writes a 2048 × 2048 × 4 channel 16-bit stack from
+// disk to disk, in Node and in Chromium, and prints the time and the peak memory. It reads /proc, so it needs Linux.
 import { execFileSync } from 'node:child_process';
 import { createWriteStream, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -10,10 +10,11 @@ import * as unblend from 'unblend';
 import { launchOptions } from '../harness/browser.ts';
 import { serveFolder } from '../harness/server.ts';
 import { type Outcome, separateStack, writeStack } from './client/stack.ts';
+import { stackWriters } from './client/stack-files.ts';
 
 const limitMegabytes = 600;
 const folder = resolve('.cache/large');
-const [input, output] = [`${folder}/mixed.tif`, `${folder}/sources.tif`];
+const [input, output] = [`${folder}/mixed`, `${folder}/sources.tif`];
 
 interface Measured extends Outcome {
   megabytes: number;
@@ -71,13 +72,13 @@ async function inChromium(): Promise<Measured> {
   }
 }
 
-async function compare(planeCounts: number[]): Promise<void> {
+async function compare(planeCounts: number[], formats: string[]): Promise<void> {
   console.log(
-    '| Planes | Runtime | Fit, s | Write, s | Peak memory, MB | M-SSE of the last plane, dB |\n|---|---|---|---|---|---|',
+    '| Planes | Format | Runtime | Fit, s | Write, s | Peak memory, MB | M-SSE of the last plane, dB |\n|---|---|---|---|---|---|---|',
   );
-  for (const planes of planeCounts) {
+  for (const [planes, format] of planeCounts.flatMap((count) => formats.map((each) => [count, each] as const))) {
     mkdirSync(folder, { recursive: true });
-    const truth = writeStack(input, planes);
+    const truth = writeStack(input, planes, format);
     for (const [name, run] of Object.entries({ Node: inNode, Chromium: inChromium })) {
       const { fitSeconds, writeSeconds, megabytes, detail, lastRows } = await run();
       const { msse } = await unblend.score(truth, { channels: lastRows.map((rows) => Float32Array.from(rows)) });
@@ -87,7 +88,7 @@ async function compare(planeCounts: number[]): Promise<void> {
         `${megabytes.toFixed(0)} (${detail})`,
         msse.toFixed(0),
       ];
-      console.log(`| ${planes} | ${name} | ${cells.join(' | ')} |`);
+      console.log(`| ${planes} | ${format.toUpperCase()} | ${name} | ${cells.join(' | ')} |`);
       if (megabytes >= limitMegabytes || msse > -20) process.exitCode = 1;
     }
     rmSync(folder, { recursive: true });
@@ -95,5 +96,6 @@ async function compare(planeCounts: number[]): Promise<void> {
 }
 
 const given = process.argv.slice(2);
+const [planeCounts, formats] = [given.map(Number).filter(Boolean), given.filter((word) => word in stackWriters)];
 if (given[0] === 'child') console.log(JSON.stringify(await inThisProcess()));
-else await compare(given.length > 0 ? given.map(Number) : [10, 50]);
+else await compare(planeCounts.length > 0 ? planeCounts : [10, 50], formats.length > 0 ? formats : ['tiff']);

@@ -1,8 +1,7 @@
 import { appendFileSync, writeFileSync } from 'node:fs';
 import type * as Unblend from 'unblend';
 import { random } from '../../harness/mixtures.ts';
-import { bytesOf } from '../../lib/formats/bytes/bytes.ts';
-import { directoryBytes, type Field } from '../../lib/formats/write/tiff/directory.ts';
+import { stackWriters } from './stack-files.ts';
 
 const size = 2048;
 const mixing = [
@@ -19,21 +18,8 @@ export interface Outcome {
   lastRows: number[][];
 }
 
-/** Writes an ImageJ stack of four mixed dyes, and returns the last samples of the true sources. */
-export function writeStack(path: string, planes: number): Unblend.Signals {
-  const start = 4096;
-  const fields: Field[] = [
-    ['width', 'long', [size]],
-    ['height', 'long', [size]],
-    ['bits', 'short', [16]],
-    ['photometric', 'short', [1]],
-    ['description', 'text', `ImageJ=1.54f\nimages=${4 * planes}\nchannels=4\nslices=${planes}\n`],
-    ['stripOffsets', 'long', [start]],
-    ['stripLengths', 'long', [2 * size * size]],
-  ];
-  const header = new Uint8Array(start);
-  header.set([0x49, 0x49, 42, 0, 8, 0, 0, 0, ...directoryBytes(fields, 8, 0)]);
-  writeFileSync(path, header);
+/** Writes a stack of four mixed dyes in one of `stackWriters`' formats, and returns the last samples of the true sources. */
+export function writeStack(path: string, planes: number, format = 'tiff'): Unblend.Signals {
   const next = random(1);
   // Each plane is a window onto one longer run of samples.
   const shift = 1009;
@@ -42,9 +28,10 @@ export function writeStack(path: string, planes: number): Unblend.Signals {
   const channels = mixing.map((row) =>
     new Uint16Array(length).map((_, t) => row.reduce((sum, weight, j) => sum + weight * (sources[j]?.[t] ?? 0), 0)),
   );
-  for (let plane = 1; plane <= planes; plane++) {
-    for (const channel of channels)
-      appendFileSync(path, bytesOf(channel.subarray(plane * shift, plane * shift + size * size)));
+  const planeAt = (z: number) => channels.map((channel) => channel.subarray((z + 1) * shift).subarray(0, size * size));
+  writeFileSync(path, '');
+  for (const bytes of stackWriters[format]?.({ size, planes, channels: mixing.length, planeAt }) ?? []) {
+    appendFileSync(path, bytes);
   }
   return { channels: sources.map((source) => source.slice(-16384)) };
 }
