@@ -3,8 +3,16 @@ import { BatchCard } from '../batch/batch-card.tsx';
 import { PickFiles } from '../ui/actions.tsx';
 import { receive } from '../work/incoming-files.ts';
 import { start } from '../work/opening.ts';
+import { PickFolder } from './pick-folder.tsx';
 import { type Sample, samples } from './samples.ts';
 import { Recents, SavedModels } from './stored-lists.tsx';
+
+const formats = {
+  Microscopes: 'CZI, ND2, LIF, OIB, LSM, OME-TIFF, OME-Zarr',
+  'Slides and pictures': 'SVS, QPTIFF, TIFF, PNG, JPEG, ENVI',
+  Spectrometers: 'SPC, WDF, OPUS, Omnic, JCAMP-DX',
+  'Tables and recordings': 'CSV, xlsx, MATLAB, HDF5, npy, EDF, BDF, WAV',
+};
 
 function SampleButton({ name, title, about, kind, place }: Sample & { place: number }) {
   const open = () => start({ id: name, name: title, example: name, kind, files: [], read: {} });
@@ -27,14 +35,21 @@ export function Start() {
         </p>
       </header>
       <section class="drop" aria-label="Your files">
-        <PickFiles kind="primary" onPick={receive}>
-          Choose files
-        </PickFiles>
-        <p>or drop or paste them anywhere</p>
-        <p class="muted">
-          One file with several channels, or one file for each. TIFF, OME, LSM, CZI, ND2, LIF, OIB, SVS, zipped
-          OME-Zarr, PNG, JPEG, ENVI, MATLAB, HDF5, npy, CSV, xlsx, JCAMP-DX, SPC, WDF, OPUS, Omnic, EDF or WAV.
-        </p>
+        <div class="row">
+          <PickFiles kind="primary" onPick={receive}>
+            Choose files
+          </PickFiles>
+          <PickFolder />
+        </div>
+        <p>or drop or paste them anywhere: one file with several channels, or one file for each</p>
+        <dl class="formats">
+          {Object.entries(formats).map(([use, names]) => (
+            <div key={use}>
+              <dt>{use}</dt>
+              <dd class="muted">{names}</dd>
+            </div>
+          ))}
+        </dl>
       </section>
       <BatchCard />
       <section class="stack" aria-label="Samples">

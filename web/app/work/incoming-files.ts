@@ -2,6 +2,7 @@
 import { signal } from '@preact/signals';
 import { loadModel } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
+import { dataInFolder, droppedFiles } from './folders.ts';
 import { originOf } from './input.ts';
 import { failure, runJob } from './jobs.ts';
 import { adopt, start } from './opening.ts';
@@ -16,6 +17,18 @@ export async function receive(files: File[]): Promise<void> {
   if (model) await adopt(stemOf(modelFile.name), model, data.length > 0 ? originOf(data) : undefined);
 }
 
+/** Opens the files of a folder, which are named by their paths, as one input. */
+export async function receiveFolder(all: File[]): Promise<void> {
+  const { files, leftOut } = dataInFolder(all);
+  if (files.length === 0) failure.value = 'That folder holds no files.';
+  else await start({ ...originOf(files), leftOut });
+}
+
+async function receiveEntries(entries: FileSystemEntry[]): Promise<void> {
+  const files = await runJob('Listing the folder', ({ signal }) => droppedFiles(entries, signal));
+  if (files) await receiveFolder(files);
+}
+
 /** Whether files are being held over the page. */
 export const hovering = signal(false);
 
@@ -26,9 +39,8 @@ export function takeFiles(signal: AbortSignal): void {
     const files = [...(transfer?.files ?? [])];
     if (files.length === 0) return;
     event.preventDefault();
-    if ([...(transfer?.items ?? [])].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
-      failure.value = 'That is a folder. Open it, and drop the files that belong together.';
-    } else void receive(files);
+    const entries = [...(transfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    void (entries.some(({ isDirectory }) => isDirectory) ? receiveEntries(entries) : receive(files));
   }
   function hover(event: DragEvent): void {
     hovering.value = event.dataTransfer?.types.includes('Files') ?? false;

@@ -14,6 +14,7 @@ import {
   type Signals,
 } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
+import { isZarr } from './folders.ts';
 import type { Call } from './jobs.ts';
 import { planeCount, planeOf, product, sampleCount, subsampleOf } from './layout.ts';
 
@@ -26,6 +27,8 @@ export interface Origin {
   /** The kind of a drawn sample. */
   kind?: Kind;
   files: File[];
+  /** The names of the files in its folder that were taken for notes. */
+  leftOut?: string[];
   read: ReadOptions;
 }
 
@@ -61,17 +64,29 @@ export const isPairOfPictures = ({ channelNames, description }: Input): boolean 
 
 export const inNaturalOrder = (files: File[]): File[] => files.toSorted((a, b) => compareFileNames(a.name, b.name));
 
+/** A Zarr has thousands of files, so it is known by its folder's name, their total size and their latest change. */
+function originOfZarr(files: File[], read: ReadOptions): Origin {
+  const name = files[0]?.name.split('/', 1)[0] ?? '';
+  const bytes = files.reduce((sum, { size }) => sum + size, 0);
+  const changed = files.reduce((latest, { lastModified }) => Math.max(latest, lastModified), 0);
+  return { id: JSON.stringify([name, bytes, changed]), name, files, read };
+}
+
 export function originOf(given: File[], read: ReadOptions = {}): Origin {
+  if (isZarr(given)) return originOfZarr(given, read);
   const files = inNaturalOrder(given);
   const id = JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]));
   return { id, name: files[0]?.name ?? '', files, read };
 }
 
+/** A file's name of up to this many characters is shown whole. */
+const shortName = 14;
+
 /** The files' names, without the start that long ones share. */
 function shortNames(files: string[]): string[] {
   const stems = files.map(stemOf);
   const starts = [...(stems[0] ?? '').matchAll(/[-_ ]/g)].map(({ index, input }) => input.slice(0, index + 1));
-  const shared = starts.findLast((start) => stems.every((stem) => stem.length > 14 && stem.startsWith(start)));
+  const shared = starts.findLast((start) => stems.every((stem) => stem.length > shortName && stem.startsWith(start)));
   return stems.map((stem) => stem.slice(shared?.length));
 }
 

@@ -4,12 +4,14 @@ import { Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Checkbox, Notice, NumberField, Segmented } from '../ui/controls.tsx';
 import { counted, shortNumber } from '../ui/format.ts';
 import { reinterpret } from '../work/fitting.ts';
+import { isZarr } from '../work/folders.ts';
 import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
 import { hasColourAxis, planeSize, product, stackAxes } from '../work/layout.ts';
 import { reread, start } from '../work/opening.ts';
 import { inPageTerms } from '../work/page-terms.ts';
 import { droppedByFit, kindOf, pending, type Work } from '../work/session.ts';
 import { ChannelChoice } from './channel-choice.tsx';
+import { ImagesCard } from './images-card.tsx';
 import { ReadOptionControls } from './read-options.tsx';
 
 function summary({ description, channelNames }: Input): string {
@@ -61,7 +63,13 @@ function SampleRate({ origin, description }: Input) {
 /** Every file of a large input may bring a note, and a few are enough to tell what happened. */
 const mostNotes = 4;
 
-export function DataCard(now: Work) {
+function notesOn({ origin, description }: Input): string[] {
+  const [first, ...others] = origin.leftOut ?? [];
+  const leftOut = `Left out of the folder: ${first}${others.length > 0 ? ` and ${others.length} more` : ''}.`;
+  return [...(first ? [leftOut] : []), ...new Set(description.metadata?.notes)].slice(0, mostNotes);
+}
+
+function Data(now: Work) {
   const { input } = now;
   const { origin, description, channelNames } = input;
   const kind = pending.value?.kind ?? kindOf(now);
@@ -79,7 +87,7 @@ export function DataCard(now: Work) {
       <p class="muted">{meaning}</p>
       {view.type === 'pictures' && view.hasMirroring && isPairOfPictures(input) && <Mirrors {...input} />}
       {view.type === 'traces' && view.hasSampleRate && origin.files.length > 0 && <SampleRate {...input} />}
-      {description.metadata?.notes?.slice(0, mostNotes).map((note) => (
+      {notesOn(input).map((note) => (
         <Notice key={note}>{inPageTerms(note)}</Notice>
       ))}
       {channelNames.length > 2 && (
@@ -94,13 +102,24 @@ export function DataCard(now: Work) {
       {origin.files.length > 0 && (
         <Disclosure title="Axes and files" open={channelNames.length === 1}>
           <ReadOptionControls input={input} />
-          <div>
-            <PickFiles onPick={(files) => start(originOf([...origin.files, ...files]))}>
-              Add files as channels
-            </PickFiles>
-          </div>
+          {!isZarr(origin.files) && (
+            <div>
+              <PickFiles onPick={(files) => start(originOf([...origin.files, ...files]))}>
+                Add files as channels
+              </PickFiles>
+            </div>
+          )}
         </Disclosure>
       )}
     </section>
+  );
+}
+
+export function DataCard(now: Work) {
+  return (
+    <>
+      <ImagesCard {...now} />
+      <Data {...now} />
+    </>
   );
 }

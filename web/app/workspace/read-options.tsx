@@ -14,6 +14,10 @@ const roles: Record<string, string> = {
 };
 const inPlane = (name: string): boolean => name === 'x' || name === 'y';
 
+/** The most channels that the pages of a stack can be split into here. */
+const mostInterleaved = 64;
+
+/** `movable` says whether other axes than the last two may be the picture's. */
 function Axes({ origin, axes, movable }: { origin: Origin; axes: Dimension[]; movable: boolean }) {
   const set = (next: Dimension[]) =>
     reread(origin, { axes: next.map(({ name, length, step, unit }) => ({ name, length, step, unit })) });
@@ -24,7 +28,7 @@ function Axes({ origin, axes, movable }: { origin: Origin; axes: Dimension[]; mo
   }
   const [first, ...plane] = axes;
   const pages = first && plane.length === 2 && !movable ? first.length : 0;
-  const divisors = Array.from({ length: Math.min(pages - 1, 64) }, (_, i) => i + 1).filter(
+  const divisors = Array.from({ length: Math.min(pages - 1, mostInterleaved) }, (_, i) => i + 1).filter(
     (n) => n > 1 && pages % n === 0,
   );
   const split = (n: number) => set([{ name: 'z', length: pages / n }, { name: 'channel', length: n }, ...plane]);
@@ -72,6 +76,12 @@ const directions: Choices<string> = [
   ['rows', 'Rows'],
 ];
 
+const firstLines: Choices<string> = [
+  ['', 'Automatic'],
+  ['true', 'Names the columns'],
+  ['false', 'Is data'],
+];
+
 function TableOption({
   origin,
   option,
@@ -117,10 +127,13 @@ function TableOptions({ origin }: { origin: Origin }) {
 /** Of more channels than this, only the first and the last are named. */
 const mostNamed = 12;
 
+/** What a file's arrays are called, where they are not variables. */
+const variableLabels: Record<string, string> = { xlsx: 'Sheet', opus: 'Spectrum' };
+
 export function ReadOptionControls({ input }: { input: Input }) {
   const { origin, description, channelNames } = input;
   const { format, fileAxes = [], table, variables = [], variable = '', seriesCount } = description.metadata ?? {};
-  const array = format === 'npy' || format === 'mat';
+  const array = ['npy', 'mat', 'hdf5'].includes(format ?? '');
   const spectrometer = ['jcamp', 'spc', 'wdf', 'omnic'].includes(format ?? '');
   const arrays = variables.map(({ name, shape }) => [name, `${name} (${shape.join(' × ')})`] as const);
   return (
@@ -131,16 +144,16 @@ export function ReadOptionControls({ input }: { input: Input }) {
       </p>
       {arrays.length > 1 && (
         <Select
-          label={format === 'xlsx' ? 'Sheet' : 'Variable'}
+          label={variableLabels[format ?? ''] ?? 'Variable'}
           value={variable}
           choices={arrays}
           onChange={(name) => reread(origin, { variable: name, axes: undefined })}
         />
       )}
-      {seriesCount && (
+      {format === 'edf' && seriesCount && (
         <NumberField
-          label={`${format === 'edf' ? 'Group of one sample rate' : 'Image'}, of ${seriesCount}`}
-          value={(origin.read.series ?? Number.NaN) + 1}
+          label={`Group of one sample rate, of ${seriesCount}`}
+          value={(origin.read.series ?? 0) + 1}
           min={1}
           max={seriesCount}
           onChange={(n) => reread(origin, { series: n - 1, axes: undefined })}
@@ -157,6 +170,12 @@ export function ReadOptionControls({ input }: { input: Input }) {
             label={`The first ${table.channelsIn === 'rows' ? 'row' : 'column'} is the axis`}
             value={table.axisColumn}
             onChange={(axisColumn) => reread(origin, { axisColumn })}
+          />
+          <Select
+            label="The first line with numbers"
+            value={`${origin.read.header ?? ''}`}
+            choices={firstLines}
+            onChange={(choice) => reread(origin, { header: choice ? choice === 'true' : undefined })}
           />
         </>
       )}
