@@ -283,3 +283,23 @@ func TestTintedPaperLosesItsShowThroughToo(t *testing.T) {
 		}
 	}
 }
+
+// In a small image few objects hold one dye alone, but each dye is absent from many.
+func TestUnmixesASmallImageWhoseDyesShareObjects(t *testing.T) {
+	const side = 160
+	mixing := samples.Matrix{{1, 0.15, 0, 0}, {0.35, 1, 0.2, 0.02}, {0.1, 0.4, 1, 0.1}, {0, 0.1, 0.3, 1}}
+	for seed := range uint64(3) {
+		rng, sources := synth.Rand(seed), samples.NewMatrix(4, side*side)
+		for range 40 {
+			amounts := make([]float64, 4)
+			for range 2 {
+				amounts[rng.IntN(4)] = 50 + 450*rng.Float64()
+			}
+			blob(sources, side, 12, amounts, rng)
+		}
+		s := mix(mixing, sources, side).counted(1, rng).raised(2, rng, 100)
+		if r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence}); len(r.Columns) != 4 || worstLeak(s, r) > 3 {
+			t.Errorf("seed %d: the mixing is %.2f", seed, r.Model.Mixing)
+		}
+	}
+}

@@ -25,6 +25,8 @@ type Problem struct {
 	Sources int
 	// Known holds columns that are not to be fitted.
 	Known samples.Matrix
+	// FixedLeaks holds the leaks that the user knows, in the caller's units, by the dye's own channel and the other one.
+	FixedLeaks map[[2]int]float64
 	// NonnegativeMixing says that no entry of a fitted column may be negative.
 	NonnegativeMixing bool
 	// Rand is the estimator's own random stream.

@@ -57,8 +57,8 @@ var coneCandidate = candidate{
 // leakCandidate is how the cone of a fluorescence image is fitted where each dye has a channel of its own: a facet is
 // where one dye is absent, and is found in the fine detail.
 var leakCandidate = candidate{
-	name: "cone", variant: "leaks", estimate: plain(leaks.Fit),
-	reason: "Each leak was measured from the fine detail that a dye copies into another channel. " +
+	name: "cone", variant: "leaks", estimate: estimateLeaks,
+	reason: "Each leak was measured from the fine detail that a dye copies into another channel, or where another dye is absent. " +
 		"A leak that could as well be co-localisation was left in.",
 }
 
@@ -104,6 +104,14 @@ func estimateCone(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
 		return cone.FitWidest(p)
 	}
 	return cone.Fit(p)
+}
+
+func estimateLeaks(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
+	return leaks.Fit(p, func() *nonneg.Estimate {
+		// Where the cone fails, the detail's answer stands.
+		e, _ := s.run(coneCandidate)
+		return e
+	})
 }
 
 func estimateEdges(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {

@@ -96,6 +96,9 @@ func (p *problem) fitNonnegative(choose func(*surveyed) (candidate, *nonneg.Esti
 		if e.Shift != nil {
 			floats.Add(found.offset, s.shared.Survey.Ungained(samples.Matrix{e.Shift})[0])
 		}
+	} else {
+		// The survey's offset is each mixture's own level. The model can hold only what they have in common.
+		found.offset = slices.Repeat([]float64{samples.Quantile(s.shared.Survey.Offset, 0.5)}, len(s.kept))
 	}
 	diagnosis, err := nonneg.Diagnose(s.shared.Bins, e.Columns, e.Shift)
 	if err != nil {
@@ -140,7 +143,7 @@ func (p *problem) survey() (*surveyed, error) {
 	}
 	s.shared = nonneg.Problem{
 		Survey: found, Bins: found.Bins, Sources: max(found.Count.Sources, len(p.options.Known)),
-		NonnegativeMixing: s.priors.NonnegativeMixing && found.Bins.Nonnegative(),
+		NonnegativeMixing: s.priors.NonnegativeMixing && found.Bins.Nonnegative(), FixedLeaks: p.fixedLeaks(),
 	}
 	if s.shared.Known, err = s.knownColumns(); err != nil {
 		return nil, err

@@ -9,14 +9,13 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/nonneg"
+	"unblend/algo/nonneg/leaks"
 	"unblend/algo/samples"
 )
 
 const (
-	// A column is determined if its range turns it by no more than determinedDegrees and, where dyes have channels of
-	// their own, moves no leak by more than determinedLeak.
+	// A column is determined if its range turns it by no more than determinedDegrees, and leaves no leak open.
 	determinedDegrees = 10
-	determinedLeak    = 0.1
 	// rangeErrors is how many standard errors a range reaches either way. On simulated mixtures 95% then hold the truth.
 	rangeErrors = 2.5
 	// With more than mostNegative of the signal below zero, the model is too wrong for any column to be believed.
@@ -114,7 +113,7 @@ func (s *surveyed) hasLeaks() bool {
 
 // openLeaks returns the channels in which the range of a column reaches far from it.
 func openLeaks(column []float64, t SourceTrust) (channels []int) {
-	most := determinedLeak * floats.Norm(column, math.Inf(1))
+	most := leaks.Determined * floats.Norm(column, math.Inf(1))
 	for c, v := range column {
 		if max(t.High[c]-v, v-t.Low[c]) > most {
 			channels = append(channels, c)

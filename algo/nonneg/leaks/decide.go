@@ -22,14 +22,18 @@ const (
 	largestLeak = 2
 	// boundError is how far an uneven background and the noise can put the bound below a true leak.
 	boundError = 0.05
-	// A point mass needs a log-likelihood ratio of leastSupport, plus leakPrice for each unit of leak. Large leaks are
-	// rarer than small ones, and removing one wrongly does more harm.
-	leastSupport = 8
-	leakPrice    = 20
+	// A point mass needs a log-likelihood ratio of leastSupport, plus leakPrice times the leak and largeLeakPrice times
+	// its cube. Large leaks are rarer than small ones, and removing one wrongly does more harm.
+	leastSupport   = 8
+	leakPrice      = 20
+	largeLeakPrice = 100
 	// massError is how far the leak at a point mass may be out.
 	massError = 0.02
 	// mostError is the greatest uncertainty with which a leak is still removed.
 	mostError = 0.07
+	// A cell, or another object, has detail in about patchesPerCell patches. Fewer than fewestScattered hide their scatter.
+	patchesPerCell  = 5
+	fewestScattered = 12
 )
 
 // decide weighs the slopes at each scale, finest first. bound is the largest leak that nonnegativity allows.
@@ -46,8 +50,8 @@ func decide(all []*slopes, bound float64) leak {
 		// The bound rests on an even background, and such slopes need no bound.
 		bound = min(max(bound, all[len(all)-1].mean), largestLeak)
 	}
-	// The finest scales are the least co-localised, unless noise leaves them far less precise than the next.
-	for len(all) > 1 && all[0].standardError > max(2*all[1].standardError, mostError/2) {
+	// The finest scales are the least co-localised, but noise may leave them far less to go on than the next.
+	for len(all) > 1 && all[0].saysLessThan(all[1]) {
 		all = all[1:]
 	}
 	finest, next, coarsest := all[0], all[min(1, len(all)-1)], all[len(all)-1]
@@ -60,13 +64,20 @@ func decide(all []*slopes, bound float64) leak {
 	blend := func(a, b float64) float64 { return share*a + (1-share)*b }
 	mean, scatter := blend(finest.mean, next.mean), blend(finest.scatter, next.scatter)
 	standardError := blend(finest.standardError, next.standardError)
-	uncertainty := math.Hypot(standardError, blend(finest.bias, next.bias))
+	// The patches of one cell agree whether or not the dyes co-localise in it, so it takes several cells to show a leak.
+	cells := float64(max(len(finest.values), len(next.values))) / patchesPerCell
+	uncertainty := floats.Norm([]float64{standardError, blend(finest.bias, next.bias), leastVariation * mean / math.Sqrt(cells)}, 2)
 	growth, hidden := max(difference-differenceError, 0), max(finest.mean-coarsest.mean, -mean, 0)
 	high := min(max(mean, 0)+2*uncertainty+scatter+hidden, bound+boundError)
 	if mean-growth-scatter < uncertainty || math.Hypot(uncertainty, scatter/3) > mostError || mean+growth+scatter > bound+boundError+standardError {
 		return leak{high: high}
 	}
 	return leak{value: mean, low: max(mean-2*uncertainty-scatter-growth, 0), high: max(high, mean)}
+}
+
+// saysLessThan reports whether s is far less precise than other, or has too few patches beside it.
+func (s *slopes) saysLessThan(other *slopes) bool {
+	return s.standardError > max(2*other.standardError, mostError/2) || len(s.values) < min(fewestScattered, len(other.values))
 }
 
 // agree reports whether the slopes are the same in every patch and at every scale, as no co-localisation's are.
@@ -109,7 +120,8 @@ func pointMass(all []*slopes, most float64) (float64, bool) {
 		s.addSupport(support)
 	}
 	for i := range support {
-		support[i] -= leakPrice * float64(i) * gridStep
+		leak := float64(i) * gridStep
+		support[i] -= leak * (leakPrice + largeLeakPrice*leak*leak)
 	}
 	best := floats.MaxIdx(support[:len(support)-1])
 	if support[best] < leastSupport || support[best+1] > support[best] {

@@ -12,7 +12,7 @@
 //   - The dye is somewhere alone. Then δₚ is exactly zero in some patches, and their slopes make a point mass. The leak
 //     maximises the likelihood ratio of a spike and slab to the slab alone, Σₚ log(1 − π + π·spike(bₚ)/slab(bₚ)).
 //   - The dyes' fine detail is unrelated. Then the slopes agree. The leak is their mean under a random-effects model
-//     (DerSimonian and Laird 1986), if that exceeds their scatter and their growth with the scale.
+//     (DerSimonian and Laird 1986), if they come from several cells, and it exceeds their scatter and their growth with the scale.
 //
 // Co-localisation only adds to a slope, so either way the leak must be at the lower edge of what the image shows. Telling sources apart by
 // how their variances change from patch to patch follows Pham and Cardoso (2001).

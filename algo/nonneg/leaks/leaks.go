@@ -6,11 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/nonneg"
 	"unblend/algo/samples"
 )
+
+// Determined is the farthest that a leak's range may reach from it, for the leak to count as determined.
+const Determined = 0.1
 
 // Applies reports whether p is an image with about as many channels as dyes, so that each dye has one of its own.
 func Applies(p nonneg.Problem) bool {
@@ -19,28 +21,61 @@ func Applies(p nonneg.Problem) bool {
 
 // Fit returns the mixing with every leak that the data support. The variants hold the ends of each leak's range.
 // It holds unless the dyes all exclude each other. None then co-localises, and their levels say more than their detail.
-func Fit(p nonneg.Problem) (*nonneg.Estimate, error) {
+//
+// The detail needs each dye to be somewhere alone, and the cone only that it is somewhere absent. So where a leak stays
+// open, Fit asks for the cone, and takes its leaks if they are beyond doubt.
+func Fit(p nonneg.Problem, cone func() *nonneg.Estimate) (*nonneg.Estimate, error) {
 	if !Applies(p) {
 		return nil, nil
 	}
-	all, known := readPyramid(p.Survey), p.Survey.Ungained(p.Known)
-	own, toChannels, err := ownChannels(all, known, p.Sources)
+	s := solver{channels: readPyramid(p.Survey), known: len(p.Known), fixed: p.FixedLeaks}
+	known := p.Survey.Ungained(p.Known)
+	own, toChannels, err := ownChannels(s.channels, known, p.Sources)
 	if err != nil {
 		return nil, err
 	}
-	selection := linalg.Eye(len(toChannels[0])).Gather(own).Transposed()
-	mixing := linalg.Eye(p.Sources)
-	for k, column := range known {
-		kernel.Affine(mixing[k], linalg.MulVec(selection, column), 1/column[own[k]], 0)
-	}
-	found := solve(all, selection, mixing, len(known))
-	toChannels = linalg.ScaleColumns(toChannels, p.Survey.Gains)
+	s.own, toChannels = own, linalg.ScaleColumns(toChannels, p.Survey.Gains)
 	widen := func(columns samples.Matrix) samples.Matrix {
-		return nonneg.Project(slices.Concat(p.Known, linalg.Product(columns[len(known):], toChannels)), len(known))
+		return nonneg.Project(slices.Concat(p.Known, linalg.Product(columns[s.known:], toChannels)), s.known)
+	}
+	found := s.solve(s.inOwnChannels(known))
+	if found.open && found.manyCells && !found.exclusive && len(s.fixed) == 0 {
+		found.settleBy(cone(), func(columns samples.Matrix) samples.Matrix {
+			return s.inOwnChannels(p.Survey.Ungained(nonneg.Paired(widen(found.mixing), columns)))
+		})
 	}
 	return &nonneg.Estimate{
-		Columns: widen(mixing), Variants: []samples.Matrix{widen(found.low), widen(found.high)}, Holds: !found.exclusive, Converged: found.converged,
+		Columns: widen(found.mixing), Variants: []samples.Matrix{widen(found.low), widen(found.high)}, Holds: !found.exclusive, Converged: found.converged,
 	}, nil
+}
+
+// settleBy takes the leaks of the cone, if that holds and each half of the image gives the same. The least co-localised
+// cell also lies on a facet, but the other half has another. asLeaks takes the cone's columns to the dyes' own channels.
+func (o *outcome) settleBy(cone *nonneg.Estimate, asLeaks func(samples.Matrix) samples.Matrix) {
+	// A larger leak is too rare, and too harmful if it is wrong, to be taken on this evidence.
+	const largest = 0.5
+	if cone == nil || !cone.Holds {
+		return
+	}
+	mixing := asLeaks(cone.Columns)
+	for _, refit := range cone.Refits {
+		if floats.Distance(slices.Concat(asLeaks(refit)...), slices.Concat(mixing...), math.Inf(1)) > massError {
+			return
+		}
+	}
+	low, high := linalg.Eye(len(mixing)), linalg.Eye(len(mixing))
+	for j, column := range mixing {
+		for c, leak := range column {
+			if c == j {
+				continue
+			}
+			if leak > largest {
+				return
+			}
+			low[j][c], high[j][c] = leak-massError, leak+massError
+		}
+	}
+	o.mixing, o.low, o.high = mixing, low, high
 }
 
 // ownChannels returns each dye's channel, and the rows that take a column in those channels to all of them.
@@ -64,88 +99,4 @@ func ownChannels(p *pyramid, known samples.Matrix, n int) (own []int, toChannels
 	own = append(own, nonneg.SuccessiveProjection(axes, axes.Gather(own).Transposed(), n-len(own))...)
 	inverse, _ := linalg.Inverse(axes.Gather(own))
 	return own, linalg.Product(inverse, axes), nil
-}
-
-const (
-	// Each leak is measured on dyes that are unmixed by the others, so all are measured again until none moves by settled.
-	mostSweeps = 10
-	settled    = gridStep
-	// Slopes that lie exclusion below the leak show dyes that exclude each other.
-	exclusion = 0.2
-	// fewestLit is the fewest patches of a scale that say anything.
-	fewestLit = 2
-)
-
-// outcome is what solve finds besides the leaks.
-type outcome struct {
-	// low and high are the mixing with each leak at its least and at its greatest.
-	low, high            samples.Matrix
-	exclusive, converged bool
-}
-
-// solve fills in the leaks in mixing, which holds columns as rows, but for the first known ones.
-// selection takes the pyramid's channels to the dyes' own.
-func solve(channels *pyramid, selection, mixing samples.Matrix, known int) outcome {
-	out := outcome{low: samples.ReadAll(mixing), high: samples.ReadAll(mixing)}
-	unmixing, _ := linalg.Inverse(mixing.Transposed())
-	dyes := channels.times(linalg.Product(unmixing, selection))
-	for sweep := 0; sweep < mostSweeps && !out.converged; sweep++ {
-		moved := 0.0
-		out.exclusive = true
-		for j := known; j < len(mixing); j++ {
-			change := make([]float64, len(mixing))
-			for c, found := range dyes.leaksOf(j, mixing[j], unmixing) {
-				if sweep >= mostSweeps/2 && found.value > mixing[j][c] {
-					// A leak at the edge of its evidence could come and go for ever, so in the last sweeps none grows.
-					found.value, found.low = mixing[j][c], min(found.low, mixing[j][c])
-				}
-				change[c] = found.value - mixing[j][c]
-				moved = max(moved, math.Abs(change[c]))
-				mixing[j][c], out.low[j][c], out.high[j][c] = found.value, found.low, found.high
-				out.exclusive = out.exclusive && found.excluded
-			}
-			amounts := linalg.MulVec(unmixing, change)
-			for _, rows := range append(dyes.matrices(), unmixing) {
-				unmixAgain(rows, j, amounts)
-			}
-		}
-		out.converged = moved < settled
-	}
-	return out
-}
-
-// unmixAgain updates rows, one a dye, after column j has gained these amounts of each column (Sherman and Morrison).
-func unmixAgain(rows samples.Matrix, j int, amounts []float64) {
-	if amounts[j] != 0 {
-		kernel.Affine(rows[j], rows[j], 1/(1+amounts[j]), 0)
-	}
-	for c, amount := range amounts {
-		if c != j && amount != 0 {
-			kernel.AddScaled(rows[c], rows[j], -amount)
-		}
-	}
-}
-
-// leaksOf measures dye j's leak into each dye's channel. The dyes were unmixed with column as its leaks.
-func (dyes *pyramid) leaksOf(j int, column []float64, unmixing samples.Matrix) []leak {
-	var lit [scales][]litPatch
-	for i, b := range dyes.bands {
-		lit[i] = b.lit(j)
-	}
-	bounder, found := newBounder(dyes.levels, j), make([]leak, len(column))
-	for c, current := range column {
-		if c == j {
-			found[c] = leak{1, 1, 1, true}
-			continue
-		}
-		var all []*slopes
-		for i, b := range dyes.bands {
-			if len(lit[i]) >= fewestLit {
-				all = append(all, b.regress(lit[i], j, c, current, unmixing[c][c]))
-			}
-		}
-		found[c] = decide(all, current+bounder.largestSlope(c)/unmixing[c][c])
-		found[c].excluded = all != nil && all[0].mean < found[c].value-exclusion
-	}
-	return found
 }
