@@ -12,7 +12,7 @@ TIFFFILE := .cache/tifffile
 NEED_MICROMAMBA := @command -v micromamba >/dev/null || { echo 'The peers are installed by micromamba: https://mamba.readthedocs.io'; exit 1; }
 RUNS ?= 100
 
-.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench bench-readers large scripts accuracy studies reproduce
+.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench bench-readers large slide scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -68,6 +68,10 @@ bench: build scripts $(PEERS)
 bench-readers: build scripts $(READERS)
 	sh web/harness/install-browser.sh
 	$(READERS)/bin/python web/bench/main.py readers$(if $(ONLY),:$(ONLY))
+
+slide: build scripts
+	sh web/harness/install-browser.sh
+	node .cache/scripts/slide.js $(SIZE)
 
 large: build scripts
 	sh web/harness/install-browser.sh
