@@ -1,4 +1,4 @@
-// Command build compiles the module, bundles the library and the site into dist, and can serve the site.
+// Command build compiles the module, bundles the library, the command line and the site into dist, and can serve the site.
 //
 // Run it from the repository's root, after npm ci:
 //
@@ -14,9 +14,9 @@ import (
 )
 
 func main() {
-	library := []func() error{generateTypes, compileModule, writeCodecs, bundleWorkers, bundleLibrary}
+	library := []func() error{generateTypes, compileModule, writeCodecs, bundleWorkers, bundleLibrary, bundleCommandLine, declareTypes}
 	steps, ok := map[string][]func() error{
-		"":        append(library, declareTypes, bundleSite, writeNotices),
+		"":        append(library, bundleSite, writeNotices),
 		"library": library,
 		"site":    {bundleSite},
 		"scripts": {bundleScripts},

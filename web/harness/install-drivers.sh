@@ -2,6 +2,7 @@
 # Usage: install-drivers.sh [webkit]
 #
 # Installs what web/test/browsers needs: Firefox and the WebDriver servers of Firefox and Chromium, or else WebKit's.
+# With the former comes GNU parallel, for web/test/cli.
 # It can do so only as root on Debian, with micromamba. Elsewhere, put those programs on the PATH yourself.
 set -eu
 has() { command -v "$1" >/dev/null; }
@@ -12,6 +13,7 @@ if [ "${1:-}" = webkit ]; then
 else
   has chromedriver || packages=chromium-driver
   has firefox || has firefox-esr || packages="$packages firefox-esr"
+  has parallel || packages="$packages parallel"
   # Debian has no geckodriver.
   if ! has geckodriver && [ ! -x .cache/geckodriver/bin/geckodriver ] && has micromamba; then
     micromamba create -y -q -p "$PWD/.cache/geckodriver" -c conda-forge geckodriver

@@ -79,7 +79,8 @@ test('the tarball has maps and notices, and needs no script and no other package
   expect([Object.keys(scripts), dependencies]).toEqual([['prepare'], undefined]);
   expect(JSON.parse(readFileSync(join(installed, 'dist/lib/index.js.map'), 'utf8')).sourcesContent).not.toHaveLength(0);
   const notices = readFileSync(join(installed, 'dist/lib/THIRD-PARTY-NOTICES.txt'), 'utf8');
-  for (const name of ['Go', 'gonum.org/v1/gonum', 'comlink', 'fflate']) expect(notices).toContain(`\n${name}\n=`);
+  for (const name of ['Go', 'gonum.org/v1/gonum', 'comlink', 'commander', 'fflate'])
+    expect(notices).toContain(`\n${name}\n=`);
 });
 
 test('its types check a right call and refuse a wrong one', () => {
@@ -103,6 +104,17 @@ test('runs in Node, as it is and bundled', () => {
   expect(run(app, 'node', 'main.js')).toBe(answer);
   esbuild('--platform=node', `--outfile=${scratch}/bundled.mjs`);
   expect(run(scratch, 'node', 'bundled.mjs')).toBe(answer);
+});
+
+test('npx runs its command line', () => {
+  writeFileSync(join(app, 'mixed.csv'), 'a,b\n4,2\n1,3\n5,5\n9,7\n');
+  const unblend = (words: string) => run(app, 'npx', '--no', '--', 'unblend', ...words.split(' '));
+  expect(unblend('--version')).toBe(JSON.parse(readFileSync('package.json', 'utf8')).version);
+  unblend('fit mixed.csv --method pp --output model.json');
+  unblend('apply model.json mixed.csv --output sources.csv');
+  const [, ...rows] = readFileSync(join(app, 'sources.csv'), 'utf8').trim().split('\n');
+  const source = (j: number) => rows.map((row) => Math.round(Number(row.split(',').at(j)))).join(' ');
+  expect(`${source(-2)} / ${source(-1)}`).toBe(answer);
 });
 
 test('runs from a plain module script, and separating alone fetches no reader', async ({ page, context }) => {

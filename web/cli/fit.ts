@@ -1,0 +1,105 @@
+// The command `fit`: one model for all the recordings.
+import { type Dataset, encodeModel, type Fitted, fit, type SeparateOptions, UnblendError } from '../lib/index.ts';
+import { calibrationFiles, fitOptions } from './fit-options.ts';
+import type { FitFlags, InputFlags } from './flags.ts';
+import { useCores } from './jobs.ts';
+import { outputChecker } from './outputs.ts';
+import { inputPaths } from './paths.ts';
+import { isPart, Opener, type Recording } from './recordings.ts';
+import { labelOf, type Reporter, type Subject } from './reporter.ts';
+import { fitLines, noteLines } from './summary.ts';
+import { writeWhole } from './whole-file.ts';
+
+/** The library's limits, as docs/formats.md gives them: the values that it takes from a Dataset, and in one call. */
+const [valuesSampled, valuesInOneCall] = [2 ** 23, 2 ** 29];
+
+const valuesIn = ({ shape, channelCount }: Dataset): number => shape.reduce((a, b) => a * b, channelCount);
+
+function checkSize(recordings: Recording[]): void {
+  const values = recordings.reduce((sum, { dataset }) => sum + Math.min(valuesIn(dataset), valuesSampled), 0);
+  if (values <= valuesInOneCall) return;
+  const message = `${recordings.length} recordings are too many for one fit. Fit a few typical ones, and apply that model to all.`;
+  throw new UnblendError('too-large', message);
+}
+
+/** Files of one channel each cannot be recordings by themselves, so they are taken for the channels of one. */
+async function recordingsToFit(paths: string[], flags: InputFlags, opener: Opener): Promise<Recording[]> {
+  const recordings = await opener.recordingsIn(paths);
+  const areParts = recordings.length > 1 && recordings.every(isPart);
+  return areParts && !flags.filesEach ? opener.openAll([opener.groupAsOne(paths)]) : recordings;
+}
+
+/** The recordings with the commonest number of channels. The rest, such as an overview, are reported. */
+function withCommonChannels(recordings: Recording[], reporter: Reporter): Recording[] {
+  const counts = recordings.map(({ dataset }) => dataset.channelCount);
+  const frequency = (count: number): number => counts.filter((each) => each === count).length;
+  const [common] = [...new Set(counts)].sort((a, b) => frequency(b) - frequency(a) || b - a);
+  return recordings.filter((recording, i) => {
+    if (counts[i] === common) return true;
+    const message = `It was left out, since its number of channels is ${counts[i]}, and the others' is ${common}.`;
+    reporter.fail(recording, new UnblendError('bad-input', message));
+    return false;
+  });
+}
+
+/** Fits the recordings. One that turns out to be damaged is reported and taken out of the set, and the rest are fitted. */
+async function fitReadable(recordings: Set<Recording>, options: SeparateOptions, reporter: Reporter): Promise<Fitted> {
+  let damaged: Recording | undefined;
+  const watched = [...recordings].map((recording): Dataset => {
+    const { dataset } = recording;
+    const blame = (error: unknown): never => {
+      damaged = recording;
+      throw error;
+    };
+    return {
+      ...dataset,
+      sample: (call) => dataset.sample(call).catch(blame),
+      read: (call) => dataset.read(call).catch(blame),
+    };
+  });
+  try {
+    return await fit(watched, options);
+  } catch (error) {
+    if (!damaged || recordings.size === 1) throw error;
+    reporter.fail(damaged, error);
+    recordings.delete(damaged);
+    return fitReadable(recordings, options, reporter);
+  }
+}
+
+const subjectOf = (recordings: Set<Recording>): Subject => ({
+  input: [...new Set([...recordings].flatMap(({ input }) => input))],
+});
+
+export async function fitTogether(
+  given: string[],
+  flags: InputFlags & FitFlags & { output: string; overwrite?: boolean },
+  reporter: Reporter,
+): Promise<void> {
+  const { output, overwrite } = flags;
+  // The page knows a model by this ending, and a slip such as `-o *.tif` must not cost a file of data.
+  if (!/\.json$/i.test(output)) throw new UnblendError('bad-option', "The model's name must end in .json.");
+  const paths = await inputPaths(given, flags.list);
+  outputChecker([...paths, ...calibrationFiles(flags)], overwrite)(output);
+  const opener = new Opener(flags, useCores(flags.jobs), reporter);
+  const optionsFor = await fitOptions(flags, opener);
+  const recordings = withCommonChannels(await recordingsToFit(paths, flags, opener), reporter);
+  if (!recordings[0]) return;
+  checkSize(recordings);
+  const used = new Set(recordings);
+  try {
+    const options = { ...optionsFor(recordings[0].dataset), onProgress: reporter.progressOf('') };
+    const fitted = await fitReadable(used, options, reporter);
+    await writeWhole(output, overwrite, (sink) => encodeModel(fitted.model).stream().pipeTo(sink));
+    const subject = subjectOf(used);
+    const notes = new Set([...used].flatMap(({ dataset }) => noteLines(dataset)));
+    const fields = {
+      output,
+      recordings: [...used].map(({ input, series }) => ({ input, series })),
+      report: fitted.report,
+    };
+    reporter.succeed(subject, 'done', fields, [`${labelOf(subject)} → ${output}`, ...fitLines(fitted), ...notes]);
+  } catch (error) {
+    reporter.fail(subjectOf(used), error);
+  }
+}

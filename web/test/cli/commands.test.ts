@@ -1,0 +1,174 @@
+// What each command computes and reports.
+import { readFileSync } from 'node:fs';
+import { unzipSync } from 'fflate';
+import { mix } from '../../harness/mixtures.ts';
+import { degreesBetween } from '../page/support.ts';
+import { expect, field, mixing, test } from './support.ts';
+
+const expectMixing = (found: number[][]): void =>
+  expect(found).toEqual(mixing.map((row) => row.map((entry) => expect.closeTo(entry, 4))));
+
+test('separate finds the sources, and reports the fit as JSON', async ({ folder }) => {
+  const { sources, ...mixed } = field(1);
+  await folder.save('a.tif', mixed);
+  const { status, rows, stderr } = await folder.report('separate a.tif -o out/a.tif --sources 2 --method pp --seed 3');
+  expect([status, stderr]).toEqual([0, '']);
+  expect(rows).toMatchObject([
+    {
+      input: ['a.tif'],
+      status: 'done',
+      output: 'out/a.tif',
+      report: { method: 'pp' },
+      model: { options: { seed: 3 } },
+    },
+  ]);
+  expectMixing(rows[0].model.mixing);
+  await folder.expectSources('out/a.tif', sources);
+});
+
+test('fit joins what each recording shows, and leaves out those that cannot take part', async ({ folder }) => {
+  // Each field holds one source, so neither gives the model alone.
+  for (const [j, name] of ['a.tif', 'b.tif'].entries()) {
+    const { sources, shape } = field(j + 1);
+    sources[1 - j].fill(0);
+    await folder.save(name, { channels: mix(mixing, sources), shape });
+  }
+  const other = field(3);
+  await folder.save('overview.tif', { channels: other.sources, shape: other.shape });
+  folder.put('text.tif', 'II*\0 and no more');
+  const { status, rows } = await folder.report('fit *.tif -n 2 --method pp -o both.json');
+  expect(status).toBe(1);
+  expect(rows.map(({ input, status }) => `${input} ${status}`)).toEqual([
+    'a.tif,b.tif done',
+    'overview.tif failed',
+    'text.tif failed',
+  ]);
+  expectMixing(JSON.parse(`${folder.read('both.json')}`).mixing);
+});
+
+test('fit goes on without a file whose damage shows only in its pixels', async ({ folder }) => {
+  const good = readFileSync('web/test/fixtures/microscopes/stack-stopped-zlib.nd2');
+  const damaged = Buffer.from(good);
+  const pixels = damaged.indexOf(Buffer.from([0x78, 0x9c]), damaged.indexOf('ImageDataSeq|0!'));
+  folder.put('a.nd2', good);
+  folder.put('b.nd2', damaged.fill(0xff, pixels + 2, pixels + 40));
+  const { rows } = await folder.report('fit *.nd2 --series 0 --method pp -n 1 -o a.json');
+  expect(rows).toMatchObject([
+    { input: ['a.nd2'], status: 'done' },
+    { input: ['b.nd2'], error: { code: 'damaged-file' } },
+  ]);
+});
+
+test('controls, a dark frame and a flat field reach the model, which corrects other files', async ({ folder }) => {
+  const { shape, sources } = field(1);
+  const dark = sources[0].map((_, t) => 100 + (t % 7));
+  // Its mean is 1, so dividing by it leaves the sources' scale as it was.
+  const gain = sources[0].map((_, t) => (t % 2 ? 0.75 : 1.25));
+  const recorded = (channels: Float64Array[]) => ({
+    channels: channels.map((channel) => channel.map((value, t) => dark[t] + gain[t] * value)),
+    shape,
+  });
+  const even = (level: number) => mixing.map(() => new Float64Array(dark.length).fill(level));
+  await folder.save('dark.tif', recorded(even(0)));
+  await folder.save('flat.tif', recorded(even(500)));
+  for (const seed of [1, 2]) await folder.save(`field${seed}.tif`, recorded(field(seed).channels));
+  for (const [j, name] of ['GFP', 'RFP'].entries()) {
+    await folder.save(`${name}.tif`, {
+      channels: mix(
+        mixing.map((row) => [row[j]]),
+        [sources[j]],
+      ),
+      shape,
+    });
+  }
+  const { status, stderr } = await folder.shell(`
+    unblend fit field1.tif -o m.json -n 2 --control GFP.tif --control RFP.tif --dark-frame dark.tif \
+      --flat-field flat.tif --options '{"offset":[0,0,0]}' && unblend apply m.json field2.tif -o out.tif`);
+  expect([status, stderr]).toEqual([0, '']);
+  const model = JSON.parse(`${folder.read('m.json')}`);
+  expect(model.sources).toEqual(['GFP', 'RFP']);
+  expect(
+    degreesBetween(
+      model.mixing.map(([first]) => first),
+      [1, 0.3, 0.5],
+    ),
+  ).toBeLessThan(0.01);
+  await folder.expectSources('out.tif', field(2).sources, 0.5);
+});
+
+test('a table takes a rate and a correction, and is written as a table', async ({ folder }) => {
+  await folder.save('leads.csv', { channels: field(1, [4000]).channels }, 'csv');
+  const flags = '--kind signals --method fastica -n 2 --sample-rate 250 --correct high-pass:cutoff=0.5:channels=0,1,2';
+  const { rows } = await folder.report(`separate leads.csv -d out ${flags}`);
+  expect(rows[0].model.corrections).toMatchObject([{ kind: 'high-pass', cutoff: 0.5, channels: [0, 1, 2] }]);
+  const [, , second] = `${folder.read('out/leads-sources.csv')}`.split('\n');
+  expect(Number.parseFloat(second)).toBe(1 / 250);
+  const { stderr } = await folder.shell('unblend apply model.json leads.csv -o leads.wav');
+  expect(stderr).toContain('Add --sample-rate');
+});
+
+test('apply warns of a file that differs from the usual one', async ({ folder }) => {
+  const { channels, shape } = field(1);
+  await folder.save('usual.tif', field(2));
+  await folder.save('raised.tif', { channels: channels.map((channel) => channel.map((value) => value + 300)), shape });
+  const { status, rows } = await folder.report('apply model.json raised.tif usual.tif --usual usual.tif -d out');
+  expect(status).toBe(0);
+  expect(rows.map(({ quality }) => quality.warnings.some(({ code }) => code === 'offset'))).toEqual([true, false]);
+});
+
+test('--drop writes the channels without a source', async ({ folder }) => {
+  const { sources, ...mixed } = field(1);
+  await folder.save('a.tif', mixed);
+  await folder.shell('unblend apply model.json a.tif --drop 1 -d out');
+  const first = mixing.map(([entry]) => sources[0].map((value) => entry * value));
+  await folder.expectSources('out/a-remixed.tif', first);
+});
+
+test('info describes each file, and gives the flags that settle an ambiguous one', async ({ folder }) => {
+  const axes = ['y', 'x'].map((name) => ({ name, step: 0.25, unit: 'µm' }));
+  await folder.save('a.tif', { ...field(1), axes, names: ['DAPI', 'GFP', 'red\u001b[2J'] });
+  folder.put('table.txt', 'a\tb\n1,234\t5\n987\t6\n');
+  const { status, stdout, stderr } = await folder.shell('unblend info a.tif table.txt absent.tif');
+  expect(status).toBe(1);
+  expect(stdout).toContain('Channels: 3; DAPI, GFP, red\uFFFD[2J\n  Axes: y 24 (step 0.25 µm), x 32 (step 0.25 µm)');
+  expect(stderr).toContain('absent.tif: There is no file');
+  const [, answer] = stderr.match(/The comma separates thousands: (.*)/);
+  expect((await folder.report(`info table.txt ${answer}`)).rows).toMatchObject([{ channelCount: 2, shape: [2] }]);
+});
+
+test('ENVI is found by its header or its data, and is written as a zip', async ({ folder }) => {
+  const { sources, ...mixed } = field(1);
+  await folder.save('cube.zip', mixed, 'envi');
+  for (const [name, bytes] of Object.entries(unzipSync(folder.read('cube.zip')))) {
+    for (const copy of ['a', 'b', 'c']) folder.put(name.replace('unblend', copy), bytes);
+  }
+  const data = folder.list().find((name) => /^b\.(?!hdr)/.test(name));
+  const { status } = await folder.shell(`unblend apply model.json a.hdr ${data} c.* -d out`);
+  expect([status, folder.list('out')]).toEqual([0, ['a-sources.tif', 'b-sources.tif', 'c-sources.tif']]);
+  await folder.expectSources('out/a-sources.tif', sources);
+  await folder.shell('unblend apply model.json a.hdr -d zipped --format envi');
+  expect(Object.keys(unzipSync(folder.read('zipped/a-sources.zip')))).toContain('unblend.hdr');
+});
+
+test('a faulty command does nothing, says why, and exits with 2', async ({ folder }) => {
+  await folder.save('a.tif', field(1));
+  folder.put('cut.json', '{"version":');
+  const faults = {
+    '': 'Usage: unblend',
+    'separate a.tif -o b.tif --sorces 2': 'Did you mean --sources?',
+    'separate a.tif -o b.tif --sources two': 'It must be a whole number from 1.',
+    'separate a.tif': 'Say where the sources go',
+    'separate -d out': 'There is no input.',
+    'separate a.tif -o b.png': 'must end in .tif',
+    'separate a.tif -o b.tif --format csv': 'must end in .csv',
+    'fit a.tif -o b.tif': 'must end in .json',
+    'fit a.tif -o model.json': 'Add --overwrite',
+    'apply cut.json a.tif -d out': 'This is not a model file',
+    'apply model.json a.tif -d out --overwrite --skip-existing': 'cannot be used with',
+  };
+  for (const [words, message] of Object.entries(faults)) {
+    const { status, stdout, stderr } = await folder.shell(`unblend ${words}`);
+    expect([status, stdout, stderr], words).toEqual([2, '', expect.stringContaining(message)]);
+  }
+  expect(folder.list()).toEqual(['a.tif', 'cut.json', 'model.json']);
+});
