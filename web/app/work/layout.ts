@@ -25,6 +25,10 @@ export function stackAxes(x: Layout): (Axis & { length: number })[] {
 
 export const planeCount = (x: Layout): number => product(stackAxes(x).map(({ length }) => length));
 
+/** The plane in the middle of every axis of a stack, which is the likeliest to be in focus. */
+export const middlePlane = (x: Layout): number =>
+  stackAxes(x).reduce((index, { length }) => index * length + (length >> 1), 0);
+
 /** One plane of a stack. It shares the stack's memory. */
 export function planeOf(x: Signals, index: number): Signals {
   if (stackAxes(x).length === 0) return x;
@@ -89,8 +93,10 @@ export function maskOf(plane: Signals, region: Region): Uint8Array {
   return mask;
 }
 
-/** Whether samples at this rate are sound, which a browser can play. */
-export const isAudible = (rate = 0): boolean => rate >= 3000 && rate <= 192_000;
+/** The sample rates, in hertz, at which a browser can play. */
+const [slowestSound, fastestSound] = [3000, 192_000];
+
+export const isAudible = (rate = 0): boolean => rate >= slowestSound && rate <= fastestSound;
 
 /** Where each of `length` entries lies along an axis. Without an axis, they are counted from 1. */
 export function positions(axis: Axis | undefined, length: number): number[] {

@@ -32,7 +32,7 @@ function summary({ description, channelNames }: Input): string {
   return [
     channels,
     ...stack,
-    `${width} × ${height} pixels${step && unit ? ` of\u00a0${shortNumber(step)}\u00a0${unit}` : ''}`,
+    `${width}\u00a0×\u00a0${height} pixels${step && unit ? ` of\u00a0${shortNumber(step)}\u00a0${unit}` : ''}`,
   ].join(' · ');
 }
 
@@ -66,7 +66,10 @@ const mostNotes = 4;
 function notesOn({ origin, description }: Input): string[] {
   const [first, ...others] = origin.leftOut ?? [];
   const leftOut = `Left out of the folder: ${first}${others.length > 0 ? ` and ${others.length} more` : ''}.`;
-  return [...(first ? [leftOut] : []), ...new Set(description.metadata?.notes)].slice(0, mostNotes);
+  const { notes = [], images } = description.metadata ?? {};
+  // The card of images already shows how many there are.
+  const own = notes.filter((note) => !images || !note.includes(`holds ${images.length} images`));
+  return [...(first ? [leftOut] : []), ...new Set(own)].slice(0, mostNotes);
 }
 
 function Data(now: Work) {

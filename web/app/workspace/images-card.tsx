@@ -51,7 +51,8 @@ export function ImagesCard({ input, settings, result }: Work) {
     channelCount === images[shown]?.channelCount ? [{ name: `${stemOf(origin.name)}-${name}`, series }] : [],
   );
   const together = imagesFittedTogether(pending.value ?? settings).length > 0;
-  const all = alike.length === images.length ? `all ${alike.length}` : `the ${alike.length} with these channels`;
+  const everyOne = images.length === 2 ? 'both' : `all ${images.length}`;
+  const all = alike.length === images.length ? everyOne : `the ${alike.length} with these channels`;
   return (
     <section class="card stack" aria-label="Images in the file">
       <h2>{counted(images.length, 'image')} in the file</h2>
@@ -65,7 +66,7 @@ export function ImagesCard({ input, settings, result }: Work) {
               onClick={() => series !== shown && reread(origin, { series, axes: undefined })}
             >
               <Thumbnail origin={origin} series={series} />
-              {image.name}
+              <span>{image.name}</span>
             </button>
           </li>
         ))}

@@ -139,7 +139,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
   return (
     <>
       <p class="muted">
-        The channels are{' '}
+        {channelNames.length > 1 ? 'The channels are ' : 'The only channel is '}
         {channelNames.length > mostNamed ? `${channelNames[0]} to ${channelNames.at(-1)}` : listed(channelNames)}.
       </p>
       {arrays.length > 1 && (

@@ -3,7 +3,7 @@ import { type Dataset, open, type Signals } from '../../lib/index.ts';
 import { levelsOf } from '../ui/levels.ts';
 import { channelHue } from '../viewer/colours.ts';
 import type { Origin } from '../work/input.ts';
-import { planeSize } from '../work/layout.ts';
+import { middlePlane, planeSize } from '../work/layout.ts';
 
 /** About the pixels along a thumbnail's longer side. */
 const side = 160;
@@ -45,7 +45,7 @@ async function thumbnailNow(origin: Origin, series: number, signal: AbortSignal)
   const { width, height } = planeSize(dataset);
   if (width * height * dataset.channelCount > mostValues) return undefined;
   const step = Math.ceil(Math.max(width, height) / side);
-  return composite(await dataset.read({ plane: dataset.planes >> 1, step, signal }));
+  return composite(await dataset.read({ plane: middlePlane(dataset), step, signal }));
 }
 
 let queue: Promise<unknown> = Promise.resolve();

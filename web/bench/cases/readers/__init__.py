@@ -3,14 +3,15 @@
 It is a package so that `make bench` leaves it out: its peers need an older Python, which `make bench-readers` has.
 """
 
+import importlib
 import json
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-import czifile
 import edfio
 import h5py
+import imagecodecs
 import nd2
 import numpy as np
 import oiffile
@@ -20,6 +21,10 @@ import zarr
 from cases.files import exactness, micrograph
 from harness import SCRATCH, Answer, Case, Peer, public_data
 from rsciio import hspy, renishaw
+
+# conda-forge's czifile looks for this codec under its old name, as it is imported.
+imagecodecs.jxr_decode = imagecodecs.jpegxr_decode
+czifile = importlib.import_module("czifile")
 
 LOSSY_TOLERANCE = 0.005
 """Two decoders of one lossy picture differ by less than this share of its sum."""
