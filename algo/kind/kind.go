@@ -80,7 +80,7 @@ const paperBlur = 4
 // Table has one row for each kind.
 var Table = []Traits{
 	{Name: Fluorescence, Label: "Fluorescence", Transfer: model.Linear, Source: "dye", Priors: Priors{
-		Priors:            survey.Priors{Background: true, OwnChannels: true, Faintest: faintestDye},
+		Priors:            survey.Priors{Background: true, OwnChannels: true, RareSources: true, Faintest: faintestDye},
 		NonnegativeMixing: true, Candidates: []string{"leaks", "cone", "picard"},
 	}},
 	{Name: Stains, Label: "Stained slide", Transfer: model.Absorbance, Source: "stain", Priors: Priors{
@@ -88,11 +88,11 @@ var Table = []Traits{
 		NonnegativeMixing: true, TwoStains: true, Candidates: []string{"cone", "macenko"},
 	}},
 	{Name: SpectralImage, Label: "Spectral image", Transfer: model.Linear, Source: "material", Priors: Priors{
-		Priors:            survey.Priors{Faintest: faintestMaterial},
+		Priors:            survey.Priors{RareSources: true, Faintest: faintestMaterial},
 		NonnegativeMixing: true, Candidates: []string{"nfindr"},
 	}},
 	{Name: Spectra, Label: "Spectra", Transfer: model.Linear, Source: "compound", Priors: Priors{
-		Priors:            survey.Priors{Faintest: faintestMaterial},
+		Priors:            survey.Priors{RareSources: true, Faintest: faintestMaterial},
 		NonnegativeMixing: true, EitherSide: true, Candidates: []string{"cone", "edges"},
 	}},
 	{Name: Signals, Label: "Signals", Transfer: model.Linear, Source: "source"},

@@ -30,7 +30,15 @@ const (
 
 // Diagnose examines columns, which are independent. shift is as in Estimate.
 func Diagnose(bins survey.Bins, columns samples.Matrix, shift []float64) (Diagnosis, error) {
-	bins.Values = samples.ReadAll(bins.Values)
+	// The strongest unexplained pattern lies along the sources' axes and a few more.
+	const spareAxes = 8
+	_, leading, err := bins.LeadingAxes(len(columns) + spareAxes)
+	if err != nil {
+		return Diagnosis{}, err
+	}
+	if shift != nil {
+		bins.Values = samples.ReadAll(bins.Values)
+	}
 	for c, by := range shift {
 		kernel.Affine(bins.Values[c], bins.Values[c], 1, -by)
 	}
@@ -55,14 +63,16 @@ func Diagnose(bins survey.Bins, columns samples.Matrix, shift []float64) (Diagno
 	if len(bins.Values) == len(columns) {
 		return d, nil
 	}
-	residuals := samples.ReadAll(bins.Values)
 	linalg.Orthonormalise(columns)
-	linalg.ProjectOut(residuals, columns)
-	powers, axes, err := linalg.LeadingAxes(residuals, 1)
+	across := leading.Transposed()
+	linalg.ProjectOut(across, columns)
+	across = across.Transposed()
+	powers, strongest, err := linalg.LeadingAxes(linalg.Product(across, bins.Values), 1)
 	if err != nil {
 		return d, err
 	}
-	excess := max(powers[0]-survey.AboveNoise*bins.NoisePower(axes[0], len(bins.Values)-len(columns)), 0)
+	pattern := linalg.Combine(strongest[0], across)
+	excess := max(powers[0]-survey.AboveNoise*bins.NoisePower(pattern, len(bins.Values)-len(columns)), 0)
 	d.Unexplained = math.Sqrt(excess * float64(bins.Len()) / (kernel.Sum(lengths) + math.SmallestNonzeroFloat64))
 	return d, nil
 }

@@ -29,6 +29,8 @@ type Problem struct {
 	FixedLeaks map[[2]int]float64
 	// NonnegativeMixing says that no entry of a fitted column may be negative.
 	NonnegativeMixing bool
+	// OnTrial says that an estimate is of no use unless it holds, so the estimator may give up early and return nil.
+	OnTrial bool
 	// Rand is the estimator's own random stream.
 	Rand *rand.Rand
 }

@@ -40,11 +40,9 @@ const (
 // NewSubspace spans the known columns and the leading axes of what they leave of the bins.
 func NewSubspace(p Problem) (*Subspace, error) {
 	channels, count := p.Bins.Values.Dims()
-	basis, rest := samples.ReadAll(p.Known), samples.ReadAll(p.Bins.Values)
+	basis, free := samples.ReadAll(p.Known), p.Sources-len(p.Known)
 	linalg.Orthonormalise(basis)
-	linalg.ProjectOut(rest, basis)
-	free := p.Sources - len(p.Known)
-	powers, axes, err := linalg.LeadingAxes(rest, free+1)
+	powers, axes, err := p.Bins.Without(basis).LeadingAxes(free + 1)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +67,7 @@ func NewSubspace(p Problem) (*Subspace, error) {
 	for _, axis := range axes[seen:free] {
 		s.Placeholders = append(s.Placeholders, placeholder(axis))
 	}
-	basis = append(basis, axes[:seen]...)
+	basis = append(basis, samples.ReadAll(axes[:seen])...)
 	linalg.Orthonormalise(basis)
 	if err := s.whiten(p.Bins, basis); err != nil {
 		return nil, err

@@ -32,7 +32,7 @@ func (s *surveyed) firstThatHolds(only MethodName) (candidate, *nonneg.Estimate,
 		if only != "" && c.name != only {
 			continue
 		}
-		if e, err := s.run(c); err != nil || (e != nil && e.Holds) {
+		if e, err := s.runFor(c, true); err != nil || (e != nil && e.Holds) {
 			return c, e, err
 		}
 	}
@@ -40,14 +40,17 @@ func (s *surveyed) firstThatHolds(only MethodName) (candidate, *nonneg.Estimate,
 }
 
 // run returns a candidate's estimate for the present number of sources. Each is fitted once.
-func (s *surveyed) run(c candidate) (*nonneg.Estimate, error) {
+func (s *surveyed) run(c candidate) (*nonneg.Estimate, error) { return s.runFor(c, false) }
+
+// runFor is run for a candidate that may be on trial, and so give up early.
+func (s *surveyed) runFor(c candidate, onTrial bool) (*nonneg.Estimate, error) {
 	key := attempt{c.id(), s.shared.Sources}
-	if e, tried := s.estimates[key]; tried {
+	if e := s.estimates[key]; e != nil {
 		return e, nil
 	}
 	s.listener.tell("Fitting the sources", 0)
 	given := s.shared
-	given.Rand = s.stream(c.id())
+	given.Rand, given.OnTrial = s.stream(c.id()), onTrial
 	e, err := c.estimate(s, given)
 	if err == nil {
 		s.estimates[key] = e

@@ -1,6 +1,7 @@
 package survey
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -21,6 +22,27 @@ type Bins struct {
 	NoiseMeasured bool
 	// Despiked says that spikes were looked for, and left out.
 	Despiked bool
+
+	// principal is nil, or keeps the axes of Values once they have been found.
+	principal *principalAxes
+}
+
+type principalAxes struct {
+	powers []float64
+	axes   samples.Matrix
+}
+
+// LeadingAxes returns up to wanted principal axes of the bins about zero, as rows, with their eigenvalues.
+// The caller must not change them.
+func (b Bins) LeadingAxes(wanted int) (powers []float64, axes samples.Matrix, err error) {
+	kept := cmp.Or(b.principal, &principalAxes{})
+	wanted = min(wanted, len(b.Values))
+	if len(kept.powers) < wanted {
+		if kept.powers, kept.axes, err = linalg.LeadingAxes(b.Values, wanted); err != nil {
+			return nil, nil, err
+		}
+	}
+	return kept.powers[:wanted:wanted], kept.axes[:wanted:wanted], nil
 }
 
 // Len returns the number of bins.
@@ -29,6 +51,16 @@ func (b Bins) Len() int { return len(b.Weights) }
 // Where returns the bins that keep accepts.
 func (b Bins) Where(keep func(t int) bool) Bins {
 	b.Values, b.Weights = b.Values.Where(keep), samples.Matrix{b.Weights}.Where(keep)[0]
+	b.principal = nil
+	return b
+}
+
+// Without returns the bins less their part in the span of the orthonormal rows of basis.
+func (b Bins) Without(basis samples.Matrix) Bins {
+	if len(basis) > 0 {
+		b.Values, b.principal = samples.ReadAll(b.Values), nil
+		linalg.ProjectOut(b.Values, basis)
+	}
 	return b
 }
 

@@ -82,7 +82,18 @@ func (s *Survey) localContrasts() samples.Matrix {
 
 // count returns the number of principal components that are sources.
 func (s *Survey) count(bins Bins) (Count, error) {
-	powers, axes, err := linalg.LeadingAxes(bins.Values, min(mostComponents, bins.Len()))
+	// With hundreds of channels each component takes time, and a few usually reach the noise.
+	const few, costlyChannels = 2 * fewSources, 400
+	if s.channels > costlyChannels {
+		if count, err := s.countAmong(few, bins); err != nil || count.Sources+count.Faint <= fewSources {
+			return count, err
+		}
+	}
+	return s.countAmong(mostComponents, bins)
+}
+
+func (s *Survey) countAmong(components int, bins Bins) (Count, error) {
+	powers, axes, err := bins.LeadingAxes(min(components, bins.Len()))
 	if err != nil {
 		return Count{}, err
 	}
@@ -192,7 +203,15 @@ func (s *Survey) strongComponents(x, axes samples.Matrix) (int, error) {
 			x = contrasts
 		}
 	}
-	signal := linalg.Product(axes.Transposed(), linalg.Product(axes, x))
+	// These few columns have the same second moments as the part of x that lies along the axes.
+	powers, rotation, err := linalg.LeadingAxes(linalg.Product(axes, x), len(axes))
+	if err != nil {
+		return 0, err
+	}
+	for k, row := range rotation {
+		kernel.Affine(row, row, math.Sqrt(powers[k]), 0)
+	}
+	signal := linalg.Product(rotation, axes).Transposed()
 	for c, row := range signal {
 		scale := 1 / s.Gains[c]
 		if ownChannels {
@@ -200,7 +219,7 @@ func (s *Survey) strongComponents(x, axes samples.Matrix) (int, error) {
 		}
 		kernel.Affine(row, row, scale, 0)
 	}
-	powers, _, err := linalg.LeadingAxes(signal, len(axes))
+	powers, _, err = linalg.LeadingAxes(signal.Transposed(), len(axes))
 	faint := kernel.AppendBelow(nil, strengths(powers), s.priors.Faintest)
 	return max(len(powers)-len(faint), 1), err
 }
@@ -216,18 +235,19 @@ const (
 
 // rareDirection returns a unit vector off the span of axes along which a few bins lie far out, or nil.
 func (s *Survey) rareDirection(axes samples.Matrix) []float64 {
-	residuals := samples.ReadAll(s.Bins.Values)
-	linalg.ProjectOut(residuals, axes)
-	distances, lengths := linalg.SquaredLengths(residuals), linalg.SquaredLengths(s.Bins.Values)
-	usual := samples.Quantile(distances, 0.5)
+	lengths := linalg.SquaredLengths(s.Bins.Values)
+	distances := slices.Clone(lengths)
+	kernel.AddScaled(distances, linalg.SquaredLengths(linalg.Product(axes, s.Bins.Values)), -1)
+	usual, constant := samples.Quantile(distances, 0.5), kernel.Sum(s.Bins.Constant)
 	photons := linalg.Combine(s.Bins.Photon, s.Bins.Values)
-	far := residuals.Where(func(t int) bool {
-		noise := kernel.Sum(s.Bins.Constant) + max(photons[t], 0)
+	far := s.Bins.Values.Where(func(t int) bool {
+		noise := constant + max(photons[t], 0)
 		return distances[t] > rareExcess*max(usual, noise) && distances[t] > math.Pow(math.Sin(rareAngle), 2)*lengths[t]
 	})
-	if len(far[0]) < 2 || len(far[0])<<s.level < rareSamples {
+	if len(far[0]) < 2 || float64(len(far[0])<<s.level) < rareSamples*s.readShare() {
 		return nil
 	}
+	linalg.ProjectOut(far, axes)
 	powers, leading, err := linalg.LeadingAxes(far, 1)
 	if err != nil || 2*powers[0]*float64(len(far[0])) < kernel.Sum(linalg.SquaredLengths(far)) {
 		// Bins that point all ways are flaws.

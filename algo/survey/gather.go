@@ -73,7 +73,33 @@ func (l *leverage) of(bins samples.Matrix) []float64 {
 	return scores
 }
 
-// gather reads all the data, and keeps about size bins, each with a probability in proportion to its leverage.
+// rowGap returns how many rows of a large image to pass over after each row of bins.
+func (s *Survey) rowGap() int {
+	const (
+		// Up to wholeValues, over all channels, every row is read.
+		wholeValues = 1 << 24
+		// Where a rare source matters, an object that spans smallestObject rows is always met.
+		smallestObject = 3
+		// Otherwise ampleSamples are hundreds for each bin that is kept.
+		ampleSamples = 1 << 20
+	)
+	switch {
+	case s.width == 0:
+		return 0
+	case !s.priors.RareSources:
+		return max(s.length/ampleSamples-1, 0) * binHeight(s.level)
+	case s.length > wholeValues/s.channels:
+		return smallestObject - 1
+	}
+	return 0
+}
+
+// readShare returns the share of the samples that gather reads.
+func (s *Survey) readShare() float64 {
+	return float64(binHeight(s.level)) / float64(binHeight(s.level)+s.rowGap())
+}
+
+// gather reads the data, and keeps about size bins, each with a probability in proportion to its leverage.
 func (s *Survey) gather(sources, size int, rng *rand.Rand) error {
 	known := s.patchBins(s.level, s.Offset)
 	if known.Len() == 0 {
@@ -84,12 +110,12 @@ func (s *Survey) gather(sources, size int, rng *rand.Rand) error {
 		return err
 	}
 	pool, spare := reservoir{rng: rng, credit: rng.Float64()}, size*3/2
-	if all := s.length >> s.level; all > size {
+	if all := s.readShare() * float64(s.length>>s.level); all > float64(size) {
 		// The patches tell which threshold leaves about enough. It errs low, since thinning can raise it later.
-		pool.threshold = Threshold(leverage.of(known.Values), float64(spare*known.Len())/(float64(all)*s.share))
+		pool.threshold = Threshold(leverage.of(known.Values), float64(spare*known.Len())/(all*s.share))
 	}
 	s.seen, s.saturated, s.spikes = 0, 0, 0
-	for places, block := range s.means(s.level, s.find) {
+	for places, block := range s.means(s.level, s.rowGap(), s.find) {
 		s.toGained(block, s.Offset)
 		pool.offer(block, leverage.of(block), places)
 		if len(pool.bins) > 2*spare {
@@ -107,6 +133,7 @@ func (s *Survey) gather(sources, size int, rng *rand.Rand) error {
 		s.places = append(s.places, bin.place)
 	}
 	s.Bins = s.withNoise(values, weights, s.level, s.Offset)
+	s.Bins.principal = &principalAxes{}
 	return nil
 }
 

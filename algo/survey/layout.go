@@ -65,7 +65,8 @@ func (l layout) patches(rng *rand.Rand) samples.Matrix {
 func (l layout) patchesAt(starts []int) samples.Matrix {
 	var order [patchLen]int
 	for i := range order {
-		if order[i] = i; l.width > 0 {
+		order[i] = i
+		if l.width > 0 {
 			order[i] = i&1 | i>>1&2 | i>>2&4 | i>>3&8 + (i>>1&1|i>>2&2|i>>3&4)*l.width
 		}
 	}
@@ -97,17 +98,18 @@ func spreadOut(runs, length, total int, rng *rand.Rand) []int {
 	return starts
 }
 
-// means yields the means of all the bins of a level, in order and some at a time, with the first sample of the first
-// and the distance to the next. A mean leaves out the samples that flawed names, and is NaN if they are most.
+// means yields the means of the bins of a level, in order and some at a time, with the first sample of the first
+// and the distance to the next. In an image it passes over gap rows after each row of bins.
+// A mean leaves out the samples that flawed names, and is NaN if they are most.
 // The caller may change a block, and must not keep it.
-func (l layout) means(level int, flawed func(samples.Matrix) []int) iter.Seq2[progression, samples.Matrix] {
+func (l layout) means(level, gap int, flawed func(samples.Matrix) []int) iter.Seq2[progression, samples.Matrix] {
 	height, width, halvings := 1, max(samples.BlockLen(l.x)&^(patchLen-1), patchLen), level
-	if l.width > 0 && level > 1 {
-		height, width, halvings = 1<<(level/2), l.width, level-level/2
+	if l.width > 0 && (level > 1 || gap > 0) {
+		height, width, halvings = binHeight(level), l.width, level-level/2
 	}
 	return func(yield func(progression, samples.Matrix) bool) {
 		block := samples.NewMatrix(l.channels, height*width)
-		for start := 0; start+(height-1)*width < l.length; start += height * width {
+		for start := 0; start+(height-1)*width < l.length; start += (height + gap) * width {
 			if l.length-start < height*width {
 				width = l.length - start
 				block = block.Slice(0, width)
@@ -134,6 +136,9 @@ func (l layout) means(level int, flawed func(samples.Matrix) []int) iter.Seq2[pr
 		}
 	}
 }
+
+// binHeight returns the rows of an image in a bin of the given level.
+func binHeight(level int) int { return 1 << (level / 2) }
 
 // progression gives the places of a block's bins: first, first + step, and so on.
 type progression struct{ first, step int }

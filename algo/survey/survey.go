@@ -32,6 +32,8 @@ type Priors struct {
 	Background bool
 	// OwnChannels says that a source may be faint in all channels but one, whose scale is arbitrary.
 	OwnChannels bool
+	// RareSources says that a source may fill only a few samples of a large input.
+	RareSources bool
 	// Faintest is the amplitude, as a share of the first principal component's, below which a component that fades
 	// into the others is variation within the sources, and not a source.
 	Faintest float64
@@ -73,6 +75,14 @@ const (
 	mostBins      = 4096
 )
 
+// binsFor returns the size of the sample of bins.
+func (s *Survey) binsFor(sources int) int {
+	// Thousands of channels leave next to no noise in the sources' subspace, so a third as many bins do.
+	const mostValues, sparing = 1 << 21, 3
+	size := min(max(binsPerSource*sources, fewestBins), mostBins)
+	return max(min(size, mostValues/s.channels), size/sparing)
+}
+
 var errNoSamples = fault.New(fault.TooFewSamples,
 	"Too few samples are neither missing nor saturated. Check the mask and the exposure, or ask for fewer sources.")
 
@@ -99,7 +109,7 @@ func New(in Input, rng *rand.Rand) (*Survey, error) {
 	if in.Offset == nil {
 		s.Offset, s.OffsetIsSure = s.estimateOffset()
 	}
-	err := s.gather(sources, min(max(binsPerSource*sources, fewestBins), mostBins), rng)
+	err := s.gather(sources, s.binsFor(sources), rng)
 	if err != nil {
 		return nil, err
 	}

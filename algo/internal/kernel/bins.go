@@ -29,3 +29,9 @@ func PeakSlack(dst, x []float64, constant, slope float64) {
 		dst[last] = tail[0]
 	}
 }
+
+// Dot16 is Dot for sixteen values, which are too few to pay for its loops.
+func Dot16(x, y *[16]float64) float64 {
+	at := func(i int) vec.F64 { return vec.Load((*[2]float64)(x[i:])).Mul(vec.Load((*[2]float64)(y[i:]))) }
+	return vec.Total(at(0).Add(at(2)).Add(at(4).Add(at(6))).Add(at(8).Add(at(10)).Add(at(12).Add(at(14)))))
+}

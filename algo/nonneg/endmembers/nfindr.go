@@ -49,7 +49,7 @@ const (
 // materials vary: otherwise a material may lie beyond all the pixels.
 func NFINDR(p nonneg.Problem) (*nonneg.Estimate, error) {
 	subspace, err := nonneg.NewSubspace(p)
-	if err != nil {
+	if err != nil || (p.OnTrial && !subspace.Varies()) {
 		return nil, err
 	}
 	s, err := newScene(p)

@@ -143,8 +143,12 @@ type bounder struct {
 	floor        float64
 }
 
-// strayShare is the share of the bins that may fall below a background, through noise or its unevenness.
-const strayShare = 0.02
+const (
+	// strayShare is the share of the bins that may fall below a background, through noise or its unevenness.
+	strayShare = 0.02
+	// mostBounding bins place that quantile to a few percent.
+	mostBounding = 500
+)
 
 func newBounder(levels samples.Matrix, j int) bounder {
 	// A bin is bright above brightFrom of the dye's range, and dark below darkUpTo or the median of the others.
@@ -160,6 +164,7 @@ func newBounder(levels samples.Matrix, j int) bounder {
 	dim := 1 - float64(len(b.bright[0]))/float64(len(own))
 	darkest := max(samples.Quantile(own, dim/2), low+darkUpTo*(high-low))
 	b.dark = levels.Where(func(t int) bool { return own[t] <= darkest })
+	b.dark, b.bright = samples.EvenSubsample(b.dark, mostBounding), samples.EvenSubsample(b.bright, mostBounding)
 	return b
 }
 

@@ -150,12 +150,8 @@ func (p *pyramid) matrices() []samples.Matrix {
 }
 
 // product returns the sum of the products of rows j and k of x within one patch.
-func product(x samples.Matrix, j, k, patch int) (sum float64) {
-	a, b := (*[patchLen]float64)(x[j][patch*patchLen:]), (*[patchLen]float64)(x[k][patch*patchLen:])
-	for i := range a {
-		sum += a[i] * b[i]
-	}
-	return sum
+func product(x samples.Matrix, j, k, patch int) float64 {
+	return kernel.Dot16((*[patchLen]float64)(x[j][patch*patchLen:]), (*[patchLen]float64)(x[k][patch*patchLen:]))
 }
 
 // litPatch is a patch in which a dye has detail, with the power of that detail and of its noise.
@@ -171,6 +167,8 @@ const (
 	litRatio = 4
 	// mostLit patches pin a leak down as well as co-localisation allows.
 	mostLit = 400
+	// Every dye's patches are regressed on for every other, so many dyes share sharedLit, but have at least fewestShared.
+	sharedLit, fewestShared = 3200, 80
 )
 
 // lit returns some evenly spread patches in which dye j has detail.
@@ -190,7 +188,7 @@ func (b band) lit(j int) []litPatch {
 			all = append(all, litPatch{patch, power, noise, true})
 		}
 	}
-	some := make([]litPatch, min(len(all), mostLit))
+	some := make([]litPatch, min(len(all), mostLit, max(sharedLit/len(b.detail), fewestShared)))
 	for i := range some {
 		some[i] = all[i*len(all)/len(some)]
 		for k := range b.detail {

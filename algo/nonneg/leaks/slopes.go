@@ -34,17 +34,20 @@ const (
 
 // regress returns the slopes of dye c on dye j, in units of the leak: a slope b stands for the leak current + b/scale.
 func (b band) regress(lit []litPatch, j, c int, current, scale float64) *slopes {
-	s := &slopes{}
-	for _, p := range lit {
+	numbers := samples.NewMatrix(3, len(lit))
+	s := &slopes{values: numbers[0], variances: numbers[1], unrelated: numbers[2], alone: make([]bool, len(lit)), dominant: make([]bool, len(lit))}
+	for i, p := range lit {
 		cross, signal := product(b.detail, j, c, p.index), p.power-p.noise
 		residual := (product(b.detail, c, c, p.index) - cross*cross/p.power) / (scale * scale)
 		noise := product(b.noise, c, c, p.index) / (scale * scale)
 		slope := current + (cross-product(b.noise, j, c, p.index))/signal/scale
-		s.values = append(s.values, slope)
-		s.variances = append(s.variances, math.Max(residual, noise/2)*p.power/(signal*signal*freedom)+leastError*leastError)
-		s.unrelated = append(s.unrelated, (residual-noise)/signal)
-		s.dominant = append(s.dominant, p.dominant)
-		s.alone = append(s.alone, residual < aloneNoise*noise+aloneShare*aloneShare*slope*slope*signal)
+		s.values[i], s.unrelated[i], s.dominant[i] = slope, (residual-noise)/signal, p.dominant
+		s.alone[i] = residual < aloneNoise*noise+aloneShare*aloneShare*slope*slope*signal
+		if residual < noise/2 {
+			// It is so small only by chance.
+			residual = noise / 2
+		}
+		s.variances[i] = residual*p.power/(signal*signal*freedom) + leastError*leastError
 	}
 	s.pool()
 	return s
