@@ -40,7 +40,7 @@ func TestBinsAreMeansOfTheSoundSamples(t *testing.T) {
 	}
 	f := flaws{ceilings: []float64{math.Inf(1), math.Inf(1)}}
 	top := 0
-	for _, means := range newLayout(x, width).means(level, f.find) {
+	for _, means := range newLayout(x, width).means(level, 0, f.find) {
 		for i, got := range means[0] {
 			sum, sound := 0.0, 0.0
 			for k := range 8 {

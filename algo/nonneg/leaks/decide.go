@@ -160,12 +160,29 @@ func newBounder(levels samples.Matrix, j int) bounder {
 	low, high := samples.Quantile(own, strayShare), samples.Quantile(own, brightest)
 	// It must also stand well above an uneven background, which the median shows.
 	height := min(max(brightFrom*(high-low), unevenness*(samples.Quantile(own, 0.5)-low)), (high-low)/2)
-	b := bounder{dye: j, floor: low, bright: levels.Where(func(t int) bool { return own[t] > low+height })}
-	dim := 1 - float64(len(b.bright[0]))/float64(len(own))
+	bright := placesWhere(own, func(level float64) bool { return level > low+height })
+	dim := 1 - float64(len(bright))/float64(len(own))
 	darkest := max(samples.Quantile(own, dim/2), low+darkUpTo*(high-low))
-	b.dark = levels.Where(func(t int) bool { return own[t] <= darkest })
-	b.dark, b.bright = samples.EvenSubsample(b.dark, mostBounding), samples.EvenSubsample(b.bright, mostBounding)
-	return b
+	dark := placesWhere(own, func(level float64) bool { return level <= darkest })
+	return bounder{dye: j, floor: low, dark: levels.Gather(evenly(dark, mostBounding)), bright: levels.Gather(evenly(bright, mostBounding))}
+}
+
+func placesWhere(levels []float64, keep func(level float64) bool) (places []int) {
+	for t, level := range levels {
+		if keep(level) {
+			places = append(places, t)
+		}
+	}
+	return places
+}
+
+// evenly returns up to most of the items, evenly spread.
+func evenly[T any](items []T, most int) []T {
+	some := make([]T, min(len(items), most))
+	for i := range some {
+		some[i] = items[i*len(items)/len(some)]
+	}
+	return some
 }
 
 // largestSlope returns the most of the dye that dye c can give up.

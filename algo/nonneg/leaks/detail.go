@@ -188,9 +188,8 @@ func (b band) lit(j int) []litPatch {
 			all = append(all, litPatch{patch, power, noise, true})
 		}
 	}
-	some := make([]litPatch, min(len(all), mostLit, max(sharedLit/len(b.detail), fewestShared)))
+	some := evenly(all, min(mostLit, max(sharedLit/len(b.detail), fewestShared)))
 	for i := range some {
-		some[i] = all[i*len(all)/len(some)]
 		for k := range b.detail {
 			some[i].dominant = some[i].dominant && product(b.detail, k, k, some[i].index) <= some[i].power
 		}

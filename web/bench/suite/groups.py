@@ -23,7 +23,7 @@ class Group:
 # A group that has no row here is left out.
 GROUPS = {
     "clean": Group("Fluorescence with no bleed-through", "points", 2, 10),
-    "leaky": Group("Fluorescence with bleed-through", "points", 5.5, 30),
+    "leaky": Group("Fluorescence with bleed-through", "points", 4, 30),
     "shifted": Group("Bleed-through between shifted channels", "points", 4, 12),
     "lambda": Group("Five dyes in 28 bands", "degrees", 14.5, 14.5, count_given=True),
     "slides": Group("Stained slides", "degrees", 7, 15),
