@@ -28,7 +28,8 @@ const (
 
 // Homographies returns a transform for each channel of the image d, which brings the given channels onto the grid of
 // the first of them. One that does not match the first stays where it is. So does one that would move by less than least pixels.
-func Homographies(d samples.Data, channels []int, least float64) []Transform {
+// flatbed says that the channels are likely to differ by only a shift and a turn.
+func Homographies(d samples.Data, channels []int, least float64, flatbed bool) []Transform {
 	all, _ := d.Samples.Dims()
 	transforms := slices.Repeat([]Transform{Identity}, all)
 	if min(d.Width(), d.Height()) < leastSide {
@@ -36,7 +37,7 @@ func Homographies(d samples.Data, channels []int, least float64) []Transform {
 	}
 	fixed := pyramidOf(middlePlane(d, channels[0]))
 	for _, c := range channels[1:] {
-		if t := homography(fixed, pyramidOf(middlePlane(d, c))); t.Farthest(d.Width(), d.Height()) >= least {
+		if t := homography(fixed, pyramidOf(middlePlane(d, c)), flatbed); t.Farthest(d.Width(), d.Height()) >= least {
 			transforms[c] = t
 		}
 	}
@@ -52,7 +53,7 @@ func pyramidOf(p picture) []picture {
 }
 
 // homography returns the transform from one pyramid to the other, or Identity if they do not match.
-func homography(fixed, moving []picture) Transform {
+func homography(fixed, moving []picture, flatbed bool) Transform {
 	t, sure := Identity, false
 	for level, p := range fixed {
 		tiles := p.grid(tileSide, gridSide)
@@ -76,15 +77,12 @@ func homography(fixed, moving []picture) Transform {
 	if !sure {
 		return Identity
 	}
-	return t
+	return polished(fixed[len(fixed)-1], moving[len(moving)-1], t, flatbed)
 }
 
 // refined returns t after the small homography that best moves the tiles as they match, and whether enough agree with it.
 func refined(fixed, moving picture, t Transform, tiles []tile) (Transform, bool) {
-	// The fit is in units of half the picture, from its middle, where its eight terms are of one size.
-	unit := float64(max(fixed.width, fixed.height)) / 2
-	toPixels := Transform{unit, 0, float64(fixed.width) / 2, 0, unit, float64(fixed.height) / 2, 0, 0, 1}
-	fromPixels := toPixels.Inverse()
+	frame := frameOf(fixed)
 	var equations samples.Matrix
 	var moves, strengths []float64
 	var m matcher
@@ -95,26 +93,20 @@ func refined(fixed, moving picture, t Transform, tiles []tile) (Transform, bool)
 			detailed++
 		}
 		if found := c.best(); found.correlation > leastCorrelation {
-			x, y := fromPixels.At(float64(at.left)+float64(at.side-1)/2, float64(at.top)+float64(at.side-1)/2)
-			u, v := x+found.x/unit, y+found.y/unit
-			equations = append(equations, []float64{x, y, 1, 0, 0, 0, -u * x, -u * y}, []float64{0, 0, 0, x, y, 1, -v * x, -v * y})
+			equations = append(equations, frame.movesOf(at)...)
 			moves, strengths = append(moves, found.x, found.y), append(strengths, found.correlation)
 		}
 	}
 	if len(strengths) < fewestTiles {
 		return t, false
 	}
-	terms, agreeing := robustFit(equations.Transposed(), moves, strengths)
-	step := Identity
-	for i, term := range terms {
-		step[i] += term / unit
-	}
-	return t.After(toPixels.After(step).After(fromPixels)), agreeing >= max(fewestTiles, leastAgreeing*float64(detailed))
+	step, agreeing := robustFit(equations.Transposed(), moves, strengths)
+	return t.After(frame.step(step)), agreeing >= max(fewestTiles, leastAgreeing*float64(detailed))
 }
 
-// robustFit solves termsᵀ·design ≈ moves, which has two entries a tile, and counts the tiles that agree. It reweights
+// robustFit solves stepᵀ·design ≈ moves, which has two entries a tile, and counts the tiles that agree. It reweights
 // by Geman and McClure's function at a shrinking scale, so that tiles which matched the wrong place drop out.
-func robustFit(design samples.Matrix, moves, strengths []float64) (terms []float64, agreeing float64) {
+func robustFit(design samples.Matrix, moves, strengths []float64) (step []float64, agreeing float64) {
 	// The scale falls by shrinkage a round, to leastScale pixels. The ridge keeps still what the tiles leave open.
 	const rounds, shrinkage, leastScale, ridge = 20, 0.8, 0.25, 1e-4
 	weights, fit, scale := make([]float64, len(moves)), make([]float64, len(moves)), float64(tileRadius)
@@ -128,8 +120,8 @@ func robustFit(design samples.Matrix, moves, strengths []float64) (terms []float
 				agreeing++
 			}
 		}
-		terms = linalg.Regress(design, moves, weights, ridge)
-		fit, scale = linalg.Combine(terms, design), max(shrinkage*scale, leastScale)
+		step = linalg.Regress(design, moves, weights, ridge)
+		fit, scale = linalg.Combine(step, design), max(shrinkage*scale, leastScale)
 	}
-	return terms, agreeing
+	return step, agreeing
 }

@@ -99,36 +99,47 @@ func newCorrelations(radius int) correlations {
 	return correlations{radius, make([]float64, (2*radius+1)*(2*radius+1))}
 }
 
-// correlate compares a tile of fixed with moving, about the place where t takes it.
-func (m *matcher) correlate(fixed, moving picture, t Transform, at tile, radius int) correlations {
+// readDetail fills m.fixed and m.moving with the detail of a tile, and of radius pixels around it. It returns the
+// place of the tile's first pixel there, and the length of their rows.
+func (m *matcher) readDetail(fixed, moving picture, t Transform, at tile, radius int) (first, span int) {
 	margin := radius + detailMargin
-	span := at.side + 2*margin
+	span = at.side + 2*margin
 	if len(m.spare) != span*span {
 		buffers := samples.NewMatrix(4, span*span)
 		m.fixed, m.moving, m.powers, m.spare = buffers[0], buffers[1], buffers[2], buffers[3]
 	}
 	m.detail(m.fixed, fixed, Identity, at, margin)
 	m.detail(m.moving, moving, t, at, margin)
-	// With zeros between the tile's rows, one long product covers them all.
-	first, length := margin*span+margin, (at.side-1)*span+at.side
-	core, power := m.spare[:length], 0.0
-	clear(core)
+	return margin*span + margin, span
+}
+
+// core copies a tile from the start of values into buffer, with zeros between its rows. One long product then covers them all.
+func core(buffer, values []float64, at tile, span int) []float64 {
+	buffer = buffer[:(at.side-1)*span+at.side]
+	clear(buffer)
 	for y := range at.side {
-		copy(core[y*span:][:at.side], m.fixed[first+y*span:])
+		copy(buffer[y*span:][:at.side], values[y*span:])
 	}
+	return buffer
+}
+
+// correlate compares a tile of fixed with moving, about the place where t takes it.
+func (m *matcher) correlate(fixed, moving picture, t Transform, at tile, radius int) correlations {
+	first, span := m.readDetail(fixed, moving, t, at, radius)
+	pattern, power := core(m.spare, m.fixed[first:], at, span), 0.0
 	searched := at.side + 2*radius
 	for y := range searched {
 		line := m.moving[(y+detailMargin)*span+detailMargin:][:searched]
 		power += kernel.Dot(line, line)
 	}
 	c := newCorrelations(radius)
-	scale := float64(searched) / float64(at.side) / math.Sqrt(kernel.Dot(core, core)*power)
+	scale := float64(searched) / float64(at.side) / math.Sqrt(kernel.Dot(pattern, pattern)*power)
 	if !(scale < math.Inf(1)) {
 		return c
 	}
 	for i := range c.values {
 		x, y := c.displacement(i)
-		c.values[i] = scale * kernel.Dot(core, m.moving[first+y*span+x:][:length])
+		c.values[i] = scale * kernel.Dot(pattern, m.moving[first+y*span+x:][:len(pattern)])
 	}
 	return c
 }

@@ -40,6 +40,11 @@ func (t Transform) Inverse() Transform {
 // IsShift reports whether t moves every pixel alike.
 func (t Transform) IsShift() bool { return t == Shift(t[2], t[5]) }
 
+// isWholeShift reports whether t moves every pixel by the same whole numbers.
+func (t *Transform) isWholeShift() bool {
+	return *t == Shift(float64(int32(t[2])), float64(int32(t[5])))
+}
+
 // At returns where t takes a place.
 func (t *Transform) At(x, y float64) (float64, float64) {
 	scale := 1 / (t[6]*x + t[7]*y + t[8])
@@ -100,16 +105,15 @@ type resampler struct {
 
 // read fills dst with p at the places where t takes the pixels of row y, from column x on.
 func (r *resampler) read(p picture, t Transform, x, y int, dst []float64) {
+	if t.isWholeShift() {
+		r.readShifted(p, x+int(t[2]), y+int(t[5]), dst)
+		return
+	}
 	us, vs := &r.us, &r.vs
 	right, bottom := float64(p.width-1), float64(p.height-1)
-	whole := t.IsShift() && t[2] == math.Floor(t[2]) && t[5] == math.Floor(t[5])
 	for ; len(dst) > 0; x += runLen {
 		run := dst[:min(len(dst), runLen)]
 		dst = dst[len(run):]
-		if whole && p.holds(x+int(t[2]), y+int(t[5]), len(run)) {
-			p.read(x+int(t[2]), y+int(t[5]), run)
-			continue
-		}
 		for i := range run {
 			u, v := t.At(float64(x+i), float64(y))
 			us[i], vs[i] = clamp(u, right), clamp(v, bottom)
@@ -122,9 +126,21 @@ func (r *resampler) read(p picture, t Transform, x, y int, dst []float64) {
 	}
 }
 
-// holds reports whether a run of pixels of row y, from column x on, lies within p.
-func (p picture) holds(x, y, length int) bool {
-	return x >= 0 && x+length <= p.width && y >= 0 && y < p.height
+// readShifted is read for a shift by whole pixels, which needs no interpolation.
+func (r *resampler) readShifted(p picture, x, y int, dst []float64) {
+	p.read(x, y, dst)
+	if r.repeatEdge {
+		return
+	}
+	from, to := min(max(-x, 0), len(dst)), min(max(p.width-x, 0), len(dst))
+	if y < 0 || y >= p.height {
+		from, to = 0, 0
+	}
+	for _, outside := range [2][]float64{dst[:from], dst[to:]} {
+		for i := range outside {
+			outside[i] = math.NaN()
+		}
+	}
 }
 
 // clamp returns the nearest value to v from 0 to most, and 0 for NaN.

@@ -24,7 +24,7 @@ const (
 )
 
 var alignCorrector = corrector{
-	settings: []string{"channels", "motion", "transforms"},
+	settings: []string{"channels", "motion", "flatbed", "transforms"},
 	check:    checkAlign,
 	measure:  measureAlign,
 	apply: func(c Correction, _ Model, d samples.Data) (samples.Reader, error) {
@@ -77,7 +77,7 @@ func measureAlign(c Correction, m Model, d samples.Data) (Correction, error) {
 	case c.Kind == AlignLeaks:
 		c.Transforms = align.Shifts(d, channels, farthestLeak, leastLeakShift)
 	case c.Motion == Homography:
-		c.Transforms = align.Homographies(d, channels, leastMove)
+		c.Transforms = align.Homographies(d, channels, leastMove, c.Flatbed)
 	default:
 		c.Transforms = align.Shifts(d, channels, farthestShift, leastMove)
 	}

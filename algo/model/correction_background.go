@@ -21,7 +21,7 @@ var backgroundCorrector = corrector{
 }
 
 const (
-	// UsualObjectSize, in pixels, is the default: about that of a cell at the usual magnifications.
+	// UsualObjectSize is the default, in pixels: about that of a cell at the usual magnifications.
 	UsualObjectSize = 64
 	// Below leastObjectSize the surface follows the noise. mostObjectSize bounds the margin of a streamed piece.
 	leastObjectSize = 8

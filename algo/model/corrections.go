@@ -32,6 +32,8 @@ type Correction struct {
 	Size int `json:"size,omitzero" for:"background"`
 	// Motion is by default 'homography' for photographs, pages and pictures, and otherwise 'shift'.
 	Motion Motion `json:"motion,omitzero" for:"align"`
+	// Flatbed holds a homography to a shift and a turn, unless the pictures prove more. It is set for a page with no motion given.
+	Flatbed bool `json:"flatbed,omitzero" for:"align"`
 	// Transforms has one entry a channel, as a report's alignment has. Without it, each input is measured afresh.
 	Transforms []align.Transform `json:"transforms,omitzero" for:"align align-leaks"`
 	// Degree is that of the baselines' polynomial. By default it is a sixteenth of the number of bands, from 2 to 20.
@@ -113,6 +115,7 @@ func (c Correction) givenSettings() (names []string) {
 	add("frame", c.Frame != nil)
 	add("size", c.Size != 0)
 	add("motion", c.Motion != "")
+	add("flatbed", c.Flatbed)
 	add("transforms", c.Transforms != nil)
 	add("degree", c.Degree != 0)
 	add("along", c.Along != "")
@@ -186,14 +189,27 @@ func (c Correction) Apply(m Model, d samples.Data) (_ samples.Data, err error) {
 // Correct returns d after the model's corrections, which have passed CheckCorrections, in their order. It also returns
 // those corrections with what they measured on d.
 func (m Model) Correct(d samples.Data) (_ samples.Data, measured []Correction, err error) {
+	// A smooth background depends on rows beyond those that a streamed input is measured on, and hides no detail. So
+	// the measurements are made with it left in.
+	withBackground, apart := d, false
 	for _, c := range m.Corrections {
-		if c, err = c.Measured(m, d); err != nil {
+		if c, err = c.Measured(m, withBackground); err != nil {
 			return d, nil, err
 		}
 		if d, err = c.Apply(m, d); err != nil {
 			return d, nil, err
 		}
 		measured = append(measured, c)
+		switch {
+		case c.Kind == Background:
+			apart = true
+		case !apart:
+			withBackground = d
+		default:
+			if withBackground, err = c.Apply(m, withBackground); err != nil {
+				return d, nil, err
+			}
+		}
 	}
 	return d, measured, nil
 }

@@ -22,7 +22,7 @@ func (p *problem) constrainAmounts(fitted *Fitted, nonnegative bool) {
 	case asked == "" && nonnegative && len(p.kept) > n:
 		m.Amounts = Nonnegative
 	case m.Amounts == Unconstrained:
-	case p.options.Kind == kind.Spectra && kind.ChannelsAreMixtures(p.data):
+	case p.options.Kind == kind.Spectra && p.options.SpectraAlong == model.AlongSamples:
 		constrainMixing(fitted)
 	case asked == SumToOne:
 		m.Scales = model.PureAmounts(*m, p.data, p.rng)

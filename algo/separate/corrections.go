@@ -28,14 +28,6 @@ func (o Options) keepsDefaults() bool {
 
 func isNoMotion(c model.Correction) bool { return c.Motion == model.NoMotion }
 
-// spectraDirection returns the way in which the spectra of d run, by its look.
-func spectraDirection(d Data) model.Direction {
-	if kind.ChannelsAreMixtures(d) {
-		return model.AlongSamples
-	}
-	return model.AlongChannels
-}
-
 // correctionsFor returns the corrections that are asked for, with their defaults filled in. The user's choice of
 // mirroring holds, be it made in the options or on reading. Otherwise the back of a page is mirrored if it then
 // matches the front.
@@ -45,13 +37,13 @@ func (o Options) correctionsFor(d Data) (corrections []model.Correction) {
 		case isNoMotion(c):
 			continue
 		case c.Kind == model.Align:
-			c.Motion = cmp.Or(c.Motion, o.Kind.Traits().Motion, model.Shift)
+			c = o.withMotion(c)
 		case c.Kind == model.Background:
 			c.Size = cmp.Or(c.Size, model.UsualObjectSize)
 		case c.Reference != nil:
 			c.Along = model.AlongChannels
 		case c.OfSpectra() && c.Along == "":
-			c.Along = spectraDirection(d)
+			c.Along = o.spectraDirection(d)
 		}
 		corrections = append(corrections, c)
 	}
@@ -70,6 +62,14 @@ func (o Options) correctionsFor(d Data) (corrections []model.Correction) {
 		place++
 	}
 	return slices.Insert(corrections, place, model.Correction{Kind: model.Mirror, Channels: mirrored})
+}
+
+// withMotion returns an alignment with the kind's motion, unless it has one.
+func (o Options) withMotion(c model.Correction) model.Correction {
+	if c.Motion == "" {
+		c.Motion, c.Flatbed = cmp.Or(o.Kind.Traits().Motion, model.Shift), c.Flatbed || o.Kind == kind.Page
+	}
+	return c
 }
 
 // givenOffset returns the offset that the user has settled, or nil. After the correction 'offset' it is zero, since an
@@ -92,7 +92,7 @@ func (o Options) unaskedAlignment(recordings []Data) []model.Correction {
 	case !o.keepsDefaults() || slices.ContainsFunc(o.Corrections, isNoMotion):
 	case slices.ContainsFunc(recordings, func(d Data) bool { return !d.Image }):
 	case o.Kind.Traits().Aligned && !isTiles(d):
-		return []model.Correction{{Kind: model.Align, Motion: o.Kind.Traits().Motion}}
+		return []model.Correction{o.withMotion(model.Correction{Kind: model.Align})}
 	case o.Kind == kind.Fluorescence && channels-len(o.Exclude) <= mostShiftedChannels && o.hasLinearCurves():
 		return []model.Correction{{Kind: model.AlignLeaks}}
 	}
@@ -261,7 +261,8 @@ func (c *corrected) record(fitted *Fitted, o Options) error {
 		fitted.Report.warn("saturated",
 			"%.1f%% of the samples are saturated. They were left out of the fit, and the result is unreliable there.", 100*c.saturated)
 	}
-	if c.baselines != nil && c.kept[len(c.kept)-1].Kind == model.Baseline {
+	if last := len(c.kept) - 1; c.baselines != nil && c.kept[last].Kind == model.Baseline {
+		c.kept[last].Degree = len(c.baselines.polynomials) - 1
 		return c.baselines.finish(fitted)
 	}
 	return nil

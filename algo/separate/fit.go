@@ -128,10 +128,7 @@ func (method Method) solve(p *problem) (*solution, error) {
 // describeTable adds what users of curve resolution expect to be told about a table of spectra.
 func (p *problem) describeTable(fitted *Fitted) {
 	m := &fitted.Model
-	m.SpectraAlong = spectraDirection(p.data)
-	if i := slices.IndexFunc(m.Corrections, model.Correction.OfSpectra); i >= 0 {
-		m.SpectraAlong = m.Corrections[i].Along
-	}
+	m.SpectraAlong = p.options.SpectraAlong
 	subsample := samples.SubsampleRuns(p.data.Samples, mostSpectralValues/len(m.Mixing), p.stream("lack of fit"))
 	fitted.Report.LackOfFit = model.LackOfFit(*m, subsample)
 }

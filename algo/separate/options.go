@@ -50,6 +50,8 @@ type Options struct {
 	Corrections []model.Correction `json:"corrections,omitzero"`
 	// Amounts is 'nonnegative' by default for nonnegative sources in more channels than sources, else 'unconstrained'.
 	Amounts Amounts `json:"amounts,omitempty"`
+	// SpectraAlong says which way a table's spectra run. By default it is guessed from the first recording.
+	SpectraAlong model.Direction `json:"spectraAlong,omitempty"`
 	// Unimodal gives each source of a table one peak: in its amounts along the 'samples', or in its column along the 'channels'.
 	Unimodal model.Direction `json:"unimodal,omitempty"`
 	// Criterion is for the method 'pnl'.
@@ -81,6 +83,7 @@ func (o Options) Resolve(d Data) (Options, Method, error) {
 		o.Kind.Check(),
 		fault.OneOf("The option 'transfer'", o.Transfer, Linear, SRGB, Absorbance),
 		fault.OneOf("The option 'amounts'", o.Amounts, Unconstrained, Nonnegative, SumToOne),
+		fault.OneOf("The option 'spectraAlong'", o.SpectraAlong, model.AlongChannels, model.AlongSamples),
 		fault.OneOf("The option 'criterion'", o.Criterion, MutualInformation, Reduced, Quadratic),
 		method.accepts("criterion", o.Criterion != ""),
 		method.accepts("known", len(o.Known) > 0),

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"unblend/algo/kind"
+	"unblend/algo/model"
 	"unblend/algo/samples"
 )
 
@@ -14,7 +15,7 @@ func GuessKind(d Data, o Options) (kind.Kind, error) {
 	return o.Kind, err
 }
 
-// withKind returns o, which has been checked, with its kind and its transfer filled in.
+// withKind returns o, which has been checked, with its kind, its transfer and the direction of a table's spectra filled in.
 func (o Options) withKind(d Data) Options {
 	if o.Method == pnlMethod.Name {
 		// It learns the curves itself.
@@ -28,7 +29,22 @@ func (o Options) withKind(d Data) Options {
 		}
 	}
 	o.Transfer = cmp.Or(o.Transfer, o.Kind.Traits().Transfer)
+	if o.Kind == kind.Spectra {
+		o.SpectraAlong = o.spectraDirection(d)
+	}
 	return o
+}
+
+// spectraDirection returns the way in which the spectra of d run: as the options or a correction say, or else by its look.
+func (o Options) spectraDirection(d Data) model.Direction {
+	given := o.SpectraAlong
+	for _, c := range o.Corrections {
+		given = cmp.Or(given, c.Along)
+	}
+	if given == "" && kind.ChannelsAreMixtures(d.WithoutMarkers()) {
+		return model.AlongSamples
+	}
+	return cmp.Or(given, model.AlongChannels)
 }
 
 // withoutChannels returns d without the excluded channels.

@@ -1,4 +1,4 @@
-export { type Addresses, configure } from './assets.ts';
+export { type Addresses, type Configuration, configure } from './assets.ts';
 export type { CallOptions } from './call-options.ts';
 export * from './corrections.ts';
 export * from './dependence.ts';

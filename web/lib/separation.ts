@@ -2,7 +2,6 @@ import { type Application, applicationOf, type Remix, remixedLabels, remixOf } f
 import type { CallOptions } from './call-options.ts';
 import { call, callWithOptions, onlyCallOptions, optionsOf, requestOf, send, toJson } from './client.ts';
 import { UnblendError } from './errors.ts';
-import { kinds } from './generated/kinds.ts';
 import type {
   Fitted,
   Kind,
@@ -16,7 +15,7 @@ import type {
 import { toInput } from './input.ts';
 import { outputNames } from './output-names.ts';
 import { copyToParcel, type Parcel } from './parcel.ts';
-import { couldBeWhole, isSampled, partOf, type Sampled } from './sampling.ts';
+import { couldBeWhole, isSampled, needsHomography, partOf, type Sampled } from './sampling.ts';
 import { laidOutLike, type Signals, type TypedArray } from './signals.ts';
 import { applyTo } from './spread.ts';
 
@@ -69,9 +68,7 @@ async function partToFit(mixed: Sampled, options: SeparateOptions): Promise<Sign
   const part = await partOf(mixed, corrections, { signal, onProgress, seed });
   if (!mixed.read || !couldBeWhole(part, mixed)) return part;
   const taken = await guessKind(part, { signal, kind, transfer, exclude, excludeRanges });
-  const { motion, aligned } = kinds.find(({ name }) => name === taken) ?? {};
-  const asked = corrections?.some?.((each) => each?.kind === 'align' && (each.motion ?? motion) === 'homography');
-  return (asked ?? aligned) ? mixed.read({ signal, onProgress }) : part;
+  return needsHomography(corrections, taken) ? mixed.read({ signal, onProgress }) : part;
 }
 
 /** Finds the model of `mixed`, without computing the sources. Several recordings with the same channels share one. */

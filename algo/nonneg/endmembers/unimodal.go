@@ -21,13 +21,18 @@ type Factor struct {
 }
 
 // Refine changes the factors of x ≈ columnsᵀ · amounts in place, until their constraints let it fit no better. It
-// reports whether they settled. Each profile in turn gets its constrained least squares given all the others, so
-// after the first round the misfit never rises.
+// reports whether they settled. Each profile in turn gets its constrained least squares given all the others
+// (hierarchical ALS). Profiles that overlap move slowly that way, so the columns have Nesterov's momentum, which
+// starts again whenever the misfit stops falling.
 func Refine(x samples.Matrix, columns, amounts Factor) (converged bool) {
-	// Profiles that overlap move slowly, so the tolerance on the misfit's fall in a round is far below ALS's.
-	const mostRounds, tolerance = 2000, 1e-6
+	const mostRounds = 2000
+	// A round must lower the misfit by one value's share of it, which is about the noise's variance. Going on would
+	// only fit the noise, by turning the profiles within what the constraints leave open.
+	tolerance := 1 / float64(len(x)*len(x[0]))
 	power, previous := kernel.Sum(linalg.SquaredLengths(x)), math.Inf(1)
+	earlier, sinceRestart := samples.ReadAll(columns.Profiles), 0.0
 	for range mostRounds {
+		columns.extrapolate(earlier, sinceRestart/(sinceRestart+3))
 		amounts.update(linalg.Product(columns.Profiles, x), linalg.Cross(columns.Profiles, columns.Profiles))
 		cross, gram := linalg.Cross(amounts.Profiles, x), linalg.Cross(amounts.Profiles, amounts.Profiles)
 		columns.update(cross, gram)
@@ -35,7 +40,12 @@ func Refine(x samples.Matrix, columns, amounts Factor) (converged bool) {
 		for j, fitted := range linalg.Product(gram, columns.Profiles) {
 			misfit += kernel.Dot(columns.Profiles[j], fitted) - 2*kernel.Dot(columns.Profiles[j], cross[j])
 		}
-		if !(misfit < (1-tolerance)*previous) || misfit <= 0 {
+		switch {
+		case misfit > 0 && misfit < (1-tolerance)*previous:
+			sinceRestart++
+		case sinceRestart > 0:
+			sinceRestart = 0
+		default:
 			return true
 		}
 		previous = misfit
@@ -43,16 +53,30 @@ func Refine(x samples.Matrix, columns, amounts Factor) (converged bool) {
 	return false
 }
 
+// extrapolate moves the profiles on by a share of their step from earlier, which is set to where they were.
+func (f Factor) extrapolate(earlier samples.Matrix, share float64) {
+	for j, profile := range f.Profiles {
+		step := floats.SubTo(make([]float64, len(profile)), profile, earlier[j])
+		copy(earlier[j], profile)
+		kernel.AddScaled(profile, step, share)
+	}
+}
+
 // update refits each profile, given the other factor's products with the table and with itself.
 func (f Factor) update(cross, gram samples.Matrix) {
-	for j := f.Known; j < len(f.Profiles); j++ {
-		if gram[j][j] == 0 {
-			continue
-		}
-		kernel.AddScaled(cross[j], linalg.Combine(gram[j], f.Profiles), -1)
-		kernel.AddScaled(f.Profiles[j], cross[j], 1/gram[j][j])
-		if f.Constrain != nil {
-			f.Constrain(f.Profiles[j])
+	// Those products cost the most, so each serves several sweeps.
+	const sweeps = 3
+	for range sweeps {
+		for j := f.Known; j < len(f.Profiles); j++ {
+			if gram[j][j] == 0 {
+				continue
+			}
+			missed := linalg.Combine(gram[j], f.Profiles)
+			floats.SubTo(missed, cross[j], missed)
+			kernel.AddScaled(f.Profiles[j], missed, 1/gram[j][j])
+			if f.Constrain != nil {
+				f.Constrain(f.Profiles[j])
+			}
 		}
 	}
 }

@@ -7,6 +7,7 @@ import {
   fit,
   loadModel,
   measureCorrection,
+  quality,
   reference,
   remix,
   type Signals,
@@ -15,6 +16,7 @@ import {
 import { random } from '../../harness/mixtures.ts';
 import { failure } from '../support/failure.ts';
 import { drawn, type Field, largestGap, noise, spots } from '../support/scenes.ts';
+import { datasetOf, streamed } from '../support/streamed.ts';
 
 const kind = 'fluorescence';
 const shape = [200, 240];
@@ -57,6 +59,21 @@ test.describe('a dark frame and a flat field', () => {
     const second = (await correct(model, stack)).channels.map((channel) => channel.subarray(200 * 240));
     const scene = light.map((field) => drawn(field, shape));
     expect(largestGap(second, scene)).toBeLessThan(0.2);
+  });
+
+  test('are made on a stack that is too large to be fitted whole, and is the same streamed', async () => {
+    const [planes, { channels }] = [180, recorded(light)];
+    const repeated = channels.map((channel) => {
+      const stack = new Uint16Array(planes * channel.length);
+      for (let plane = 0; plane < planes; plane++) stack.set(channel.map(Math.round), plane * channel.length);
+      return stack;
+    });
+    const dataset = await datasetOf({ channels: repeated, shape: [planes, ...shape] });
+    const { model } = await fit(dataset, { kind, corrections: await calibration() });
+    expect(model.mixing[1][0]).toBeCloseTo(0.3, 2);
+    expect((await quality(model, dataset)).negative).toBeLessThan(0.01);
+    const some = await dataset.read({ planes: 3 });
+    expect(largestGap((await streamed(model, some)).channels, (await apply(model, some)).channels)).toBe(0);
   });
 
   test('stay in what is remixed', async () => {
@@ -152,6 +169,26 @@ test('a smooth background is taken from under the dyes, afresh in each file', as
     for (const [j, dye] of truth.entries())
       expect(meanGap(channels[j], dye)).toBeLessThan(1.06 * meanGap(best[j], dye));
   }
+});
+
+test('a smooth background, shifts and a carried channel are the same streamed, and so is a remix', async () => {
+  const size = [1901, 803];
+  const { channels } = counted([(x, y) => 200 + 0.1 * x + 0.2 * y, (_, y) => 400 + 100 * Math.sin(y / 90)], size);
+  const shifted = channels[1].map((_, t, all) => all[Math.max(t - 2 * size[1] - 3, 0)]);
+  const brightfield = channels[0].map((_, t) => t % 4099);
+  const mixed = { channels: [channels[0], brightfield, shifted], shape: size, names: ['GFP', 'Brightfield', 'RFP'] };
+  const { model, sources } = await separate(mixed, {
+    kind,
+    carry: [1],
+    corrections: [{ kind: 'background', size: 50 }],
+  });
+  expect(model.corrections?.map((each) => each.kind)).toEqual(['background', 'align-leaks']);
+  expect(sources.names).toEqual(['Source 1', 'Source 2', 'Brightfield']);
+  expect(largestGap([sources.channels[2]], [brightfield])).toBe(0);
+  expect(largestGap((await streamed(model, mixed)).channels, sources.channels)).toBeLessThan(1e-3);
+  const without = { drop: [0] };
+  const inMemory = await remix(model, mixed, without);
+  expect(largestGap((await streamed(model, mixed, { remix: without })).channels, inMemory.channels)).toBeLessThan(1e-3);
 });
 
 test('a background leaves the default alignment on, unless the motion is none', async () => {

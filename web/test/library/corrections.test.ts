@@ -1,30 +1,9 @@
 import { expect, test } from '@playwright/test';
-import {
-  apply,
-  type Correction,
-  encode,
-  fit,
-  load,
-  type Model,
-  open,
-  quality,
-  remix,
-  type Signals,
-  separate,
-  write,
-} from 'unblend';
+import { apply, type Correction, fit, type Model, quality, remix, type Signals, separate } from 'unblend';
 import { mix, random } from '../../harness/mixtures.ts';
 import { failure } from '../support/failure.ts';
 import { correlation, drawn, type Field, largestGap, noise, spots } from '../support/scenes.ts';
-
-/** The sources as `write` gives them, piece by piece, from a TIFF file of `mixed`. */
-async function streamed(model: Model, mixed: Signals): Promise<Signals> {
-  const parts: Uint8Array<ArrayBuffer>[] = [];
-  const sink = new WritableStream<Uint8Array>({ write: (chunk) => void parts.push(chunk.slice()) });
-  const format = mixed.shape ? 'tiff' : 'wav';
-  await write(model, await open([new File([await encode(mixed, format)], `mixed.${format}`)]), 'npy', sink);
-  return load([new File(parts, 'sources.npy')], { axes: mixed.shape ? ['channel', 'y', 'x'] : ['channel', 'time'] });
-}
+import { streamed } from '../support/streamed.ts';
 
 test.describe('baselines', () => {
   const [bands, shape] = [240, [24, 25]];
@@ -58,12 +37,19 @@ test.describe('baselines', () => {
   test('a map gives its spectra and amounts, in memory and streamed', async () => {
     const mixed = { channels, shape };
     const { model, sources } = await separate(mixed, { kind: 'spectral-image', corrections });
-    expect(model.corrections).toEqual([{ kind: 'baseline', along: 'channels' }]);
+    expect(model.corrections).toEqual([{ kind: 'baseline', along: 'channels', degree: 15 }]);
     expect(sources.channels).toHaveLength(3);
     expect(worstMatch(pure, columnsOf(model))).toBeGreaterThan(0.998);
     expect(worstMatch(amounts, sources.channels)).toBeGreaterThan(0.999);
     expect(largestGap((await streamed(model, mixed)).channels, sources.channels)).toBeLessThan(1e-3);
     expect((await quality(model, mixed)).residual).toBeLessThan(12);
+  });
+
+  test('scatter and spikes are the same streamed', async () => {
+    const mixed = { channels, shape };
+    const both: Correction[] = [{ kind: 'scatter' }, { kind: 'spikes' }];
+    const { model, sources } = await separate(mixed, { kind: 'spectral-image', corrections: both, sources: 5 });
+    expect(largestGap((await streamed(model, mixed)).channels, sources.channels)).toBeLessThan(1e-3);
   });
 
   test('a table gives the same spectra either way round', async () => {
@@ -176,7 +162,7 @@ test.describe('a homography', () => {
   ] as const) {
     test(`${kind} are aligned by default, within 0.3 pixels`, async () => {
       const { model, report, sources } = await separate(mixed, { kind });
-      expect(model.corrections).toEqual([{ kind: 'align', motion: 'homography' }]);
+      expect(model.corrections).toMatchObject([{ kind: 'align', motion: 'homography' }]);
       for (const corner of [0, 1, 2, 3]) {
         const [x, y] = [30 + 360 * (corner % 2), 30 + 300 * (corner >> 1)];
         const [u, v] = at(toScene, ...at(report.alignments?.[0][1] ?? [], x, y));

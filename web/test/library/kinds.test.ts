@@ -44,11 +44,9 @@ for (const [folder, pattern, kind, sources] of sets) {
     const { model, report } = await fit(mixed, { sources: 2 });
     expect([await guessKind(mixed), report.kind]).toEqual([kind, kind]);
     expect(model.options?.transfer).toBe(kinds.find(({ name }) => name === kind)?.transfer);
-    // The two sides of both real pages lie over half a pixel apart.
-    const ofPage = [
-      { kind: 'mirror', channels: [1] },
-      { kind: 'align', motion: 'homography' },
-    ];
+    // The two sides of the second real page lie over half a pixel apart, and those of the first just under.
+    const aligned = pattern.test('real2') ? [{ kind: 'align', motion: 'homography', flatbed: true }] : [];
+    const ofPage = [{ kind: 'mirror', channels: [1] }, ...aligned];
     expect(model.corrections).toEqual(kind === 'page' ? ofPage : undefined);
     if (sources) expect(model.sources?.toSorted()).toEqual(sources);
   });

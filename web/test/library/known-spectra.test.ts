@@ -1,6 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
-import { fit, separate, stainPresets } from 'unblend';
+import { fit, identify, load, resample, separate, stainPresets } from 'unblend';
 import { mix, random } from '../../harness/mixtures.ts';
+import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
 import { correlation, largestGap } from '../support/scenes.ts';
 
@@ -43,4 +45,42 @@ test("a preset separates a slide of Ruifrok and Johnston's stains", async () => 
   const { sources } = await separate(slide, { kind: 'stains', known, white: [255, 255, 255] });
   expect(sources.names).toEqual(['Haematoxylin', 'DAB']);
   for (const [j, truth] of amounts.entries()) expect(correlation(sources.channels[j], truth)).toBeGreaterThan(0.9999);
+});
+
+test('a spectrum from two overlapping spectrometers is resampled', async () => {
+  const positions = [450, 520, 570, 560, 650];
+  const [{ column }] = await resample([{ positions, column: positions.map(lines[0]) }], wavelengths);
+  expect(largestGap([column], [wavelengths.map(lines[0])])).toBeLessThan(1e-12);
+});
+
+test('found spectra are named after a library on other grids, each name once, and a stranger gets none', async () => {
+  const band = (centre: number) => (nm: number) => Math.exp(-(((nm - centre) / 15) ** 2));
+  const entry = (name: string, centre: number, step: number) => {
+    const positions = Array.from({ length: 300 / step }, (_, i) => 700 - step * i);
+    return { name, positions, column: positions.map((nm) => 7 * band(centre)(nm)) };
+  };
+  const elsewhere = { name: 'ultraviolet', positions: [300, 510], column: [1, 2] };
+  const library = [elsewhere, entry('yellow', 555, 3), entry('green', 520, 1), entry('lime', 532, 5)];
+  const found = [521, 555, 600, 520].map((centre) => ({
+    positions: wavelengths,
+    column: wavelengths.map(band(centre)),
+  }));
+  const named = await identify(found, library);
+  expect(named.map(({ name }) => name)).toEqual([undefined, 'yellow', undefined, 'green']);
+  expect(named[0].matches.map(({ index }) => index)).toEqual([2, 3, 1]);
+  const [lime] = await resample([library[3]], wavelengths);
+  expect(named[0].matches[1].correlation).toBeCloseTo(correlation(found[0].column, lime.column), 9);
+  await expect(identify(found, [elsewhere])).rejects.toMatchObject(failure('bad-input', /in one unit/));
+  await expect(identify(found, [{ column: [1, 2] }])).rejects.toMatchObject(failure('bad-input', /has 2 bands/));
+  await expect(identify(found, [])).rejects.toMatchObject(failure('bad-input', /0 in the library/));
+});
+
+test('the sugars in mixed Raman spectra are named after the pure ones', async () => {
+  const table = (name: string) => load([new File([readFileSync(publicData('raman', name))], name)]);
+  const [mixtures, pure] = [await table('mixtures.csv'), await table('pure.csv')];
+  const { sources } = await separate(mixtures);
+  const spectra = ({ channels, names }: typeof pure) =>
+    channels.map((channel, c) => ({ name: names?.[c], column: [...channel] }));
+  const named = await identify(spectra(sources), spectra(pure));
+  expect(named.map(({ name }) => name).sort()).toEqual(pure.names?.toSorted());
 });
