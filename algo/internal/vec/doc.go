@@ -1,4 +1,4 @@
-// Package vec is a vector of two float64 lanes: a SIMD register in WebAssembly, and a plain struct elsewhere.
+// Package vec is a vector of two float64 or four float32 lanes: a SIMD register in WebAssembly, and a plain struct elsewhere.
 //
 // The plain version lists the methods that kernels may use. It leaves out MulAdd, IfElse and Masked, which are not
 // inlined through the alias and so cost ten times as much: write a.Mul(b).Add(c) and Select.
