@@ -24,9 +24,33 @@ const (
 	quantileSamples           = 50
 )
 
+// partValues is the size of the part on which a large input of whole numbers is tried first.
+const partValues = 1 << 17
+
 // ExactMixing returns the result of projection pursuit if that is shown to be the true mixing, and otherwise nil.
-func ExactMixing(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) *mat.Dense {
-	if subspace.Rank() != n || len(subspace.Subsample[0]) <= n {
+// It has a column for each dimension of x, of which there may be up to most. The subsample has no missing sample.
+//
+// Most data are noisy, so the tests that need no read of x come first.
+func ExactMixing(x samples.Reader, subsample samples.Matrix, most int, rng *rand.Rand) *mat.Dense {
+	channels, count := x.Dims()
+	if channels > most && spansMore(subsample, most) {
+		return nil
+	}
+	// Rounding spoils any mixture but one of whole sources by a whole matrix, and whole sources are often zero.
+	// So their pure samples are common, and a part holds some.
+	partLen := max(partValues/channels, len(subsample[0]))
+	if count > partLen && isWhole(subsample) {
+		part := samples.Present(samples.SubsampleRuns(x, partLen, rng))
+		if len(part[0]) > most && ExactMixing(part, part, most, rng) == nil {
+			return nil
+		}
+	}
+	subspace, err := FindSubspace(x, subsample, most, rng)
+	if err != nil {
+		return nil
+	}
+	n := subspace.Rank()
+	if n > most || n >= len(subspace.Subsample[0]) {
 		return nil
 	}
 	mixing, err := pursueUntil(x, subspace, n, rng, func(corners samples.Matrix) bool { return countDirections(corners) > n })
@@ -34,6 +58,23 @@ func ExactMixing(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) *m
 		return nil
 	}
 	return mixing
+}
+
+// spansMore reports whether n + 1 of the channels of x, which has more than n, are linearly independent.
+// With noise they are, and the time does not grow with the number of channels.
+func spansMore(x samples.Matrix, n int) bool {
+	few := make(samples.Matrix, n+1)
+	for i := range few {
+		few[i] = x[i*len(x)/len(few)]
+	}
+	subspace, err := subspaceOf(few, len(few))
+	return err == nil && subspace.Rank() > n
+}
+
+func isWhole(x samples.Matrix) bool {
+	return !slices.ContainsFunc(x, func(row []float64) bool {
+		return slices.ContainsFunc(row, func(v float64) bool { return v != math.Floor(v) })
+	})
 }
 
 // countDirections returns how many of the columns point different ways.
@@ -53,8 +94,7 @@ func countDirections(columns samples.Matrix) int {
 //
 // Noise could in three cases. With two sources, the two extreme samples always hold the rest between them. Counts,
 // which cannot be negative, all lie within the channels' own axes. And a few dark samples can point anywhere. In those
-// cases the samples must end abruptly at
-// each facet that is not just the zero of a channel.
+// cases the samples must end abruptly at each facet that is not just the zero of a channel.
 func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	channels, n := mixing.Dims()
 	unmixing, err := subspace.unmixing(mixing)

@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -29,11 +30,7 @@ func fitAuto(p *problem) (*solution, error) {
 		// Only the methods for nonnegative sources use them.
 		return p.fitNonnegative(choose)
 	}
-	subspace, n, err := p.subspace()
-	if err != nil {
-		return nil, err
-	}
-	if mixing := p.exactMixing(subspace, n); mixing != nil {
+	if mixing := p.exactMixing(); mixing != nil {
 		p.report.Reason = "The data have no noise, and each source is somewhere alone, so the answer is exact."
 		return &solution{method: "pp", mixing: mixing, nonnegative: true, trust: exactTrust(mixing)}, nil
 	}
@@ -55,15 +52,19 @@ func fitAuto(p *problem) (*solution, error) {
 }
 
 // exactMixing returns the mixing of data that have no noise and a pure sample of each source, and otherwise nil.
-func (p *problem) exactMixing(subspace *purepixel.Subspace, n int) *mat.Dense {
+func (p *problem) exactMixing() *mat.Dense {
 	if p.options.Transfer != Linear && p.data.FullScale > 0 {
 		// Whole numbers are rounded, so no curve makes them an exact mixture.
 		return nil
 	}
 	p.listener.tell("Looking for pure samples", 0)
-	mixing := purepixel.ExactMixing(p.x, subspace, n, p.stream("exact"))
+	mixing := purepixel.ExactMixing(p.x, p.subsample, cmp.Or(p.options.Sources, MaxSources), p.stream("exact"))
+	if mixing == nil {
+		return nil
+	}
+	_, n := mixing.Dims()
 	// Two square waves on a baseline have edges as sharp as a cone's.
-	if mixing != nil && n == 2 && p.ridesOnBaseline() {
+	if n < p.options.Sources || (n == 2 && p.ridesOnBaseline()) {
 		return nil
 	}
 	return mixing

@@ -51,7 +51,7 @@ func fitPNL(p *problem) (*solution, error) {
 	return p.curvedSolution(found)
 }
 
-// mostRecounted is the most channels in which fewerSources looks.
+// mostRecounted is the most channels in which curves are looked for before the sources are known.
 const mostRecounted = 64
 
 // fewerSources tries to explain the channels by fewer sources than were counted, for curves raise the count.
@@ -110,7 +110,7 @@ func (p *problem) bentIntoHalfSpace() *solution {
 		low, high := samples.Quantile(row, 0.25), samples.Quantile(row, 0.75)
 		return math.Abs(low+high) < 0.25*(high-low)
 	}
-	if p.data.Image || !slices.ContainsFunc(p.subsample, swings) {
+	if p.data.Image || len(p.kept) > mostRecounted || !slices.ContainsFunc(p.subsample, swings) {
 		return nil
 	}
 	n, err := p.independentCount()
