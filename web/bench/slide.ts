@@ -42,16 +42,22 @@ async function zoomIn(page: Page): Promise<void> {
 
 /** The browser's own dialogue cannot be answered from here, so this picker gives a file that only counts its bytes. */
 async function writeWhole(page: Page): Promise<number> {
-  await page.evaluate(`globalThis.showSaveFilePicker = async () => {
-    let size = 0;
-    const sink = { write: (chunk) => void (size += chunk.length), close: () => void (globalThis.written = size) };
-    return { createWritable: async () => new WritableStream(sink) };
-  }; 0`);
+  const written = page.evaluate(
+    () =>
+      new Promise<number>((resolve, reject) => {
+        let size = 0;
+        const file = new WritableStream<Uint8Array>({
+          write(chunk) {
+            size += chunk.length;
+          },
+          close: () => resolve(size),
+          abort: reject,
+        });
+        Object.assign(globalThis, { showSaveFilePicker: async () => ({ createWritable: async () => file }) });
+      }),
+  );
   await page.getByRole('button', { name: 'Sources, as OME-TIFF' }).click();
-  const isOver = "globalThis.written ?? document.querySelector('[role=alert]')?.textContent";
-  const outcome = await (await page.waitForFunction(isOver, null, { polling: 500, timeout: 0 })).jsonValue();
-  if (typeof outcome !== 'number') throw new Error(`${outcome}`);
-  return outcome;
+  return written;
 }
 
 mkdirSync(folder, { recursive: true });

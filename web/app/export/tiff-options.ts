@@ -4,6 +4,7 @@ import { choices } from '../viewer/choices.ts';
 import { type Drawn, drawnIn, gain, type Side } from '../viewer/display.ts';
 import { sourceLevels } from '../viewer/panels.ts';
 import { hasColourAxis } from '../work/layout.ts';
+import { sourceNames } from '../work/mixing-columns.ts';
 import { preview, previewsDone, type Separated } from '../work/preview.ts';
 
 /** Other programs draw an absorbance as light on black, where the viewer's wide scale for it would be too dim. */
@@ -20,9 +21,12 @@ export async function tiffOptions(model: Model, like?: Side): Promise<WriteOptio
   const always = { model, bits: choices.value?.bits };
   const separated = shown?.separated;
   if (!like || !separated || hasColourAxis(shown.plane)) return always;
-  const drawn = drawnIn(shown, like);
+  const channels = drawnIn(shown, 'before');
+  const carried = model.carried?.flatMap((c) => channels.filter(({ index }) => index === c)) ?? [];
+  const drawn = like === 'before' ? channels : [...drawnIn(shown, 'after'), ...carried];
   // Of many channels only some are drawn, and a preview that was cancelled may be of an earlier fit.
-  if (drawn.length !== (like === 'before' ? model.mixing.length : model.mixing[0]?.length)) return always;
+  const written = like === 'before' ? model.mixing.length : sourceNames(model).length + (model.carried?.length ?? 0);
+  if (drawn.length !== written) return always;
   return {
     ...always,
     colours: drawn.map(({ colour }) => colour),

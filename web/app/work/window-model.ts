@@ -4,7 +4,7 @@ import type { Result } from './result.ts';
 import type { Resolution } from './windows.ts';
 
 /** The corrections that change each pixel by itself. */
-const pixelwise: string[] = ['offset', 'baseline', 'spikes', 'scatter'];
+const pixelwise: Correction['kind'][] = ['offset', 'baseline', 'spikes', 'scatter'];
 
 /** Resampling reaches this many pixels to either side of a shifted place. */
 const resamplingReach = 4;

@@ -9,8 +9,8 @@ export interface WriteOptions {
   transfer?: 'linear' | 'srgb';
   /** For 'wav', in hertz. By default it follows from the time axis, or else is 44,100. */
   sampleRate?: number;
-  /** For 'ome-tiff': 16 gives unsigned integers, and 32, the default, floats. */
-  bits?: 16 | 32;
+  /** For 'ome-tiff': 32, the default, gives floats, 16 unsigned integers, and 8 one RGB picture of three channels. */
+  bits?: 8 | 16 | 32;
   /** For 'tiff' and 'ome-tiff': one colour a channel, such as '#00ff00'. Fiji then opens a TIFF as a composite. */
   colours?: string[];
   /** For 'tiff': the values that each channel shows as black and at full brightness. By default they are its extremes. */
@@ -94,7 +94,7 @@ export const readRules: Rules<ReadOptions> = {
 export const writeRules: Rules<WriteOptions> = {
   transfer: oneOf('linear', 'srgb'),
   sampleRate: count,
-  bits: oneOf(16, 32),
+  bits: oneOf(8, 16, 32),
   colours: listOf((value) => /^#[\da-f]{6}$/i.test(value as string), "colours such as '#00ff00'"),
   ranges: listOf(isRange, 'pairs of a lower and a higher number'),
   model: [(value) => Array.isArray(Object(value).mixing), 'a model'],

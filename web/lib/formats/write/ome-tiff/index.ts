@@ -2,6 +2,7 @@
 import { isImage } from '../../../signals.ts';
 import { type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import { geometryOf } from '../../data/source.ts';
+import { photometrics } from '../../read/tiff/tags.ts';
 import { cannotWrite, checkPerChannel, partOf, type Writer } from '../blocks.ts';
 import { directoryBytes, type Field, headerBytes } from '../tiff/directory.ts';
 import { inSinglePrecision, timeFirst } from '../tiff/planes.ts';
@@ -15,11 +16,13 @@ const longestPlainSide = 8192;
 interface Format {
   big: boolean;
   bits: number;
+  /** The channels that share a page: red, green and blue, or else one. */
+  samples: number;
   levels: Level[];
 }
 
 function levelFields(
-  { big, bits, levels }: Format,
+  { big, bits, samples, levels }: Format,
   level: number,
   { offsets, lengths }: Segments,
   start: number,
@@ -35,11 +38,11 @@ function levelFields(
     ['subfileType', 'long', [Number(level > 0)]],
     ['width', 'long', [width]],
     ['height', 'long', [height]],
-    ['bits', 'short', [bits]],
+    ['bits', 'short', Array(samples).fill(bits)],
     ['compression', 'short', [1]],
-    ['photometric', 'short', [1]],
-    ['samples', 'short', [1]],
-    ['sampleFormat', 'short', [bits === 32 ? 3 : 1]],
+    ['photometric', 'short', [samples === 3 ? photometrics.rgb : photometrics.grey]],
+    ['samples', 'short', [samples]],
+    ['sampleFormat', 'short', Array(samples).fill(bits === 32 ? 3 : 1)],
     [tile ? 'tileOffsets' : 'stripOffsets', big ? 'long8' : 'long', offsets.map((offset) => start + offset)],
     [tile ? 'tileLengths' : 'stripLengths', 'long', lengths],
     ...shape,
@@ -70,6 +73,11 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
     cannotWrite('OME-TIFF holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   }
   checkPerChannel(description, { colours });
+  if (bits === 8 && channelCount !== 3) {
+    cannotWrite(`8 bits are for the red, green and blue of a picture, and there are ${channelCount} channels.`);
+  }
+  const samples = bits === 8 ? 3 : 1;
+  const pagesInPlane = channelCount / samples;
   const { planes, height, width } = geometryOf(description);
   const { stack, ordered } = timeFirst(source);
   const timeAxis = stack[0]?.name === 'time' ? stack[0] : undefined;
@@ -78,15 +86,15 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
   const scaling = bits === 16 ? 0.5 : 0;
   const scales = bits === 16 ? await scalesOf(source, partOf(report, 0, scaling)) : undefined;
   const depthAxis = depthAxes.length === 1 ? depthAxes[0] : undefined;
-  const xml = omeXmlOf({ description, times, depths: planes / times, timeAxis, depthAxis, scales, colours, model });
+  const xml = omeXmlOf({ description, bits, times, depths: planes / times, timeAxis, depthAxis, scales, colours, model });
 
   const levels = levelsOf(height, width, pyramid ?? Math.max(height, width) > longestPlainSide);
-  const { segments, planeBytes } = planeLayoutOf(levels, channelCount, bits / 8);
-  const pages = planes * channelCount;
+  const { segments, planeBytes } = planeLayoutOf(levels, pagesInPlane, (samples * bits) / 8);
+  const pages = planes * pagesInPlane;
   const pageAt = (page: number, offset: number, samplesStart: number, big: boolean): Chunk => {
-    const start = samplesStart + Math.floor(page / channelCount) * planeBytes;
-    const ofChannel = segments[page % channelCount] as Segments[];
-    const fields = ofChannel.map((each, level) => levelFields({ big, bits, levels }, level, each, start));
+    const start = samplesStart + Math.floor(page / pagesInPlane) * planeBytes;
+    const ofPage = segments[page % pagesInPlane] as Segments[];
+    const fields = ofPage.map((each, level) => levelFields({ big, bits, samples, levels }, level, each, start));
     if (page === 0) fields[0]?.push(['description', 'text', xml], ['software', 'text', 'Unblend']);
     return pageBytes(fields, offset, page === pages - 1, big);
   };
@@ -102,7 +110,7 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
       head.push(pageAt(page, offset, samplesStart, big));
     }
     yield joinBytes(head);
-    yield* samplesOf(scales ? ordered : inSinglePrecision(ordered), levels, scales, partOf(report, scaling, 1));
+    yield* samplesOf(scales ? ordered : inSinglePrecision(ordered), levels, { bits, scales }, partOf(report, scaling, 1));
   }
   return { type: 'image/tiff', chunks: chunks() };
 };

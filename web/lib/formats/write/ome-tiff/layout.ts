@@ -46,19 +46,19 @@ export interface Segments {
   lengths: number[];
 }
 
-/** The segments of one plane, by channel and then by level, and the bytes that they take together. */
-export function planeLayoutOf(levels: Level[], channelCount: number, sampleBytes: number) {
-  const segments = Array.from({ length: channelCount }, () =>
+/** The segments of one plane, by page and then by level, and the bytes that they take together. */
+export function planeLayoutOf(levels: Level[], pages: number, pixelBytes: number) {
+  const segments = Array.from({ length: pages }, () =>
     levels.map((): Segments => ({ offsets: [], lengths: [] })),
   );
   let planeBytes = 0;
   for (const { level, rows } of bandsOf(levels)) {
     const { width, tile } = levels[level] as Level;
-    const length = sampleBytes * (tile ? tile * tile : rows * width);
-    for (const ofChannel of segments) {
+    const length = pixelBytes * (tile ? tile * tile : rows * width);
+    for (const ofPage of segments) {
       for (let left = 0; left < width; left += tile ?? width) {
-        ofChannel[level]?.offsets.push(planeBytes);
-        ofChannel[level]?.lengths.push(length);
+        ofPage[level]?.offsets.push(planeBytes);
+        ofPage[level]?.lengths.push(length);
         planeBytes += length;
       }
     }

@@ -101,11 +101,22 @@ function* segmentsOf(values: Float32Array, { width, tile }: Level, { rows }: Ban
   }
 }
 
-/** The samples of all planes, in the order of `bandsOf`, and within a band channel by channel. */
+/** The segments of red, green and blue as those of one picture, rounded and clipped to bytes. */
+function* interleaved([reds = [].values(), ...others]: IterableIterator<Float32Array>[]): Generator<Chunk> {
+  for (const red of reds) {
+    const pixels = new Uint8ClampedArray(3 * red.length);
+    for (const [c, values] of [red, ...others.map((run) => run.next().value as Float32Array)].entries()) {
+      for (let t = 0; t < values.length; t++) pixels[3 * t + c] = values[t] as number;
+    }
+    yield bytesOf(pixels);
+  }
+}
+
+/** The samples of all planes, in the order of `bandsOf`, and within a band page by page. */
 export async function* samplesOf(
   source: Source,
   levels: Level[],
-  scales: Scale[] | undefined,
+  { bits, scales }: { bits: number; scales?: Scale[] },
   report: OnFraction,
 ): AsyncGenerator<Chunk> {
   const { planes, width } = geometryOf(source.description);
@@ -118,11 +129,14 @@ export async function* samplesOf(
     for (const band of bandsOf(levels)) {
       if (band.level === 0) await fill(held[0] as Float32Array[], band.rows * width);
       const [level, next] = [levels[band.level] as Level, levels[band.level + 1]];
-      for (const [c, values] of (held[band.level] as Float32Array[]).entries()) {
+      const channels = held[band.level] as Float32Array[];
+      for (const [c, values] of channels.entries()) {
         const half = held[band.level + 1]?.[c];
         if (next && half) halve(values, level.width, band.rows, half, ((band.top / 2) % next.bandRows) * next.width);
-        for (const segments of segmentsOf(values, level, band)) yield bytesOf(scales ? rounded(segments) : segments);
       }
+      const runs = channels.map((values) => segmentsOf(values, level, band));
+      if (bits === 8) yield* interleaved(runs);
+      else for (const run of runs) for (const segments of run) yield bytesOf(scales ? rounded(segments) : segments);
     }
   }
   report(1);

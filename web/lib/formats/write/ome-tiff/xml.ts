@@ -7,8 +7,11 @@ import { metresPerStep, secondsPerStep } from '../../data/units.ts';
 import { asciiJson } from '../blocks.ts';
 import type { Scale } from './samples.ts';
 
+const pixelTypes = { 8: 'uint8', 16: 'uint16', 32: 'float' };
+
 export interface OmeImage {
   description: Description;
+  bits: keyof typeof pixelTypes;
   times: number;
   depths: number;
   timeAxis?: Axis;
@@ -67,13 +70,14 @@ const modelAnnotation = (model: Model): string =>
   );
 
 export function omeXmlOf(image: OmeImage): string {
-  const { description, times, depths, timeAxis, depthAxis, scales, model } = image;
+  const { description, bits, times, depths, timeAxis, depthAxis, scales, model } = image;
   const { shape, axes, channelCount } = description;
-  const channels = Array.from({ length: channelCount }, (_, c) => channelElement(image, c));
+  const channels = bits === 8 ? [element('Channel', { ID: 'Channel:0:0', SamplesPerPixel: 3 })] : Array.from({ length: channelCount }, (_, c) => channelElement(image, c));
   const pixels = {
     ID: 'Pixels:0',
     DimensionOrder: 'XYCZT',
-    Type: scales ? 'uint16' : 'float',
+    Type: pixelTypes[bits],
+    Interleaved: bits === 8 ? 'true' : undefined,
     SizeX: shape.at(-1),
     SizeY: shape.at(-2),
     SizeC: channelCount,
@@ -84,7 +88,7 @@ export function omeXmlOf(image: OmeImage): string {
     PhysicalSizeZ: sizeAlong(depthAxis),
     TimeIncrement: timeAxis && secondsPerStep(timeAxis),
   };
-  const pages = element('TiffData', { IFD: 0, PlaneCount: channelCount * depths * times });
+  const pages = element('TiffData', { IFD: 0, PlaneCount: channels.length * depths * times });
   const reference = model ? element('AnnotationRef', { ID: modelId }) : '';
   const annotations = [...(scales?.map(scaleAnnotation) ?? []), ...(model ? [modelAnnotation(model)] : [])];
   const content = [
