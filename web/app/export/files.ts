@@ -26,10 +26,11 @@ import type { Side } from '../viewer/display.ts';
 import type { ChannelView } from '../work/channel-views.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
-import { planeSize } from '../work/layout.ts';
+import { isColourPicture, planeSize } from '../work/layout.ts';
 import { columnsOf, hasBrightness, sourceNames } from '../work/mixing-columns.ts';
 import { inPieces, type Operation } from '../work/preview.ts';
 import { kindOf, type Work } from '../work/session.ts';
+import { planeFitsInMemory } from '../work/windows.ts';
 import { tiffOptions } from './tiff-options.ts';
 
 export const formatNames: Record<OutputFormat, string> = {
@@ -50,15 +51,32 @@ export const fileName = ({ origin }: Input, part: string, format: string): strin
 /** A picture with a longer side than this is a slide, which other programs open quickly only from a pyramid. */
 const longestPlainSide = 8192;
 
+function isSlide({ description }: Input): boolean {
+  const { width, height } = planeSize(description);
+  return Math.max(width, height) > longestPlainSide && !description.metadata?.georeference;
+}
+
 /** The formats that suit the sources, with the likeliest first. Whatever suits TIFF suits OME-TIFF. */
 export function formatsOf(now: Work): Formats {
-  const { description } = now.input;
-  const [first, ...others] = kinds[kindOf(now)].formats(now.input);
-  const { width, height } = planeSize(description);
-  const isSlide = Math.max(width, height) > longestPlainSide && !description.metadata?.georeference;
-  if (first === 'tiff') return isSlide ? ['ome-tiff', first, ...others] : [first, 'ome-tiff', ...others];
-  return [first, ...others.flatMap((format): OutputFormat[] => (format === 'tiff' ? [format, 'ome-tiff'] : [format]))];
+  const { input } = now;
+  const both: OutputFormat[] = isSlide(input) ? ['ome-tiff', 'tiff'] : ['tiff', 'ome-tiff'];
+  const [first = 'tiff', ...others] = kinds[kindOf(now)]
+    .formats(input)
+    // A PNG file is made from a whole plane.
+    .filter((format) => format !== 'png' || planeFitsInMemory(input))
+    .flatMap((format) => (format === 'tiff' ? both : [format]));
+  return [first, ...others];
 }
+
+/** About the bytes of the sources as floats. A pyramid adds a third. */
+export function floatBytes(input: Input, model: Model): number {
+  const samples = input.size / input.channelNames.length;
+  return Float32Array.BYTES_PER_ELEMENT * samples * sourceNames(model).length * (isSlide(input) ? 4 / 3 : 1);
+}
+
+/** Whether the channels are the red, green and blue of an ordinary picture, and can be written as one again. */
+export const isOrdinaryColour = ({ description, sample }: Input): boolean =>
+  isColourPicture(description) && sample.channels[0]?.BYTES_PER_ELEMENT === 1;
 
 /** Beyond this many values, the sources are streamed to disk and never held. */
 export const isLarge = ({ size }: Input): boolean => size > 2 ** 25;
@@ -79,17 +97,19 @@ interface Product {
   like?: Side;
   /** What `write` needs to stream it. Without this, it is computed in memory. */
   streamed?: WriteOptions;
+  /** The depth of its OME-TIFF file, if that is not the user's to choose. */
+  bits?: 8;
 }
 
 async function saveProduct(
-  { part, compute, like, streamed }: Product,
+  { part, compute, like, streamed, bits }: Product,
   input: Input,
   model: Model,
   format: OutputFormat,
 ): Promise<void> {
   const transfer = format === 'png' && like === 'after' && model.curves.kind === 'srgb' ? 'srgb' : undefined;
   const options = async (): Promise<WriteOptions> =>
-    format.endsWith('tiff') ? tiffOptions(model, like) : { transfer };
+    format.endsWith('tiff') ? { ...(await tiffOptions(model, like)), ...(bits && { bits }) } : { transfer };
   await runJob('Writing', async (call) => {
     if (format === 'wav') checkRate(input);
     const { dataset } = input;
@@ -115,7 +135,8 @@ export function saveChannels(
   model: Model,
   format: OutputFormat,
 ): Promise<void> {
-  return saveProduct({ part: remix ? 'remixed' : 'corrected', compute, like: 'before' }, input, model, format);
+  const [part, bits] = [remix ? 'remixed' : 'corrected', isOrdinaryColour(input) ? (8 as const) : undefined];
+  return saveProduct({ part, compute, like: 'before', streamed: remix && { remix }, bits }, input, model, format);
 }
 
 /** A zip with one WAV file for each source, since a player mixes the channels of one file again. */

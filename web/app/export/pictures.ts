@@ -1,4 +1,4 @@
-// The panels as they are shown, for a figure or for the eye: a whole plane at full size, or a large one's part in view.
+// The panels as they are shown, for a figure or for the eye: a whole plane at full size, or a slide's part in view.
 import { writeZip } from '../../lib/index.ts';
 import { saveThroughScratch } from '../storage/scratch-files.ts';
 import { pause } from '../ui/pause.ts';
@@ -6,15 +6,15 @@ import { gain, type Scene, sceneOf } from '../viewer/display.ts';
 import { type Panel, paint } from '../viewer/paint.ts';
 import { wantedPart } from '../viewer/painting.tsx';
 import { scaleBarFor } from '../viewer/scale-bar.tsx';
-import { fullSize, pixelsBetween, viewport } from '../viewer/viewport.ts';
+import { cornersInView, fullSize, pixelsBetween } from '../viewer/viewport.ts';
 import type { Input } from '../work/input.ts';
 import { type Call, runJob } from '../work/jobs.ts';
 import { type Preview, preview, previewOfWindow, previewsDone } from '../work/preview.ts';
-import { reducedToFit } from '../work/windows.ts';
+import { planeFitsInMemory, reducedToFit, resolutionFor } from '../work/windows.ts';
 import { fileName } from './files.ts';
 
 /** The most pixels of a picture of a slide. It fills a printed page. */
-const mostPixels = 2 ** 24;
+const mostPixels = 2 ** 23;
 /** The scale bar's text is this share of the picture's width high, and never too small to read. */
 const [textShare, smallestText] = [1 / 30, 9];
 
@@ -48,10 +48,15 @@ async function pictureOf(panel: Panel, { surface, window }: Scene): Promise<Blob
   return context.canvas.convertToBlob();
 }
 
-function partInView(overview: Preview, call: Call): Promise<Preview> {
-  const { x, y, span } = viewport.value;
-  const inView = pixelsBetween({ x, y }, { x: x + span, y: y + span }, fullSize.value);
-  return previewOfWindow(overview, reducedToFit(overview.work.input, inView, mostPixels), call);
+function partToDraw(overview: Preview, call: Call): Promise<Preview> {
+  const { input } = overview.work;
+  if (planeFitsInMemory(input))
+    return previewOfWindow(overview, [resolutionFor(input, 1), { left: 0, top: 0, ...fullSize.value }], call);
+  return previewOfWindow(
+    overview,
+    reducedToFit(input, pixelsBetween(...cornersInView(), fullSize.value), mostPixels),
+    call,
+  );
 }
 
 export async function savePictures(input: Input): Promise<void> {
@@ -61,7 +66,7 @@ export async function savePictures(input: Input): Promise<void> {
   if (!shown) return;
   await runJob('Drawing', async (call) => {
     const { signal, onProgress } = call;
-    const scene = sceneOf(shown.window ? await partInView(shown, call) : shown);
+    const scene = sceneOf(shown.window ? await partToDraw(shown, call) : shown);
     const panels = (['before', 'after'] as const).flatMap((side) => scene[side].map((panel) => ({ side, panel })));
     const files: File[] = [];
     for (const { side, panel } of panels) {

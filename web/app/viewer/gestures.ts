@@ -1,6 +1,6 @@
 // What the pointer and the keyboard do in a pane.
 import { pickWhite } from './regions.ts';
-import { inPlane, marked, middle, type Point, pan, pointer, tool, viewport, whole, zoom } from './viewport.ts';
+import { inPlane, marked, middle, type Point, pan, pointer, showAll, tool, zoom } from './viewport.ts';
 
 type On<E extends Event> = E & { currentTarget: HTMLElement };
 
@@ -34,10 +34,17 @@ function drag(id: number, from: Point, to: Point): void {
   else pan(from.x - to.x, from.y - to.y);
 }
 
+/** An arrow key moves the cursor by this share of a pane. */
+const keyStep = 1 / 20;
+/** The turn of the wheel, in pixels, that zooms by a factor of e. A pinch on a touchpad reports smaller turns. */
+const [wheelPixels, pinchPixels] = [400, 120];
+const keyZoom = 1.5;
+
 function moveCursor(right: number, down: number, stretching: boolean): void {
-  const [x, y] = [cursor.x + right / 20, cursor.y + down / 20];
-  if (Math.max(Math.abs(x - 0.5), Math.abs(y - 0.5)) < 0.49) cursor = { x, y };
-  else pan(right / 20, down / 20);
+  const [x, y] = [cursor.x + right * keyStep, cursor.y + down * keyStep];
+  const staysInside = Math.min(x, y, 1 - x, 1 - y) > keyStep / 2;
+  if (staysInside) cursor = { x, y };
+  else pan(right * keyStep, down * keyStep);
   if (stretching && tool.value === 'mark') stretchMark(inPlane(cursor));
 }
 
@@ -78,15 +85,15 @@ export function gestures(flipped: boolean) {
       // The wheel scrolls the page until a pane has been clicked. A pinch on a touchpad comes with the Control key.
       if (!event.ctrlKey && document.activeElement !== event.currentTarget) return;
       event.preventDefault();
-      zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 120 : 400)), placeOf(event));
+      zoom(Math.exp(-event.deltaY / (event.ctrlKey ? pinchPixels : wheelPixels)), placeOf(event));
     },
     onKeyDown(event: KeyboardEvent) {
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       const arrow = arrows[event.key];
       if (arrow) moveCursor(flipped ? -arrow[0] : arrow[0], arrow[1], event.shiftKey);
-      else if (event.key === '+' || event.key === '=') zoom(1.5, cursor);
-      else if (event.key === '-') zoom(1 / 1.5, cursor);
-      else if (event.key === '0') viewport.value = whole;
+      else if (event.key === '+' || event.key === '=') zoom(keyZoom, cursor);
+      else if (event.key === '-') zoom(1 / keyZoom, cursor);
+      else if (event.key === '0') showAll();
       else if (event.key === 'Enter') applyTool(inPlane(cursor));
       else return;
       event.preventDefault();

@@ -1,6 +1,6 @@
 import type { Scene } from './display.ts';
 import { boxBetween, Thumbnail } from './painting.tsx';
-import { centreOn, fullSize, viewport, whole } from './viewport.ts';
+import { centreOn, cornersInView, fullSize, whole } from './viewport.ts';
 
 /** The longer side, in the pixels of CSS. */
 const side = 120;
@@ -12,7 +12,6 @@ function goTo({ currentTarget, clientX, clientY, buttons }: PointerEvent & { cur
 
 /** A large picture in small, with the part in view outlined. A click or a drag moves the view, as keys do in a pane. */
 export function Locator({ scene }: { scene: Scene }) {
-  const { x, y, span } = viewport.value;
   const { width, height } = fullSize.value;
   const scale = side / Math.max(width, height);
   const [panel] = scene.before;
@@ -26,7 +25,7 @@ export function Locator({ scene }: { scene: Scene }) {
       onPointerMove={goTo}
     >
       {panel && <Thumbnail scene={scene} panel={panel} width={scale * width} />}
-      <div style={boxBetween({ x, y }, { x: x + span, y: y + span }, whole)} />
+      <div style={boxBetween(...cornersInView(), whole)} />
     </div>
   );
 }

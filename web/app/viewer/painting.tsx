@@ -6,16 +6,25 @@ import type { Rectangle } from '../work/windows.ts';
 import { gain, type Scene, type Side, sceneOf } from './display.ts';
 import { type Panel, paint } from './paint.ts';
 import { tiles } from './tiles.ts';
-import { fullSize, type Point, paneWidth, pixelsBetween, type Viewport, viewport, whole } from './viewport.ts';
+import {
+  cornersInView,
+  fullSize,
+  type Point,
+  paneWidth,
+  pixelsBetween,
+  type Viewport,
+  viewport,
+  whole,
+} from './viewport.ts';
 
 /** The CSS that puts a box between two places of the plane. */
-export function boxBetween(a: Point, b: Point, { x, y, span } = viewport.value) {
-  const share = (length: number) => `${(100 * length) / span}%`;
+export function boxBetween(a: Point, b: Point, { x, y, width, height } = viewport.value) {
+  const share = (length: number, span: number) => `${(100 * length) / span}%`;
   return {
-    left: share(Math.min(a.x, b.x) - x),
-    top: share(Math.min(a.y, b.y) - y),
-    width: share(Math.abs(a.x - b.x)),
-    height: share(Math.abs(a.y - b.y)),
+    left: share(Math.min(a.x, b.x) - x, width),
+    top: share(Math.min(a.y, b.y) - y, height),
+    width: share(Math.abs(a.x - b.x), width),
+    height: share(Math.abs(a.y - b.y), height),
   };
 }
 
@@ -77,7 +86,7 @@ function Canvas({ scene, panel, area, room, view }: CanvasProps) {
       wanted = false;
     };
   }, [panel, JSON.stringify(area), room, gain.value]);
-  const magnified = (paneWidth.value * devicePixelRatio) / (view.span * fullSize.value.width) >= leastSquare;
+  const magnified = (paneWidth.value * devicePixelRatio) / (view.width * fullSize.value.width) >= leastSquare;
   const imageRendering = magnified && (scene.window?.resolution.across ?? 1) === 1 ? 'pixelated' : 'auto';
   return <canvas ref={canvas} style={corners.value && { ...boxBetween(...corners.value, view), imageRendering }} />;
 }
@@ -91,16 +100,17 @@ export function Thumbnail({ scene, panel, width }: { scene: Scene; panel: Panel;
 /** One of a scene's panels, by its place on its side. */
 export function Painting({ scene, side, index }: { scene: Scene; side: Side; index: number }) {
   const view = viewport.value;
-  const { x, y, span } = view;
   const panel = scene[side][index];
   if (!panel) return null;
   // An overview's last pixels may reach beyond the plane.
   const end = placeOf(scene, scene.surface.width, scene.surface.height);
-  const from = { x: x / end.x, y: y / end.y };
-  const inView = pixelsBetween(from, { x: (x + span) / end.x, y: (y + span) / end.y }, scene.surface);
+  const inScene = ({ x, y }: Point) => ({ x: x / end.x, y: y / end.y });
+  const [from, to] = cornersInView();
+  const inView = pixelsBetween(inScene(from), inScene(to), scene.surface);
+  const room = (paneWidth.value * devicePixelRatio) / Math.max(view.width, 1);
   return (
     <>
-      <Canvas scene={scene} panel={panel} area={inView} room={paneWidth.value * devicePixelRatio} view={view} />
+      <Canvas scene={scene} panel={panel} area={inView} room={room} view={view} />
       {tiles.value.map(({ key, preview }) => {
         const tile = sceneOf(preview);
         const part = tile[side][index];

@@ -7,7 +7,7 @@ import { gestures, keyboardHelp } from './gestures.ts';
 import { boxBetween, Painting } from './painting.tsx';
 import { ScaleBar } from './scale-bar.tsx';
 import { visible } from './swatches.ts';
-import { fullSize, marked, paneWidth, pointer, tool, viewport } from './viewport.ts';
+import { magnification, marked, paneShape, paneWidth, pointer, tool } from './viewport.ts';
 
 function Marks() {
   return (
@@ -31,12 +31,12 @@ function Frame({ label, flipped = false, children }: FrameProps) {
     if (frame.current) resized.observe(frame.current);
     return () => resized.disconnect();
   }, []);
-  const holdsTouch = tool.value !== 'move' || viewport.value.span < 1;
+  const holdsTouch = tool.value !== 'move' || magnification.value > 1;
   return (
     <div
       ref={frame}
       class={`pane ${tool.value} ${flipped ? 'flipped' : ''} ${holdsTouch ? 'holds-touch' : ''}`}
-      style={{ aspectRatio: `${fullSize.value.width} / ${fullSize.value.height}` }}
+      style={{ aspectRatio: `${paneShape.value}` }}
       role="application"
       aria-label={label}
       aria-description={keyboardHelp}

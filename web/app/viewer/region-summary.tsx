@@ -99,15 +99,13 @@ function sizeText({ region: { left, top, width, height }, reduction }: Summary):
   return `${width} × ${counted(height, 'pixel')}${lengths ? ` (${lengths.join(' × ')})` : ''} at x ${left}, y ${top}${measured}`;
 }
 
-/** Fewer channels than this are no spectrum, and the table says it all. */
-const leastBands = 4;
-
 export function RegionSummary(shown: Preview) {
   const region = markedRegion.value;
   const summary = useAsync(async () => region && summaryOf(shown, region), [region, shown.plane, shown.separated]);
   if (!region || !summary) return null;
   const { input } = shown.work;
   const channels = summary.rows.filter(({ side }) => side === 'Before');
+  const isSpectrum = channels.length > fewChannels || input.description.channelAxis?.values !== undefined;
   const listed = channels.length > fewChannels ? summary.rows.slice(channels.length) : summary.rows;
   return (
     <section class="stack" aria-label="Marked region">
@@ -146,7 +144,7 @@ export function RegionSummary(shown: Preview) {
             </tbody>
           </table>
         </Scroll>
-        {channels.length >= leastBands && <Spectrum input={input} channels={channels} />}
+        {isSpectrum && <Spectrum input={input} channels={channels} />}
       </div>
     </section>
   );

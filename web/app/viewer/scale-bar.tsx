@@ -37,7 +37,7 @@ export function scaleBarFor(pixels: number): { share: number; text: string } | u
 }
 
 export function ScaleBar() {
-  const bar = scaleBarFor(viewport.value.span * fullSize.value.width);
+  const bar = scaleBarFor(viewport.value.width * fullSize.value.width);
   if (!bar) return null;
   return (
     <div class="scale-bar" style={{ width: `${100 * bar.share}%` }}>

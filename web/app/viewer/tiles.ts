@@ -2,8 +2,8 @@
 import { effect, signal } from '@preact/signals';
 import { failure, messageOf } from '../work/jobs.ts';
 import { type Preview, preview, previewOfWindow } from '../work/preview.ts';
-import { type Rectangle, type Resolution, resolutionFor } from '../work/windows.ts';
-import { fullSize, paneWidth, viewport } from './viewport.ts';
+import { covering, type Rectangle, type Resolution, resolutionFor } from '../work/windows.ts';
+import { cornersInView, fullSize, paneWidth, pixelsBetween, viewport } from './viewport.ts';
 
 export interface Tile {
   /** The same for the same place at the same resolution. */
@@ -37,22 +37,23 @@ const sideFor = ({ plane }: Preview): number =>
 
 /** The tiles in view, from the middle outwards. There are none while the overview is fine enough. */
 function tilesInView(overview: Preview): Wanted[] {
-  const { x, y, span } = viewport.value;
-  const { width, height } = fullSize.value;
-  const panePixels = Math.min(paneWidth.value * devicePixelRatio, mostPanePixels * Math.min(1, width / height));
-  const resolution = resolutionFor(overview.work.input, (mostStretch * span * width) / panePixels);
+  const panePixels = Math.min(paneWidth.value * devicePixelRatio, mostPanePixels);
+  const resolution = resolutionFor(
+    overview.work.input,
+    (mostStretch * viewport.value.width * fullSize.value.width) / panePixels,
+  );
   if (!overview.window || panePixels === 0 || resolution.width <= overview.window.resolution.width) return [];
 
   const side = sideFor(overview);
-  /** The first pixel of each tile that covers the view along one axis, and how far its middle is from the view's. */
-  function startsAlong(from: number, length: number, count: number) {
-    const first = Math.floor((from * length) / side);
-    const end = Math.ceil(Math.min((from + span) * length, count) / side);
-    const starts = Array.from({ length: end - first }, (_, i) => (first + i) * side);
-    return starts.map((start) => ({ start, off: start + side / 2 - (from + span / 2) * length }));
+  /** The first pixel of each tile that covers a run of pixels, and how far its middle is from the run's. */
+  function startsAlong(from: number, length: number) {
+    const first = Math.floor(from / side);
+    const starts = Array.from({ length: Math.ceil((from + length) / side) - first }, (_, i) => (first + i) * side);
+    return starts.map((start) => ({ start, off: start + side / 2 - (from + length / 2) }));
   }
-  const columns = startsAlong(x, width / resolution.across, resolution.width);
-  return startsAlong(y, height / resolution.down, resolution.height)
+  const inView = covering(pixelsBetween(...cornersInView(), fullSize.value), resolution);
+  const columns = startsAlong(inView.left, inView.width);
+  return startsAlong(inView.top, inView.height)
     .flatMap((row) =>
       columns.map(({ start, off }) => ({ left: start, top: row.start, away: Math.hypot(off, row.off) })),
     )

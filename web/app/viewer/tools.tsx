@@ -10,7 +10,7 @@ import { choices, choose } from './choices.ts';
 import { band, equalContrast, gain } from './display.ts';
 import { withMark } from './regions.ts';
 import { pixelSize } from './scale-bar.tsx';
-import { marked, tool, viewport, whole, zoom } from './viewport.ts';
+import { marked, showAll, tool, zoom } from './viewport.ts';
 
 function ToolButton({ name, children }: { name: 'mark' | 'white'; children: string }) {
   function toggle() {
@@ -29,7 +29,7 @@ export function ToolBar() {
     <div class="row">
       {work.value?.result?.model.curves.kind === 'absorbance' && <ToolButton name="white">Pick white</ToolButton>}
       <ToolButton name="mark">Mark a region</ToolButton>
-      <ZoomButtons onZoom={zoom} onFit={() => (viewport.value = whole)} />
+      <ZoomButtons onZoom={zoom} onFit={showAll} />
     </div>
   );
 }

@@ -15,11 +15,11 @@ import { Readout } from './readout.tsx';
 import { followView, tilesAwaited } from './tiles.ts';
 import { Adjustments, ToolBar, ToolHelp } from './tools.tsx';
 import { ViewChoice } from './view-choice.tsx';
-import { fullSize, resetViewport, tool } from './viewport.ts';
+import { paneShape, resetViewport, tool } from './viewport.ts';
 
 /** Any others can be chosen in the comparison. */
 const mostPanes = 22;
-/** More panes than this in a row are put in two rows, of at most one fewer. */
+/** A longer row of panes is folded. */
 const mostAcross = 6;
 
 /** Equal numbers of panes stand in two rows, each above its like. A lone mixture shares its row with the sources. */
@@ -85,14 +85,13 @@ export function Viewer({ shown, view }: { shown: Preview; view: PictureView }) {
   }, []);
   const scene = sceneOf(shown);
   const mode = choices.value?.mode ?? view.startsWith;
-  const { width, height } = fullSize.value;
   const { result } = shown.work;
   return (
     <section
       class="card stack"
       aria-label="Viewer"
       aria-busy={tilesAwaited.value > 0}
-      style={{ '--shape': width / height }}
+      style={{ '--shape': paneShape.value }}
     >
       <div class="row spread">
         <Segmented label="View" value={mode} choices={modes} onChange={(mode) => choose({ mode })} />

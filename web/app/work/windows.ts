@@ -61,6 +61,14 @@ export function resolutionFor({ description }: Input, reduction: number): Resolu
   };
 }
 
+/** The pixels of a resolution that cover a rectangle of the input. */
+export function covering(rectangle: Rectangle, { across, down, width, height }: Resolution): Rectangle {
+  const [left, top] = [Math.floor(rectangle.left / across), Math.floor(rectangle.top / down)];
+  const right = Math.min(Math.ceil((rectangle.left + rectangle.width) / across), width);
+  const bottom = Math.min(Math.ceil((rectangle.top + rectangle.height) / down), height);
+  return { left, top, width: right - left, height: bottom - top };
+}
+
 /** The most pixels, and the most values, of a rectangle that stands for a larger one. */
 const [mostPixels, mostValues] = [2 ** 21, 2 ** 25];
 
@@ -70,10 +78,7 @@ export function reducedToFit(input: Input, rectangle: Rectangle, pixelBudget = m
   const least = Math.sqrt((rectangle.width * rectangle.height) / pixels);
   // The next resolution may be twice as fine as the one that is asked for.
   const resolution = resolutionFor(input, least <= 1 ? 1 : 2 * least);
-  const [left, top] = [Math.floor(rectangle.left / resolution.across), Math.floor(rectangle.top / resolution.down)];
-  const right = Math.min(Math.ceil((rectangle.left + rectangle.width) / resolution.across), resolution.width);
-  const bottom = Math.min(Math.ceil((rectangle.top + rectangle.height) / resolution.down), resolution.height);
-  return [resolution, { left, top, width: right - left, height: bottom - top }];
+  return [resolution, covering(rectangle, resolution)];
 }
 
 const openedLevels = new WeakMap<Input, Dataset[]>();

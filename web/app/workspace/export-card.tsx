@@ -1,8 +1,10 @@
 import { applyToMore } from '../batch/starting.ts';
 import {
+  floatBytes,
   formatNames,
   formatsOf,
   isLarge,
+  isOrdinaryColour,
   keepModel,
   saveBrightness,
   saveChannels,
@@ -20,8 +22,9 @@ import { byteCap, bytesOf } from '../storage/recent-work.ts';
 import { idOf, savedModels } from '../storage/saved-models.ts';
 import { Copyable, Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Button, Checkbox } from '../ui/controls.tsx';
+import { byteSize } from '../ui/format.ts';
 import { choices, choose } from '../viewer/choices.ts';
-import { channelViewsOf } from '../work/channel-views.ts';
+import { type ChannelView, channelViewsOf } from '../work/channel-views.ts';
 import type { Input } from '../work/input.ts';
 import { hasBrightness, hasResidual } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
@@ -60,6 +63,11 @@ export function ExportCard(outcome: Outcome) {
   const formats = formatsOf(outcome);
   const inFormats = (save: typeof saveSources) =>
     formats.map((format): Choice => [formatNames[format], () => save(input, model, format)]);
+  const channelChoices = (view: ChannelView): Choice[] =>
+    isOrdinaryColour(input)
+      ? [['Colour TIFF', () => saveChannels(view, input, model, 'ome-tiff')]]
+      : inFormats(saveChannels.bind(null, view));
+  const bytes = floatBytes(input, model);
   const id = idOf(model);
   const saved = savedModels.value.find((each) => each.id === id);
   return (
@@ -68,7 +76,7 @@ export function ExportCard(outcome: Outcome) {
       <Exports what="Sources" choices={inFormats(saveSources)} />
       {formats.includes('ome-tiff') && (
         <Checkbox
-          label="16-bit OME-TIFF, at half the size of float"
+          label={`16-bit OME-TIFF: ${byteSize(bytes / 2)}, not ${byteSize(bytes)}`}
           value={choices.value?.bits === 16}
           onChange={(on) => choose({ bits: on ? 16 : 32 })}
         />
@@ -77,9 +85,9 @@ export function ExportCard(outcome: Outcome) {
         <Exports what="A file for each source" choices={[['WAV', () => saveEachSound(input, model)]]} />
       )}
       {channelViewsOf(outcome)
-        .filter(() => !isLarge(input))
+        .filter(({ remix }) => remix || !isLarge(input))
         .map((view) => (
-          <Exports key={view.name} what={view.name} choices={inFormats(saveChannels.bind(null, view))} />
+          <Exports key={view.name} what={view.name} choices={channelChoices(view)} />
         ))}
       {hasResidual(model) && !isLarge(input) && (
         <Exports what="Residual" choices={inFormats(saveResidual).slice(0, 1)} />

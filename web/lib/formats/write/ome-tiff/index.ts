@@ -86,7 +86,17 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
   const scaling = bits === 16 ? 0.5 : 0;
   const scales = bits === 16 ? await scalesOf(source, partOf(report, 0, scaling)) : undefined;
   const depthAxis = depthAxes.length === 1 ? depthAxes[0] : undefined;
-  const xml = omeXmlOf({ description, bits, times, depths: planes / times, timeAxis, depthAxis, scales, colours, model });
+  const xml = omeXmlOf({
+    description,
+    bits,
+    times,
+    depths: planes / times,
+    timeAxis,
+    depthAxis,
+    scales,
+    colours,
+    model,
+  });
 
   const levels = levelsOf(height, width, pyramid ?? Math.max(height, width) > longestPlainSide);
   const { segments, planeBytes } = planeLayoutOf(levels, pagesInPlane, (samples * bits) / 8);
@@ -110,7 +120,12 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
       head.push(pageAt(page, offset, samplesStart, big));
     }
     yield joinBytes(head);
-    yield* samplesOf(scales ? ordered : inSinglePrecision(ordered), levels, { bits, scales }, partOf(report, scaling, 1));
+    yield* samplesOf(
+      scales ? ordered : inSinglePrecision(ordered),
+      levels,
+      { bits, scales },
+      partOf(report, scaling, 1),
+    );
   }
   return { type: 'image/tiff', chunks: chunks() };
 };

@@ -48,9 +48,7 @@ export interface Segments {
 
 /** The segments of one plane, by page and then by level, and the bytes that they take together. */
 export function planeLayoutOf(levels: Level[], pages: number, pixelBytes: number) {
-  const segments = Array.from({ length: pages }, () =>
-    levels.map((): Segments => ({ offsets: [], lengths: [] })),
-  );
+  const segments = Array.from({ length: pages }, () => levels.map((): Segments => ({ offsets: [], lengths: [] })));
   let planeBytes = 0;
   for (const { level, rows } of bandsOf(levels)) {
     const { width, tile } = levels[level] as Level;

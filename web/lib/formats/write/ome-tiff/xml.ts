@@ -72,7 +72,10 @@ const modelAnnotation = (model: Model): string =>
 export function omeXmlOf(image: OmeImage): string {
   const { description, bits, times, depths, timeAxis, depthAxis, scales, model } = image;
   const { shape, axes, channelCount } = description;
-  const channels = bits === 8 ? [element('Channel', { ID: 'Channel:0:0', SamplesPerPixel: 3 })] : Array.from({ length: channelCount }, (_, c) => channelElement(image, c));
+  const channels =
+    bits === 8
+      ? [element('Channel', { ID: 'Channel:0:0', SamplesPerPixel: 3 })]
+      : Array.from({ length: channelCount }, (_, c) => channelElement(image, c));
   const pixels = {
     ID: 'Pixels:0',
     DimensionOrder: 'XYCZT',
