@@ -96,7 +96,7 @@ interface Product {
   /** The side of the viewer whose colours and levels it has, if any. */
   like?: Side;
   /** What `write` needs to stream it. Without this, it is computed in memory. */
-  streamed?: WriteOptions;
+  streamed?: Pick<ChannelView, 'remix'>;
   /** The depth of its OME-TIFF file, if that is not the user's to choose. */
   bits?: 8;
 }

@@ -83,8 +83,8 @@ export function LookControls(shown: Preview) {
           <b>{capitalised(side)}</b>
           <span />
           <span />
-          <span>Minimum</span>
-          <span>Maximum</span>
+          <span>Min</span>
+          <span>Max</span>
         </div>
         {drawnIn(shown, side).map((drawn) => (
           <Row

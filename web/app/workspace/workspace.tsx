@@ -14,6 +14,7 @@ import { PickFiles } from '../ui/actions.tsx';
 import { Button, Notice } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
 import { Viewer } from '../viewer/viewer.tsx';
+import { isZarr } from '../work/folders.ts';
 import { receive } from '../work/incoming-files.ts';
 import { interrupted, isShown, preview, refreshPreview } from '../work/preview.ts';
 import { future, kindOf, past, redo, undo, type Work, work } from '../work/session.ts';
@@ -34,7 +35,7 @@ function Heading(now: Work) {
   const [format] = formatsOf(now);
   const asShown = view.type === 'pictures' && view.downloadsAsShown;
   const save = () => (asShown ? savePictures(input) : result && saveSources(input, result.model, format));
-  const others = input.origin.files.length - 1;
+  const others = isZarr(input.origin.files) ? 0 : input.origin.files.length - 1;
   return (
     <header class="row spread">
       <h1 tabIndex={-1}>

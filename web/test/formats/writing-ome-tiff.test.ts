@@ -1,19 +1,12 @@
 // OME-TIFF, as tifffile and Unblend read it back.
-import { execFileSync } from 'node:child_process';
 import { encode, fit, load, open, write } from 'unblend';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { largestDifference, valuesOf } from '../support/pictures.ts';
+import { readByTifffile } from '../support/tifffile.ts';
 
-/** `make test` installs it. */
-const python = '.cache/tifffile/bin/python';
-
-async function byTifffile(file: Blob, ...flags: string[]) {
-  const input = new Uint8Array(await file.arrayBuffer());
-  return JSON.parse(
-    `${execFileSync(python, ['web/test/support/read_ome_tiff.py', ...flags], { input, maxBuffer: 2 ** 27 })}`,
-  );
-}
+const byTifffile = async (file: Blob, ...flags: string[]) =>
+  readByTifffile('read_ome_tiff', new Uint8Array(await file.arrayBuffer()), ...flags);
 
 const ramp = (length: number, first: number, step = 1) => Float32Array.from({ length }, (_, t) => first + step * t);
 
@@ -119,4 +112,22 @@ test('a slide of over 4 GB starts as BigTIFF with a pyramid', async () => {
   expect([big, shapes[0], shapes.at(-1)]).toEqual([true, [2, 30_000, 20_000], [2, 235, 157]]);
   const tiles = shapes.map(([, rows, columns]) => 2 * Math.ceil(rows / 256) * Math.ceil(columns / 256));
   expect(end).toBe(chunks[0].length + 4 * 256 ** 2 * tiles.reduce((a: number, b: number) => a + b));
+});
+
+test('8 bits give one RGB picture, rounded and clipped, with a pyramid', async () => {
+  const [height, width] = [3, 600];
+  const channels = [ramp(height * width, -20.2, 0.25), ramp(height * width, 300, -0.2), ramp(height * width, 7, 0)];
+  const file = await encode({ channels, shape: [height, width] }, 'ome-tiff', { bits: 8, pyramid: true });
+  const { levels, ...read } = await byTifffile(file);
+  expect(read).toMatchObject({ axes: 'YXS', type: 'uint8', end: file.size });
+  expect(read.shapes.slice(0, 2)).toEqual([
+    [3, 600, 3],
+    [2, 300, 3],
+  ]);
+  const bytes = channels.map((values) => [...new Uint8ClampedArray(values)]);
+  expect(levels[0]).toEqual(bytes[0].flatMap((red, t) => [red, bytes[1][t], 7]));
+  const back = await load(file);
+  expect([back.names, valuesOf(back)]).toEqual([['red', 'green', 'blue'], bytes]);
+  const two = { channels: channels.slice(1), shape: [height, width] };
+  await expect(encode(two, 'ome-tiff', { bits: 8 })).rejects.toThrow(/red, green and blue/);
 });

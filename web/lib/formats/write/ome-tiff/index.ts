@@ -98,7 +98,7 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
     model,
   });
 
-  const levels = levelsOf(height, width, pyramid ?? Math.max(height, width) > longestPlainSide);
+  const levels = levelsOf(height, width, channelCount, pyramid ?? Math.max(height, width) > longestPlainSide);
   const { segments, planeBytes } = planeLayoutOf(levels, pagesInPlane, (samples * bits) / 8);
   const pages = planes * pagesInPlane;
   const pageAt = (page: number, offset: number, samplesStart: number, big: boolean): Chunk => {

@@ -16,16 +16,25 @@ export interface Band {
   rows: number;
 }
 
-const tileSide = 256;
+/** The sides of a tile, with the one that viewers like best first. */
+const tileSides = [256, 128, 64] as const;
+/** A row of tiles is held for each channel and level. Smaller tiles keep that within this many bytes. */
+const mostHeldBytes = 2 ** 28;
 /** About the pixels of a strip. */
 const stripPixels = 2 ** 16;
 
 /** Each level of a pyramid is half as large as the one before, down to one tile. */
-export function levelsOf(height: number, width: number, pyramid: boolean): Level[] {
+function pyramidOf(height: number, width: number, tile: number): Level[] {
+  const level = { height, width, tile, bandRows: tile };
+  if (Math.max(height, width) <= tile) return [level];
+  return [level, ...pyramidOf(Math.ceil(height / 2), Math.ceil(width / 2), tile)];
+}
+
+export function levelsOf(height: number, width: number, channelCount: number, pyramid: boolean): Level[] {
   if (!pyramid) return [{ height, width, bandRows: Math.min(height, Math.ceil(stripPixels / width)) }];
-  const level = { height, width, tile: tileSide, bandRows: tileSide };
-  if (Math.max(height, width) <= tileSide) return [level];
-  return [level, ...levelsOf(Math.ceil(height / 2), Math.ceil(width / 2), true)];
+  // All levels together are twice as wide as the first.
+  const rowBytes = 2 * width * channelCount * Float32Array.BYTES_PER_ELEMENT;
+  return pyramidOf(height, width, tileSides.find((side) => side * rowBytes <= mostHeldBytes) ?? tileSides[2]);
 }
 
 /** The bands of one plane in the order of the file, in which each follows the two that it is made from. */
