@@ -120,12 +120,7 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
       head.push(pageAt(page, offset, samplesStart, big));
     }
     yield joinBytes(head);
-    yield* samplesOf(
-      scales ? ordered : inSinglePrecision(ordered),
-      levels,
-      { bits, scales },
-      partOf(report, scaling, 1),
-    );
+    yield* samplesOf(inSinglePrecision(ordered), levels, { bits, scales }, partOf(report, scaling, 1));
   }
   return { type: 'image/tiff', chunks: chunks() };
 };

@@ -25,23 +25,15 @@ export async function scalesOf(source: Source, report: OnFraction): Promise<Scal
   });
 }
 
-/** A block's channel in the file's units, with NaN where it is missing. */
-function storedValues(block: Block, c: number, scale: Scale | undefined): TypedArray {
-  if (!scale) return floatsOf(block, c, Float32Array);
-  const values = floatsOf(block, c, Float64Array);
-  for (let t = 0; t < values.length; t++) values[t] = ((values[t] as number) - scale.offset) / scale.scale;
-  return values;
-}
-
 /** Gives a function that puts the next `count` samples of each channel into its array. */
-function rowFeeder(source: Source, scales: Scale[] | undefined, report: OnFraction) {
+function rowFeeder(source: Source, report: OnFraction) {
   const blocks = blocksOf(source, report);
   let unused: TypedArray[] = [];
   return async (arrays: Float32Array[], count: number): Promise<void> => {
     for (let filled = 0; filled < count; ) {
       if (!unused[0]?.length) {
         const block = (await blocks.next()).value as Block;
-        unused = block.channels.map((_, c) => storedValues(block, c, scales?.[c]));
+        unused = block.channels.map((_, c) => floatsOf(block, c, Float32Array));
       }
       const taken = Math.min(count - filled, unused[0]?.length ?? 0);
       for (const [c, values] of unused.entries()) arrays[c]?.set(values.subarray(0, taken), filled);
@@ -73,10 +65,11 @@ function meanOfPresent(values: number[]): number {
   return present.reduce((sum, value) => sum + value, 0) / present.length;
 }
 
-function rounded(values: Float32Array): Uint16Array {
+/** A missing value becomes 0. */
+function rounded(values: Float32Array, { offset, scale }: Scale): Uint16Array {
   const whole = new Uint16Array(values.length);
   for (let t = 0; t < values.length; t++) {
-    const value = values[t] as number;
+    const value = ((values[t] as number) - offset) / scale;
     whole[t] = value >= highestStored ? highestStored : value + 0.5;
   }
   return whole;
@@ -124,7 +117,7 @@ export async function* samplesOf(
   const held = levels.map((level) =>
     Array.from({ length: channelCount }, () => new Float32Array(level.bandRows * level.width)),
   );
-  const fill = rowFeeder(source, scales, report);
+  const fill = rowFeeder(source, report);
   for (let plane = 0; plane < planes; plane++) {
     for (const band of bandsOf(levels)) {
       if (band.level === 0) await fill(held[0] as Float32Array[], band.rows * width);
@@ -136,7 +129,12 @@ export async function* samplesOf(
       }
       const runs = channels.map((values) => segmentsOf(values, level, band));
       if (bits === 8) yield* interleaved(runs);
-      else for (const run of runs) for (const segments of run) yield bytesOf(scales ? rounded(segments) : segments);
+      else {
+        for (const [c, run] of runs.entries()) {
+          const scale = scales?.[c];
+          for (const segments of run) yield bytesOf(scale ? rounded(segments, scale) : segments);
+        }
+      }
     }
   }
   report(1);
