@@ -49,7 +49,8 @@ func writeNotices() error {
 	for folder := range bundledPackages {
 		folders[strings.TrimPrefix(folder, "node_modules/")] = folder
 	}
-	notices := []byte("Unblend includes the following software.\n")
+	notices := []byte("Unblend includes the following software.\n" +
+		"Its JPEG decoder, libjpeg-turbo, is based in part on the work of the Independent JPEG Group.\n")
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		licence, err := licenceIn(folders[name])
 		if err != nil {

@@ -54,6 +54,7 @@ export async function handlesOf(files: Files, signal?: AbortSignal): Promise<Byt
 /** The WebAssembly of the picture codecs, in base64. */
 const codecs = {
   jpegxr: () => import('../../generated/codec-jpegxr.ts'),
+  libjpeg: () => import('../../generated/codec-libjpeg.ts'),
   openjpeg: () => import('../../generated/codec-openjpeg.ts'),
 };
 

@@ -5,8 +5,8 @@ import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
 export interface JpegHeader {
   width: number;
   height: number;
-  /** How many pixels across and down share one sample of each component. */
-  components: { across: number; down: number }[];
+  /** One for grey, and three for colour. */
+  components: number;
   /** Whether three components are luma and chroma, not red, green and blue. */
   yCbCr: boolean;
   jfif: boolean;
@@ -69,15 +69,10 @@ export function jpegHeaderOf(bytes: Chunk): JpegHeader {
   if (width * height > scans.length * mostPixelsInByte) damaged(`it is too short for ${width} × ${height} pixels`);
   checkUnpacked(width * height * count);
   checkComplete(scans);
-  const entries = Array.from({ length: count }, (_, c) => ({
-    id: frame.getUint8(10 + 3 * c),
-    rates: frame.getUint8(11 + 3 * c),
-  }));
-  const mostAcross = Math.max(...entries.map(({ rates }) => rates >> 4));
-  const mostDown = Math.max(...entries.map(({ rates }) => rates & 15));
+  const ids = Array.from({ length: count }, (_, c) => frame.getUint8(10 + 3 * c));
   const jfif = find(markers.jfif, 'JFIF') !== undefined;
   const adobe = find(markers.adobe, 'Adobe');
-  const rgb = adobe ? adobe[15] === 0 : String.fromCharCode(...entries.map(({ id }) => id)) === 'RGB';
+  const rgb = adobe ? adobe[15] === 0 : String.fromCharCode(...ids) === 'RGB';
   // WebKit applies a colour profile even when it is told not to.
   const altersPixels = (segment: Chunk): boolean =>
     segment[1] === markers.exif || segment[1] === markers.profile || (segment === adobe && !rgb);
@@ -85,7 +80,7 @@ export function jpegHeaderOf(bytes: Chunk): JpegHeader {
   return {
     width,
     height,
-    components: entries.map(({ rates }) => ({ across: mostAcross / (rates >> 4), down: mostDown / (rates & 15) })),
+    components: count,
     yCbCr: count === 3 && (jfif || !rgb),
     jfif,
     exif: find(markers.exif, 'Exif\0')?.subarray(10),

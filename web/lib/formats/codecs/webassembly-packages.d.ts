@@ -12,12 +12,11 @@ declare module 'jpegxr' {
 }
 
 declare module '@cornerstonejs/codec-openjpeg/decodewasmjs' {
-  interface Decoder {
-    getEncodedBuffer(length: number): Uint8Array;
-    decode(): void;
-    getDecodedBuffer(): Uint8Array;
-    delete(): void;
-  }
-  const factory: import('./webassembly.ts').Factory<{ J2KDecoder: new () => Decoder }>;
+  const factory: import('./webassembly.ts').Factory<{ J2KDecoder: new () => import('./webassembly.ts').Decoder }>;
+  export default factory;
+}
+
+declare module '@cornerstonejs/codec-libjpeg-turbo-8bit/decodewasmjs' {
+  const factory: import('./webassembly.ts').Factory<{ JPEGDecoder: new () => import('./webassembly.ts').Decoder }>;
   export default factory;
 }

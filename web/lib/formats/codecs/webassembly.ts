@@ -1,7 +1,8 @@
 // The codecs that are WebAssembly. The calling thread imports their binaries, so that no worker's script carries them.
 import { host } from '../../worker/host.ts';
+import type { Chunk } from '../bytes/bytes.ts';
 import type { CodecName } from '../bytes/handles.ts';
-import { fetched } from '../bytes/refusals.ts';
+import { damaged, fetched } from '../bytes/refusals.ts';
 
 /** What starts a module that Emscripten built. */
 export type Factory<Codec> = (settings: { wasmBinary: Uint8Array; print(): void; printErr(): void }) => Promise<Codec>;
@@ -23,4 +24,22 @@ export function codecRunner<Codec>(name: CodecName, factory: Factory<Codec>) {
       throw error;
     }
   };
+}
+
+/** A decoder from one of Cornerstone's packages. */
+export interface Decoder {
+  getEncodedBuffer(length: number): Uint8Array;
+  decode(): void;
+  getDecodedBuffer(): Uint8Array;
+  delete(): void;
+}
+
+/** Fills `pixels` with the start of what a new decoder makes of `packed`, and frees the decoder. */
+export function decodeInto(pixels: Chunk, packed: Chunk, decoder: Decoder): void {
+  decoder.getEncodedBuffer(packed.length).set(packed);
+  decoder.decode();
+  const decoded = decoder.getDecodedBuffer();
+  if (decoded.length < pixels.length) damaged('its compressed data are broken');
+  pixels.set(new Uint8Array(decoded.buffer, decoded.byteOffset, pixels.length));
+  decoder.delete();
 }

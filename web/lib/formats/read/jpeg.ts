@@ -5,6 +5,7 @@ import { copier } from '../bytes/numbers.ts';
 import { fetched } from '../bytes/refusals.ts';
 import { decodeInBrowser, hasCanvas } from '../codecs/browser-pictures.ts';
 import { type JpegHeader, jpegHeaderOf } from '../codecs/jpeg-header.ts';
+import { deinterleave } from '../data/pixels.ts';
 import { arrayLike } from '../data/source.ts';
 import { type Context, pictureStack, type Stack } from '../data/stack.ts';
 import { directoriesOf } from './tiff/directory.ts';
@@ -30,14 +31,20 @@ function upright(layer: TypedArray, { width, height }: JpegHeader, orientation: 
   return turned;
 }
 
+async function layersWithoutCanvas(header: JpegHeader): Promise<TypedArray[]> {
+  const { width, height, components } = header;
+  const pixels = new Uint8Array(width * height * components);
+  await (await fetched(import('../codecs/jpeg-decoder.ts'))).decodeJpeg(header, pixels);
+  return deinterleave(pixels, components);
+}
+
 export async function open(file: Bytes, context: Context): Promise<Stack> {
   const header = jpegHeaderOf(await readWhole(file));
   const orientation = await orientationOf(header.exif);
-  const count = header.components.length;
+  const count = header.components;
   const unpack = async (): Promise<{ layers: TypedArray[] }> => {
     const decoded = hasCanvas() ? await decodeInBrowser(header.stream) : undefined;
-    const layers =
-      decoded?.layers.slice(0, count) ?? (await fetched(import('../codecs/jpeg-decoder.ts'))).decodeJpeg(header);
+    const layers = decoded?.layers.slice(0, count) ?? (await layersWithoutCanvas(header));
     return { layers: layers.map((layer) => upright(layer, header, orientation)) };
   };
   const [height, width] = orientation > 4 ? [header.width, header.height] : [header.height, header.width];

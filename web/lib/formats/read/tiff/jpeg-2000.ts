@@ -1,12 +1,9 @@
 // Segments that are JPEG 2000 codestreams (ITU-T T.800, annex A), as in Aperio's slides.
 import openJpeg from '@cornerstonejs/codec-openjpeg/decodewasmjs';
-import type { TypedArray } from '../../../signals.ts';
 import { type Chunk, signatureOf, viewOf } from '../../bytes/bytes.ts';
-import { copier, swapBytes } from '../../bytes/numbers.ts';
+import { swapBytes } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
-import { toRgb } from '../../codecs/jpeg-decoder.ts';
-import { codecRunner } from '../../codecs/webassembly.ts';
-import { deinterleave } from '../../data/pixels.ts';
+import { codecRunner, decodeInto } from '../../codecs/webassembly.ts';
 import type { JpegLayout } from './jpeg.ts';
 import { photometrics } from './tags.ts';
 
@@ -56,22 +53,24 @@ function checkHeader(packed: Chunk, page: JpegLayout): { convertsColours: boolea
   return { convertsColours: subsampled || preamble.slice(0, start).includes(yCbCrBox) || hasColourTransform(view) };
 }
 
+/** Turns pixels of luma and chroma into red, green and blue, by JFIF's equations. */
+function toRgb(bytes: Chunk): void {
+  const pixels = new Uint8ClampedArray(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let t = 0; t < pixels.length; t += 3) {
+    const y = pixels[t] as number;
+    const cb = (pixels[t + 1] as number) - 128;
+    const cr = (pixels[t + 2] as number) - 128;
+    pixels[t] = y + 1.402 * cr;
+    pixels[t + 1] = y - 0.344136 * cb - 0.714136 * cr;
+    pixels[t + 2] = y + 1.772 * cb;
+  }
+}
+
 /** `yCbCr` is whether the compression's own number says that the colours are luma and chroma. */
 export async function unpackJpeg2000(packed: Chunk, bytes: Chunk, page: JpegLayout, yCbCr: boolean): Promise<void> {
   const { convertsColours } = checkHeader(packed, page);
-  await run(({ J2KDecoder }) => {
-    const decoder = new J2KDecoder();
-    decoder.getEncodedBuffer(packed.length).set(packed);
-    decoder.decode();
-    const decoded = decoder.getDecodedBuffer();
-    if (decoded.length < bytes.length) damaged('its JPEG 2000 data are broken');
-    bytes.set(decoded.subarray(0, bytes.length));
-    decoder.delete();
-  });
+  await run(({ J2KDecoder }) => decodeInto(bytes, packed, new J2KDecoder()));
   // The caller takes the samples to be in the file's byte order.
   if (!page.directory.littleEndian) swapBytes(bytes, page.bits / 8);
-  if (page.interleaved === 3 && !convertsColours && (yCbCr || page.photometric === photometrics.yCbCr)) {
-    const layers = toRgb(deinterleave(bytes, 3) as [TypedArray, TypedArray, TypedArray]);
-    for (const [s, layer] of layers.entries()) copier(bytes, layer, 1, 3)(s, 0, layer.length);
-  }
+  if (page.interleaved === 3 && !convertsColours && (yCbCr || page.photometric === photometrics.yCbCr)) toRgb(bytes);
 }

@@ -1,5 +1,4 @@
 import { type Chunk, joinBytes } from '../../bytes/bytes.ts';
-import { copier } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { decodeJpeg } from '../../codecs/jpeg-decoder.ts';
 import { jpegHeaderOf } from '../../codecs/jpeg-header.ts';
@@ -17,7 +16,7 @@ export interface JpegLayout {
 }
 
 /** A segment is a JPEG stream, whose tables may be stored once for the whole page. */
-export function unpackJpeg(packed: Chunk, bytes: Chunk, page: JpegLayout): void {
+export async function unpackJpeg(packed: Chunk, bytes: Chunk, page: JpegLayout): Promise<void> {
   const { jpegTables, interleaved, segmentWidth } = page;
   const stream = jpegTables.length > 4 ? joinBytes([jpegTables.subarray(0, -2), packed.subarray(2)]) : packed;
   const header = jpegHeaderOf(stream);
@@ -26,14 +25,8 @@ export function unpackJpeg(packed: Chunk, bytes: Chunk, page: JpegLayout): void 
     unsupported('its JPEG compression is of an unusual kind. Save it with LZW, deflate or none');
   }
   const pixels = bytes.length / interleaved;
-  if (
-    header.width !== segmentWidth ||
-    header.components.length !== interleaved ||
-    header.width * header.height < pixels
-  ) {
+  if (header.width !== segmentWidth || header.components !== interleaved || header.width * header.height < pixels) {
     damaged('its JPEG data do not fit its header');
   }
-  for (const [s, layer] of decodeJpeg({ ...header, yCbCr: yCbCr || (header.jfif && header.yCbCr) }).entries()) {
-    copier(bytes, layer, 1, interleaved)(s, 0, pixels);
-  }
+  await decodeJpeg({ ...header, yCbCr: yCbCr || (header.jfif && header.yCbCr) }, bytes);
 }
