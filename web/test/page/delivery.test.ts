@@ -40,7 +40,7 @@ test.describe('without the service worker, which fetches the rest afterwards', (
     );
     await page.goto(site);
     await openSample(page, 'Cells');
-    await page.locator('.square canvas').waitFor();
+    await page.locator('.square canvas').first().waitFor();
     const files = await Promise.all(
       [...names].filter((name) => !name.endsWith('.webp')).map((name) => readFile(join('dist/site', name))),
     );

@@ -82,6 +82,7 @@ test('colours and levels are drawn, outlast a fit, and go to Fiji', async ({ pag
   await page.getByLabel('Colour of GFP, before').fill('#ff0000');
   await page.getByLabel('Colour of RFP, after').fill('#00ff00');
   await enter(page.getByLabel('Maximum of RFP, after'), '4000');
+  await enter(page.getByLabel('Maximum of GFP, after'), '1000');
   await expectAccessible(page);
 
   await page.getByLabel('Dyes').selectOption('3');
