@@ -1,7 +1,6 @@
 import './batch.css';
 import { useEffect, useRef } from 'preact/hooks';
 import { type Quality, writeZip } from '../../lib/index.ts';
-import { forReuse } from '../export/files.ts';
 import { recents } from '../storage/recent-work.ts';
 import { idOf } from '../storage/saved-models.ts';
 import { readScratch, saveLarge, saveThroughScratch } from '../storage/scratch-files.ts';
@@ -20,14 +19,15 @@ import {
   markDownloaded,
   mayDiscardBatch,
   type Row,
-  runBatch,
 } from './batch.ts';
+import { remixForBatch, startBatch } from './starting.ts';
 
-/** Whether the model that the batch was made by has been changed since. */
-function isOutOfDate({ inputId, saved }: Batch): boolean {
+/** Whether the model that the batch was made by, or what it was to drop, has been changed since. */
+function isOutOfDate({ inputId, saved, remix }: Batch): boolean {
   const inHand = work.value?.input.origin.id === inputId ? work.value : undefined;
-  const model = (inHand ?? recents.value.find(({ origin }) => origin.id === inputId))?.result?.model;
-  return model !== undefined && idOf(model) !== saved.id;
+  const now = inHand ? { ...inHand, ...inHand.input } : recents.value.find(({ origin }) => origin.id === inputId);
+  if (!now?.result) return false;
+  return idOf(now.result.model) !== saved.id || (!!remix && remix.name !== remixForBatch(now, now.origin.name)?.name);
 }
 
 function verdictOf({ quality, error }: Row, outOfDate: boolean): [text: string, tone: string] {
@@ -106,17 +106,15 @@ function BatchRow({ row, usual, outOfDate }: { row: Row; usual: Quality; outOfDa
   );
 }
 
-function OutOfDate({ inputId }: Batch) {
+function OutOfDate({ inputId, remix }: Batch) {
   const [now, recordings] = [work.value, batchRecordings.value];
-  async function runAgain() {
-    const saved = now?.result && (await forReuse(now.input, now.result.model));
-    if (saved && recordings) await runBatch(saved, recordings, inputId);
-  }
   return (
     <Notice tone="warn">
       <div class="row spread">
         These files were separated before you last changed the model.
-        {recordings && now?.input.origin.id === inputId && <Button onClick={runAgain}>Separate them again</Button>}
+        {recordings && now?.input.origin.id === inputId && (
+          <Button onClick={() => startBatch(recordings, !!remix)}>Separate them again</Button>
+        )}
       </div>
     </Notice>
   );
@@ -129,16 +127,17 @@ export function BatchCard() {
     if (batch?.running) card.current?.scrollIntoView({ block: 'start' });
   }, [batch?.running]);
   if (!batch) return null;
-  const { rows, saved, running } = batch;
+  const { rows, saved, remix, running } = batch;
   const [done, failed] = [rows.filter(({ output }) => output).length, rows.filter(({ error }) => error).length];
   const outOfDate = isOutOfDate(batch);
   return (
     <section ref={card} class="card stack batch" aria-label="More files">
       <div class="row spread">
         <div>
-          <h2>More files, by the model of {saved.name}</h2>
+          <h2>More files, {remix?.name ?? `by the model of ${saved.name}`}</h2>
           <p class="muted" role="status">
-            {done} of {counted(rows.length, 'recording')} separated{failed > 0 && `, ${failed} not`}.
+            {done} of {counted(rows.length, 'recording')} {remix ? 'done' : 'separated'}
+            {failed > 0 && `, ${failed} not`}.
           </p>
         </div>
         <div class="row">

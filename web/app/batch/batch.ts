@@ -1,6 +1,6 @@
 // Applies one model to many recordings, several at a time. One that fails costs no other.
 import { signal } from '@preact/signals';
-import { isImage, type Quality, quality, write } from '../../lib/index.ts';
+import { type Dataset, isImage, type Quality, quality, type WriteOptions, write } from '../../lib/index.ts';
 import { inLanes } from '../../lib/lanes.ts';
 import { extensionOf } from '../export/files.ts';
 import { readStore, writeStore } from '../storage/database.ts';
@@ -13,6 +13,7 @@ import {
   writeScratch,
 } from '../storage/scratch-files.ts';
 import { messageOf, runJob } from '../work/jobs.ts';
+import { normalisation, type Remix } from '../work/remixing.ts';
 import { openRecording, type Recording, recordingsIn } from './recordings.ts';
 
 export interface Row {
@@ -23,11 +24,21 @@ export interface Row {
   error?: string;
 }
 
+/** A batch that puts the channels back together, in place of giving the sources. */
+export interface BatchRemix extends Remix {
+  /** What it does, as in “without Blink”. */
+  name: string;
+}
+
 /** It is plain data, and the newest finished one is stored. */
 export interface Batch {
   saved: SavedModel;
+  /** With another model's colours, each recording's own stains are found first. */
+  remix?: BatchRemix;
   /** The input whose model this was, if the batch was started from its work. */
   inputId?: string;
+  /** The colours and ranges in which every TIFF opens, so that the recordings can be compared by eye. */
+  looks?: Pick<WriteOptions, 'colours' | 'ranges'>;
   /** The scratch folder that holds the outputs. */
   folder: string;
   rows: Row[];
@@ -49,15 +60,23 @@ const storageKey = 'newest';
 
 const waitingRow = ({ name, files }: Recording): Row => ({ name, files: files.map((file) => file.name) });
 
-async function process(recording: Recording, { saved, folder }: Batch, signal: AbortSignal): Promise<Row> {
-  const { model } = saved;
+/** What is applied to one recording, and the quality that it is compared with. */
+async function planFor(dataset: Dataset, { saved, remix }: Batch, signal: AbortSignal) {
+  const { drop, as } = remix ?? {};
+  if (as) return { ...(await normalisation(dataset, { drop, as }, signal)), part: 'normalised', usual: undefined };
+  return { model: saved.model, remix: remix && { drop }, part: remix ? 'remixed' : 'sources', usual: saved.quality };
+}
+
+async function process(recording: Recording, batch: Batch, signal: AbortSignal): Promise<Row> {
   const row = waitingRow(recording);
   try {
-    const dataset = await openRecording(recording, model.channels, signal);
-    const measured = await quality(model, dataset, { usual: saved.quality, signal });
+    const dataset = await openRecording(recording, batch.saved.model.channels, signal);
+    const { model, remix, part, usual } = await planFor(dataset, batch, signal);
+    const measured = await quality(model, dataset, { usual, signal });
     const format = isImage(dataset) ? 'tiff' : dataset.metadata.format === 'wav' ? 'wav' : 'csv';
-    const content = await writeScratch(folder, (sink) => write(model, dataset, format, sink, { signal }));
-    return { ...row, quality: measured, output: { name: `${row.name}-sources.${extensionOf(format)}`, content } };
+    const options = { remix, signal, ...(format === 'tiff' && { model, ...batch.looks }) };
+    const content = await writeScratch(batch.folder, (sink) => write(model, dataset, format, sink, options));
+    return { ...row, quality: measured, output: { name: `${row.name}-${part}.${extensionOf(format)}`, content } };
   } catch (error) {
     return { ...row, error: signal.aborted ? 'Cancelled.' : messageOf(error) };
   }
@@ -99,7 +118,11 @@ export function mayDiscardBatch(): boolean {
 }
 
 /** Runs a batch in place of the last. */
-export async function runBatch(saved: SavedModel, given: File[] | Recording[], inputId?: string): Promise<void> {
+export async function runBatch(
+  saved: SavedModel,
+  given: File[] | Recording[],
+  fromWork: Pick<Batch, 'inputId' | 'remix' | 'looks'> = {},
+): Promise<void> {
   await discardBatch();
   const own = new AbortController();
   control = own;
@@ -111,7 +134,14 @@ export async function runBatch(saved: SavedModel, given: File[] | Recording[], i
         ? await recordingsIn(given, saved.pattern, saved.model.channels, signal)
         : given;
       const rows = recordings.map(waitingRow);
-      const batch: Batch = { saved, inputId, folder: newScratchFolder(), rows, running: true, downloaded: false };
+      const batch: Batch = {
+        saved,
+        ...fromWork,
+        folder: newScratchFolder(),
+        rows,
+        running: true,
+        downloaded: false,
+      };
       const isShown = () => currentBatch.value?.folder === batch.folder;
       currentBatch.value = batch;
       batchRecordings.value = recordings;

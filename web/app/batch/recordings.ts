@@ -142,3 +142,19 @@ export async function openRecording(
   const inOrder = placesOfChannels(expected, dataset.names)?.every((place, c) => place === c);
   return inOrder ? open(files, { ...read, names: expected, signal }) : dataset;
 }
+
+/** Opens files that must make up one recording like the input, such as a dark frame. */
+export async function onlyRecording(
+  files: File[],
+  input: Input,
+  signal: AbortSignal,
+): Promise<{ name: string; dataset: Dataset }> {
+  const { names } = input.description;
+  const [recording, ...others] = await recordingsIn(files, patternOf(input), names, signal);
+  if (!recording || others.length > 0) {
+    throw new Error(
+      `These files hold ${others.length + 1} recordings. Choose one, with the same channels as the data.`,
+    );
+  }
+  return { name: recording.name, dataset: await openRecording(recording, names, signal) };
+}

@@ -1,13 +1,39 @@
 // Starts a batch from the work in hand.
 import { forReuse } from '../export/files.ts';
-import { work } from '../work/session.ts';
-import { mayDiscardBatch, runBatch } from './batch.ts';
+import { tiffOptions } from '../export/tiff-options.ts';
+import { kinds } from '../kinds/index.ts';
+import { stemOf } from '../ui/format.ts';
+import { remixName, remixOf } from '../work/remixing.ts';
+import { type Work, work } from '../work/session.ts';
+import { type BatchRemix, mayDiscardBatch, runBatch } from './batch.ts';
 import { imageOf, type Recording, type SeriesImage } from './recordings.ts';
 
-export async function applyToMore(given: File[] | Recording[]): Promise<void> {
+/** The remix that other files get. Slides take the colours that this one has taken, or else its own. */
+export function remixForBatch(now: Pick<Work, 'result'>, inputName: string): BatchRemix | undefined {
+  if (!now.result) return undefined;
+  const { model, kind } = now.result;
+  const own = remixOf(now.result);
+  const remix = kinds[kind].remix?.normalises ? { drop: own?.drop, as: own?.as ?? model } : own;
+  return remix && { ...remix, name: remixName(model, remix, own?.as ? now.result.colours?.name : stemOf(inputName)) };
+}
+
+/** Runs a batch without asking about the last. */
+export async function startBatch(given: File[] | Recording[], remixed: boolean): Promise<void> {
   const now = work.value;
-  const saved = now?.result && mayDiscardBatch() && (await forReuse(now.input, now.result.model));
-  if (saved) await runBatch(saved, given, now.input.origin.id);
+  const saved = now?.result && (await forReuse(now.input, now.result.model));
+  if (!saved) return;
+  const { id, name } = now.input.origin;
+  const { colours, ranges } = await tiffOptions(saved.model, remixed ? 'before' : 'after');
+  const remix = remixed ? remixForBatch(now, name) : undefined;
+  await runBatch(saved, given, { inputId: id, remix, looks: { colours, ranges } });
+}
+
+export async function applyToMore(given: File[] | Recording[]): Promise<void> {
+  if (mayDiscardBatch()) await startBatch(given, false);
+}
+
+export async function remixMore(files: File[]): Promise<void> {
+  if (mayDiscardBatch()) await startBatch(files, true);
 }
 
 /** Applies the model to images of the input's own file. */

@@ -1,9 +1,11 @@
 // A paragraph for a paper's methods. It gives every setting of the fit, and the model that came of it.
-import { type Correction, type Model, methods, type ReadOptions } from '../../lib/index.ts';
+import { type Axis, type Model, methods, type ReadOptions } from '../../lib/index.ts';
 import { kinds } from '../kinds/index.ts';
-import { counted, listed } from '../ui/format.ts';
-import { numberRanges } from '../ui/number-ranges.ts';
+import { counted, listed, stemOf } from '../ui/format.ts';
+import { intervalsText } from '../ui/number-ranges.ts';
+import { fitOptions } from '../work/fit-options.ts';
 import type { Input } from '../work/input.ts';
+import { presetIn } from '../work/known-sources.ts';
 import { planeCount } from '../work/layout.ts';
 import {
   columnsOf,
@@ -16,18 +18,10 @@ import {
 import { correctedSources } from '../work/result.ts';
 import { droppedByFit, type Outcome } from '../work/session.ts';
 import { warningsOf } from '../work/warnings.ts';
-
-type Sentence = string | false | undefined;
+import { correctionSentences, outputSentences } from './correction-sentences.ts';
+import { channelsNamed, perChannel, type Sentence } from './wording.ts';
 
 export const methodLabel = (method: string): string => methods.find(({ name }) => name === method)?.label ?? method;
-
-const figures = new Intl.NumberFormat('en', { maximumSignificantDigits: 5, useGrouping: false });
-
-/** One number a channel, to five figures. Longer lists are left to the model file. */
-const perChannel = (values: number[]): string =>
-  values.length > fewChannels
-    ? 'as in the model file'
-    : `(${values.map((value) => figures.format(value + 0)).join(', ')})`;
 
 function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
   const { axes, variable, series, level, keepAlpha, keepBadBands, sampleRate }: ReadOptions = origin.read;
@@ -60,18 +54,6 @@ function openingSentence({ input, result: { kind, model } }: Outcome): string {
   );
 }
 
-/** Mirroring is not here, since it is told as part of the reading. */
-const correctionWords: Partial<Record<Correction['kind'], string>> = {
-  align: 'The channels were aligned to the first by their fine detail.',
-  'align-leaks':
-    'Shifts between the channels were measured, and each leak was removed where it fell, so every source stayed on its own channel’s grid.',
-  baseline: 'A polynomial baseline and any cosmic spikes were removed from each spectrum.',
-  'high-pass': 'Drift was removed by a high-pass filter, whose cutoff is in the model file.',
-};
-
-const correctionSentences = ({ result: { model } }: Outcome): Sentence[] =>
-  (model.corrections ?? []).map(({ kind }) => correctionWords[kind]);
-
 function curveSentence({ settings, result: { model } }: Outcome): Sentence {
   const { curves } = model;
   switch (curves.kind) {
@@ -90,38 +72,56 @@ const askedAmounts = { unconstrained: 'of either sign', nonnegative: 'nonnegativ
 
 /** What was asked of the fit comes first, since asking for the method that it chose need not give the same result. */
 function fitSentences(outcome: Outcome): Sentence[] {
-  const { input, settings, result } = outcome;
+  const { settings, result } = outcome;
   const { model, report } = result;
   if (!report) return [`The mixing came from the model “${settings.loaded?.name}”, which was fitted on other data.`];
-  const { method = 'auto', criterion, amounts, sources, region, exclude = [] } = settings;
+  const { method = 'auto', criterion, amounts, sources, unimodal } = fitOptions(result.kind, settings);
   const asked = [
     `the method “${methodLabel(method)}”${method === 'auto' ? ` (which chose “${methodLabel(model.method)}”)` : ''}`,
     criterion && model.options?.criterion && `the criterion “${criterion}”`,
     sources ? `the number of sources set to ${sources}` : 'the number of sources estimated',
     amounts && `the amounts asked to be ${askedAmounts[amounts]}`,
+    unimodal && `each compound’s amounts held to one peak along the ${unimodal}`,
     `seed ${model.options?.seed ?? 0}`,
   ].filter((part) => typeof part === 'string');
+  return [`The mixing was fitted with ${listed(asked)}.`, ...dataSentences(outcome)];
+}
+
+/** Which data the fit was given. */
+function dataSentences(outcome: Outcome): Sentence[] {
+  const { input, settings } = outcome;
+  const { region, together, exclude = [], excludeRanges, skippedRanges } = settings;
+  const { channelAxis, axes } = input.description;
   const plane = region && planeCount(input.description) > 1 ? ` of plane ${region.plane + 1}` : '';
   const dropped = droppedByFit(outcome);
-  const named = (channels: number[]) =>
-    channels.length > fewChannels
-      ? `the channels ${numberRanges(channels)}`
-      : listed(channels.map((c) => input.channelNames[c] ?? ''));
+  const own = together?.some((companion) => 'series' in companion) ? [] : [stemOf(input.origin.name)];
+  const ranges = (ends: number[][], axis?: Axis) => `${intervalsText(ends)}${axis?.unit ? ` ${axis.unit}` : ''}`;
   return [
-    `The mixing was fitted with ${listed(asked)}.`,
+    together && `One model was fitted on ${listed([...own, ...together.map(({ name }) => name)])} together.`,
     region &&
       `The fit used only the ${region.width} × ${region.height} pixels from x = ${region.left}, y = ${region.top}${plane}.`,
-    exclude.length > 0 && `The fit was told to leave out ${named(exclude)}.`,
-    dropped.length > 0 && `The fit itself left out ${named(dropped)}.`,
+    exclude.length > 0 && `The fit was told to leave out ${channelsNamed(input, exclude)}.`,
+    excludeRanges && `The channels at ${ranges(excludeRanges, channelAxis)} were left out.`,
+    skippedRanges &&
+      `The samples of ${stemOf(input.origin.name)} at ${ranges(skippedRanges, axes?.[0])} took no part in the fit.`,
+    dropped.length > 0 && `The fit itself left out ${channelsNamed(input, dropped)}.`,
   ];
 }
 
-function knownSentences({ settings: { known = [] }, result: { basis, model } }: Outcome): Sentence[] {
-  const [places, names] = [placesOfKnown(known, basis), sourceNames(model)];
-  return known.map(
-    ({ column }, i) =>
-      `The mixing of ${names[places[i] ?? -1]} was fixed beforehand ${column.length > fewChannels ? '' : 'at '}${perChannel(column)}.`,
-  );
+function knownSentences({ input: { channelNames }, settings, result: { kind, basis, model } }: Outcome): Sentence[] {
+  const { known = [], leaks = [] } = fitOptions(kind, settings);
+  const [places, names, preset] = [placesOfKnown(known, basis), sourceNames(model), presetIn(settings)];
+  return [
+    preset && `The stain vectors were Ruifrok and Johnston’s for ${preset.name}.`,
+    ...known.map(
+      ({ column }, i) =>
+        `The mixing of ${names[places[i] ?? -1]} was fixed beforehand ${column.length > fewChannels ? '' : 'at '}${perChannel(column)}.`,
+    ),
+    ...leaks.map(
+      ({ from, to, value }) =>
+        `The leak from ${channelNames[from]} into ${channelNames[to]} was fixed at ${+(100 * value).toPrecision(5)}%.`,
+    ),
+  ];
 }
 
 function editSentences({ result }: Outcome): Sentence[] {
@@ -177,6 +177,8 @@ function leakSentence({ input, result: { kind, model } }: Outcome): Sentence {
 
 export function methodsParagraph(outcome: Outcome): string {
   const warnings = warningsOf(outcome).map(({ text }) => text);
+  const { report, matches } = outcome.result;
+  const lackOfFit = report?.lackOfFit;
   const sentences: Sentence[] = [
     openingSentence(outcome),
     readingSentence(outcome.input),
@@ -187,6 +189,9 @@ export function methodsParagraph(outcome: Outcome): string {
     ...editSentences(outcome),
     ...modelSentences(outcome),
     leakSentence(outcome),
+    lackOfFit !== undefined && `The fitted model’s lack of fit was ${+lackOfFit.toPrecision(3)}%.`,
+    matches && `The spectra were matched by correlation against the library ${outcome.settings.library?.name}.`,
+    ...outputSentences(outcome),
     warnings.length > 0 && `The fit warned: “${warnings.join(' ')}”`,
   ];
   return sentences.filter(Boolean).join(' ');

@@ -1,7 +1,6 @@
 // What the page needs to know about a kind of data. Each kind is one file in this folder, and one row of index.ts.
-import type { Model, OutputFormat } from '../../lib/index.ts';
+import type { Correction, Model, OutputFormat } from '../../lib/index.ts';
 import type { Script } from '../export/stain-scripts.ts';
-import type { Hue } from '../viewer/colours.ts';
 import type { Panel } from '../viewer/paint.ts';
 import type { Display } from '../viewer/panels.ts';
 import type { Input } from '../work/input.ts';
@@ -48,6 +47,17 @@ export interface MixingView {
 
 export type Formats = [OutputFormat, ...OutputFormat[]];
 
+/** Something that the user may know beforehand, besides a control. Each has its own controls under “Result”. */
+export type Prior = 'unstained-control' | 'stain-presets' | 'spectral-library' | 'table-constraints';
+
+/** How the channels are put back together. */
+export interface RemixView {
+  /** What that is good for. */
+  purpose: string;
+  /** Whether they may take another model's colours, as in stain normalisation. */
+  normalises: boolean;
+}
+
 export interface KindBehaviour {
   /** What choosing this kind says about the data. */
   meaning: string;
@@ -57,6 +67,13 @@ export interface KindBehaviour {
   check: 'cone' | 'independence';
   /** The label of the button that adds a control, or null if a source of this kind cannot be recorded alone. */
   addControl: string | null;
+  /** The label of the button that adds recordings to the fit, or null if no two share a mixing. */
+  addRecordings: string | null;
+  priors: Prior[];
+  /** The corrections that can be chosen. */
+  corrections: Correction['kind'][];
+  /** It is null where the sources themselves are all that anyone wants. */
+  remix: RemixView | null;
   /** Whether the number of sources is usually in question, so that the evidence for it starts in view. */
   explainsCount: boolean;
   /** The formats that suit the sources, with the likeliest first. */
@@ -65,8 +82,6 @@ export interface KindBehaviour {
   scripts(input: Input, model: Model): Script[];
   /** Names for the sources that the library has only numbered. */
   suggestNames(model: Model): (string | undefined)[];
-  /** The colour of a source's line in a plot. */
-  hue(model: Model, source: number): Hue;
-  /** The CSS colour of the dot beside a source's name. */
+  /** The CSS colour that stands for a source, beside its name and in plots. */
   swatch(model: Model, source: number): string;
 }

@@ -21,8 +21,7 @@ export const peakScaledSpectra: MixingView = {
 };
 
 /** Colours for sources that have none of their own. */
-export const coloursInTurn: Pick<KindBehaviour, 'hue' | 'swatch'> = {
-  hue: (_, source) => hueAt(source),
+export const coloursInTurn: Pick<KindBehaviour, 'swatch'> = {
   swatch: (_, source) => swatchOf(hueAt(source)),
 };
 
@@ -54,6 +53,10 @@ export const everydayPictures: Omit<KindBehaviour, 'meaning' | 'view'> = {
   mixing: () => plainMatrix,
   check: 'cone',
   addControl: null,
+  addRecordings: null,
+  priors: [],
+  corrections: ['align'],
+  remix: null,
   explainsCount: false,
   formats: everydayFormats,
   suggestNames: () => [],

@@ -5,14 +5,16 @@ import { Copyable, Disclosure } from '../ui/actions.tsx';
 import { Button, NumberInput, Scroll, TextInput } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
-import { seriesColour } from '../ui/theme.ts';
-import { dropCorrections, rename, setEntry } from '../work/editing.ts';
-import { takes } from '../work/fitting.ts';
-import { keepCorrections } from '../work/known-sources.ts';
+import { sourceColour } from '../viewer/swatches.ts';
+import { rename, restoreFittedColumns, setEntry } from '../work/editing.ts';
+import { takes } from '../work/fit-options.ts';
+import { refitAroundEdits } from '../work/known-sources.ts';
 import { positions } from '../work/layout.ts';
+import { canFixLeaks } from '../work/leaks.ts';
 import { columnsOf, fewChannels, isUsed, sourceNames } from '../work/mixing-columns.ts';
 import { correctedSources, type Result, rangeOf } from '../work/result.ts';
 import type { Outcome } from '../work/session.ts';
+import { FixLeak } from '../workspace/fix-leak.tsx';
 
 /** More boxes than this would make the page slow, so larger matrices are edited in the model's file. */
 const mostEntries = 1500;
@@ -23,7 +25,7 @@ const mostChannelsInHalf = 4;
 function SourceName({ result: { kind, model }, j }: { result: Result; j: number }) {
   return (
     <div class="source-name">
-      <span class="swatch" style={{ background: kinds[kind].swatch(model, j) }} />
+      <span class="swatch" style={{ background: sourceColour({ kind, model }, j) }} />
       <TextInput
         label={`Name of source ${j + 1}`}
         value={sourceNames(model)[j] ?? ''}
@@ -87,8 +89,7 @@ function Matrix({ input, result, withNames }: Outcome & { withNames: boolean }) 
 function Spectra(outcome: Outcome) {
   const { input, result } = outcome;
   const { model } = result;
-  const kind = kinds[result.kind];
-  const { channel, marksEntries } = kind.mixing(model);
+  const { channel, marksEntries } = kinds[result.kind].mixing(model);
   const axis = input.description.channelAxis;
   const at = positions(axis, model.mixing.length);
   const order = [...at.keys()].sort((a, b) => (at[a] ?? 0) - (at[b] ?? 0));
@@ -100,7 +101,7 @@ function Spectra(outcome: Outcome) {
       name: names[j] ?? '',
       values: plotted(column),
       band: range && { low: plotted(range.low), high: plotted(range.high) },
-      colour: seriesColour(kind.hue(model, j).series),
+      colour: sourceColour(result, j),
       points: marksEntries,
     };
   });
@@ -129,6 +130,39 @@ function Spectra(outcome: Outcome) {
   );
 }
 
+/** Further matches would not be looked at. */
+const mostMatches = 3;
+
+/** The closest spectra of the library. A click gives the source that name. */
+function Matches({ model, matches = [] }: Result) {
+  return (
+    <Scroll label="Closest spectra of the library">
+      <table>
+        <thead>
+          <tr>
+            <td />
+            <th class="text">Closest in the library, and its correlation</th>
+          </tr>
+        </thead>
+        <tbody>
+          {sourceNames(model).map((source, j) => (
+            <tr key={j}>
+              <th scope="row">{source}</th>
+              <td class="text">
+                {matches[j]?.slice(0, mostMatches).map(({ name, correlation }, i) => (
+                  <Button key={i} kind="quiet" onClick={() => rename(j, name)}>
+                    {name} <span class="muted">{correlation.toFixed(3)}</span>
+                  </Button>
+                ))}
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Scroll>
+  );
+}
+
 export function Mixing(outcome: Outcome) {
   const { input, settings, result } = outcome;
   const { model } = result;
@@ -147,13 +181,19 @@ export function Mixing(outcome: Outcome) {
         </p>
       </div>
       {many ? <Spectra {...outcome} /> : <Matrix {...outcome} withNames />}
+      {result.matches && <Matches {...result} />}
       {correctedSources(result).length > 0 && (
         <div class="row">
-          <Button onClick={dropCorrections}>Back to the {settings.loaded ? 'model' : 'fit'}</Button>
+          <Button onClick={restoreFittedColumns}>Back to the {settings.loaded ? 'model' : 'fit'}</Button>
           {!settings.loaded && takes(settings.method, 'known') && (
-            <Button onClick={keepCorrections}>Keep these, and refit the rest</Button>
+            <Button onClick={refitAroundEdits}>Keep these, and refit the rest</Button>
           )}
         </div>
+      )}
+      {canFixLeaks(outcome) && (
+        <Disclosure title="Fix one leak">
+          <FixLeak {...outcome} />
+        </Disclosure>
       )}
       {kind.scripts(input, model).map(({ program, text }) => (
         <Copyable key={program} code text={text} action={`Copy for ${program}`} />

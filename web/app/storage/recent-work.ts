@@ -12,6 +12,7 @@ import {
   storageRefused,
   writeStore,
 } from './database.ts';
+import { framesIn, withFrameKeys, withFrames } from './frames.ts';
 import type { StoredWork, WorkRecord } from './records.ts';
 
 /** Files are kept for the newest inputs, within both caps. What the user did to older ones is kept without them. */
@@ -23,8 +24,14 @@ export const recents = signal<(WorkRecord & { hasFiles: boolean })[]>([]);
 export const bytesOf = ({ files }: Origin): number => files.reduce((sum, { size }) => sum + size, 0);
 
 /** Whether the user has typed, chosen or corrected anything, so that opening the files again would not give the same. */
-export function hasOwnWork({ origin, settings, result, unfinished }: Omit<WorkRecord, 'bytes' | 'time'>): boolean {
-  const choices = [origin.read, settings, unfinished ?? {}].flatMap(Object.values);
+export function hasOwnWork({
+  origin,
+  settings,
+  result,
+  unfinished,
+  display,
+}: Omit<WorkRecord, 'bytes' | 'time'>): boolean {
+  const choices = [origin.read, settings, unfinished ?? {}, display ?? {}].flatMap(Object.values);
   return choices.some((choice) => choice !== undefined) || (result?.edits.some(isChanged) ?? false);
 }
 
@@ -54,8 +61,9 @@ async function evict(): Promise<void> {
     total += filesToKeep(record).reduce((sum, { bytes }) => sum + bytes, 0);
     return i < countCap && total <= byteCap;
   });
-  const kept = within.flatMap(filesToKeep).map(({ id }) => id);
   const forgotten = records.filter((record) => !within.includes(record) && !hasOwnWork(record));
+  // A frame is part of a model, and stays as long as its record.
+  const kept = [...within.flatMap(filesToKeep).map(({ id }) => id), ...framesIn(records).keys()];
   await writeStore('files', (files) => stored.filter((id) => !kept.includes(id)).map((id) => files.delete(id)));
   await writeStore('results', (results) => forgotten.map(({ origin }) => results.delete(origin.id)));
 }
@@ -68,9 +76,11 @@ export const isStoring = (): boolean => filesBeingCopied > 0;
 async function keepFiles(record: WorkRecord, origin: Origin): Promise<void> {
   const stored = await idsWithFiles();
   const missing = filesToKeep(record).filter(({ id }) => !stored.includes(id));
-  if (missing.length === 0) return;
+  const frames = [...framesIn(record)].filter(([key]) => !stored.includes(key));
+  if (missing.length + frames.length === 0) return;
   filesBeingCopied++;
   await evict();
+  for (const [key, frame] of frames) await writeStore('files', (files) => files.put(frame, key));
   for (const each of missing) {
     if (each.id === origin.id) await writeStore('files', (files) => files.put(origin.files, origin.id));
     else await storeAttachment(each);
@@ -86,7 +96,7 @@ let newest: WorkRecord | undefined;
 export function remember(stored: StoredWork): void {
   const { files: _, ...origin } = stored.origin;
   const record: WorkRecord = { ...stored, origin, bytes: bytesOf(stored.origin), time: Date.now() };
-  const written = writeStore('results', (results) => results.put(record, origin.id));
+  const written = writeStore('results', (results) => results.put(withFrameKeys(record), origin.id));
   if (hasOwnWork(record)) void askForLastingStorage();
   newest = record;
   upkeep = upkeep.then(async () => {
@@ -97,7 +107,11 @@ export function remember(stored: StoredWork): void {
   });
 }
 
-const recordOf = (id: string) => readStore<WorkRecord | undefined>('results', (results) => results.get(id));
+async function recordOf(id: string): Promise<WorkRecord | undefined> {
+  const record = await readStore<WorkRecord | undefined>('results', (results) => results.get(id));
+  return record && withFrames(record);
+}
+
 const filesOf = (id: string) => readStore<File[] | undefined>('files', (files) => files.get(id));
 
 /** Stored work with its files, unless either has gone. */
@@ -118,7 +132,7 @@ async function recordOfCopies(origin: Origin): Promise<WorkRecord | undefined> {
     if (record.origin.name !== origin.name || record.bytes !== bytesOf(origin) || !hasOwnWork(record)) continue;
     const stored = await filesOf(record.origin.id);
     const same = await Promise.all(origin.files.map((file, i) => haveSameBytes(file, stored?.[i]).catch(() => false)));
-    if (same.every(Boolean)) return record;
+    if (same.every(Boolean)) return withFrames(record);
   }
 }
 

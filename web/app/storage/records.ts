@@ -1,6 +1,7 @@
 // What the page stores. A change to these shapes needs a new version in migrations.ts.
 import type { Model, Quality } from '../../lib/index.ts';
 import type { RecordingPattern } from '../batch/recordings.ts';
+import type { DisplayChoices } from '../viewer/choices.ts';
 import type { Origin } from '../work/input.ts';
 import type { Result } from '../work/result.ts';
 import type { Settings } from '../work/settings.ts';
@@ -11,6 +12,7 @@ export interface StoredWork {
   result?: Result;
   /** The settings of a fit that had not ended. */
   unfinished?: Settings;
+  display?: DisplayChoices;
 }
 
 /** The files are stored apart from this, since they are large and do not change. */

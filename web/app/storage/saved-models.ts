@@ -2,9 +2,11 @@
 import { signal } from '@preact/signals';
 import type { Model } from '../../lib/index.ts';
 import { askForLastingStorage, newestFirst, sharedBetweenTabs, storageRefused, writeStore } from './database.ts';
+import { keyOfFrame } from './frames.ts';
 import type { SavedModel } from './records.ts';
 
-export const idOf = (model: Model): string => JSON.stringify(model);
+export const idOf = (model: Model): string =>
+  JSON.stringify(model, (name, value) => (name === 'frame' ? keyOfFrame(value) : value));
 
 export const savedModels = signal<SavedModel[]>([]);
 

@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { useRef } from 'preact/hooks';
+import { useEffect, useRef } from 'preact/hooks';
 import { Button } from './controls.tsx';
 
 interface PickProps {
@@ -65,7 +65,7 @@ export function ZoomButtons({ onZoom, onFit }: { onZoom(factor: number): void; o
   );
 }
 
-/** Depth that is built only once it is asked for. */
+/** Depth that is built only once it is asked for. It also opens when `open` becomes true. */
 export function Disclosure({
   title,
   open: atFirst = false,
@@ -76,6 +76,9 @@ export function Disclosure({
   children: ComponentChildren;
 }) {
   const open = useSignal(atFirst);
+  useEffect(() => {
+    if (atFirst) open.value = true;
+  }, [atFirst]);
   return (
     <details class="disclosure" open={open.value} onToggle={(event) => (open.value = event.currentTarget.open)}>
       <summary>{title}</summary>

@@ -19,3 +19,21 @@ export function numbersIn(text: string, count: number): number[] | undefined {
   }
   return [...places];
 }
+
+/** Intervals of an axis, as in "1350-1450, 1800-1950". */
+export const intervalsText = (intervals: number[][]): string =>
+  intervals.map((ends) => ends.join(ends.some((end) => end < 0) ? ' to ' : '-')).join(', ');
+
+/** The intervals that the text names, each with its lower end first, or undefined if it is no such list. */
+export function intervalsIn(text: string): [number, number][] | undefined {
+  const intervals: [number, number][] = [];
+  for (const part of text.split(/[,;]/).filter((part) => part.trim())) {
+    const [, first, last] = /^\s*(-?\d*\.?\d+)\s*(?:[-–]|to)\s*(-?\d*\.?\d+)\s*$/.exec(part) ?? [];
+    if (!first || !last) return undefined;
+    intervals.push([Math.min(+first, +last), Math.max(+first, +last)]);
+  }
+  return intervals;
+}
+
+export const isInAny = (intervals: number[][], position: number): boolean =>
+  intervals.some(([low = 0, high = 0]) => position >= low && position <= high);

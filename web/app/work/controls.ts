@@ -2,20 +2,22 @@
 
 import { placesOfChannels } from '../../lib/formats/file-groups.ts';
 import {
-  isImage,
   type KnownSource,
-  open,
   type ReferenceOptions,
   reference,
+  resample,
   type Signals,
   type TypedArray,
 } from '../../lib/index.ts';
 import { openRecording, patternOf, recordingsIn } from '../batch/recordings.ts';
-import { listed, stemOf } from '../ui/format.ts';
+import { listed } from '../ui/format.ts';
 import { levelsOf, medianOf } from '../ui/levels.ts';
+import { bandsOf, channelsAreMixtures } from './bands.ts';
 import type { Input } from './input.ts';
 import type { Call } from './jobs.ts';
-import { product } from './layout.ts';
+import { unusedChannels } from './mixing-columns.ts';
+import type { Work } from './session.ts';
+import { placesOn, spectraIn } from './spectra-files.ts';
 
 /** For each of the input's channels, its place in a control, going by wavelengths or labels where both have them. */
 function placesIn(
@@ -84,30 +86,33 @@ async function measured(
   return { name, column };
 }
 
-/** The spectra in a table that has a row for each of the input's channels. It is undefined for any other file. */
-async function spectraIn(file: File, input: Input, call: Call): Promise<KnownSource[] | undefined> {
-  const dataset = await open([file], call).catch(() => undefined);
-  if (!dataset || isImage(dataset) || product(dataset.shape) !== input.channelNames.length) return undefined;
-  const table = await dataset.read(call);
-  const stem = stemOf(file.name);
-  const places = placesIn(stem, { channelAxis: table.axes?.[0] }, input);
-  return table.channels.map((values, j) => ({
-    name: table.names?.[j] ?? (table.channels.length > 1 ? `${stem} ${j + 1}` : stem),
-    column: places.map((place) => values[place] as number),
-  }));
+/** The spectra in a file, with one entry a band. It is undefined for a file that is a recording. */
+async function spectraOnBands(file: File, { input, settings, result }: Work, call: Call) {
+  const bands = bandsOf(input, result?.model);
+  const spectra = await spectraIn(file, bands, call, !channelsAreMixtures(result?.model));
+  const positions = placesOn(bands.axis, bands.count);
+  if (!positions || !spectra?.some((spectrum) => spectrum.positions)) return spectra;
+  const exclude = result && !channelsAreMixtures(result.model) ? unusedChannels(result.model) : settings.exclude;
+  return resample(spectra, positions, { exclude, ...call });
 }
 
 /** The mixing column of each control among the files. */
 export async function readControls(
   files: File[],
-  input: Input,
+  now: Work,
   options: ReferenceOptions,
   call: Call,
 ): Promise<KnownSource[]> {
-  const tables = await Promise.all(files.map((file) => spectraIn(file, input, call)));
+  const { input } = now;
+  const tables = await Promise.all(files.map((file) => spectraOnBands(file, now, call)));
   const found = tables.flatMap((spectra) => spectra ?? []);
   const { names } = input.description;
   const others = files.filter((_, i) => !tables[i]);
+  if (others[0] && channelsAreMixtures(now.result?.model)) {
+    throw new Error(
+      `${others[0].name} has no spectra that suit these data. Give a table with a row for each band, or with an axis in the same unit.`,
+    );
+  }
   for (const recording of await recordingsIn(others, patternOf(input), names, call.signal)) {
     if (recording.fault) throw new Error(`${listed(recording.files.map(({ name }) => name))}: ${recording.fault}`);
     const dataset = await openRecording(recording, names, call.signal);

@@ -35,6 +35,11 @@ export function setLeak(source: number, channel: number, share: number, continue
   setEntry(source, channel, share * peakOf(columnInHand(source) ?? []), continued);
 }
 
-export function dropCorrections(): void {
+/** Says whether the channels are put back together without a source. */
+export function setDropped(source: number, dropped: boolean): void {
+  editSources((edit, j) => (j === source ? { ...edit, dropped: dropped || undefined } : edit));
+}
+
+export function restoreFittedColumns(): void {
   editSources((edit) => ({ ...edit, column: undefined }));
 }

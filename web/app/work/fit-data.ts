@@ -1,11 +1,13 @@
 // The data that a fit is given: the input or a region of it, and the recordings that are fitted together with it.
-import type { Dataset, Sampled, Signals } from '../../lib/index.ts';
+import { type Dataset, isImage, type Sampled, type Signals } from '../../lib/index.ts';
 import { imageOf, openRecording, type Recording } from '../batch/recordings.ts';
 import { attachedFiles } from '../storage/attachments.ts';
+import { isInAny } from '../ui/number-ranges.ts';
 import type { Input } from './input.ts';
 import type { Call } from './jobs.ts';
-import { maskOf, product, sampleCount } from './layout.ts';
+import { positions, product, sampleCount } from './layout.ts';
 import type { Companion, Settings } from './settings.ts';
+import { samplesIn } from './windows.ts';
 
 /** A fit holds up to this many values of each recording. */
 const mostValuesEach = 2 ** 24;
@@ -39,19 +41,34 @@ function checkSize(datasets: Dataset[]): void {
   );
 }
 
+/** 1 for the samples of a table that lie in none of the ranges. */
+function outside(ranges: number[][], table: Signals): Uint8Array {
+  const places = positions(table.axes?.[0], sampleCount(table));
+  return Uint8Array.from(places, (position) => (isInAny(ranges, position) ? 0 : 1));
+}
+
+/** The part of the input that the user has chosen to fit on, if they have. */
+async function chosenPart(input: Input, { region, skippedRanges }: Settings, call: Call) {
+  if (region) return samplesIn(input, region, call);
+  if (!skippedRanges || isImage(input.description)) return undefined;
+  const signals = await input.all(call);
+  return { signals, within: outside(skippedRanges, signals) };
+}
+
 export async function dataToFit(
   input: Input,
-  settings: Pick<Settings, 'region' | 'together'>,
+  settings: Settings,
   call: Call,
 ): Promise<{ mixed: (Signals | Sampled)[]; within?: Uint8Array }> {
-  const { region, together = [] } = settings;
-  const plane = region && (await input.plane(region.plane, call));
-  const within = plane && maskOf(plane, region);
-  if (together.length === 0) return { mixed: [plane ?? sampled(input)], within };
+  const { together = [] } = settings;
+  const { signals, within } = (await chosenPart(input, settings, call)) ?? {};
+  if (together.length === 0) return { mixed: [signals ?? sampled(input)], within };
 
   const datasets = await Promise.all(together.map((companion) => opened(companion, input, call)));
   checkSize(datasets);
-  const own = plane ? { ...plane, mask: within?.map((inside, t) => inside && (plane.mask?.[t] ?? 1)) } : sampled(input);
+  // Each of several recordings says by its mask where it is fitted.
+  const mask = within?.map((inside, t) => inside && (signals?.mask?.[t] ?? 1)) ?? signals?.mask;
+  const own = signals ? { ...signals, mask } : sampled(input);
   if (!together.some((companion) => 'series' in companion)) return { mixed: [own, ...datasets] };
   return { mixed: datasets.map((dataset, i) => (i === placeInFit(input, settings) ? own : dataset)) };
 }

@@ -1,23 +1,21 @@
 // Gets a model for the user's settings. Names and corrections are carried over to it, or the user is asked first.
 import { batch } from '@preact/signals';
-import { fit, type Kind, type MethodName, type Model, methods, quality } from '../../lib/index.ts';
+import { fit, type Kind, type MethodName, type Model, quality } from '../../lib/index.ts';
 import { isPictureKind, kinds } from '../kinds/index.ts';
 import { listed } from '../ui/format.ts';
 import { pause } from '../ui/pause.ts';
-import { dataToFit } from './fit-data.ts';
+import { dataToFit, sampled } from './fit-data.ts';
+import { fitOptions, takes } from './fit-options.ts';
 import { type Input, mirroredLike } from './input.ts';
-import type { Call } from './jobs.ts';
+import { type Call, runJob } from './jobs.ts';
+import { namedFrom } from './library.ts';
 import { adjusted } from './loaded-model.ts';
-import { sourceNames } from './mixing-columns.ts';
+import { sourceNames, unusedChannels } from './mixing-columns.ts';
 import { carriedOver, type Result, type SourceEdit, withEdits } from './result.ts';
-import { change, commit, kindOf, pending, work } from './session.ts';
+import { change, commit, kindOf, pending, type Work, work } from './session.ts';
 import type { Settings } from './settings.ts';
 
-type Found = Pick<Result, 'kind' | 'basis' | 'report'>;
-
-/** Whether a method has an option that only some have. */
-export const takes = (method: Settings['method'] = 'auto', option: string): boolean =>
-  methods.some(({ name, options }) => name === method && options.includes(option));
+type Found = Pick<Result, 'kind' | 'basis' | 'report' | 'matches' | 'colours'>;
 
 async function fitted(input: Input, settings: Settings, call: Call): Promise<Found> {
   if (input.channelNames.length === 1) {
@@ -25,18 +23,11 @@ async function fitted(input: Input, settings: Settings, call: Call): Promise<Fou
       'There is only one channel, and separating takes several. Under “Axes and files”, add the other files or say which axis holds the channels.',
     );
   }
-  const { kind = input.kind, region, criterion, together, loaded: _, ...options } = settings;
-  const { mixed, within } = await dataToFit(input, { region, together }, call);
+  const { kind = input.kind } = settings;
+  const { mixed, within } = await dataToFit(input, settings, call);
   // The call copies its input at once, which is enough for one task.
   await pause();
-  const { model, report } = await fit(mixed, {
-    ...options,
-    kind,
-    ...call,
-    criterion: takes(options.method, 'criterion') ? criterion : undefined,
-    within,
-    cache: true,
-  });
+  const { model, report } = await fit(mixed, { ...fitOptions(kind, settings), ...call, within, cache: true });
   // A fit that is told the number of sources does not weigh it, so the evidence stays from the fit before.
   const last = work.value?.input.origin === input.origin ? work.value.result : undefined;
   if (last?.basis.curves.kind === model.curves.kind) report.count ??= last.report?.count;
@@ -58,8 +49,19 @@ function kindOfModel({ options, curves }: Model, input: Input): Kind {
 async function applied(input: Input, model: Model, settings: Settings, call: Call): Promise<Found> {
   const basis = adjusted(model, settings);
   // This refuses data that the model does not suit.
-  await quality(basis, input.sample, call);
+  await quality(basis, sampled(input), call);
   return { basis, kind: settings.kind ?? kindOfModel(model, input) };
+}
+
+/** The model for the settings, be it fitted or loaded, with what the user has chosen for its output. */
+async function modelFor(input: Input, settings: Settings, call: Call): Promise<Found> {
+  const { loaded, library, carriesLeftOut } = settings;
+  const found = await (loaded ? applied(input, loaded.model, settings, call) : fitted(input, settings, call));
+  const named = library && kinds[found.kind].priors.includes('spectral-library');
+  const { basis, matches } = named ? await namedFrom(library, found.basis, { input, settings }, call) : found;
+  const carried = carriesLeftOut ? unusedChannels(basis) : [];
+  const colours = kinds[found.kind].remix?.normalises ? settings.colours : undefined;
+  return { ...found, matches, colours, basis: carried.length > 0 ? { ...basis, carried } : basis };
 }
 
 /** The call of the newest fit, to which `pending` belongs. */
@@ -81,10 +83,7 @@ export async function fitWith(
   latest = call;
   if (work.value?.input.origin.id === input.origin.id) pending.value = settings;
   try {
-    const asRead = input.unmirrored ?? input;
-    const found = await (settings.loaded
-      ? applied(asRead, settings.loaded.model, settings, call)
-      : fitted(asRead, settings, call));
+    const found = await modelFor(input.unmirrored ?? input, settings, call);
     const shown = await mirroredLike(found.basis, input, call);
     call.signal.throwIfAborted();
     // The user may have typed while the fit ran, so the edits are taken from the work as it is now.
@@ -109,6 +108,19 @@ export async function refit(changes: Settings, keep?: (edit: SourceEdit) => Sour
   if (input) await change('Fitting', (call) => fitWith(input, settings, call, keep));
 }
 
+/**
+ * Measures something for the settings. That is a job of its own, so that a setting which is changed meanwhile does not
+ * cancel it. It gives nothing if it fails, or if other data are in hand by then.
+ */
+export async function measured<T>(
+  stage: string,
+  measure: (now: Work, call: Call) => Promise<T>,
+): Promise<T | undefined> {
+  const before = work.value;
+  const value = before && (await runJob(stage, (call) => measure(before, call)));
+  return work.value?.input.origin === before?.input.origin ? value : undefined;
+}
+
 /** Asks before an action that cannot keep some of the user's work. It asks nothing if there is none. */
 export function mayDiscard(action: string, losses: (string | false | undefined)[]): boolean {
   const lost = losses.filter((loss) => typeof loss === 'string');
@@ -120,18 +132,19 @@ const loadedModel = (): string | undefined =>
 
 /** What the user has measured or corrected. It holds only for the same channels, taken through the same curve. */
 export function measurements(): (string | false | undefined)[] {
-  const { known, white } = currentSettings();
+  const { known, white, leaks } = currentSettings();
   const corrected = work.value?.result?.edits.some(({ column }) => column);
   return [
     loadedModel(),
     known && 'your controls',
+    leaks && 'the leaks that you fixed',
     white && 'the white that you picked',
     corrected && 'your corrections',
   ];
 }
 
-const withoutMeasurements: Settings = { loaded: undefined, known: undefined, white: undefined };
-const onlyName = ({ fitted, name }: SourceEdit): SourceEdit => ({ fitted, name });
+const withoutMeasurements: Settings = { loaded: undefined, known: undefined, leaks: undefined, white: undefined };
+const withoutColumn = (edit: SourceEdit): SourceEdit => ({ ...edit, column: undefined });
 
 /** Changes settings that only a new fit can follow. */
 export async function fitAnew(changes: Settings): Promise<void> {
@@ -140,11 +153,16 @@ export async function fitAnew(changes: Settings): Promise<void> {
 
 /** Some methods cannot use controls, and the one that learns the channels' curves cannot use a white. */
 export async function chooseMethod(method: MethodName): Promise<void> {
-  const { known, white } = currentSettings();
-  const kept = { known: takes(method, 'known') ? known : undefined, white: method === 'pnl' ? undefined : white };
+  const { known, leaks, white } = currentSettings();
+  const kept = {
+    known: takes(method, 'known') ? known : undefined,
+    leaks: takes(method, 'known') ? leaks : undefined,
+    white: method === 'pnl' ? undefined : white,
+  };
   const losses = [
     loadedModel(),
     known !== kept.known && 'your controls',
+    leaks !== kept.leaks && 'the leaks that you fixed',
     white !== kept.white && 'the white that you picked',
   ];
   if (mayDiscard('That method', losses)) await refit({ method, ...kept, loaded: undefined });
@@ -157,6 +175,6 @@ export async function reinterpret(changes: Pick<Settings, 'kind' | 'transfer'>):
   const inUse = work.value?.result?.basis.curves.kind;
   if (curve === (inUse === 'splines' ? 'linear' : inUse)) await refit(changes);
   else if (mayDiscard('Reading the values in another way', measurements())) {
-    await refit({ ...changes, ...withoutMeasurements }, onlyName);
+    await refit({ ...changes, ...withoutMeasurements }, withoutColumn);
   }
 }

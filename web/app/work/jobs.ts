@@ -11,6 +11,9 @@ export interface Job {
 
 export type Call = Required<CallOptions>;
 
+/** For short work that is neither shown nor cancelled. */
+export const unwatched: Call = { signal: new AbortController().signal, onProgress: () => undefined };
+
 export const jobs = signal<Job[]>([]);
 
 /** The last thing that went wrong, until it is dismissed or the user starts other work. */

@@ -1,15 +1,24 @@
 // Sources whose mixing the user knows: from a control, from a region, or by hand. The rest are fitted around them.
-import { type KnownSource, type ReferenceOptions, reference } from '../../lib/index.ts';
+import { type KnownSource, type ReferenceOptions, reference, type StainPreset, stainPresets } from '../../lib/index.ts';
 import { kinds } from '../kinds/index.ts';
 import { capitalised } from '../ui/format.ts';
 import { readControls } from './controls.ts';
-import { currentSettings, refit } from './fitting.ts';
-import { type Call, runJob } from './jobs.ts';
-import { maskOf } from './layout.ts';
-import { closestPairs, isWithinDegrees, likeness, placesOfKnown, sourceNames } from './mixing-columns.ts';
+import { correctedIn } from './corrected.ts';
+import { currentSettings, mayDiscard, measured, refit } from './fitting.ts';
+import { editedLeaks, type Leak, withLeaks } from './leaks.ts';
+import {
+  closestPairs,
+  columnsOf,
+  hasResidual,
+  isWithinDegrees,
+  likeness,
+  placesOfKnown,
+  sourceNames,
+} from './mixing-columns.ts';
 import { correctedSources, type SourceEdit } from './result.ts';
 import { kindOf, type Work, work } from './session.ts';
-import type { Region } from './settings.ts';
+import type { Region, Settings } from './settings.ts';
+import { makeBandsChannels } from './table-turning.ts';
 
 /** Two controls of one source differ by less than this angle, and two sources so alike could not be separated. */
 const sameControlDegrees = 3;
@@ -56,24 +65,22 @@ const without =
   (corrections: number[][]) =>
   (edit: SourceEdit): SourceEdit =>
     corrections.some((column) => column === edit.column)
-      ? { fitted: edit.column ?? edit.fitted, name: edit.name }
+      ? { ...edit, fitted: edit.column ?? edit.fitted, column: undefined }
       : edit;
 
-function refitWith(known: KnownSource[], givenUp: number[][]): Promise<void> {
-  const { sources } = currentSettings();
-  return refit({ known, sources: sources && Math.max(sources, known.length) }, without(givenUp));
+function refitWith(changes: Settings & { known: KnownSource[] }, givenUp: number[][]): Promise<void> {
+  const { known, sources = currentSettings().sources } = changes;
+  const counted = { known: known.length > 0 ? known : undefined, sources: sources && Math.max(sources, known.length) };
+  return refit({ ...changes, ...counted }, without(givenUp));
 }
 
-/** Measuring is a job of its own, so that a setting that is changed meanwhile does not cancel it. */
-async function addKnown(stage: string, measure: (now: Work, call: Call) => Promise<KnownSource[]>): Promise<void> {
-  const before = work.value;
-  const added = before && (await runJob(stage, (call) => measure(before, call)));
-  const now = work.value;
-  if (!added || now?.input.origin !== before.input.origin) return;
+async function addKnown(added: KnownSource[] | undefined, sources?: number): Promise<void> {
+  const now = added && (await makeBandsChannels()) && work.value;
+  if (!now) return;
   const { known: earlier = [] } = currentSettings();
   const known = added.reduce(withSource, earlier);
   const accepted = known.filter((source) => !earlier.includes(source));
-  if (accepted.length > 0) await refitWith(known, correctionsGivenUp(now, accepted));
+  if (accepted.length > 0) await refitWith({ known, sources }, correctionsGivenUp(now, accepted));
 }
 
 /** A control must be taken through the same curve as the data. */
@@ -83,17 +90,66 @@ function curveOptions(now: Work): ReferenceOptions {
   return 'white' in curves ? { kind, transfer: curves.kind, white: curves.white } : { kind, transfer: 'linear' };
 }
 
-export function addControls(files: File[]): Promise<void> {
-  return addKnown('Reading the control', (now, call) => readControls(files, now.input, curveOptions(now), call));
+const controlsIn = (files: File[]): Promise<KnownSource[] | undefined> =>
+  measured('Reading the control', (now, call) => {
+    // A control may be cropped otherwise than a frame, and be as even as a smooth background.
+    const corrections = now.result?.model.corrections?.filter(({ kind }) => kind === 'offset');
+    return readControls(files, now, { ...curveOptions(now), corrections }, call);
+  });
+
+export const addControls = async (files: File[]): Promise<void> => addKnown(await controlsIn(files));
+
+/** Autofluorescence is a further source, which needs a channel to spare unless the fit has found it already. */
+export async function addUnstainedControl(files: File[]): Promise<void> {
+  const added = (await controlsIn(files))?.map((control) => ({ ...control, name: 'Autofluorescence' }));
+  const model = work.value?.result?.model;
+  const column = added?.[0]?.column;
+  if (!model || !column || columnsOf(model).some((found) => isWithinDegrees(column, found, sameControlDegrees))) {
+    return addKnown(added);
+  }
+  const question =
+    'Autofluorescence needs a channel of its own, and the dyes take them all. Fit it in place of the dye that is most like it?';
+  const { sources } = currentSettings();
+  if (hasResidual(model)) await addKnown(added, sources && sources + 1);
+  else if (confirm(question)) await addKnown(added);
 }
 
-export function addKnownFromRegion(region: Region): Promise<void> {
-  return addKnown('Measuring the region', async (now, call) => {
-    const plane = await now.input.plane(region.plane, call);
-    const options = { ...curveOptions(now), offset: now.result?.model.offset, within: maskOf(plane, region) };
-    const { column } = await reference(plane, { ...options, ...call });
-    return [{ name: capitalised(`${kinds[kindOf(now)].source} at ${region.left}, ${region.top}`), column }];
+export async function addKnownFromRegion(region: Region): Promise<void> {
+  const source = await measured('Measuring the region', async (now, call) => {
+    const { signals, within } = await correctedIn(now, region, call);
+    const { column } = await reference(signals, {
+      ...curveOptions(now),
+      offset: now.result?.model.offset,
+      within,
+      ...call,
+    });
+    return { name: capitalised(`${kinds[kindOf(now)].source} at ${region.left}, ${region.top}`), column };
   });
+  await addKnown(source && [source]);
+}
+
+/** The preset that the known sources are, if they are one. */
+export const presetIn = ({ known }: Settings): StainPreset | undefined =>
+  stainPresets.find((preset) => JSON.stringify(preset.known) === JSON.stringify(known));
+
+/** Takes a preset's stains for all there are. Without one, they are found in the picture again. */
+export async function choosePreset(preset: StainPreset | undefined): Promise<void> {
+  const settings = currentSettings();
+  const losses = [
+    settings.loaded && 'the loaded model',
+    settings.known && !presetIn(settings) && 'your controls',
+    work.value?.result && correctedSources(work.value.result).length > 0 && 'your corrections',
+  ];
+  if (!mayDiscard('A preset', losses)) return;
+  const changes = { known: preset?.known, sources: preset?.known.length, loaded: undefined };
+  await refit(changes, (edit) => ({ ...edit, column: undefined }));
+}
+
+/** Fixes one leak, and fits the rest of the mixing around it. */
+export async function fixLeak(dye: number, leak: Leak): Promise<void> {
+  const edited = work.value?.result?.edits[dye]?.column;
+  if (!mayDiscard('Fixing that leak', [edited && 'your correction of that dye'])) return;
+  await refit({ leaks: withLeaks(currentSettings().leaks, [leak]) }, without(edited ? [edited] : []));
 }
 
 export function removeKnown(index: number): Promise<void> {
@@ -101,20 +157,18 @@ export function removeKnown(index: number): Promise<void> {
   return refit({ known: known?.length ? known : undefined });
 }
 
-/** Makes the columns that the user has corrected known ones, and fits the others around them. */
-export async function keepCorrections(): Promise<void> {
-  const result = work.value?.result;
-  if (!result) return;
-  const { known: earlier = [] } = work.value?.settings ?? {};
-  const [places, corrected, names] = [
-    placesOfKnown(earlier, result.basis),
-    correctedSources(result),
-    sourceNames(result.basis),
-  ];
+/** Fixes what the user has corrected, be it single leaks or whole columns, and fits the rest around it. */
+export async function refitAroundEdits(): Promise<void> {
+  const { result, settings } = work.value ?? {};
+  if (!result || !settings) return;
+  const { known: earlier = [] } = settings;
+  const [places, corrected] = [placesOfKnown(earlier, result.basis), correctedSources(result)];
+  const leaksOf = (j: number) => (places.includes(j) ? [] : editedLeaks(result, j));
+  const columnOf = (j: number) => result.edits[j]?.column ?? [];
   const untouched = earlier.filter((_, i) => !corrected.includes(places[i] ?? -1));
-  const kept = corrected.map((j) => ({ name: names[j], column: result.edits[j]?.column ?? [] }));
-  await refitWith(
-    [...untouched, ...kept],
-    kept.map(({ column }) => column),
-  );
+  const whole = corrected
+    .filter((j) => leaksOf(j).length === 0)
+    .map((j) => ({ name: sourceNames(result.basis)[j], column: columnOf(j) }));
+  const leaks = withLeaks(settings.leaks, corrected.flatMap(leaksOf));
+  await refitWith({ known: [...untouched, ...whole], leaks }, corrected.map(columnOf));
 }

@@ -17,6 +17,8 @@ export const sourceNames = (model: Model): string[] =>
 
 export const isUsed = ({ weights }: Model, channel: number): boolean => weights?.[channel] !== 0;
 
+export const unusedChannels = (model: Model): number[] => [...model.mixing.keys()].filter((c) => !isUsed(model, c));
+
 export const hasResidual = (model: Model): boolean =>
   model.mixing.filter((_, c) => isUsed(model, c)).length > sourceNames(model).length;
 
@@ -24,7 +26,7 @@ export const hasResidual = (model: Model): boolean =>
 export const hasBrightness = ({ amounts, version }: Model): boolean => amounts === 'sum-to-one' && version > 1;
 
 /** The model for samples that have been taken from their places, where corrections such as mirroring cannot be made. */
-export const forLooseSamples = (model: Model): Model => ({ ...model, corrections: undefined });
+export const forLooseSamples = (model: Model): Model => ({ ...model, corrections: undefined, carried: undefined });
 
 export function strongestChannel(column: number[]): number {
   const sizes = column.map(Math.abs);

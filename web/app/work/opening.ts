@@ -30,11 +30,11 @@ async function read(origin: Origin, call: Call): Promise<Input> {
 const noEdit = ({ fitted }: SourceEdit): SourceEdit => ({ fitted });
 
 /** Shows stored work as it was left, and finishes a fit that was cut short. */
-async function restore({ origin, settings, result, unfinished }: StoredWork, call: Call): Promise<void> {
+async function restore({ origin, settings, result, unfinished, display }: StoredWork, call: Call): Promise<void> {
   const asRead = await openInput(origin, call);
   const input = result ? await mirroredLike(result.model, asRead, call) : asRead;
   call.signal.throwIfAborted();
-  commit({ input, settings, result });
+  commit({ input, settings, result }, display);
   if (unfinished) await fitWith(input, unfinished, call);
 }
 

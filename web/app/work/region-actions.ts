@@ -1,5 +1,6 @@
 // What can be done with a region that the user has marked.
 import { kinds } from '../kinds/index.ts';
+import { takeOffsetFrom } from './corrections.ts';
 import { fitAnew } from './fitting.ts';
 import { addKnownFromRegion } from './known-sources.ts';
 import { kindOf, type Work } from './session.ts';
@@ -11,8 +12,10 @@ export interface RegionAction {
 }
 
 export function regionActions(now: Work): RegionAction[] {
+  const { source, corrections } = kinds[kindOf(now)];
   return [
-    { label: `This is one pure ${kinds[kindOf(now)].source}`, run: addKnownFromRegion },
+    { label: `This is one pure ${source}`, run: addKnownFromRegion },
+    ...(corrections.includes('offset') ? [{ label: 'This is background', run: takeOffsetFrom }] : []),
     { label: 'Fit only here', run: (region) => fitAnew({ region }) },
   ];
 }

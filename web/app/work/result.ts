@@ -1,6 +1,7 @@
 // A model together with what the user has done to it. The two are kept apart, so that a new fit loses no edit.
 import type { Kind, Model, Report } from '../../lib/index.ts';
 import { closestPairs, columnsOf, likeness, peakOf, sourceNames, withColumns } from './mixing-columns.ts';
+import type { NamedModel } from './settings.ts';
 
 /** What the user has done to one source. */
 export interface SourceEdit {
@@ -22,8 +23,10 @@ export interface Result {
   report?: Report;
   /** One for each source, and after those the edits of sources that an earlier fit had and this one lacks. */
   edits: SourceEdit[];
-  /** The model in whose colours the channels are put back together. */
-  colours?: { name: string; model: Model };
+  /** For each source, the closest spectra of the user's library, best first. */
+  matches?: { name: string; correlation: number }[][];
+  /** The model whose colours the user has chosen, if the kind can take another's. */
+  colours?: NamedModel;
   /** The basis with the edits made. This is what is shown and exported. */
   model: Model;
 }
@@ -35,11 +38,8 @@ export const isChanged = ({ name, column, dropped }: SourceEdit): boolean =>
 export const correctedSources = ({ basis, edits }: Result): number[] =>
   [...columnsOf(basis).keys()].filter((j) => edits[j]?.column);
 
-/** How the user wants the channels put back together, if at all. */
-export function remixOf({ basis, edits, colours }: Result): { drop: number[]; as?: Model } | undefined {
-  const drop = [...columnsOf(basis).keys()].filter((j) => edits[j]?.dropped);
-  return drop.length > 0 || colours ? { drop, as: colours?.model } : undefined;
-}
+export const droppedSources = ({ basis, edits }: Result): number[] =>
+  [...columnsOf(basis).keys()].filter((j) => edits[j]?.dropped);
 
 export function withEdits(result: Omit<Result, 'edits' | 'model'>, edits: SourceEdit[]): Result {
   const { basis } = result;

@@ -1,6 +1,8 @@
 // The work in hand, and its history. Every change is one step that can be undone, and one that fails changes nothing.
 import { batch, computed, signal } from '@preact/signals';
 import type { Kind } from '../../lib/index.ts';
+import { isInAny } from '../ui/number-ranges.ts';
+import { choices, type DisplayChoices } from '../viewer/choices.ts';
 import type { Input } from './input.ts';
 import { type Call, failure, runJob } from './jobs.ts';
 import { planeCount } from './layout.ts';
@@ -27,9 +29,11 @@ export const pending = signal<Settings>();
 export const kindOf = ({ input, settings, result }: Work): Kind => result?.kind ?? settings.kind ?? input.kind;
 
 /** The channels that the fit left out without being told to. */
-export function droppedByFit({ settings, result }: Work): number[] {
+export function droppedByFit({ input, settings, result }: Work): number[] {
+  const { exclude = [], excludeRanges = [] } = settings;
+  const positions = input.description.channelAxis?.values ?? [];
   const dropped = result?.report?.dropped?.map(({ channel }) => channel) ?? [];
-  return dropped.filter((channel) => !settings.exclude?.includes(channel));
+  return dropped.filter((c) => !exclude.includes(c) && !isInAny(excludeRanges, positions[c] ?? Number.NaN));
 }
 
 const undoDepth = 50;
@@ -53,12 +57,13 @@ export function show(next: Work): void {
   });
 }
 
-/** Replaces the work as a step that can be undone. Other files start a history of their own. */
-export function commit(next: Work): void {
+/** Replaces the work as a step that can be undone. Other files start a history and a display of their own. */
+export function commit(next: Work, display?: DisplayChoices): void {
   const last = work.value;
   batch(() => {
     if (last?.input.origin.id !== next.input.origin.id) past.value = [];
     else if (last.result) past.value = [...past.value, last].slice(-undoDepth);
+    if (display || last?.input.origin.id !== next.input.origin.id) choices.value = display;
     future.value = [];
     show(next);
   });

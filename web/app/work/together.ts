@@ -2,11 +2,10 @@
 import { patternOf, type Recording, recordingsIn, type SeriesImage } from '../batch/recordings.ts';
 import { attach } from '../storage/attachments.ts';
 import { listed } from '../ui/format.ts';
-import { currentSettings, fitAnew } from './fitting.ts';
+import { currentSettings, fitAnew, measured } from './fitting.ts';
 import { type Input, originOf } from './input.ts';
-import { runJob } from './jobs.ts';
-import { work } from './session.ts';
 import type { Companion, Settings } from './settings.ts';
+import { makeBandsChannels } from './table-turning.ts';
 
 const fitTogether = (companions: Companion[]): Promise<void> =>
   fitAnew({ together: companions.length > 0 ? companions : undefined });
@@ -19,9 +18,8 @@ const isInput = ({ files, read }: Recording, { origin, description }: Input): bo
 
 /** Adds the recordings that the files make up. The input's own files, and any that were added before, count once. */
 export async function addCompanions(files: File[]): Promise<void> {
-  const input = work.value?.input;
-  if (!input) return;
-  const added = await runJob('Reading', async ({ signal }) => {
+  if (!(await makeBandsChannels())) return;
+  const added = await measured('Reading', async ({ input }, { signal }) => {
     const recordings = await recordingsIn(files, patternOf(input), input.description.names, signal);
     const faulty = recordings.find(({ fault }) => fault);
     if (faulty) throw new Error(`${listed(faulty.files.map(({ name }) => name))}: ${faulty.fault}`);
@@ -29,7 +27,7 @@ export async function addCompanions(files: File[]): Promise<void> {
       .filter((recording) => !isInput(recording, input))
       .map(({ name, files, read }): Companion => ({ name, files: attach(name, files), read }));
   });
-  if (!added || work.value?.input.origin !== input.origin) return;
+  if (!added) return;
   const { together = [] } = currentSettings();
   await fitTogether([...together.filter((earlier) => !added.map(keyOf).includes(keyOf(earlier))), ...added]);
 }

@@ -2,10 +2,10 @@
 import type { Signals } from '../../lib/index.ts';
 import { kinds } from '../kinds/index.ts';
 import { levelsOf } from '../ui/levels.ts';
-import { refit } from './fitting.ts';
-import { runJob } from './jobs.ts';
-import { placesOf } from './layout.ts';
-import { kindOf, type Work, work } from './session.ts';
+import { correctedIn } from './corrected.ts';
+import { measured, refit } from './fitting.ts';
+import { sampleCount } from './layout.ts';
+import { kindOf, type Work } from './session.ts';
 import type { Region } from './settings.ts';
 
 /** Uneven lighting dims blank glass by up to this absorbance, which is a fifth of the light. */
@@ -19,8 +19,9 @@ function isBlankBeside(picked: number[], white: number[]): boolean {
   return most < mostDimming && most - Math.max(least, 0) < mostTint;
 }
 
-function meanIn(plane: Signals, region: Region): number[] {
-  const places = placesOf(plane, region).filter((t) => plane.mask?.[t] !== 0);
+function meanIn({ signals: plane, within }: { signals: Signals; within?: Uint8Array }): number[] {
+  const places: number[] = [];
+  for (let t = 0; t < sampleCount(plane); t++) if (within?.[t] !== 0 && plane.mask?.[t] !== 0) places.push(t);
   if (places.length === 0) throw new Error('The picture has no values there. Pick white somewhere else.');
   return plane.channels.map((values) => places.reduce((sum, t) => sum + (values[t] ?? 0), 0) / places.length);
 }
@@ -39,12 +40,10 @@ function checkBlank(picked: number[], now: Work): void {
 }
 
 export async function takeWhiteFrom(region: Region): Promise<void> {
-  const now = work.value;
-  if (!now) return;
-  const white = await runJob('Measuring white', async (call) => {
-    const picked = meanIn(await now.input.plane(region.plane, call), region);
+  const white = await measured('Measuring white', async (now, call) => {
+    const picked = meanIn(await correctedIn(now, region, call));
     checkBlank(picked, now);
     return picked;
   });
-  if (white && work.value?.input.origin === now.input.origin) await refit({ white });
+  if (white) await refit({ white });
 }

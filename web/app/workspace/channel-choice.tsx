@@ -1,7 +1,7 @@
 // Which channels take part in the fit. Brightfield, or a band of noise, can be left out.
 import { Checkbox, useDraft } from '../ui/controls.tsx';
 import { numberRanges, numbersIn } from '../ui/number-ranges.ts';
-import { fitAnew } from '../work/fitting.ts';
+import { currentSettings, fitAnew, refit } from '../work/fitting.ts';
 
 /** More channels than this are chosen by their numbers. */
 const mostBoxes = 16;
@@ -28,8 +28,7 @@ function ByNumber({ names, exclude }: Props) {
   );
 }
 
-/** `dropped` are the channels that the fit left out by itself. */
-export function ChannelChoice({ names, exclude, dropped }: Props & { dropped: number[] }) {
+function Choice({ names, exclude, dropped }: Props & { dropped: number[] }) {
   if (names.length > mostBoxes) return <ByNumber names={names} exclude={exclude} />;
   return (
     <div class="pairs">
@@ -48,5 +47,23 @@ export function ChannelChoice({ names, exclude, dropped }: Props & { dropped: nu
         ),
       )}
     </div>
+  );
+}
+
+/** `dropped` are the channels that the fit left out by itself. */
+export function ChannelChoice(props: Props & { dropped: number[] }) {
+  const { carriesLeftOut = false, excludeRanges } = currentSettings();
+  const anyLeftOut = props.exclude.length + props.dropped.length > 0 || excludeRanges !== undefined;
+  return (
+    <>
+      <Choice {...props} />
+      {anyLeftOut && (
+        <Checkbox
+          label="Carry what is left out to the output"
+          value={carriesLeftOut}
+          onChange={(on) => refit({ carriesLeftOut: on || undefined })}
+        />
+      )}
+    </>
   );
 }

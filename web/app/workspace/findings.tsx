@@ -1,10 +1,13 @@
 // The report, in the user's terms. Warnings are always in view, and how the fit went is one click away.
+import { quality } from '../../lib/index.ts';
 import { methodLabel } from '../export/methods-paragraph.ts';
 import { kinds } from '../kinds/index.ts';
 import { PickFiles } from '../ui/actions.tsx';
+import { useAsync } from '../ui/async.ts';
 import { Notice } from '../ui/controls.tsx';
 import { counted } from '../ui/format.ts';
-import { takes } from '../work/fitting.ts';
+import { sampled } from '../work/fit-data.ts';
+import { takes } from '../work/fit-options.ts';
 import { addControls } from '../work/known-sources.ts';
 import { hasBrightness, sourceNames } from '../work/mixing-columns.ts';
 import { correctedSources } from '../work/result.ts';
@@ -30,6 +33,16 @@ function checksOf(outcome: Outcome): string[] {
   ].map((message) => inOwnNames(outcome, message));
 }
 
+/** The report's figure holds for the fitted model, so that of an edited or a loaded one is measured. */
+function LackOfFit({ input, result }: Outcome) {
+  const reported = correctedSources(result).length === 0 ? result.report?.lackOfFit : undefined;
+  const lackOfFit = useAsync(
+    async () => reported ?? (await quality(result.model, sampled(input))).lackOfFit,
+    [input, result.model],
+  );
+  return lackOfFit === undefined ? null : <p>The lack of fit is {+lackOfFit.toPrecision(3)}%.</p>;
+}
+
 export function Findings(outcome: Outcome) {
   const { settings, result } = outcome;
   const checks = checksOf(outcome);
@@ -40,6 +53,7 @@ export function Findings(outcome: Outcome) {
         {settings.loaded ? ', by a model from other data' : ', found in these data'}
         {correctedSources(result).length > 0 && ', and corrected by you'}.
       </p>
+      {kinds[result.kind].priors.includes('table-constraints') && <LackOfFit {...outcome} />}
       {hasBrightness(result.model) && (
         <p class="muted">
           The amounts are fractions that sum to one in each sample. How bright a sample is, as in shade, is exported

@@ -2,7 +2,8 @@ import { type Amounts, type Criterion, methods, type Transfer } from '../../lib/
 import { savedModels } from '../storage/saved-models.ts';
 import { PickFiles } from '../ui/actions.tsx';
 import { Button, type Choices, Select } from '../ui/controls.tsx';
-import { chooseMethod, fitAnew, refit, reinterpret, takes } from '../work/fitting.ts';
+import { takes } from '../work/fit-options.ts';
+import { chooseMethod, fitAnew, refit, reinterpret } from '../work/fitting.ts';
 import { receive } from '../work/incoming-files.ts';
 import { adopt, startAfresh } from '../work/opening.ts';
 import type { Settings } from '../work/settings.ts';

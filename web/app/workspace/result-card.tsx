@@ -1,32 +1,26 @@
 import { kinds } from '../kinds/index.ts';
 import { Disclosure, PickFiles } from '../ui/actions.tsx';
 import { Button, Select } from '../ui/controls.tsx';
-import { capitalised, counted, shortNumber } from '../ui/format.ts';
-import { fitAnew, refit, takes } from '../work/fitting.ts';
+import { capitalised, counted, percent, shortNumber } from '../ui/format.ts';
+import { takes } from '../work/fit-options.ts';
+import { fitAnew, refit } from '../work/fitting.ts';
 import { addControls, removeKnown } from '../work/known-sources.ts';
+import { withLeaks } from '../work/leaks.ts';
 import { placesOfKnown, sourceNames } from '../work/mixing-columns.ts';
 import { kindOf, pending, type Work } from '../work/session.ts';
-import { removeCompanion } from '../work/together.ts';
+import { addCompanions, removeCompanion } from '../work/together.ts';
 import { Findings } from './findings.tsx';
+import { Given } from './given.tsx';
 import { MethodChoices } from './method-choices.tsx';
+import { priorControls } from './priors.tsx';
 import { CountEvidence } from './source-count.tsx';
 
 /** The library's limit. */
 const mostSources = 64;
 
-function Given({ children, onRemove }: { children: string; onRemove(): void }) {
-  return (
-    <div class="row spread given">
-      {children}
-      <Button kind="quiet" aria-label={`Remove: ${children}`} onClick={onRemove}>
-        Remove
-      </Button>
-    </div>
-  );
-}
-
 /** What the user has told the fit. A known source goes by the name that it has now. */
-function GivenList({ settings: { known = [], white, region, loaded, together = [] }, result }: Work) {
+function GivenList({ input, settings, result }: Work) {
+  const { known = [], leaks = [], white, region, loaded, together = [], library } = settings;
   const places = result ? placesOfKnown(known, result.basis) : [];
   const names = result && !pending.value ? sourceNames(result.model) : [];
   return (
@@ -35,6 +29,12 @@ function GivenList({ settings: { known = [], white, region, loaded, together = [
       {known.map(({ name }, i) => (
         <Given key={i} onRemove={() => removeKnown(i)}>{`${names[places[i] ?? -1] ?? name} is known`}</Given>
       ))}
+      {leaks.map((leak, i) => (
+        <Given key={i} onRemove={() => refit({ leaks: withLeaks(leaks.toSpliced(i, 1), []) })}>
+          {`${input.channelNames[leak.from]} into ${input.channelNames[leak.to]} is fixed at ${percent(leak.value)}`}
+        </Given>
+      ))}
+      {library && <Given onRemove={() => refit({ library: undefined })}>{`The library is ${library.name}`}</Given>}
       {together.map((companion, i) => (
         <Given key={i} onRemove={() => removeCompanion(companion)}>{`Fitted together with ${companion.name}`}</Given>
       ))}
@@ -53,7 +53,7 @@ function GivenList({ settings: { known = [], white, region, loaded, together = [
 export function ResultCard(now: Work) {
   const { input, result } = now;
   const settings = pending.value ?? now.settings;
-  const { source, addControl, explainsCount } = kinds[kindOf(now)];
+  const { source, addControl, addRecordings, priors, explainsCount } = kinds[kindOf(now)];
   const count = result?.report?.count;
   const found = now.settings.sources ? count?.suggested : result?.model.mixing[0]?.length;
   const counts = Array.from(
@@ -82,6 +82,15 @@ export function ResultCard(now: Work) {
           onChange={(n) => fitAnew({ sources: n || undefined })}
         />
         {addControl && takes(settings.method, 'known') && <PickFiles onPick={addControls}>{addControl}</PickFiles>}
+      </div>
+      <div class="row priors">
+        {priors.map((prior) => {
+          const Controls = priorControls[prior];
+          return <Controls key={prior} {...now} settings={settings} />;
+        })}
+        {addRecordings && input.origin.files.length > 0 && (
+          <PickFiles onPick={addCompanions}>{addRecordings}</PickFiles>
+        )}
       </div>
       <GivenList {...now} settings={settings} />
       {count && (

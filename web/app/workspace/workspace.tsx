@@ -18,8 +18,10 @@ import { isZarr } from '../work/folders.ts';
 import { receive } from '../work/incoming-files.ts';
 import { interrupted, isShown, preview, refreshPreview } from '../work/preview.ts';
 import { future, kindOf, past, redo, undo, type Work, work } from '../work/session.ts';
+import { CorrectionsCard } from './corrections-card.tsx';
 import { DataCard } from './data-card.tsx';
 import { ExportCard } from './export-card.tsx';
+import { RemixCard } from './remix-card.tsx';
 import { ResultCard } from './result-card.tsx';
 
 function onShortcut(event: KeyboardEvent): void {
@@ -91,6 +93,7 @@ export function Workspace() {
       </div>
       <div class="side">
         <DataCard {...now} />
+        <CorrectionsCard {...now} />
         <ResultCard {...now} />
         {result && <ExportCard {...now} result={result} />}
       </div>
@@ -103,6 +106,7 @@ export function Workspace() {
               <Geometry {...now} result={result} />
             </div>
             <LeakPlots {...now} result={result} />
+            <RemixCard {...now} result={result} />
             <Curves input={input} model={result.model} />
           </>
         )}

@@ -10,6 +10,7 @@ import {
   home,
   modelOf,
   pick,
+  readTiff,
   settled,
   test,
   unzipped,
@@ -93,7 +94,8 @@ test('a page’s saved model and its file still mirror the back, and the model c
   const scans = filesOf('side 1.png').map((scan) => ({ ...scan, name: scan.name.replace('side', 'leaf') }));
   await pick(button(saved, 'Apply to files'), scans);
   const [, output] = unzipped(await downloaded(button(page, 'Download all')));
-  expect(output.buffer.equals(sources.buffer)).toBe(true);
+  // Only a file from the workspace has the viewer's colours and ranges.
+  expect(await readTiff(output, 2)).toEqual(await readTiff(sources, 2));
 
   await drop(page, [file, ...scans]);
   await settled(page);

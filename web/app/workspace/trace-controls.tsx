@@ -1,0 +1,119 @@
+// The controls for correcting spectra and signals.
+import { type Axis, isImage, sampleRateOf } from '../../lib/index.ts';
+import { Checkbox, type Choices, NumberField, Select, useDraft } from '../ui/controls.tsx';
+import { axisTitle, shortNumber } from '../ui/format.ts';
+import { intervalsIn, intervalsText, isInAny } from '../ui/number-ranges.ts';
+import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections.ts';
+import { currentSettings, fitAnew } from '../work/fitting.ts';
+import { isAudible, product } from '../work/layout.ts';
+import { fewChannels } from '../work/mixing-columns.ts';
+import type { Work } from '../work/session.ts';
+import { placesOn } from '../work/spectra-files.ts';
+
+const removals: Choices<'' | 'spikes' | 'baseline'> = [
+  ['', 'Nothing'],
+  ['spikes', 'Cosmic spikes'],
+  ['baseline', 'Baseline and spikes'],
+];
+
+/** The library's limit. */
+const highestDegree = 40;
+const degrees: Choices<number> = Array.from({ length: highestDegree + 1 }, (_, n) => [n, n ? `${n}` : 'Automatic']);
+
+export function BaselineControls() {
+  const [baseline, spikes] = [chosenCorrection('baseline'), chosenCorrection('spikes')];
+  return (
+    <div class="pairs">
+      <Select
+        label="Take out"
+        value={(baseline ?? spikes)?.kind ?? ''}
+        choices={removals}
+        onChange={(kind) => (kind ? chooseCorrection({ kind }) : removeCorrection('baseline'))}
+      />
+      {baseline && (
+        <Select
+          label="Baseline’s degree"
+          value={baseline.degree ?? 0}
+          choices={degrees}
+          onChange={(degree) => chooseCorrection({ kind: 'baseline', degree: degree || undefined })}
+        />
+      )}
+    </div>
+  );
+}
+
+export function ScatterControls() {
+  return (
+    <Checkbox
+      label="Correct for scatter (MSC)"
+      value={chosenCorrection('scatter') !== undefined}
+      onChange={(on) => (on ? chooseCorrection({ kind: 'scatter' }) : removeCorrection('scatter'))}
+    />
+  );
+}
+
+function RangeBox({
+  axis,
+  places,
+  setting,
+}: {
+  axis: Axis;
+  places: number[];
+  setting: 'excludeRanges' | 'skippedRanges';
+}) {
+  const extent = [places[0], places.at(-1)].map(shortNumber).join(' to ');
+  const box = useDraft(intervalsText(currentSettings()[setting] ?? []), (input) => {
+    const ranges = intervalsIn(input.value);
+    const holdSome = ranges?.every((range) => places.some((place) => isInAny([range], place)));
+    input.setCustomValidity(
+      holdSome ? '' : `Give ranges within ${extent}, each as “low-high”, with commas between them.`,
+    );
+    return input.reportValidity() && fitAnew({ [setting]: ranges?.length ? ranges : undefined });
+  });
+  return (
+    <label class="field">
+      <span>Leave out ranges of {axisTitle(axis).replace(/^./, (first) => first.toLowerCase())}</span>
+      <input type="text" placeholder={`From ${extent}, as low-high, low-high`} {...box} />
+    </label>
+  );
+}
+
+/** A box for each axis that has positions. A picture's pixels are chosen by marking them. */
+export function RangeControls({ input: { description, channelNames } }: Work) {
+  const { channelAxis, axes, shape = [] } = description;
+  const sampleAxis = isImage(description) || shape.length > 1 ? undefined : axes?.[0];
+  const [ofChannels, ofSamples] = [channelAxis?.values, placesOn(sampleAxis, product(shape))];
+  return (
+    <>
+      {channelAxis && ofChannels && channelNames.length > fewChannels && (
+        <RangeBox axis={channelAxis} places={ofChannels} setting="excludeRanges" />
+      )}
+      {sampleAxis && ofSamples && <RangeBox axis={sampleAxis} places={ofSamples} setting="skippedRanges" />}
+    </>
+  );
+}
+
+/** In hertz: the lower limit of hearing, and the cutoff that is usual before ICA of an EEG. */
+const usualCutoff = { sound: 20, other: 1 };
+/** The filter takes no cutoff above this share of the sample rate. Slow recordings start at a tenth of that. */
+const highestCutoffShare = 0.1;
+
+export function HighPassControls({ input }: Work) {
+  const [filter, rate] = [chosenCorrection('high-pass'), sampleRateOf(input.description)];
+  if (!rate && !filter) return <p class="muted">To filter out drift, enter the sample rate under “Data”.</p>;
+  const highest = highestCutoffShare * (rate ?? 0);
+  const usual = Math.min(isAudible(rate) ? usualCutoff.sound : usualCutoff.other, +(highest / 10).toPrecision(1));
+  const choose = (cutoff: number) => chooseCorrection({ kind: 'high-pass', cutoff });
+  return (
+    <>
+      <Checkbox
+        label="Filter out drift (high-pass)"
+        value={filter !== undefined}
+        onChange={(on) => (on ? choose(usual) : removeCorrection('high-pass'))}
+      />
+      {filter && (
+        <NumberField label="Cutoff (Hz)" value={filter.cutoff} min={1e-9} max={highest} step="any" onChange={choose} />
+      )}
+    </>
+  );
+}
