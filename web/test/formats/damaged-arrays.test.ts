@@ -66,7 +66,7 @@ const files: Record<string, () => Promise<Blob[]>> = {
   EDF: async () => [edfFile(2)],
   'JCAMP-DX': async () => [jcampFile()],
   SPC: async () => [spcFile(6, 2)],
-  WDF: async () => [wdfFile(6, 2)],
+  WDF: async () => [wdfFile(6, 4)],
   OPUS: async () => [opusFile()],
   Omnic: async () => [omnicFile()],
   xlsx: async () => [xlsxFile()],

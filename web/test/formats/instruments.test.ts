@@ -56,16 +56,26 @@ test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, Omnic and a workb
   expect([valuesOf(columns), columns.channelAxis?.values]).toEqual([turned(spectra(3)), positions]);
 });
 
-test('a map is a picture, also where it was measured column by column', async () => {
+test('a map is a picture, also where it was measured column by column or to and fro', async () => {
   const byColumns = [0, 2, 4, 1, 3, 5].map((i) => spectra(6)[i]);
   for (const [file, pixels] of [
     [spcFile(6, 2), spectra(6)],
     [wdfFile(6, 0), spectra(6)],
     [wdfFile(6, 2), byColumns],
+    [wdfFile(6, 4), [0, 1, 2, 5, 4, 3].map((i) => spectra(6)[i])],
   ] as const) {
     const x = await load(file);
     expect([x.shape, valuesOf(x), x.channelAxis?.values]).toEqual([[2, 3], turned(pixels), positions]);
   }
+});
+
+test("a real map's spectra are placed alike by its flags and by the stage's coordinates", async () => {
+  const bytes = readFileSync(publicData('instruments/renishaw_test_streamline.wdf'));
+  const byFlags = await load(new Blob([bytes]));
+  // It was measured column by column, and now says that it was measured in rows, to and fro.
+  bytes.writeUInt32LE(4, bytes.lastIndexOf('WMAP') + 16);
+  const byCoordinates = await load(new Blob([bytes]));
+  expect([byCoordinates.shape, byCoordinates.channels[200]]).toEqual([[49, 45], byFlags.channels[200]]);
 });
 
 test('an OPUS file gives its result, or the spectrum that is asked for, and several are a table', async () => {
@@ -122,6 +132,7 @@ test("every public instrument file gives its reference reader's values, in Node 
 }) => {
   const all: Record<string, Expected> = JSON.parse(readFileSync(publicData('instruments/expected.json'), 'utf8'));
   expect(Object.keys(all).length).toBeGreaterThan(35);
+  await library.setContent('<input type="file">');
   for (const [name, { sum, sum_abs, points, count, map, axis }] of Object.entries(all)) {
     // The two matrices of this file would be two channels, and the reference is of the first.
     const options: ReadOptions = name === 'partial.mat' ? { variable: 'var1', channelsIn: 'rows' } : {};
@@ -134,14 +145,8 @@ test("every public instrument file gives its reference reader's values, in Node 
     expect
       .soft(summary, name)
       .toEqual({ sum: near(sum, sum_abs), size: near(sum_abs, sum_abs), points, count, map, ends });
-    const content = `Uint8Array.from(atob('${bytes.toString('base64')}'), (letter) => letter.charCodeAt(0))`;
-    expect
-      .soft(
-        await library.evaluate(
-          `unblend.load(new Blob([${content}]), ${JSON.stringify(options)}).then((x) => (${summaryOf})(x, ${points}))`,
-        ),
-        name,
-      )
-      .toEqual(summary);
+    await library.setInputFiles('input', publicData('instruments', name));
+    const loading = `unblend.load(document.querySelector('input').files, ${JSON.stringify(options)})`;
+    expect.soft(await library.evaluate(`${loading}.then((x) => (${summaryOf})(x, ${points}))`), name).toEqual(summary);
   }
 });

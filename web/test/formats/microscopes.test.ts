@@ -1,5 +1,4 @@
 // The files of microscopes and slide scanners.
-import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { unzipSync } from 'fflate';
@@ -108,6 +107,25 @@ test('a Zarr of several images lists them, and leaves out segmentations', async 
   expect([valuesOf(x), x.metadata?.images?.map(({ name }) => name)]).toEqual([truth(3, 2), ['2', '10']]);
 });
 
+test('a Zarr may keep its chunks in folders without saying so', async () => {
+  const entries = Object.entries(unzipSync(new Uint8Array(await made('stack-lz4.zarr.zip').arrayBuffer())));
+  const nested = entries.map(([path, bytes]) => new File([bytes], path.replace(/(?<=\d)\.(?=\d)/g, '/')));
+  expect(nested.map(({ name }) => name)).toContain('image.zarr/s0/0/0/1/1');
+  expect(valuesOf(await load(nested))).toEqual(truth(3, 2));
+});
+
+test('a tile that a scanner left empty is black', async () => {
+  const isEmpty = (t: number) => t % 20 >= 16 && t < 16 * 20;
+  expect(valuesOf(await load(made('empty-tile.svs')))).toEqual(
+    truth().map((all) => all.map((value, t) => (isEmpty(t) ? 0 : value))),
+  );
+});
+
+test("a LIF file's images are named with their folders, and a fast ND2 run has its measured period", async () => {
+  expect((await open(made('wells.lif'))).metadata.images?.map(({ name }) => name)).toEqual(['A/B2', 'B/B2']);
+  expect((await open(made('fast.nd2'))).axes[0]).toEqual({ name: 'time', unit: 's', step: 0.04 });
+});
+
 test("an OIB file's sweep of wavelengths is its channels", async () => {
   const x = await load(made('sweep.oib'));
   expect([valuesOf(x), x.axes?.[0].name, x.channelAxis?.values]).toEqual([truth(3, 2), 'time', [500, 510, 520]]);
@@ -159,9 +177,25 @@ interface Expected {
 const publicFiles = (): [string, Expected][] =>
   Object.entries(JSON.parse(readFileSync(publicData('microscopes/expected.json'), 'utf8')));
 
-const sumOf = (channel: Signals['channels'][number]): number => Float64Array.from(channel).reduce((a, b) => a + b);
+/** The description, each channel's sum and, if `exact`, the values' hash. It runs in the browser too, so it stands alone. */
+async function summaryOf({ channels, mask: _, ...description }: Signals, exact: boolean) {
+  const sums = channels.map((channel) => {
+    let sum = 0;
+    for (let t = 0; t < channel.length; t++) sum += channel[t];
+    return sum;
+  });
+  const values = new Blob(exact ? channels.map((channel) => new Float64Array(channel)) : []);
+  return {
+    description,
+    sums,
+    hash: [...new Uint8Array(await crypto.subtle.digest('SHA-256', await values.arrayBuffer()))],
+  };
+}
 
-function checkDescription({ shape, axes, names, channelAxis, metadata }: Signals, expected: Expected): void {
+function checkDescription(
+  { shape, axes, names, channelAxis, metadata }: Omit<Signals, 'channels'>,
+  expected: Expected,
+): void {
   expect(shape).toEqual(expected.shape.filter((_, i) => expected.axes[i] !== 'C'));
   expect(axes?.map(({ name }) => name[0].toUpperCase()).join('')).toBe(expected.axes.replace('C', ''));
   expect([metadata?.seriesCount ?? 1, metadata?.series ?? 0]).toEqual([expected.series, expected.series_index]);
@@ -180,34 +214,30 @@ function checkDescription({ shape, axes, names, channelAxis, metadata }: Signals
 /** Two decoders of one lossy file differ by less than this share of a channel's sum. */
 const lossyTolerance = 0.005;
 
-function checkSums(sums: number[], { channel_sums: expected, sha256 }: Expected): void {
-  const errors = sums.map((sum, c) => Math.abs(sum - expected[c]) / (expected[c] || 1));
-  expect(sums).toHaveLength(expected.length);
-  expect(Math.max(...errors)).toBeLessThan(sha256 ? 1e-12 : lossyTolerance);
+function checkSummary({ description, sums, hash }: Awaited<ReturnType<typeof summaryOf>>, expected: Expected): void {
+  checkDescription(description, expected);
+  const errors = expected.channel_sums.map((sum, c) => Math.abs(sums[c] - sum) / (sum || 1));
+  expect(sums).toHaveLength(errors.length);
+  expect(Math.max(...errors)).toBeLessThan(expected.sha256 ? 1e-12 : lossyTolerance);
+  if (expected.sha256) expect(Buffer.from(hash).toString('hex')).toBe(expected.sha256);
 }
 
 test("the public files give their reference readers' values and descriptions", async () => {
   for (const [name, expected] of publicFiles()) {
     await test.step(name, async () => {
       const x = await load(pathToFileURL(publicData('microscopes', name)));
-      checkDescription(x, expected);
-      checkSums(x.channels.map(sumOf), expected);
-      const hash = x.channels.reduce((all, channel) => all.update(Float64Array.from(channel)), createHash('sha256'));
-      if (expected.sha256) expect(hash.digest('hex')).toBe(expected.sha256);
+      checkSummary(await summaryOf(x, !!expected.sha256), expected);
     });
   }
 });
 
-test('the public files give the same sums in a browser', async ({ library }) => {
+test('the public files give the same in a browser', async ({ library }) => {
   for (const [name, expected] of publicFiles()) {
     await test.step(name, async () => {
       await library.setContent(`<input type="file" ${name.endsWith('.zarr') ? 'webkitdirectory' : ''}>`);
       await library.setInputFiles('input', publicData('microscopes', name));
-      const sums = await library.evaluate(async () => {
-        const { channels } = await unblend.load(document.querySelector('input').files);
-        return channels.map((channel) => channel.reduce((sum, value) => sum + value, 0));
-      });
-      checkSums(sums, expected);
+      const loading = "unblend.load(document.querySelector('input').files)";
+      checkSummary(await library.evaluate(`${loading}.then((x) => (${summaryOf})(x, ${!!expected.sha256}))`), expected);
     });
   }
 });

@@ -166,6 +166,15 @@ test('many spectra under their wavelengths are the samples, and a map of them is
   expect([valuesOf(map), map.shape, map.channelAxis?.values]).toEqual([turned(spectra), [5, 8], wavelengths]);
 });
 
+test("LabSpec's comments give a map its units", async () => {
+  const settings = '#AxisUnit[0]=Cnt\r\n#AxisUnit[1]=1/cm\r\n#AxisUnit[2]=µm\r\n#AxisUnit[3]=µm\r\n';
+  const spectra = [0, 1, 2, 3, 4, 5].map((t) => [2 * Math.floor(t / 3), 1.5 * (t % 3), ...channels[t % 3]]);
+  expect(await read(settings + joined([['', '', ...axis], ...spectra], '\t', '\r\n'))).toMatchObject({
+    channelAxis: { name: 'raman shift', unit: '1/cm', values: axis },
+    axes: [2, 1.5].map((step) => ({ unit: 'µm', step })),
+  });
+});
+
 test('spectra of two columns come onto the axis of the first', async () => {
   const x = await load([
     new File(['Title\n1,5;10,5\n2,5;20,5\n3,5;30,5\n4,5;0\n'], 's10.txt'),

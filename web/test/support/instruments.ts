@@ -72,10 +72,15 @@ export function spcFile(count: number, rows = 0): Blob {
   return new Blob([header, ...parts]);
 }
 
-/** With `mapFlags`, the spectra lie on a grid three wide and two high. */
+/** With `mapFlags`, the spectra lie on a grid three wide and two high. By their coordinates, its second row runs back. */
 export function wdfFile(count: number, mapFlags?: number): Blob {
   const block = (name: string, size: number, parts: Record<number, Part>) =>
     laidOut(size, { 0: name, 8: words(size), ...parts });
+  const [across, down] = [Float64Array.of(0, 2, 4, 4, 2, 0), Float64Array.of(0, 0, 0, 2, 2, 2)];
+  const map = [
+    block('WMAP', 64, { 16: words(mapFlags ?? 0), 36: floats(2, 2, 1), 48: words(3, 2, 1) }),
+    block('ORGN', 164, { 16: words(2, 3), 44: across, 92: words(4), 116: down }),
+  ];
   return new Blob([
     block('WDF1', 512, { 60: words(points, count, 0, count) }),
     block('DATA', 16 + 4 * points * count, { 16: floats(...spectra(count).flat()) }),
@@ -83,9 +88,7 @@ export function wdfFile(count: number, mapFlags?: number): Blob {
       20: words(1),
       24: Float32Array.from({ length: points }, (_, t) => 1000 - 10 * t),
     }),
-    ...(mapFlags === undefined
-      ? []
-      : [block('WMAP', 64, { 16: words(mapFlags), 36: floats(2, 2, 1), 48: words(3, 2, 1) })]),
+    ...(mapFlags === undefined ? [] : map),
   ]);
 }
 

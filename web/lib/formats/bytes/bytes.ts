@@ -31,22 +31,37 @@ export function inMemory(name: string, bytes: Chunk): Bytes {
   };
 }
 
-/** Serves short reads from a few longer ones, since headers are read a field at a time. */
+/** The shortest and the longest read that `buffered` makes ahead of need. */
+const [leastAheadBytes, mostAheadBytes] = [2 ** 16, 2 ** 20];
+/** A buffer is worth filling only if it has room for this many reads of the present length. */
+const readsPerBuffer = 4;
+/** The buffers that are kept, since a reader may go back and forth between an index and its data. */
+const keptBuffers = 4;
+/** A read that starts no more than this many bytes after the last one ended counts as going on from it. */
+const longestSkip = 4096;
+
+/**
+ * Serves short reads from longer ones, since each costs a message to the calling thread. Headers are read a field at a
+ * time, and compressed arrays a chunk at a time. The longer the reads go on in order, the further it reads ahead.
+ */
 export function buffered(file: Bytes): Bytes {
-  const [span, keptPieces] = [2 ** 16, 4];
-  const kept: { start: number; bytes: Chunk }[] = [];
+  const buffers: { start: number; bytes: Chunk }[] = [];
+  const run = { start: 0, end: 0 };
   return {
     ...file,
     async read(offset, length) {
       checkWithin(file, offset, length);
-      if (length > span / 4 || length === file.size) return file.read(offset, length);
-      let piece = kept.find(({ start, bytes }) => offset >= start && offset + length <= start + bytes.length);
-      if (!piece) {
-        piece = { start: offset, bytes: await file.read(offset, Math.min(span, file.size - offset)) };
-        kept.unshift(piece);
-        kept.splice(keptPieces);
+      if (offset < run.end || offset > run.end + longestSkip) run.start = offset;
+      run.end = offset + length;
+      let buffer = buffers.find(({ start, bytes }) => offset >= start && offset + length <= start + bytes.length);
+      if (!buffer) {
+        const ahead = Math.min(Math.max(readsPerBuffer * (offset - run.start), leastAheadBytes), mostAheadBytes);
+        if (readsPerBuffer * length > ahead || length === file.size) return file.read(offset, length);
+        buffer = { start: offset, bytes: await file.read(offset, Math.min(ahead, file.size - offset)) };
+        buffers.unshift(buffer);
+        buffers.splice(keptBuffers);
       }
-      return piece.bytes.slice(offset - piece.start, offset - piece.start + length);
+      return buffer.bytes.slice(offset - buffer.start, offset - buffer.start + length);
     },
   };
 }
@@ -70,7 +85,9 @@ export const signatureOf = (bytes: Uint8Array, start: number, length: number): s
 /** Text in UTF-8, UTF-16 or Windows-1252. */
 export const textOf = (bytes: Uint8Array): string => ensureString(bytes);
 
-export const utf16 = (bytes: Uint8Array): string => new TextDecoder('utf-16le').decode(bytes);
+const utf16Decoder = /* @__PURE__ */ new TextDecoder('utf-16le');
+
+export const utf16 = (bytes: Uint8Array): string => utf16Decoder.decode(bytes);
 
 export const utf8 = (text: string): Chunk => new TextEncoder().encode(text);
 

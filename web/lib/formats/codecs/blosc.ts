@@ -7,7 +7,10 @@ import { unshuffleBits, unshuffleBytes } from './shuffle.ts';
 import { unpackZstd } from './zstd.ts';
 
 const flags = { byteShuffle: 1, plainCopy: 2, bitShuffle: 4, unsplit: 16 };
-const headBytes = 16;
+/** Where the header keeps its fields. The offset of each block follows them. */
+const places = { flags: 2, width: 3, unpackedBytes: 4, blockBytes: 8, packedBytes: 12, end: 16 };
+/** The codec's number is in the flags from this bit on. */
+const codecBit = 5;
 /** A block is split into one part for each byte of a number only within these limits. */
 const [widestSplit, fewestSplit] = [16, 128];
 
@@ -20,23 +23,28 @@ const codecs: Record<number, (packed: Chunk, bytes: Chunk) => void | Promise<voi
 
 export async function unpackBlosc(packed: Chunk, bytes: Chunk): Promise<void> {
   const view = viewOf(packed);
-  const [how, width, blockBytes] = [view.getUint8(2), view.getUint8(3), view.getUint32(8, true)];
-  const fits = view.getUint32(4, true) === bytes.length && view.getUint32(12, true) <= packed.length;
+  const [used, width] = [view.getUint8(places.flags), view.getUint8(places.width)];
+  const word = (at: number): number => view.getUint32(at, true);
+  const blockBytes = word(places.blockBytes);
+  const fits = word(places.unpackedBytes) === bytes.length && word(places.packedBytes) <= packed.length;
   if (!fits || width === 0 || blockBytes === 0) damaged('one of its chunks has the wrong size');
-  if (how & flags.plainCopy) return bytes.set(packed.subarray(headBytes, headBytes + bytes.length));
-  const unpack = codecs[how >> 5] ?? unsupported('its compression is Snappy. Save it with LZ4 or Zstandard');
-  const splits = !(how & flags.unsplit) && width <= widestSplit && blockBytes / width >= fewestSplit;
+  if (used & flags.plainCopy) return bytes.set(packed.subarray(places.end, places.end + bytes.length));
+  const unpack = codecs[used >> codecBit] ?? unsupported('its compression is Snappy. Save it with LZ4 or Zstandard');
+  const splits = !(used & flags.unsplit) && width <= widestSplit && blockBytes / width >= fewestSplit;
+  const shuffled = used & flags.byteShuffle ? new Uint8Array(Math.min(blockBytes, bytes.length)) : undefined;
   for (let start = 0; start < bytes.length; start += blockBytes) {
-    const block = bytes.subarray(start, start + blockBytes);
+    const result = bytes.subarray(start, start + blockBytes);
+    const block = shuffled?.subarray(0, result.length) ?? result;
     const partBytes = splits && block.length === blockBytes ? blockBytes / width : block.length;
-    let at = view.getUint32(headBytes + (4 * start) / blockBytes, true);
+    // Each part comes after its length, and is stored as it is where packing would not shorten it.
+    let at = word(places.end + (4 * start) / blockBytes);
     for (let filled = 0; filled < block.length; filled += partBytes) {
-      const part = packed.subarray(at + 4, at + 4 + view.getUint32(at, true));
+      const part = packed.subarray(at + 4, at + 4 + word(at));
       if (part.length === partBytes) block.set(part, filled);
       else await unpack(part, block.subarray(filled, filled + partBytes));
       at += 4 + part.length;
     }
-    if (how & flags.byteShuffle) block.set(unshuffleBytes(block, width));
-    else if (how & flags.bitShuffle) block.set(unshuffleBits(block, width));
+    if (shuffled) unshuffleBytes(block, width, result);
+    else if (used & flags.bitShuffle) result.set(unshuffleBits(block, width));
   }
 }

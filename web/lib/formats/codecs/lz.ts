@@ -1,20 +1,30 @@
 // LZ4, LZF and BloscLZ. Each is a list of literal bytes and of matches, which are copies of earlier output.
-import type { Chunk } from '../bytes/bytes.ts';
+import { type Chunk, viewOf } from '../bytes/bytes.ts';
 import { damaged } from '../bytes/refusals.ts';
 
 /** From this length on, one call of the platform's copy is quicker than a loop. */
-const longRun = 24;
+const longRun = 64;
+/** Shorter runs are copied in words of this many bytes, which may overshoot where there is room. */
+const wordBytes = 4;
+
+function copyWords(to: DataView, at: number, from: DataView, start: number, length: number): void {
+  for (let i = 0; i < length; i += wordBytes) to.setInt32(at + i, from.getInt32(start + i, true), true);
+}
 
 /** The places that have been reached in the packed bytes and in the output. */
 class Unpacker {
   readonly #packed: Chunk;
   readonly #bytes: Chunk;
+  readonly #input: DataView;
+  readonly #output: DataView;
   #at = 0;
   #filled = 0;
 
   constructor(packed: Chunk, bytes: Chunk) {
     this.#packed = packed;
     this.#bytes = bytes;
+    this.#input = viewOf(packed);
+    this.#output = viewOf(bytes);
   }
 
   get isFull(): boolean {
@@ -33,19 +43,25 @@ class Unpacker {
   }
 
   literals(length: number): void {
-    const [packed, bytes, at, filled] = [this.#packed, this.#bytes, this.#at, this.#filled];
-    if (at + length > packed.length || filled + length > bytes.length) damaged('its compressed data are broken');
-    if (length >= longRun) bytes.set(packed.subarray(at, at + length), filled);
-    else for (let i = 0; i < length; i++) bytes[filled + i] = packed[at + i] as number;
+    const at = this.#at;
+    const filled = this.#filled;
+    const room = Math.min(this.#packed.length - at, this.#bytes.length - filled);
+    if (length > room) damaged('its compressed data are broken');
+    if (length < longRun && length + wordBytes <= room) copyWords(this.#output, filled, this.#input, at, length);
+    else this.#bytes.set(this.#packed.subarray(at, at + length), filled);
     this.#at += length;
     this.#filled += length;
   }
 
   match(distance: number, length: number): void {
-    const [bytes, filled] = [this.#bytes, this.#filled];
+    const bytes = this.#bytes;
+    const filled = this.#filled;
     const from = filled - distance;
-    if (distance === 0 || from < 0 || filled + length > bytes.length) damaged('its compressed data are broken');
+    const room = bytes.length - filled;
+    if (distance === 0 || from < 0 || length > room) damaged('its compressed data are broken');
     if (length >= longRun && length <= distance) bytes.copyWithin(filled, from, from + length);
+    else if (distance >= wordBytes && length + wordBytes <= room)
+      copyWords(this.#output, filled, this.#output, from, length);
     else for (let i = 0; i < length; i++) bytes[filled + i] = bytes[from + i] as number;
     this.#filled += length;
   }

@@ -1,13 +1,28 @@
 // Filters that group like bytes or bits of numbers, so that they compress better.
-import type { Chunk } from '../bytes/bytes.ts';
+import { type Chunk, viewOf } from '../bytes/bytes.ts';
 import { copier } from '../bytes/numbers.ts';
 
+/** Interleaves `count` low bytes with as many high ones, four numbers at a time. It returns how many it has done. */
+function joinByteHalves(shuffled: DataView, joined: DataView, count: number): number {
+  let t = 0;
+  for (; t + 4 <= count; t += 4) {
+    const low = shuffled.getInt32(t, true);
+    const high = shuffled.getInt32(count + t, true);
+    const even = (low & 0x00ff00ff) | ((high & 0x00ff00ff) << 8);
+    const odd = ((low >>> 8) & 0x00ff00ff) | (high & 0xff00ff00);
+    joined.setInt32(2 * t, (even & 0xffff) | (odd << 16), true);
+    joined.setInt32(2 * t + 4, (even >>> 16) | (odd & 0xffff0000), true);
+  }
+  return t;
+}
+
 /** Undoes an order in which the first bytes of all numbers come first, then all second bytes, and so on. */
-export function unshuffleBytes(shuffled: Chunk, width: number): Chunk {
-  const bytes = shuffled.slice();
+export function unshuffleBytes(shuffled: Chunk, width: number, bytes = new Uint8Array(shuffled.length)): Chunk {
   const count = Math.floor(bytes.length / width);
+  const done = width === 2 ? joinByteHalves(viewOf(shuffled), viewOf(bytes), count) : 0;
   const copy = copier(bytes, shuffled, 1, width);
-  for (let byte = 0; byte < width && count > 0; byte++) copy(byte, byte * count, count);
+  for (let byte = 0; byte < width && count > done; byte++) copy(done * width + byte, byte * count + done, count - done);
+  bytes.set(shuffled.subarray(count * width), count * width);
   return bytes;
 }
 

@@ -33,13 +33,18 @@ export function elementsOf(xml: string, name: string): XmlElement[] {
   });
 }
 
+export interface NestedElement extends XmlElement {
+  /** The elements of its name that hold it, outermost first. */
+  ancestors: XmlElement[];
+}
+
 /** The elements called `name`, which may hold one another. Each one's content is without those inside it. */
-export function nestedElementsOf(xml: string, name: string): XmlElement[] {
-  const all: XmlElement[] = [];
+export function nestedElementsOf(xml: string, name: string): NestedElement[] {
+  const all: NestedElement[] = [];
   const unclosed: XmlElement[] = [];
   for (const piece of xml.split(new RegExp(`(?=</?${name}[\\s/>])`))) {
-    const [element] = elementsOf(piece, name);
     if (piece.startsWith(`</${name}`)) unclosed.pop();
+    const [element] = elementsOf(piece, name).map((each) => ({ ...each, ancestors: [...unclosed] }));
     if (element) all.push(element);
     const isEmpty = /^[^>]*\/>/.test(piece);
     const parent = unclosed.at(-1);

@@ -30,7 +30,7 @@ export const inMicrometres = (step: unknown): Pick<Dimension, 'step' | 'unit'> =
 export const colourAxis = (samples: number): Dimension[] => (samples === 3 ? [{ name: 'colour', length: 3 }] : []);
 
 /** A fit knows transmitted light by the channel's name, so the name is made to say it. */
-function namesOf(channels: Channel[]): string[] | undefined {
+export function channelNames(channels: Channel[]): string[] | undefined {
   const hasDyes = channels.some(({ transmitted }) => !transmitted);
   if (!channels.some(({ name, transmitted }) => name || (transmitted && hasDyes))) return undefined;
   return channels.map(({ name, transmitted }, c) => {
@@ -58,7 +58,7 @@ export function microscopeStack(image: MicroscopeImage, context: Context): Stack
   const stack: Stack = {
     layers: axes.slice(0, -2).filter(({ length }) => length > 1),
     plane: axes.slice(-2),
-    names: namesOf(channels),
+    names: channelNames(channels),
     channelAxis: values.length === count ? { name: 'wavelength', unit: 'nm', values } : undefined,
     bandRows,
     metadata: { ...image.metadata, colour, ...(partly && { wavelengths }) },

@@ -46,7 +46,8 @@ const signalFields = {
 const batchBytes = 2 ** 22;
 
 /** Annotations and triggers are codes, not measurements. */
-const isEvents = ({ label }: Signal): boolean => /^([EB]DF Annotations|Status|STI ?\d+)$|trig(ger)?$/i.test(label);
+const isEvents = ({ label }: Signal): boolean =>
+  /^([EB]DF Annotations|Status|Events?|Markers?|STI ?\d+)$|trig(ger)?$/i.test(label);
 
 /** Some recorders write a decimal comma. */
 const numberIn = (text: string): number => (text === '' ? Number.NaN : Number(text.replace(',', '.')));

@@ -3,7 +3,7 @@ import { sizeOf } from '../../../signals.ts';
 import { type Bytes, checkWithin, longAt, utf16, viewOf } from '../../bytes/bytes.ts';
 import { isNumberType, type NumberType, widthOf } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
-import { contentAt, elementsOf, nestedElementsOf, type XmlElement } from '../../codecs/xml.ts';
+import { contentAt, elementsOf, type NestedElement, nestedElementsOf, type XmlElement } from '../../codecs/xml.ts';
 import { type ListedImage, openImage, withMetadata } from '../../data/images.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { type Channel, checkAxes, inMicrometres, microscopeStack, tidy } from '../../data/microscope.ts';
@@ -90,7 +90,7 @@ function channelDescriber(known: Channel[], sweeps: StoredAxis[]): (c: number) =
   };
 }
 
-function imagesOf(file: Bytes, element: XmlElement, block: Block, context: Context): ListedImage[] {
+function imagesOf(file: Bytes, element: NestedElement, block: Block, context: Context): ListedImage[] {
   const description = contentAt(element.content, 'ImageDescription');
   const stored = elementsOf(description, 'DimensionDescription').map(storedAxisOf);
   const tagOf = ({ attributes }: XmlElement): number => Number(attributes.ChannelTag);
@@ -135,7 +135,8 @@ function imagesOf(file: Bytes, element: XmlElement, block: Block, context: Conte
     return withMetadata(stack, { notes });
   };
   if (!(tiles.length <= mostTiles)) damaged(`it claims ${tiles.length} tiles`);
-  const { Name: name = '' } = element.attributes;
+  // The outermost element is the project. Images in different folders, such as wells, often share a name.
+  const name = [...element.ancestors.slice(1), element].map(({ attributes }) => attributes.Name ?? '').join('/');
   return Array.from({ length: tiles.length }, (_, tile) => ({
     name: tiles.length > 1 ? `${name}, tile ${tile + 1}` : name,
     axes,

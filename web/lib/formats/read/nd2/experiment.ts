@@ -19,7 +19,9 @@ const loopTypes = { none: 0, time: 1, position: 2, depth: 4, spectrum: 6, custom
 function loopOf(level: Setting): Loop | undefined {
   const settings = level.at('uLoopPars').unwrapped;
   const length = settings.number('uiCount');
-  const period = (phase: Setting) => spacing(tidy(phase.number('dPeriod') / 1000), 's');
+  // A run with no delay between its frames plans a period of 0, and records the mean one. Both are in milliseconds.
+  const period = (phase: Setting) =>
+    spacing(tidy((phase.number('dPeriod') || phase.number('dAvgPeriodDiff')) / 1000), 's');
   switch (level.number('eType')) {
     case loopTypes.none:
     case loopTypes.spectrum:

@@ -28,7 +28,8 @@ export function positionsIn(header: string[] = []): HeaderPositions | undefined 
     const { prefix, values = [], suffix = '' } = numbersInNames(header.slice(from, end)) ?? {};
     if (!isMonotone(values) && !isNearlyEven(values)) continue;
     // X400, X410 are positions. Names such as mix1, mix2 only count the columns, and CD3, CD4, CD8 are no axis at all.
-    if (prefix && (values.length < shortestSpectrum || isCounter(values) || !isNearlyEven(values))) return undefined;
+    const countsColumns = (values[0] === 0 || values[0] === 1) && values[1] === values[0] + 1;
+    if (prefix && (values.length < shortestSpectrum || countsColumns || !isNearlyEven(values))) return undefined;
     return { from, values, unit: suffix };
   }
   return undefined;

@@ -28,9 +28,10 @@ function gridOf(columns: Float64Array[], axes: Axis[]): Dimension[] | undefined 
 }
 
 /** A picture whose leading columns end with x and y. Of two without names ahead of a spectrum, the slower is y. */
-export function findPicture({ header = [], columns }: Sheet): Positions | undefined {
+export function findPicture({ header = [], columns, mapUnit }: Sheet): Positions | undefined {
   const unnamed = header[0] === '' && header[1] === '' && positionsIn(header)?.from === 2;
-  const axes = (unnamed ? ['y', 'x'] : header.slice(0, Math.min(mostCoordinates, header.length - 1))).map(axisNamed);
+  const sides = ['y', 'x'].map((name) => ({ name, ...(mapUnit && { unit: mapUnit }) }));
+  const axes = unnamed ? sides : header.slice(0, Math.min(mostCoordinates, header.length - 1)).map(axisNamed);
   const [x = -1, y = -1] = ['x', 'y'].map((side) => axes.findIndex(({ name }) => name === side));
   if (x < 0 || y < 0 || Math.abs(x - y) !== 1) return undefined;
   const leading = [...Array(Math.min(x, y)).keys()];

@@ -3,6 +3,7 @@
 import { ambiguous } from '../../bytes/refusals.ts';
 import { numbersInNames } from '../../data/axis.ts';
 import type { Axis } from '../../data/metadata.ts';
+import { spectralAxes } from '../../data/spectra.ts';
 import { checkChannelCount, maxChannels } from '../../data/stack.ts';
 import { isMonotone } from '../../data/trends.ts';
 import type { ReadOptions } from '../../read-options.ts';
@@ -21,6 +22,8 @@ export interface Sheet {
   header?: string[];
   /** What the positions in the header are, if that is known. */
   headerAxis?: Axis;
+  /** The unit of a map's coordinates, where their columns have no names. */
+  mapUnit?: string;
   /** The column of text that names the rows. Its entries are made on request, since they may be millions. */
   labels?: { name: string; entries(): string[] };
   notes: string[];
@@ -106,6 +109,14 @@ function notesOn(grid: Grid, body: Body, header: Header | undefined, label: numb
   ].filter((note) => note !== false);
 }
 
+/** What Horiba's LabSpec says in the comments above a table. Its axis 1 is the spectrum's, and axis 2 the first coordinate. */
+function labSpecAxes(comments: string): Pick<Sheet, 'headerAxis' | 'mapUnit'> {
+  const [spectral = '', mapUnit] = [1, 2].map(
+    (axis) => new RegExp(`^#AxisUnit\\[${axis}\\]=(\\S+)`, 'm').exec(comments)?.[1],
+  );
+  return { headerAxis: { '1/cm': spectralAxes.ramanShift, nm: spectralAxes.nanometres }[spectral], mapUnit };
+}
+
 /** A name without the apostrophe that keeps a spreadsheet from running it as a formula. */
 const unescaped = (cell = ''): string => cell.replace(/^'(?=\s*[-=+@'＝＋－＠]|[\t\r])/, '');
 
@@ -130,6 +141,7 @@ export function sheetOf(grid: Grid, options: ReadOptions): Sheet {
     columns: () => (columns ??= columnsOf(grid, body)),
     rows: () => rowsOf(grid, body),
     header: header && numeric.map((c) => unescaped(header.cells[c])),
+    ...labSpecAxes(grid.text.slice(0, grid.places[0])),
     labels: label === undefined ? undefined : { name: header?.cells[label] ?? '', entries: () => entries(label) },
     notes: notesOn(grid, body, header, label),
   };

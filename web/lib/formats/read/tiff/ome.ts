@@ -3,6 +3,7 @@
 import { damaged } from '../../bytes/refusals.ts';
 import { elementsOf, type XmlElement } from '../../codecs/xml.ts';
 import type { Axis, Dimension } from '../../data/metadata.ts';
+import { channelNames } from '../../data/microscope.ts';
 import { stridesOf } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
@@ -74,13 +75,16 @@ function unfolded(axis: Dimension, modulo: XmlElement | undefined): { axes: Dime
   };
 }
 
-/** The channels' names and emission wavelengths, where all have them. */
+const isTransmitted = ({ IlluminationType, ContrastMethod = '' }: XmlElement['attributes']): boolean =>
+  IlluminationType === 'Transmitted' || /^(Brightfield|Phase|DIC)$/.test(ContrastMethod);
+
+/** The channels' names, and their emission wavelengths where all have one. */
 function describeChannels(channels: (XmlElement | undefined)[]): Pick<Series, 'names' | 'channelAxis'> {
-  const names = channels.map((channel) => channel?.attributes.Name ?? '');
-  const values = channels.map((channel) => Number(channel?.attributes.EmissionWavelength));
+  const listed = channels.map((channel) => channel?.attributes ?? {});
+  const values = listed.map(({ EmissionWavelength }) => Number(EmissionWavelength));
   const unit = channels[0]?.attributes.EmissionWavelengthUnit ?? 'nm';
   return {
-    names: names.includes('') ? undefined : names,
+    names: channelNames(listed.map((each) => ({ name: each.Name, transmitted: isTransmitted(each) }))),
     channelAxis: values.every((value) => value > 0) ? { name: 'wavelength', unit, values } : undefined,
   };
 }

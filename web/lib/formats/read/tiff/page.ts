@@ -95,7 +95,9 @@ function checkedLengths(page: Page, lsm: boolean): number[] {
   return offsets.slice(0, count).map((offset, segment) => {
     const unpacked = rowsOfSegment(page, segment) * page.rowBytes;
     const stated = page.lengths[segment];
-    if (offset === 0 && stated === 0 && !lsm && unpacked <= maxEmptySegment) return 0;
+    // GDAL gives a segment that it never wrote no offset. Aperio's scanners leave it the offset of the next tile.
+    const neverWritten = stated === 0 && (offset === 0 || codec.pictorial);
+    if (neverWritten && !lsm && unpacked <= maxEmptySegment) return 0;
     // Zeiss states the length before compression.
     const length =
       lsm && codec.unpack ? Math.min(2 * unpacked + 8, directory.file.size - offset) : (stated ?? unpacked);

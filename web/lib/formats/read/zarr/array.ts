@@ -20,6 +20,7 @@ interface Named<Configuration> {
 
 type Codec = Named<{
   endian?: string;
+  order?: number[];
   chunk_shape?: number[];
   codecs?: Codec[];
   index_codecs?: Codec[];
@@ -98,10 +99,14 @@ const unpackers: Record<string, (packed: Chunk, length: number) => Promise<Chunk
   crc32c: async (packed) => packed.subarray(0, -checksumBytes),
 };
 
+/** Some programs always list a transposition, even one that leaves the axes as they are. */
+const keepsOrder = ({ name, configuration }: Codec): boolean =>
+  name === 'transpose' && !!configuration?.order?.every((axis, i) => axis === i);
+
 /** A function that turns stored bytes into `count` numbers. */
 function decoderOf(codecs: Codec[], type: NumberType, count: number) {
   const steps = codecs
-    .filter(({ name }) => name !== 'bytes')
+    .filter((codec) => codec.name !== 'bytes' && !keepsOrder(codec))
     .map(({ name }) => unpackers[name] ?? unsupported(`it is a Zarr with the codec "${name}". ${advice}`));
   const littleEndian = codecs.find(({ name }) => name === 'bytes')?.configuration?.endian !== 'big';
   return async (stored: Chunk) => {
@@ -136,8 +141,11 @@ function openArray(store: Store, folder: string, header: Header3): ReturnType<Za
   const type = numberTypeOf(header.data_type);
   const fileShape = chunkGrid.configuration?.chunk_shape ?? unsupported('it is a Zarr with chunks of several sizes');
   const [prefix, separator] = keys.name === 'v2' ? [[], '.'] : [['c'], '/'];
-  const fileAt: FileAt = (place) =>
-    store.get(folder + [...prefix, ...place].join(keys.configuration?.separator ?? separator));
+  const fileAt: FileAt = (place) => {
+    const joinedBy = (mark: string) => store.get(folder + [...prefix, ...place].join(mark));
+    // Early versions of bioformats2raw put the chunks in folders without saying so.
+    return joinedBy(keys.configuration?.separator ?? separator) ?? joinedBy('/');
+  };
   const sharding = codecs.length === 1 && codecs[0]?.name === 'sharding_indexed' ? codecs[0] : undefined;
   const chunkShape = sharding?.configuration?.chunk_shape ?? fileShape;
   const decode = decoderOf(sharding?.configuration?.codecs ?? codecs, type, sizeOf(chunkShape));

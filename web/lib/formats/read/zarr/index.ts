@@ -23,7 +23,7 @@ interface Multiscale extends Transformed {
 
 interface Attributes {
   multiscales?: Multiscale[];
-  omero?: { channels?: { label?: string }[] };
+  omero?: { channels?: { label?: string; color?: string }[] };
 }
 
 /** Before version 0.3 the axes were always these. */
@@ -44,6 +44,13 @@ function axesOf(multiscale: Multiscale, dataset: Transformed, { shape }: ZarrArr
   });
   if (axes.length !== shape.length) damaged('its axes do not fit its array');
   return axes;
+}
+
+/** OME-Zarr has no axis of colours. A colour picture is three channels that are shown in those, and name no dye. */
+function isColour({ omero }: Attributes): boolean {
+  const channels = omero?.channels ?? [];
+  const namesNoDye = channels.every(({ label = '' }) => /^(channel ?\d|red|green|blue|[rgb]|)$/i.test(label));
+  return namesNoDye && `${channels.map(({ color }) => color)}`.toUpperCase() === 'FF0000,00FF00,0000FF';
 }
 
 function layerReader(read: ReadChunked, shape: number[]): Stack['read'] {
@@ -71,9 +78,12 @@ async function imageIn(store: Store, folder: string, attributes: Attributes, con
     }
     const { read, bits, chunkShape } = array.open();
     const sizes = levels.map((level) => level.array.shape.slice(-2));
+    const colour = bits === 8 && isColour(attributes);
     return microscopeStack(
       {
-        axes,
+        axes: axes.map((axis) =>
+          colour && axis.name === 'channel' && axis.length === 3 ? { ...axis, name: 'colour' } : axis,
+        ),
         channelAt: (c) => ({ name: attributes.omero?.channels?.[c]?.label?.toString() }),
         metadata: { format: 'ome-zarr', bits, ...(sizes.length > 1 && { levels: sizes }) },
         // Workers can share the planes only if no chunk lies in several of them.
