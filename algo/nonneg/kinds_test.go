@@ -118,6 +118,22 @@ func slide(stains samples.Matrix, spoil func(x, y int) []float64) scene {
 	return s
 }
 
+func TestALambdaStackKeepsItsColocalisation(t *testing.T) {
+	for seed := range uint64(3) {
+		// The last dye lies only within the first, as foci do in a nucleus.
+		rng := synth.Rand(seed)
+		sources := dyes(3, 256, 150, 1, rng)
+		for at, ratio := range field(256, 20, rng) {
+			sources[0][at] += sources[2][at] * 0.4 * math.Exp(0.3*ratio)
+		}
+		s := mix(emissions(24, 3), sources, 256).counted(0.5, rng)
+		r := s.fit(t, kind.Fluorescence)
+		if _, degrees := s.paired(r); slices.Max(degrees) > 3 {
+			t.Errorf("seed %d: the spectra are %.1f° out: %.2f", seed, degrees, r.Columns)
+		}
+	}
+}
+
 func TestFindsStainsPastInkAndDarkness(t *testing.T) {
 	two := samples.Matrix{{0.5, 0.76, 0.42}, {0.09, 0.93, 0.35}}
 	clean := func(int, int) []float64 { return nil }
@@ -133,6 +149,8 @@ func TestFindsStainsPastInkAndDarkness(t *testing.T) {
 		"two stains":      slide(two, clean),
 		"green ink":       slide(two, within([]float64{0.8, 0.25, 0.6}, func(x, y int) bool { return x-y > 20 && x-y < 45 })),
 		"a dark surround": slide(two, within([]float64{2, 2, 2}, func(x, y int) bool { return math.Hypot(float64(x-128), float64(y-128)) > 125 })),
+		"Ruifrok's eosin": slide(samples.Matrix{{0.65, 0.7, 0.29}, {0.07, 0.99, 0.11}}, clean),
+		"methyl green":    slide(samples.Matrix{{0.98, 0.14, 0.13}, {0.27, 0.57, 0.78}}, clean),
 		"three stains":    slide(append(two, []float64{0.27, 0.57, 0.78}), clean),
 	} {
 		r := s.fitWith(t, separate.Options{Kind: kind.Stains})

@@ -102,6 +102,8 @@ func estimateCone(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
 		return cone.FitEitherSide(p)
 	case s.priors.OwnChannels && p.NonnegativeMixing && p.Sources == len(p.Bins.Values):
 		return cone.FitWidest(p)
+	case s.priors.OwnChannels && p.NonnegativeMixing && p.Survey.IsImage() && !s.hasLeaks() && len(p.Bins.Values) >= cone.FewestBands:
+		return cone.FitSmoothest(p)
 	}
 	return cone.Fit(p)
 }

@@ -16,5 +16,9 @@
 //
 // A facet is supported if samples that it was not fitted on show a point mass there. One that is not is only an inner
 // bound: the true facet may lie farther out, up to where a column would turn negative. That is the band of feasible
-// solutions (Tauler 2001).
+// solutions (Tauler 2001). In a lambda stack, FitSmoothest takes from that band the spectra that minimise
+//
+//	(‖Δ³a‖₁ + 3‖min(a, 0)‖₁ + 0.3 Σⱼ αⱼ‖Δ³aⱼ‖₁) / max a,   a = aₖ − Σⱼ αⱼaⱼ,   αⱼ ≥ 0
+//
+// where Δ³ takes third differences. That is the penalty of trend filtering (Tibshirani 2014).
 package cone

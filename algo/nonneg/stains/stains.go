@@ -123,6 +123,7 @@ func Tissue(p nonneg.Problem) (tissue nonneg.Problem, thickness float64, err err
 	h := huesOf(p)
 	all := slices.Clone(h.weights)
 	if h.textbook != nil {
+		// Ink may outweigh the tissue, so familiar hues propose the plane. A stain in it may still be far from the textbook's.
 		for t, distance := range h.distancesFrom(h.textbook) {
 			if distance >= foreign {
 				h.weights[t] = 0
@@ -147,7 +148,7 @@ func Tissue(p nonneg.Problem) (tissue nonneg.Problem, thickness float64, err err
 		var deviation float64
 		sines, deviation = hues{directions: h.directions, weights: likely}.offsets(normal)
 		for t, sine := range sines {
-			h.weights[t] = likely[t]
+			h.weights[t] = all[t]
 			if sine > offPlane*deviation {
 				h.weights[t] = 0
 			}
