@@ -18,17 +18,29 @@ export interface Codec {
 
 export const compressions = { none: 1, jpeg: 7 };
 
+/** Even a module that is loaded takes a good part of a tile's time to import again. */
+function importedOnce<Module>(load: () => Promise<Module>): () => Promise<Module> {
+  let loaded: Module | undefined;
+  return async () => {
+    loaded ??= await fetched(load());
+    return loaded;
+  };
+}
+
+const zstdModule = importedOnce(() => import('../../codecs/zstd.ts'));
+const jpegModule = importedOnce(() => import('./jpeg.ts'));
+const jpeg2000Module = importedOnce(() => import('./jpeg-2000.ts'));
+
 const deflate: Codec = { ratio: deflateRatio, unpack: unpackZlib };
 const zstd: Codec = {
   ratio: 2 ** 15,
-  unpack: async (packed, bytes) => (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed, bytes),
+  unpack: async (packed, bytes) => (await zstdModule()).unpackZstd(packed, bytes),
 };
 
 const jpeg2000 = (yCbCr: boolean): Codec => ({
   ratio: 2 ** 16,
   pictorial: true,
-  unpack: async (packed, bytes, page) =>
-    (await fetched(import('./jpeg-2000.ts'))).unpackJpeg2000(packed, bytes, page, yCbCr),
+  unpack: async (packed, bytes, page) => (await jpeg2000Module()).unpackJpeg2000(packed, bytes, page, yCbCr),
 });
 
 const codecs: Record<number, Codec> = {
@@ -37,7 +49,7 @@ const codecs: Record<number, Codec> = {
   [compressions.jpeg]: {
     ratio: 2048,
     pictorial: true,
-    unpack: async (packed, bytes, page) => (await fetched(import('./jpeg.ts'))).unpackJpeg(packed, bytes, page),
+    unpack: async (packed, bytes, page) => (await jpegModule()).unpackJpeg(packed, bytes, page),
   },
   8: deflate,
   32773: { ratio: 64, unpack: unpackPackBits },
