@@ -1,6 +1,7 @@
 // What a TIFF file takes along besides its values: the model, and the colours and levels that the viewer shows.
 import type { Model, WriteOptions } from '../../lib/index.ts';
 import { choices } from '../viewer/choices.ts';
+import { colourOf, hexOf } from '../viewer/colours.ts';
 import { type Drawn, drawnIn, gain, type Side } from '../viewer/display.ts';
 import { sourceLevels } from '../viewer/panels.ts';
 import { hasColourAxis } from '../work/layout.ts';
@@ -11,6 +12,13 @@ import { preview, previewsDone, type Separated } from '../work/preview.ts';
 function rangeOf({ index, levels, usualLevels, absorbs }: Drawn, separated: Separated): [number, number] {
   const [low, high] = absorbs && levels === usualLevels ? sourceLevels(separated, index) : levels;
   return [low, low + (high - low) / gain.value];
+}
+
+/** A stain's dark colour would hardly show as light on black, so it keeps only its hue. */
+function exportedColour({ colour, absorbs }: Drawn): string {
+  const [red, green, blue] = colourOf(colour);
+  const peak = Math.max(red, green, blue);
+  return absorbs && peak > 0 ? hexOf([red / peak, green / peak, blue / peak]) : colour;
 }
 
 /** The file holds the channels if `like` is 'before', the sources if it is 'after', and otherwise something grey. */
@@ -29,7 +37,7 @@ export async function tiffOptions(model: Model, like?: Side): Promise<WriteOptio
   if (drawn.length !== written) return always;
   return {
     ...always,
-    colours: drawn.map(({ colour }) => colour),
+    colours: drawn.map(exportedColour),
     ranges: drawn.map((each) => rangeOf(each, separated)),
   };
 }

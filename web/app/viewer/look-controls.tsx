@@ -82,7 +82,7 @@ export function LookControls(shown: Preview) {
         <div class="look muted" aria-hidden="true">
           <b>{capitalised(side)}</b>
           <span />
-          <span />
+          <span>Contrast</span>
           <span>Min</span>
           <span>Max</span>
         </div>
@@ -111,7 +111,9 @@ export function LookControls(shown: Preview) {
         <Button disabled={!channels && !sources && !contrast} onClick={resetLooks}>
           Reset the display
         </Button>
-        <span class="muted">These change no value. A TIFF file of the sources opens with them in Fiji.</span>
+        <span class="muted">
+          The data stay as they are. An exported TIFF file opens with these colours and levels in Fiji.
+        </span>
       </div>
     </>
   );

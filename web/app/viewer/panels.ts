@@ -91,13 +91,23 @@ export function channelComposite({ plane, separated }: Preview, levels: (c: numb
   return composite(layers, 'plain');
 }
 
-/** A panel for each channel or, where there are many, for the one in view. */
+/**
+ * A panel for each channel or, where there are many, for the one in view. A channel that was left out, such as
+ * brightfield, is grey and comes last, so that each of the others stands above its source.
+ */
 export function channelPanels(preview: Preview, { band }: Display, style: Style = {}): Panel[] {
-  const { plane, work } = preview;
-  return (hasFewChannels(plane) ? [...plane.channels.keys()] : [band]).map((c) => ({
+  const { plane, work, separated } = preview;
+  const isLeftOut = (c: number) => separated !== undefined && !isUsed(separated.model, c);
+  const inOrder = [...plane.channels.keys()].sort((a, b) => Number(isLeftOut(a)) - Number(isLeftOut(b)));
+  return (hasFewChannels(plane) ? inOrder : [band]).map((c) => ({
     name: work.input.channelNames[c] ?? '',
     tone: 'plain',
-    layers: layersOf(plane, c, style.levels?.(c) ?? channelLevels(preview, c), style.colour?.(c)),
+    layers: layersOf(
+      plane,
+      c,
+      style.levels?.(c) ?? channelLevels(preview, c),
+      isLeftOut(c) ? white : style.colour?.(c),
+    ),
     flipped: work.input.mirrored.includes(c),
   }));
 }

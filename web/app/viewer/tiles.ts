@@ -23,7 +23,7 @@ const keptValues = 2 ** 25;
 /** A pane gets no more pixels across than this, however dense the screen. */
 const mostPanePixels = 1600;
 /** A pixel may be stretched over this many of the screen's before the next finer resolution is read. */
-const mostStretch = 1.5;
+const mostStretch = 1.25;
 /** One tile is read while another is separated. */
 const tilesAtOnce = 2;
 
