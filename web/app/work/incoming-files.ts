@@ -2,6 +2,7 @@
 import { signal } from '@preact/signals';
 import { loadModel } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
+import { modelCarrierAmong } from './carried-model.ts';
 import { dataInFolder, droppedFiles } from './folders.ts';
 import { originOf } from './input.ts';
 import { failure, runJob } from './jobs.ts';
@@ -11,7 +12,8 @@ const isModel = ({ name }: File): boolean => /\.json$/i.test(name);
 
 /** A model among the files is applied to the others, or else to the work in hand. */
 export async function receive(files: File[]): Promise<void> {
-  const [modelFile, data] = [files.find(isModel), files.filter((file) => !isModel(file))];
+  const modelFile = files.find(isModel) ?? (await modelCarrierAmong(files));
+  const data = files.filter((file) => file !== modelFile && !isModel(file));
   if (!modelFile) return start(originOf(data));
   const model = await runJob('Reading the model', () => loadModel(modelFile));
   if (model) await adopt(stemOf(modelFile.name), model, data.length > 0 ? originOf(data) : undefined);

@@ -18,6 +18,7 @@ import { isZarr } from '../work/folders.ts';
 import { receive } from '../work/incoming-files.ts';
 import { interrupted, isShown, preview, refreshPreview } from '../work/preview.ts';
 import { future, kindOf, past, redo, undo, type Work, work } from '../work/session.ts';
+import { CarriedModel } from './carried-model.tsx';
 import { CorrectionsCard } from './corrections-card.tsx';
 import { DataCard } from './data-card.tsx';
 import { ExportCard } from './export-card.tsx';
@@ -80,7 +81,7 @@ export function Workspace() {
   return (
     <div class="workspace">
       <Heading {...now} />
-      <div class="stage">
+      <div class="stage stack">
         {interrupted.value && (
           <Notice>
             <div class="row spread">
@@ -89,6 +90,7 @@ export function Workspace() {
             </div>
           </Notice>
         )}
+        <CarriedModel {...input.origin} />
         <Stage now={now} />
       </div>
       <div class="side">

@@ -1,5 +1,5 @@
 // OME-TIFF, as tifffile and Unblend read it back.
-import { encode, fit, load, open, write } from 'unblend';
+import { encode, fit, load, loadModel, open, write } from 'unblend';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { largestDifference, valuesOf } from '../support/pictures.ts';
@@ -130,4 +130,15 @@ test('8 bits give one RGB picture, rounded and clipped, with a pyramid', async (
   expect([back.names, valuesOf(back)]).toEqual([['red', 'green', 'blue'], bytes]);
   const two = { channels: channels.slice(1), shape: [height, width] };
   await expect(encode(two, 'ome-tiff', { bits: 8 })).rejects.toThrow(/red, green and blue/);
+});
+
+test('loadModel finds the model that either kind of TIFF carries, and says when there is none', async () => {
+  const x = { channels: [Uint16Array.of(4, 1, 5, 9), Uint16Array.of(2, 3, 5, 7)], shape: [2, 2] };
+  const model = { ...(await fit(x, { method: 'pp' })).model, sources: ['<α> & "β"', 'two\nlines'] };
+  for (const format of ['tiff', 'ome-tiff'] as const) {
+    const file = await encode(x, format, { model });
+    expect(await loadModel(file)).toEqual(model);
+    await expect(loadModel(file.slice(0, 100))).rejects.toMatchObject({ code: 'bad-model' });
+    await expect(loadModel(await encode(x, format))).rejects.toThrow('carries no model');
+  }
 });

@@ -91,7 +91,8 @@ test('colours and levels are drawn, outlast a fit, and go to Fiji', async ({ pag
   await expect(page.getByRole('application', { name: /DAPI/ })).toHaveCount(0);
   await expect.poll(() => brightestIn(page, 'After: Composite')).toEqual([255, expect.closeTo(127, -1), 0]);
 
-  const imagej = readByTifffile('read_imagej', (await downloaded(button(page, 'Download TIFF'))).buffer);
+  const tiff = await downloaded(button(page, 'Download TIFF'));
+  const imagej = readByTifffile('read_imagej', tiff.buffer);
   expect(imagej).toMatchObject({
     mode: 'composite',
     LUTs: [
@@ -105,16 +106,22 @@ test('colours and levels are drawn, outlast a fit, and go to Fiji', async ({ pag
   expect(JSON.parse(imagej.Info)).toEqual(model);
 
   await page.getByLabel(/^16-bit OME-TIFF/).check();
-  const { type, ome } = readByTifffile(
-    'read_ome_tiff',
-    (await downloaded(button(page, 'Sources, as OME-TIFF'))).buffer,
-  );
+  const omeTiff = await downloaded(button(page, 'Sources, as OME-TIFF'));
+  const { type, ome } = readByTifffile('read_ome_tiff', omeTiff.buffer);
   expect(type).toBe('uint16');
   expect(ome.Image.Pixels).toMatchObject({
     PhysicalSizeX: 0.5,
     Channel: [{ Name: 'DAPI' }, { Name: 'GFP' }, { Color: 0x00ff00ff }],
   });
   expect(JSON.parse(ome.StructuredAnnotations.CommentAnnotation.Value)).toEqual(model);
+
+  // Alone, an exported file opens and offers its model. With other data, it separates those.
+  await drop(page, [omeTiff]);
+  expect(JSON.parse(`${(await downloaded(button(page, 'Download that model'))).buffer}`)).toEqual(model);
+  await drop(page, [tiff, await stack('next.tif', recorded(dyesIn(2)))]);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('next.tif');
+  await settled(page);
+  expect((await modelOf(page)).mixing).toEqual(model.mixing);
 });
 
 test('a leak is a line that the keys and the pointer move, and a drag is one step of Undo', async ({ page, site }) => {

@@ -9,7 +9,7 @@ import type { Bytes } from './bytes.ts';
 
 export type Files = Blob | URL | (Blob | URL)[];
 
-function ofBlob(blob: Blob, name: string): Bytes {
+export function ofBlob(blob: Blob, name: string): Bytes {
   return {
     name,
     size: blob.size,

@@ -15,15 +15,18 @@ function fieldsOf(description: string): Fields {
   return Object.fromEntries([...description.matchAll(/^(\w+)=(.*)$/gm)].map(([, key, value]) => [key, value?.trim()]));
 }
 
-/** The planes' labels. ImageJ's metadata are a header of (type, count) pairs, and then the blocks in that order. */
-async function labelsOf(directory: Directory): Promise<string[]> {
+/** The types of ImageJ's texts, which spell 'labl' and 'info': a label for each plane, and what Show Info shows. */
+const textTypes = { labels: 0x6c61626c, info: 0x696e666f };
+
+/** ImageJ's metadata are a header of (type, count) pairs, and then the blocks in that order. */
+export async function imagejTexts(directory: Directory, type: keyof typeof textTypes): Promise<string[]> {
   const [headerLength = 0, ...lengths] = await directory.numbers('imagejLengths');
   const bytes = await directory.bytes('imagejMetadata');
   const { littleEndian } = directory;
   const decoder = new TextDecoder(littleEndian ? 'utf-16le' : 'utf-16be');
   for (let at = 4, block = 0; at + 8 <= Math.min(headerLength, bytes.length); at += 8) {
     const count = viewOf(bytes).getUint32(at + 4, littleEndian);
-    if (viewOf(bytes).getUint32(at, littleEndian) === 0x6c61626c /* labl */) {
+    if (viewOf(bytes).getUint32(at, littleEndian) === textTypes[type]) {
       let end = lengths.slice(0, block).reduce((sum, length) => sum + length, headerLength);
       return lengths.slice(block, block + count).map((length) => {
         end += length;
@@ -81,7 +84,7 @@ export async function imagejSeries(directories: Directory[], description: string
     directories,
     axes,
     plane: await planeOf(first, fields),
-    names: namesOf(await labelsOf(first), channels),
+    names: namesOf(await imagejTexts(first, 'labels'), channels),
     dialect: 'imagej',
     notes: fields.cf ? ["The values are the stored ones. ImageJ's calibration function is not applied."] : [],
   };

@@ -94,3 +94,6 @@ export interface TiffRecord {
   names?: string[];
   channelAxis?: Axis;
 }
+
+/** Marks the OME-XML annotation that holds a model. */
+export const modelNamespace = 'unblend/model';

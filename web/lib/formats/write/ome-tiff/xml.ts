@@ -4,6 +4,7 @@ import type { Axis } from '../../../signals.ts';
 import { escapeXml } from '../../codecs/xml.ts';
 import type { Description } from '../../data/source.ts';
 import { metresPerStep, secondsPerStep } from '../../data/units.ts';
+import { modelNamespace } from '../../read/tiff/tags.ts';
 import { asciiJson } from '../blocks.ts';
 import type { Scale } from './samples.ts';
 
@@ -65,7 +66,7 @@ const modelId = 'Annotation:model';
 const modelAnnotation = (model: Model): string =>
   element(
     'CommentAnnotation',
-    { ID: modelId, Namespace: 'unblend/model' },
+    { ID: modelId, Namespace: modelNamespace },
     element('Value', {}, escapeXml(asciiJson(model))),
   );
 
