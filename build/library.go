@@ -26,12 +26,21 @@ func bundle(options api.BuildOptions) (api.BuildResult, error) {
 	return result, notePackages(result.Metafile)
 }
 
+// withoutEmbeddedCopies leaves the embedded workers and module out of what is served beside their own files.
+// esbuild would write them even where the code that imports them is never used.
+var withoutEmbeddedCopies = api.Plugin{Name: "without-embedded-copies", Setup: func(build api.PluginBuild) {
+	build.OnLoad(api.OnLoadOptions{Filter: `generated.embedded-`}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
+		return api.OnLoadResult{Contents: new("export default ''")}, nil
+	})
+}}
+
 // bundleWorkers writes each worker twice: as files to serve, and as one script embedded in the library.
 func bundleWorkers() error {
 	for _, name := range []string{"compute", "files"} {
 		entry := []string{"web/lib/worker/" + name + ".ts"}
 		_, err := bundle(api.BuildOptions{
 			EntryPoints: entry, Outdir: assetsDir, Splitting: true, Sourcemap: api.SourceMapLinked, Write: true,
+			Plugins: []api.Plugin{withoutEmbeddedCopies},
 		})
 		if err != nil {
 			return err

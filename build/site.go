@@ -108,13 +108,6 @@ func (site files) addPage(libraryFolder string) error {
 	return err
 }
 
-// withoutEmbeddedCopies leaves the library's embedded workers and module out of the page, since the site serves them as files.
-var withoutEmbeddedCopies = api.Plugin{Name: "without-embedded-copies", Setup: func(build api.PluginBuild) {
-	build.OnLoad(api.OnLoadOptions{Filter: `generated.embedded-`}, func(api.OnLoadArgs) (api.OnLoadResult, error) {
-		return api.OnLoadResult{Contents: new("export default ''")}, nil
-	})
-}}
-
 func (site files) addManifest() (err error) {
 	site["manifest.webmanifest"], err = json.Marshal(map[string]any{
 		"name": "Unblend", "description": "Separate mixed images, spectra and signals into their sources.",

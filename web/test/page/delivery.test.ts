@@ -64,6 +64,13 @@ test.describe('without the service worker, which fetches the rest afterwards', (
   });
 });
 
+test('all that a visit stores for use offline takes at most 3 MB, gzipped', async () => {
+  const entries = await readdir('dist/site', { recursive: true, withFileTypes: true });
+  const paths = entries.filter((entry) => entry.isFile()).map(({ parentPath, name }) => join(parentPath, name));
+  const sizes = await Promise.all(paths.map(async (path) => gzipSync(await readFile(path)).length));
+  expect(sizes.reduce((a, b) => a + b)).toBeLessThanOrEqual(3e6);
+});
+
 test('the policy names no other origin, and the site can be installed', async ({ page, site }) => {
   await page.goto(site);
   const policy = await page.locator('meta[http-equiv=Content-Security-Policy]').getAttribute('content');
