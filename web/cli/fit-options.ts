@@ -1,8 +1,10 @@
 // The library's options for a fit, from the flags and from the controls and frames that they name.
+import { pathToFileURL } from 'node:url';
 import {
   type Correction,
   type Dataset,
   type KnownSource,
+  load,
   type ModelOptions,
   measureCorrection,
   reference,
@@ -11,40 +13,43 @@ import {
 } from '../lib/index.ts';
 import type { FitFlags, InputFlags } from './flags.ts';
 import { type Group, groupOf, groupsOf } from './groups.ts';
-import { inputPaths } from './paths.ts';
+import { checkIsFile, inputPaths } from './paths.ts';
 import { type Opener, overridden } from './recordings.ts';
+import { naming } from './reporter.ts';
 
 /** A source that was measured alone, with the channels that it was measured in. */
 interface Control extends KnownSource {
-  channels?: string[];
+  dataset: Dataset;
 }
 
-export function calibrationFiles({ control = [], darkFrame = [], flatField = [] }: FitFlags): string[] {
-  return [...control, ...darkFrame, ...flatField];
+export async function calibrationFiles(flags: FitFlags): Promise<string[]> {
+  const given = [flags.control, flags.spectra, flags.darkFrame, flags.flatField].flatMap((paths) => paths ?? []);
+  return given.length > 0 ? inputPaths(given) : [];
 }
-
-/** Says in an error which of the user's files it is about. */
-const naming =
-  (role: string, { input }: Group) =>
-  (cause: unknown): never => {
-    if (!(cause instanceof UnblendError)) throw cause;
-    throw new UnblendError(cause.code, `The ${role} ${input[0]}: ${cause.message}`, { cause });
-  };
 
 async function measureControls(
   flags: InputFlags & FitFlags,
   opener: Opener,
-  options: ModelOptions,
+  { kind, transfer, white, offset, corrections }: ModelOptions,
 ): Promise<Control[]> {
-  const { kind, transfer, white, offset } = options;
   async function measure(group: Group): Promise<Control> {
     // A control may be one stack, although the data have a file for each channel.
     const dataset = await opener.open(group.input.length === 1 ? groupOf(group.input) : group);
-    const { column } = await reference(await dataset.sample({}), { kind, transfer, white, offset });
-    return { name: group.name, column, channels: dataset.names };
+    // Frames and backgrounds need whole pictures, and a sample is made of tiles.
+    const signals = await (corrections?.length ? dataset.read() : dataset.sample({}));
+    const { column } = await reference(signals, { kind, transfer, white, offset, corrections });
+    return { name: group.name, column, dataset };
   }
   const groups = flags.control ? groupsOf(await inputPaths(flags.control), flags.filesEach ?? 1) : [];
-  return Promise.all(groups.map((group) => measure(group).catch(naming('control', group))));
+  return Promise.all(groups.map((group) => measure(group).catch(naming('control', group.input[0]))));
+}
+
+/** The columns of a table, with their wavelengths if it gives them. The flags for reading are not meant for it. */
+async function readSpectra(path: string | undefined): Promise<KnownSource[]> {
+  if (path === undefined) return [];
+  checkIsFile(path);
+  const { channels, names, axes } = await load(pathToFileURL(path)).catch(naming('table of spectra', path));
+  return channels.map((values, j) => ({ name: names?.[j], column: Array.from(values), positions: axes?.[0]?.values }));
 }
 
 async function measureFrame(
@@ -55,14 +60,17 @@ async function measureFrame(
   if (!paths) return [];
   const group = groupOf(await inputPaths(paths));
   const measure = async () => measureCorrection(kind, await (await opener.open(group)).read());
-  return [await measure().catch(naming(kind.replace('-', ' '), group))];
+  return [await measure().catch(naming(kind.replace('-', ' '), group.input[0]))];
 }
 
 /** A control with the data's channels in another order would give a wrong column. */
-function checkOrder({ name, channels }: Control, { names }: Dataset): void {
-  if (!channels || !names || `${channels}` === `${names}` || `${channels.toSorted()}` !== `${names.toSorted()}`) return;
-  const message = `The control ${name} has the channels ${channels.join(', ')}, and the data have ${names.join(', ')}.`;
-  throw new UnblendError('bad-input', message);
+function checkOrder({ name, dataset: control }: Control, data: Dataset): void {
+  for (const labelsOf of [({ names }: Dataset) => names, ({ channelAxis }: Dataset) => channelAxis?.values]) {
+    const [given, wanted] = [labelsOf(control), labelsOf(data)];
+    if (!given || !wanted || `${given}` === `${wanted}` || `${given.toSorted()}` !== `${wanted.toSorted()}`) continue;
+    const message = `The control ${name} has the channels ${given.join(', ')}, and the data have ${wanted.join(', ')}.`;
+    throw new UnblendError('bad-input', message);
+  }
 }
 
 /** Measures the controls and frames, and returns a function that gives the options for fitting some data. */
@@ -84,11 +92,14 @@ export async function fitOptions(
   const stains = stainPresets.find(({ name }) => name === flags.stains)?.known ?? [];
   if (stains.length > 0) options.kind ??= 'stains';
   const controls = await measureControls(flags, opener, options);
-  const known = [options.known ?? [], stains, controls.map(({ name, column }) => ({ name, column }))].flat();
-  if (known.length > 0) options.known = known;
+  const measured = controls.map(({ name, column }) => ({ name, column }));
+  const spectra = await readSpectra(flags.spectra);
 
   return (dataset) => {
     for (const control of controls) checkOrder(control, dataset);
-    return options;
+    // Where the data have no wavelengths, the table's rows are their channels.
+    const listed = dataset.channelAxis ? spectra : spectra.map(({ name, column }) => ({ name, column }));
+    const known = [options.known ?? [], stains, measured, listed].flat();
+    return known.length > 0 ? { ...options, known } : options;
   };
 }

@@ -1,4 +1,5 @@
 // The command `fit`: one model for all the recordings.
+import { extname } from 'node:path';
 import { type Dataset, encodeModel, type Fitted, fit, type SeparateOptions, UnblendError } from '../lib/index.ts';
 import { calibrationFiles, fitOptions } from './fit-options.ts';
 import type { FitFlags, InputFlags } from './flags.ts';
@@ -22,11 +23,24 @@ function checkSize(recordings: Recording[]): void {
   throw new UnblendError('too-large', message);
 }
 
+const subjectOf = (recordings: Iterable<Recording>): Subject => ({
+  input: [...new Set([...recordings].flatMap(({ input }) => input))],
+});
+
 /** Files of one channel each cannot be recordings by themselves, so they are taken for the channels of one. */
-async function recordingsToFit(paths: string[], flags: InputFlags, opener: Opener): Promise<Recording[]> {
-  const recordings = await opener.recordingsIn(paths);
-  const areParts = recordings.length > 1 && recordings.every(isPart);
-  return areParts && !flags.filesEach ? opener.openAll([opener.groupAsOne(paths)]) : recordings;
+async function joinedIfParts(
+  recordings: Recording[],
+  paths: string[],
+  flags: InputFlags,
+  opener: Opener,
+): Promise<Recording[]> {
+  if (flags.filesEach || recordings.length < 2 || !recordings.every(isPart)) return recordings;
+  const parts = subjectOf(recordings).input;
+  // A file like the others that could not be used may be a channel, and a model without it would suit no recording.
+  const endings = new Set(parts.map((path) => extname(path)));
+  const lost = paths.find((path) => endings.has(extname(path)) && !parts.includes(path));
+  if (lost) throw new UnblendError('bad-input', `Each file is a channel, and ${lost} cannot be one. Leave it out.`);
+  return opener.openAll([opener.groupAsOne(parts)]);
 }
 
 /** The recordings with the commonest number of channels. The rest, such as an overview, are reported. */
@@ -67,10 +81,6 @@ async function fitReadable(recordings: Set<Recording>, options: SeparateOptions,
   }
 }
 
-const subjectOf = (recordings: Set<Recording>): Subject => ({
-  input: [...new Set([...recordings].flatMap(({ input }) => input))],
-});
-
 export async function fitTogether(
   given: string[],
   flags: InputFlags & FitFlags & { output: string; overwrite?: boolean },
@@ -80,10 +90,11 @@ export async function fitTogether(
   // The page knows a model by this ending, and a slip such as `-o *.tif` must not cost a file of data.
   if (!/\.json$/i.test(output)) throw new UnblendError('bad-option', "The model's name must end in .json.");
   const paths = await inputPaths(given, flags.list);
-  outputChecker([...paths, ...calibrationFiles(flags)], overwrite)(output);
+  outputChecker([...paths, ...(await calibrationFiles(flags))], overwrite)(output);
   const opener = new Opener(flags, useCores(flags.jobs), reporter);
   const optionsFor = await fitOptions(flags, opener);
-  const recordings = withCommonChannels(await recordingsToFit(paths, flags, opener), reporter);
+  const alike = withCommonChannels(await opener.recordingsIn(paths), reporter);
+  const recordings = await joinedIfParts(alike, paths, flags, opener);
   if (!recordings[0]) return;
   checkSize(recordings);
   const used = new Set(recordings);

@@ -2,7 +2,7 @@
 import { type Command, Option, type OptionValues } from '@commander-js/extra-typings';
 import { kinds, methods, stainPresets } from '../lib/index.ts';
 import { outputFormats } from './formats.ts';
-import { correction, jsonObject, listOf, number, repeated, wholeFrom } from './values.ts';
+import { correction, correctionKinds, jsonObject, listOf, number, repeated, wholeFrom } from './values.ts';
 
 type NoFlags = Record<never, never>;
 type FlagsOf<Adder extends (command: Command) => { opts(): unknown }> = ReturnType<ReturnType<Adder>['opts']>;
@@ -38,6 +38,7 @@ export const withOutputFlags = <Earlier extends OptionValues>(command: Command<[
       new Option('--format <format>', "(default: by the output's name, or by the data)").choices(outputFormats),
     )
     .option('--drop <sources>', 'write the channels again without these sources, from 0', listOf(wholeFrom(0)))
+    .option('--as <model>', "write the channels again in this model's colours, which normalises stains")
     .option('--write <json>', "the library's options for writing, as JSON or its file", jsonObject)
     .addOption(new Option('--overwrite', 'replace outputs that exist').conflicts('skipExisting'))
     .option('--skip-existing', 'pass over recordings whose outputs exist, to resume a run');
@@ -60,8 +61,13 @@ export const withFitFlags = <Earlier extends OptionValues>(command: Command<[], 
     )
     .option('--exclude <channels>', 'channels that take no part, from 0, such as 0,4', listOf(wholeFrom(0)))
     .option('--control <file>', 'a recording of one source alone; may be repeated', repeated(String))
+    .option('--spectra <file>', 'a table of known spectra, one a column')
     .addOption(new Option('--stains <set>', 'textbook stain vectors').choices(namesIn(stainPresets)))
-    .option('--correct <kind>', 'such as baseline or high-pass:cutoff=0.5; may be repeated', repeated(correction))
+    .option(
+      '--correct <kind>',
+      `${correctionKinds.join(', ')}; settings follow, as in high-pass:cutoff=0.5; may be repeated`,
+      repeated(correction),
+    )
     .option('--dark-frame <file>', 'a recording made with no light', repeated(String))
     .option('--flat-field <file>', 'a recording of an even field', repeated(String))
     .addOption(

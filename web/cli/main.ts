@@ -25,7 +25,7 @@ async function run(json: boolean | undefined, command: (reporter: Reporter) => P
   }
 }
 
-const inputs = ['[inputs...]', 'files, or folders of OME-Zarr'] as const;
+const inputs = ['[inputs...]', 'files, or folders of them'] as const;
 
 const program = new Command('unblend')
   .description('Separates mixed images, spectra and signals into their sources.')

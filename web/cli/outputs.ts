@@ -49,11 +49,11 @@ function foldersBelow(root: string, file: string): string {
 }
 
 function taskFor(recording: Recording, flags: OutputFlags): Task {
-  const { output, outputDir = '', inputRoot, format: asked, drop } = flags;
+  const { output, outputDir = '', inputRoot, format: asked, drop, as } = flags;
   if (output !== undefined) return { ...recording, output, format: formatForName(output, asked) };
   const format = asked ?? formatForData(recording.dataset);
   const folders = inputRoot === undefined ? '' : foldersBelow(inputRoot, recording.input[0] ?? '');
-  const name = `${recording.name}-${drop ? 'remixed' : 'sources'}${endingOf(format)}`;
+  const name = `${recording.name}-${drop || as ? 'remixed' : 'sources'}${endingOf(format)}`;
   return { ...recording, output: join(outputDir, folders, name), format };
 }
 

@@ -5,7 +5,7 @@ import { type Dataset, type Model, open, type ReadOptions, UnblendError } from '
 import { inLanes } from '../lib/lanes.ts';
 import type { InputFlags } from './flags.ts';
 import { type Group, groupOf, groupsOf, soleGroup } from './groups.ts';
-import { checkPresence, withHeader } from './paths.ts';
+import { checkIsFile, withHeader } from './paths.ts';
 import type { Reporter, Subject } from './reporter.ts';
 
 export interface Recording extends Subject {
@@ -57,7 +57,7 @@ export class Opener {
   /** Opens one group. Labels that differ from the model's only by the recording's name are replaced by the model's. */
   async open({ input, ordered, error }: Group, series = this.#read.series): Promise<Dataset> {
     if (error) throw error;
-    input.forEach(checkPresence);
+    input.forEach(checkIsFile);
     const files = input.flatMap(withHeader).map((path) => pathToFileURL(path));
     const keepOrder = ordered && this.#read.sort !== false;
     const read = overridden(this.#read, { series, sort: keepOrder ? false : undefined });

@@ -24,6 +24,14 @@ function failureOf(error: unknown): Failure {
   };
 }
 
+/** Says in an error which of the user's files it is about. */
+export const naming =
+  (role: string, path: string | undefined) =>
+  (cause: unknown): never => {
+    if (!(cause instanceof UnblendError)) throw cause;
+    throw new UnblendError(cause.code, `The ${role} ${path}: ${cause.message}`, { cause });
+  };
+
 /** A library's question, with the flag that gives each answer. */
 function linesOf({ message, question }: Failure): string[] {
   if (!question) return [message];

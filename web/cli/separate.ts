@@ -1,5 +1,5 @@
 // The commands `separate` and `apply`, which differ only in where each recording's model comes from.
-import { readFile } from 'node:fs/promises';
+import { openAsBlob } from 'node:fs';
 import {
   type CallOptions,
   type Dataset,
@@ -18,9 +18,9 @@ import { formatForName } from './formats.ts';
 import { groupOf } from './groups.ts';
 import { useCores } from './jobs.ts';
 import { outputChecker, type Task, tasksFor } from './outputs.ts';
-import { inputPaths } from './paths.ts';
+import { checkIsFile, inputPaths } from './paths.ts';
 import { Opener, overridden, type Recording } from './recordings.ts';
-import { labelOf, type Reporter } from './reporter.ts';
+import { labelOf, naming, type Reporter } from './reporter.ts';
 import { fitLines, noteLines, warningLines } from './summary.ts';
 import { writeWhole } from './whole-file.ts';
 
@@ -42,6 +42,15 @@ interface Batch {
   modelFor(dataset: Dataset, call: CallOptions): Promise<Found>;
 }
 
+async function readModel(path: string): Promise<Model> {
+  checkIsFile(path);
+  const file = await openAsBlob(path);
+  // Data that were given in its place may be too large to read whole.
+  const start = await file.slice(0, 64).text();
+  if (!start.trimStart().startsWith('{')) throw new UnblendError('bad-model', `${path} is not a model, which is JSON.`);
+  return loadModel(file).catch(naming('model', path));
+}
+
 function checkDestination({ output, outputDir, format }: OutputFlags): void {
   if (output !== undefined) formatForName(output, format);
   else if (!outputDir) throw new UnblendError('bad-option', 'Say where the sources go, with --output or --output-dir.');
@@ -54,8 +63,12 @@ async function soleRecording({ paths, opener }: Batch): Promise<Recording[]> {
   throw new UnblendError('bad-input', message);
 }
 
-function writeOptionsFor({ format, dataset }: Task, model: Model, flags: OutputFlags): SinkOptions {
-  const given: SinkOptions = overridden(flags.write, { remix: flags.drop && { drop: flags.drop } });
+async function givenWriteOptions({ write, drop, as }: OutputFlags): Promise<SinkOptions> {
+  const remix = drop || as ? { drop, as: as ? await readModel(as) : undefined } : undefined;
+  return overridden(write, { remix });
+}
+
+function writeOptionsFor({ format, dataset }: Task, model: Model, given: SinkOptions): SinkOptions {
   // A rate that was made up would pass for the recording's own.
   if (format === 'wav' && !given.sampleRate && !sampleRateOf(dataset)) {
     throw new UnblendError('bad-input', 'A WAV file needs the sample rate, and the data have none. Add --sample-rate.');
@@ -69,6 +82,7 @@ function writeOptionsFor({ format, dataset }: Task, model: Model, flags: OutputF
 
 async function runBatch(batch: Batch, flags: OutputFlags, reporter: Reporter): Promise<void> {
   const { paths, alsoRead, lanes, opener, modelFor } = batch;
+  const givenOptions = await givenWriteOptions(flags);
   const recordings = await (flags.output === undefined ? opener.recordingsIn(paths) : soleRecording(batch));
   const exists = outputChecker([...paths, ...alsoRead], flags.overwrite || flags.skipExisting);
 
@@ -80,7 +94,7 @@ async function runBatch(batch: Batch, flags: OutputFlags, reporter: Reporter): P
     }
     const call = { onProgress: reporter.progressOf(label) };
     const { model, fields, lines } = await modelFor(dataset, call);
-    const options = { ...writeOptionsFor(task, model, flags), ...call };
+    const options = { ...writeOptionsFor(task, model, givenOptions), ...call };
     await writeWhole(output, flags.overwrite, (sink) => write(model, dataset, format, sink, options));
     const told = [`${label} → ${output}`, ...lines, ...noteLines(dataset)];
     reporter.succeed(task, 'done', { output, notes: dataset.metadata.notes, ...fields }, told);
@@ -109,7 +123,7 @@ export async function separateEach(
     const fitted = await fit(dataset, { ...optionsFor(dataset), ...call });
     return { model: fitted.model, fields: { report: fitted.report, model: fitted.model }, lines: fitLines(fitted) };
   }
-  await runBatch({ paths, alsoRead: calibrationFiles(flags), lanes, opener, modelFor }, flags, reporter);
+  await runBatch({ paths, alsoRead: await calibrationFiles(flags), lanes, opener, modelFor }, flags, reporter);
 }
 
 export async function applyToEach(
@@ -121,7 +135,7 @@ export async function applyToEach(
   checkDestination(flags);
   const paths = await inputPaths(given, flags.list);
   const lanes = useCores(flags.jobs);
-  const model = await loadModel(new Blob([await readFile(modelPath)]));
+  const model = await readModel(modelPath);
   const opener = new Opener(flags, lanes, reporter, model);
   const usualPaths = flags.usual && (await inputPaths(flags.usual));
   const usual = usualPaths && (await quality(model, await opener.open(groupOf(usualPaths))));

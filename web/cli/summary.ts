@@ -7,7 +7,8 @@ export const warningLines = (warnings: Warning[] = []): string[] =>
   warnings.map(({ message }) => `Warning: ${message}`);
 
 export function fitLines({ model, report }: Fitted): string[] {
-  const names = model.sources ? ` (${model.sources.join(', ')})` : '';
+  const isNamed = model.sources?.some((name, j) => name !== `Source ${j + 1}`);
+  const names = isNamed ? ` (${model.sources?.join(', ')})` : '';
   return [
     `Sources: ${model.mixing[0]?.length}${names}. Kind: ${report.kind}. Method: ${report.method}.`,
     ...warningLines(report.warnings),

@@ -42,9 +42,23 @@ export function jsonObject(text: string): object {
   return value;
 }
 
+/** The corrections that need no frame. A kind that is added in Go stops the type check until it is here. */
+export const correctionKinds = Object.keys({
+  offset: true,
+  background: true,
+  mirror: true,
+  align: true,
+  'align-leaks': true,
+  scatter: true,
+  spikes: true,
+  baseline: true,
+  'high-pass': true,
+} satisfies Record<Exclude<Correction, { frame: unknown }>['kind'], true>);
+
 /** A correction's kind and its settings, as in `high-pass:cutoff=0.5:channels=0,1`. */
 export function correction(text: string): Correction {
-  const [kind, ...settings] = text.split(':');
+  const [kind = '', ...settings] = text.split(':');
+  if (!correctionKinds.includes(kind)) throw new InvalidArgumentError(`Use one of ${correctionKinds.join(', ')}.`);
   const entries = settings.map((setting) => {
     const [name = '', value] = setting.split('=');
     if (!value) throw new InvalidArgumentError('Each setting must be name=value, as in high-pass:cutoff=0.5.');

@@ -71,6 +71,22 @@ test('without a model, files whose names show several recordings are not joined 
   expect((await folder.report('info *.tif --join')).rows).toMatchObject([{ channelCount: 6 }]);
 });
 
+test('a folder stands for its files, and fit passes over a stray one but not a lost channel', async ({ folder }) => {
+  await folder.saveChannels((c) => `in/A_ch0${c}.tif`, field(1));
+  await folder.save('in/overview.npy', field(2), 'npy');
+  await folder.save('in/more/b.tif', field(3));
+  folder.put('in/.DS_Store', 'hidden');
+  const { rows } = await folder.report('fit in -n 2 --method pp -o a.json');
+  const channels = 'in/A_ch00.tif,in/A_ch01.tif,in/A_ch02.tif';
+  expect(verdicts(rows)).toEqual([`${channels} done`, 'in/more bad-input', 'in/overview.npy bad-input']);
+  await folder.shell('unblend apply a.json in in/more -d out');
+  await folder.expectSources('out/A-sources.tif', field(1).sources);
+  await folder.expectSources('out/b-sources.tif', field(3).sources);
+  folder.put('in/A_ch01.tif', 'II*\0 and no more');
+  const { status, stderr } = await folder.shell('unblend fit in -o b.json');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('in/A_ch01.tif cannot be one')]);
+});
+
 test('each image of a file is a recording, and none is passed over in silence', async ({ folder }) => {
   const path = 'web/test/fixtures/microscopes/stack.nd2';
   folder.put('run.nd2', readFileSync(path));

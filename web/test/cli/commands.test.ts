@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { mix } from '../../harness/mixtures.ts';
 import { degreesBetween } from '../page/support.ts';
-import { expect, field, mixing, test } from './support.ts';
+import { expect, field, mixing, model, test } from './support.ts';
 
 const expectMixing = (found: number[][]): void =>
   expect(found).toEqual(mixing.map((row) => row.map((entry) => expect.closeTo(entry, 4))));
@@ -73,27 +73,41 @@ test('controls, a dark frame and a flat field reach the model, which corrects ot
   await folder.save('flat.tif', recorded(even(500)));
   for (const seed of [1, 2]) await folder.save(`field${seed}.tif`, recorded(field(seed).channels));
   for (const [j, name] of ['GFP', 'RFP'].entries()) {
-    await folder.save(`${name}.tif`, {
-      channels: mix(
-        mixing.map((row) => [row[j]]),
-        [sources[j]],
-      ),
-      shape,
-    });
+    const column = mixing.map((row) => [row[j]]);
+    await folder.save(`controls/${name}.tif`, recorded(mix(column, [sources[j]])));
   }
   const { status, stderr } = await folder.shell(`
-    unblend fit field1.tif -o m.json -n 2 --control GFP.tif --control RFP.tif --dark-frame dark.tif \
+    unblend fit field1.tif -o m.json -n 2 --control controls --dark-frame dark.tif \
       --flat-field flat.tif --options '{"offset":[0,0,0]}' && unblend apply m.json field2.tif -o out.tif`);
   expect([status, stderr]).toEqual([0, '']);
-  const model = JSON.parse(`${folder.read('m.json')}`);
-  expect(model.sources).toEqual(['GFP', 'RFP']);
+  const fitted = JSON.parse(`${folder.read('m.json')}`);
+  expect(fitted.sources).toEqual(['GFP', 'RFP']);
   expect(
     degreesBetween(
-      model.mixing.map(([first]) => first),
+      fitted.mixing.map(([first]) => first),
       [1, 0.3, 0.5],
     ),
   ).toBeLessThan(0.01);
   await folder.expectSources('out.tif', field(2).sources, 0.5);
+});
+
+test('a table of spectra fixes the columns, by wavelength where the data have them', async ({ folder }) => {
+  const { sources, ...mixed } = field(1);
+  await folder.save('bare.tif', mixed);
+  const channelAxis = { name: 'wavelength', unit: 'nm', values: [500, 520, 540] };
+  await folder.save('lambda.tif', { ...mixed, channelAxis });
+  folder.put('rows.csv', 'GFP,RFP\n1,0.2\n0.3,1\n0.5,0.5\n');
+  // These spectra are straight lines, so that they have the same values on any grid.
+  folder.put('falling.csv', 'nm,GFP,RFP\n550,0.5,1.2\n535,0.65,0.9\n515,0.85,0.5\n490,1.1,0\n');
+  const entries = {
+    'bare.tif --spectra rows.csv': mixing.flat(),
+    'lambda.tif --spectra falling.csv': [1, 0.2, 0.8, 0.6, 0.6, 1],
+  };
+  for (const [words, expected] of Object.entries(entries)) {
+    const [{ model }] = (await folder.report(`separate ${words} -n 2 -d out`)).rows;
+    expect(model.sources, words).toEqual(['GFP', 'RFP']);
+    expect(model.mixing.flat()).toEqual(expected.map((entry) => expect.closeTo(entry, 6)));
+  }
 });
 
 test('a table takes a rate and a correction, and is written as a table', async ({ folder }) => {
@@ -116,12 +130,16 @@ test('apply warns of a file that differs from the usual one', async ({ folder })
   expect(rows.map(({ quality }) => quality.warnings.some(({ code }) => code === 'offset'))).toEqual([true, false]);
 });
 
-test('--drop writes the channels without a source', async ({ folder }) => {
+test("--drop writes the channels without a source, and --as in another model's colours", async ({ folder }) => {
   const { sources, ...mixed } = field(1);
   await folder.save('a.tif', mixed);
   await folder.shell('unblend apply model.json a.tif --drop 1 -d out');
   const first = mixing.map(([entry]) => sources[0].map((value) => entry * value));
   await folder.expectSources('out/a-remixed.tif', first);
+  const other = mixing.toReversed();
+  folder.put('other.json', JSON.stringify({ ...model, mixing: other }));
+  await folder.shell('unblend apply model.json a.tif --as other.json -d recoloured');
+  await folder.expectSources('recoloured/a-remixed.tif', mixed.channels.toReversed());
 });
 
 test('info describes each file, and gives the flags that settle an ambiguous one', async ({ folder }) => {
@@ -163,7 +181,10 @@ test('a faulty command does nothing, says why, and exits with 2', async ({ folde
     'separate a.tif -o b.tif --format csv': 'must end in .csv',
     'fit a.tif -o b.tif': 'must end in .json',
     'fit a.tif -o model.json': 'Add --overwrite',
-    'apply cut.json a.tif -d out': 'This is not a model file',
+    'separate a.tif -d out --correct basline': 'Use one of offset,',
+    'apply cut.json a.tif -d out': 'The model cut.json: This is not a model file',
+    'apply a.tif model.json -d out': 'a.tif is not a model',
+    'apply model.json a.tif -d out --as absent.json': 'There is no file absent.json',
     'apply model.json a.tif -d out --overwrite --skip-existing': 'cannot be used with',
   };
   for (const [words, message] of Object.entries(faults)) {

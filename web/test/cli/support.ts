@@ -85,10 +85,10 @@ export class Folder {
   }
 
   /** Reads a TIFF file with geotiff.js, and compares it with the true sources. */
-  async expectSources(name: string, sources: Float32Array[], tolerance = 0.01): Promise<void> {
+  async expectSources(name: string, sources: (Float32Array | Float64Array)[], tolerance = 0.01): Promise<void> {
     const { channels } = await readTiff(upload(name, this.read(name)), sources.length);
     const errors = sources.map((source, j) =>
-      source.reduce((most, value, t) => Math.max(most, Math.abs(value - channels[j][t])), 0),
+      Array.from(source).reduce((most, value, t) => Math.max(most, Math.abs(value - channels[j][t])), 0),
     );
     expect(Math.max(...errors), name).toBeLessThan(tolerance);
   }
