@@ -2,6 +2,7 @@
 // UNBLEND_BROWSERS lists the browsers. Outside CI, one that is not installed is skipped.
 import { rm } from 'node:fs/promises';
 import { pathToFileURL } from 'node:url';
+import jpeg from 'jpeg-js';
 import { example } from 'unblend';
 import { serveFolder } from '../../harness/server.ts';
 import {
@@ -11,11 +12,13 @@ import {
   encoded,
   png,
   readTiff,
+  type Upload,
   unzipped,
   upload,
   worstMatch,
 } from '../page/support.ts';
 import { test as base, expect } from '../support/fixtures.ts';
+import { pictureBytes } from '../support/pictures.ts';
 import { User } from './user.ts';
 import { engines } from './webdriver.ts';
 
@@ -27,6 +30,31 @@ async function expectToSeparatePictures(user: User): Promise<void> {
   await user.waitForResult();
   const { channels } = await readTiff(await user.download('Download TIFF'), 3);
   expect(worstMatch(sources.channels, channels)).toBeGreaterThan(0.99999);
+}
+
+async function separateNext(user: User, file: Upload): Promise<void> {
+  await user.click('Unblend');
+  await user.choose('Choose files', [file]);
+  await expect.poll(() => user.evaluate(() => document.title)).toContain(file.name);
+  await user.waitForResult();
+}
+
+/** Separates a JPEG with and without a colour profile, which must not change the stored values. */
+async function expectToIgnoreAProfile(user: User): Promise<void> {
+  const { channels, shape } = (await example('stain')).mixed;
+  const [height, width] = shape;
+  const data = Uint8Array.from({ length: 4 * width * height }, (_, i) => channels[i % 4]?.[i >> 2] ?? 255);
+  const plain = jpeg.encode({ data, width, height }, 95).data;
+  const segment = Buffer.concat([Buffer.from('\xff\xe2..ICC_PROFILE\0\x01\x01', 'latin1'), pictureBytes('linear.icc')]);
+  segment.writeUInt16BE(segment.length - 2, 2);
+  const tagged = Buffer.concat([plain.subarray(0, 2), segment, plain.subarray(2)]);
+  const found: number[][] = [];
+  for (const file of [upload('plain.jpg', plain), upload('tagged.jpg', tagged)]) {
+    await separateNext(user, file);
+    const { curves, mixing } = JSON.parse(`${(await user.download('Save the model')).buffer}`);
+    found.push([curves.white, mixing].flat(2));
+  }
+  expect(found[1]).toEqual(found[0]);
 }
 
 for (const name of (process.env.UNBLEND_BROWSERS ?? 'chromium,firefox').split(',')) {
@@ -117,6 +145,8 @@ for (const name of (process.env.UNBLEND_BROWSERS ?? 'chromium,firefox').split(',
           expect(degreesBetween(found[j], truth)).toBeLessThan(3);
       });
 
+      await test.step("a JPEG's colour profile is not applied", () => expectToIgnoreAProfile(user));
+
       await test.step('an ENVI cube gives its spectra', async () => {
         const { mixed, mixing } = await example('scene');
         await user.click('Unblend');
@@ -156,6 +186,7 @@ for (const name of (process.env.UNBLEND_BROWSERS ?? 'chromium,firefox').split(',
     test('the single file works when it is opened from the disk', async ({ user }) => {
       await user.visit(pathToFileURL('dist/unblend.html').href);
       await expectToSeparatePictures(user);
+      await separateNext(user, upload('photograph.jpg', pictureBytes('lossy-progressive.jpg')));
     });
   });
 }

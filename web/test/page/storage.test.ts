@@ -140,5 +140,5 @@ test('the browser is asked to keep its storage once there is work of the user’
   await openSample(page, 'Mixed pictures');
   expect(await page.evaluate('globalThis.asked')).toBeUndefined();
   await enter(page.getByLabel('Name of source 1'), 'Boat');
-  await page.waitForFunction('globalThis.asked');
+  await page.waitForFunction(() => globalThis.asked);
 });
