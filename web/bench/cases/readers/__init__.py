@@ -18,9 +18,10 @@ import oiffile
 import openpyxl
 import tifffile
 import zarr
-from cases.files import exactness, micrograph
 from harness import SCRATCH, Answer, Case, Peer, public_data
 from rsciio import hspy, renishaw
+
+from cases.files import exactness, micrograph
 
 # conda-forge's czifile looks for this codec under its old name, as it is imported.
 imagecodecs.jxr_decode = imagecodecs.jpegxr_decode
