@@ -1,6 +1,7 @@
 package separate
 
 import (
+	"maps"
 	"math"
 	"slices"
 
@@ -94,25 +95,20 @@ func (p *problem) setLeaks(s *solution) (changed []int, err error) {
 		return nil, fault.New(fault.BadOption, "The option 'leaks' is for nonnegative sources, such as dyes, and these take both signs.")
 	}
 	fixed := p.fixedLeaks()
-	for from := range p.kept {
-		for to := range p.kept {
-			leak, given := fixed[[2]int{from, to}]
-			if !given {
-				continue
-			}
-			j, err := p.dyeOf(s, from)
-			if err != nil {
-				return nil, err
-			}
-			own := s.mixing.At(from, j)
-			if math.Abs(s.mixing.At(to, j)/own-leak) > rounding {
-				changed = append(changed, j)
-			}
-			s.mixing.Set(to, j, leak*own)
-			t := &s.trust[j]
-			t.Low, t.High = slices.Clone(t.Low), slices.Clone(t.High)
-			t.Low[to], t.High[to] = leak*own, leak*own
+	for _, pair := range slices.SortedFunc(maps.Keys(fixed), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
+		from, to, leak := pair[0], pair[1], fixed[pair]
+		j, err := p.dyeOf(s, from)
+		if err != nil {
+			return nil, err
 		}
+		own := s.mixing.At(from, j)
+		if math.Abs(s.mixing.At(to, j)/own-leak) > rounding {
+			changed = append(changed, j)
+		}
+		s.mixing.Set(to, j, leak*own)
+		t := &s.trust[j]
+		t.Low, t.High = slices.Clone(t.Low), slices.Clone(t.High)
+		t.Low[to], t.High[to] = leak*own, leak*own
 	}
 	return changed, nil
 }

@@ -17,6 +17,13 @@ import (
 // subsampleLen is how many samples a fit looks at before it reads them all.
 const subsampleLen = 2048
 
+// subsampleLenOf is subsampleLen, or less with hundreds of channels. It stays well above the most sources.
+func subsampleLenOf(r samples.Reader) int {
+	const mostValues = 1 << 18
+	channels, _ := r.Dims()
+	return min(max(mostValues/channels, 4*MaxSources), subsampleLen)
+}
+
 // problem is checked data, ready for a method.
 type problem struct {
 	// x holds the kept channels, after the transfer, each times its gain. It may have missing samples.
@@ -47,7 +54,7 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 		return nil, fault.New(fault.BadInput,
 			"There is only one channel, and separation needs at least two. Add the other mixtures as channels.")
 	}
-	subsample := samples.SubsampleRuns(p.data.Samples, subsampleLen, p.rng)
+	subsample := samples.SubsampleRuns(p.data.Samples, subsampleLenOf(d.Samples), p.rng)
 	p.dropIdleChannels(subsample)
 	if len(p.kept) < max(o.Sources, 2) {
 		first := p.report.Dropped[0]
@@ -74,12 +81,15 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 // where the subsample casts doubt on it.
 func (p *problem) dropIdleChannels(subsample samples.Matrix) {
 	brightfield := p.brightfieldChannels(subsample)
+	// Only channels whose subsamples have the same sum can be copies.
+	keptBySum := map[float64][]int{}
 	for c := range subsample {
 		if slices.Contains(p.options.Exclude, c) {
 			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, "was excluded"})
 			continue
 		}
-		reason := p.whyIdle(c, subsample)
+		sum := kernel.Sum(samples.Present(samples.ReadAll(subsample[c : c+1]))[0])
+		reason := p.whyIdle(c, subsample, keptBySum[sum])
 		if reason == "" && slices.Contains(brightfield, c) {
 			reason = "shows transmitted light, and is not a dye"
 		}
@@ -87,12 +97,12 @@ func (p *problem) dropIdleChannels(subsample samples.Matrix) {
 			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, reason})
 			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(c), reason)
 		} else {
-			p.kept = append(p.kept, c)
+			p.kept, keptBySum[sum] = append(p.kept, c), append(keptBySum[sum], c)
 		}
 	}
 }
 
-func (p *problem) whyIdle(c int, subsample samples.Matrix) string {
+func (p *problem) whyIdle(c int, subsample samples.Matrix, alike []int) string {
 	if low, high := kernel.Range(subsample[c]); !(low < high) {
 		low, high = channelRange(p.data.Samples, c)
 		switch {
@@ -102,7 +112,7 @@ func (p *problem) whyIdle(c int, subsample samples.Matrix) string {
 			return fmt.Sprintf("is %g everywhere", low)
 		}
 	}
-	for _, other := range p.kept {
+	for _, other := range alike {
 		if sameValues(subsample[c], subsample[other]) && sameChannels(p.data.Samples, c, other) {
 			return fmt.Sprintf("is a copy of channel %d", other+1)
 		}
@@ -160,9 +170,10 @@ func (p *problem) channelName(c int) string {
 
 // takeSubsample fills p.subsample.
 func (p *problem) takeSubsample() error {
-	p.subsample = samples.Present(samples.SubsampleRuns(p.x, subsampleLen, p.rng))
-	if _, all := p.x.Dims(); all > subsampleLen && len(p.subsample[0]) < subsampleLen/2 {
-		p.subsample = samples.Subsample(p.x, subsampleLen, p.rng)
+	wanted := subsampleLenOf(p.x)
+	p.subsample = samples.Present(samples.SubsampleRuns(p.x, wanted, p.rng))
+	if _, all := p.x.Dims(); all > wanted && len(p.subsample[0]) < wanted/2 {
+		p.subsample = samples.Subsample(p.x, wanted, p.rng)
 	}
 	if needed := max(p.options.Sources, 2); len(p.subsample[0]) < needed {
 		return fault.New(fault.TooFewSamples,

@@ -114,11 +114,8 @@ const mostPatchBins = 4096
 func (s *Survey) patchBins(level int, origin []float64) Bins {
 	const fewest = 128
 	size := 1 << level
-	values := measureBins(s.patches, min(max(4*levelValues/s.channels, 4*fewest), mostPatchBins), size, func(bin []float64) (sum float64) {
-		for _, v := range bin {
-			sum += v
-		}
-		return sum / float64(size)
+	values := measureBins(s.patches, min(max(4*levelValues/s.channels, 4*fewest), mostPatchBins), size, func(bin []float64) float64 {
+		return kernel.Sum(bin) / float64(size)
 	})
 	if level > 0 && len(values[0]) < fewest {
 		return s.patchBins(level-1, origin)

@@ -21,8 +21,10 @@ const (
 const (
 	surveyValues  = 1 << 18 // the values, over all channels, that a survey reads
 	fewestPatches = 16
-	surveyBands   = 32      // the bands of an image that patches come from, where that many hold enough
-	bandValues    = 1 << 22 // the most values in a row of bins that is taller than one pixel
+	// Beyond thousandsOfChannels half as many patches do, since the errors of the channels' noises average out.
+	thousandsOfChannels = 1024
+	surveyBands         = 32      // the bands of an image that patches come from, where that many hold enough
+	bandValues          = 1 << 22 // the most values in a row of bins that is taller than one pixel
 )
 
 // layout says which samples are neighbours.
@@ -44,6 +46,9 @@ func newLayout(x samples.Reader, width int) layout {
 // patches returns patches from all over the data, end to end. Missing samples stay in place.
 func (l layout) patches(rng *rand.Rand) samples.Matrix {
 	wanted := max(surveyValues/l.channels/patchLen, fewestPatches)
+	if l.channels > thousandsOfChannels {
+		wanted /= 2
+	}
 	if l.width == 0 {
 		if l.length <= wanted*patchLen {
 			return samples.ReadAll(l.x)

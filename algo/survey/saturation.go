@@ -24,7 +24,9 @@ const (
 //
 // The level is read from the values and not from their type, since 12-bit counts are usually stored in 16 bits.
 func SaturationLevel(values []float64) float64 {
-	values = samples.Present(samples.ReadAll(samples.Matrix{values}))[0]
+	if !kernel.Finite(values) {
+		values = samples.Present(samples.ReadAll(samples.Matrix{values}))[0]
+	}
 	low, high := kernel.Range(values)
 	if !(low < high) {
 		return math.Inf(1)

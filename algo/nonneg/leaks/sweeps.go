@@ -58,17 +58,12 @@ func (s solver) solve(mixing samples.Matrix) outcome {
 	unmixing, _ := linalg.Inverse(mixing.Transposed())
 	selection := linalg.Eye(len(s.channels.levels)).Gather(s.own).Transposed()
 	dyes := s.channels.times(linalg.Product(unmixing, selection))
-	last := make([][]leak, len(mixing))
 	for sweep := 0; sweep < mostSweeps && !out.converged; sweep++ {
 		moved := 0.0
 		out.exclusive, out.open, out.manyCells = true, false, true
 		for j := s.known; j < len(mixing); j++ {
 			change := make([]float64, len(mixing))
-			leaks, patches := dyes.leaksOf(j, mixing[j], unmixing, last[j])
-			if sweep > 0 {
-				// The first sweep measures dyes that are still mixed, and proves nothing.
-				last[j] = leaks
-			}
+			leaks, patches := dyes.leaksOf(j, mixing[j], unmixing)
 			out.manyCells = out.manyCells && patches >= fewestCells*patchesPerCell
 			for c, found := range leaks {
 				if sweep >= mostSweeps/2 && found.value > mixing[j][c] {
@@ -109,8 +104,8 @@ func unmixAgain(rows samples.Matrix, j int, amounts []float64) {
 }
 
 // leaksOf measures dye j's leak into each dye's channel. The dyes were unmixed with column as its leaks.
-// What the last sweep proved to be no leak is not measured again. It also returns the most patches of one scale in which the dye has detail.
-func (dyes *pyramid) leaksOf(j int, column []float64, unmixing samples.Matrix, last []leak) (found []leak, patches int) {
+// It also returns the most patches of one scale in which the dye has detail.
+func (dyes *pyramid) leaksOf(j int, column []float64, unmixing samples.Matrix) (found []leak, patches int) {
 	var lit [scales][]litPatch
 	for i, b := range dyes.bands {
 		lit[i] = b.lit(j)
@@ -120,10 +115,6 @@ func (dyes *pyramid) leaksOf(j int, column []float64, unmixing samples.Matrix, l
 	for c, current := range column {
 		if c == j {
 			found[c] = leak{value: 1, low: 1, high: 1, excluded: true}
-			continue
-		}
-		if last != nil && last[c].value == 0 && last[c].high <= massError {
-			found[c] = last[c]
 			continue
 		}
 		var all []*slopes
