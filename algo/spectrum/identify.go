@@ -79,7 +79,7 @@ func (k Known) matchesIn(library []Known, excluded []int) (matches []Match, err 
 		case entry.Positions != nil && !entry.hasGrid():
 			return nil, fault.New(fault.BadInput, "Spectrum %d of the library needs a position for each entry of its column.", i+1)
 		case entry.Positions != nil && k.Positions != nil:
-			values = entry.meansOver(bands)
+			values = entry.inBands(bands)
 		case len(values) != len(own):
 			return nil, fault.New(fault.BadInput,
 				"Spectrum %d of the library has %d bands, and the found ones have %d. To compare them, both need their wavelengths.",
