@@ -52,3 +52,46 @@ func TestAMissingPixelStaysOnePixel(t *testing.T) {
 		}
 	}
 }
+
+func TestALevelStretchKeepsItsValueBesideAnEdge(t *testing.T) {
+	const side, saturated = 15, 4095
+	x := samples.NewMatrix(1, side*side)
+	for i := range x[0] {
+		if i%side >= 7 && i/side >= 7 {
+			x[0][i] = saturated
+		}
+	}
+	turned := Shift(0.4, 0.3)
+	turned[1], turned[3] = 0.01, -0.01
+	for _, move := range []Transform{Shift(0.4, 0.3), Shift(0, 0.3), Shift(0.4, 0), turned} {
+		for i, v := range samples.ReadAll(Warp(samples.Data{Samples: x, Shape: []int{side, side}, Image: true}, []Transform{move}, true))[0] {
+			nearest := min(i%side, i/side)
+			if nearest >= 7 && v != saturated || nearest < 6 && v != 0 {
+				t.Fatalf("under %v, row %d, column %d is %g", move, i/side, i%side, v)
+			}
+		}
+	}
+}
+
+// The channels hold the same spots, each drawn at its own shift, under their own noise.
+func TestShiftsAreFoundWithinATenthOfAPixel(t *testing.T) {
+	const side, spots = 96, 60
+	for seed := range uint64(5) {
+		rng, x := samples.Rand(seed), samples.NewMatrix(3, side*side)
+		shifts := [][2]float64{{}, {2 + 5*rng.Float64(), 14*rng.Float64() - 7}, {-2 - 5*rng.Float64(), 14*rng.Float64() - 7}}
+		for range spots {
+			u, v := side*rng.Float64(), side*rng.Float64()
+			for c, row := range x {
+				for i := range row {
+					across, down := float64(i%side)-u-shifts[c][0], float64(i/side)-v-shifts[c][1]
+					row[i] += math.Exp(-(across*across+down*down)/6) + 0.0002*rng.NormFloat64()
+				}
+			}
+		}
+		for c, found := range Shifts(samples.Data{Samples: x, Shape: []int{side, side}, Image: true}, []int{0, 1, 2}, 16, 0.05) {
+			if math.Hypot(found[2]-shifts[c][0], found[5]-shifts[c][1]) > 0.1 {
+				t.Errorf("seed %d: channel %d lies at %.2f, and was found at (%.2f, %.2f)", seed, c, shifts[c], found[2], found[5])
+			}
+		}
+	}
+}

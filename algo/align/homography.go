@@ -37,7 +37,8 @@ func Homographies(d samples.Data, channels []int, least float64, flatbed bool) [
 	}
 	fixed := pyramidOf(middlePlane(d, channels[0]))
 	for _, c := range channels[1:] {
-		if t := homography(fixed, pyramidOf(middlePlane(d, c)), flatbed); t.Farthest(d.Width(), d.Height()) >= least {
+		t := homography(fixed, pyramidOf(middlePlane(d, c)), flatbed)
+		if t.Farthest(d.Width(), d.Height()) >= least {
 			transforms[c] = t
 		}
 	}
@@ -54,6 +55,8 @@ func pyramidOf(p picture) []picture {
 
 // homography returns the transform from one pyramid to the other, or Identity if they do not match.
 func homography(fixed, moving []picture, flatbed bool) Transform {
+	// Faint detail, such as show-through, may be lost at the coarsest scale, so the next is searched widely too.
+	const wideLevels = 2
 	t, sure := Identity, false
 	for level, p := range fixed {
 		tiles := p.grid(tileSide, gridSide)
@@ -63,13 +66,12 @@ func homography(fixed, moving []picture, flatbed bool) Transform {
 		if level > 0 {
 			t = fromHalved.After(t).After(fromHalved.Inverse())
 		}
-		if !sure && level < 2 {
-			// Faint detail, such as show-through, may be lost at the coarsest scale, so the next is searched widely too.
-			start := agreed(p, moving[level], Identity, tiles, coarsestRadius<<level, math.Inf(1))
+		if !sure && level < wideLevels {
+			start := agreed(new(matcher).correlateAll(p, moving[level], Identity, tiles, coarsestRadius<<level), math.Inf(1))
 			t = Shift(start.x, start.y)
 		}
 		t, sure = refined(p, moving[level], t, tiles)
-		if level < 2 {
+		if level < wideLevels {
 			// The first transform is only a shift, under which the outer tiles of a turned picture match poorly.
 			t, sure = refined(p, moving[level], t, tiles)
 		}
@@ -85,15 +87,14 @@ func refined(fixed, moving picture, t Transform, tiles []tile) (Transform, bool)
 	frame := frameOf(fixed)
 	var equations samples.Matrix
 	var moves, strengths []float64
-	var m matcher
 	detailed := 0
-	for _, at := range tiles {
-		c := m.correlate(fixed, moving, t, at, tileRadius)
+	for i, c := range new(matcher).correlateAll(fixed, moving, t, tiles, tileRadius) {
 		if c.values[0] != 0 {
 			detailed++
 		}
-		if found := c.best(); found.correlation > leastCorrelation {
-			equations = append(equations, frame.movesOf(at)...)
+		found := c.best()
+		if found.correlation > leastCorrelation {
+			equations = append(equations, frame.movesOf(tiles[i])...)
 			moves, strengths = append(moves, found.x, found.y), append(strengths, found.correlation)
 		}
 	}

@@ -82,15 +82,15 @@ func (m *matcher) quadraticAbout(fixed, moving picture, t Transform) quadratic {
 
 // derivatives returns a tile's correlation where t takes it, its slope in x and y, and how fast that slope falls.
 func (m *matcher) derivatives(fixed, moving picture, t Transform, at tile) (correlation float64, slope []float64, curvature samples.Matrix) {
-	first, span := m.readDetail(fixed, moving, t, at, 1)
-	ofFixed, ofMoving := core(m.spare, m.fixed[first:], at, span), core(m.powers, m.moving[first:], at, span)
+	a, b := m.detail(fixed, Identity, at, 1), m.detail(moving, t, at, 1)
+	ofFixed, ofMoving, moved := a.tile(), b.tile(), make([]float64, at.side*at.side)
 	scale := 2 * math.Sqrt(kernel.Dot(ofFixed, ofFixed)*kernel.Dot(ofMoving, ofMoving))
 	// Each picture is moved in turn, so that equal ones give a slope of exactly zero.
-	by := func(step int) float64 {
-		return (kernel.Dot(ofFixed, m.moving[first+step:][:len(ofFixed)]) + kernel.Dot(ofMoving, m.fixed[first-step:][:len(ofFixed)])) / scale
+	by := func(x, y int) float64 {
+		return (kernel.Dot(ofFixed, b.crop(moved, x, y)) + kernel.Dot(ofMoving, a.crop(moved, -x, -y))) / scale
 	}
-	here, right, left, down, up := by(0), by(1), by(-1), by(span), by(-span)
-	twist := (by(span-1) + by(1-span) - by(span+1) - by(-span-1)) / 4
+	here, right, left, down, up := by(0, 0), by(1, 0), by(-1, 0), by(0, 1), by(0, -1)
+	twist := (by(-1, 1) + by(1, -1) - by(1, 1) - by(-1, -1)) / 4
 	return here, []float64{(right - left) / 2, (down - up) / 2}, samples.Matrix{{2*here - right - left, twist}, {twist, 2*here - down - up}}
 }
 

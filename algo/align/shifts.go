@@ -30,6 +30,15 @@ type view struct {
 	fine, coarse picture
 	tiles        []tile
 	contrasts    []float64
+	// details are those of the tiles that have been matched, since a channel is matched with several others.
+	details map[tile]patch
+}
+
+func (v view) coarseDetail(m *matcher, at tile, radius int) patch {
+	if v.details[at].values == nil {
+		v.details[at] = m.detail(v.coarse, Identity, at, radius)
+	}
+	return v.details[at]
 }
 
 func newView(d samples.Data, channel int) view {
@@ -37,7 +46,7 @@ func newView(d samples.Data, channel int) view {
 	width, height := min(p.width, ShiftWindow), min(p.height, ShiftWindow)
 	p.start += (p.height-height)/2*p.stride + (p.width-width)/2
 	p.width, p.height = width, height
-	v := view{fine: p, coarse: p.halved()}
+	v := view{fine: p, coarse: p.halved(), details: map[tile]patch{}}
 	v.tiles = v.coarse.grid(shiftTileSide, ShiftWindow)
 	pixels := make([]float64, v.tiles[0].side*v.tiles[0].side)
 	for _, at := range v.tiles {
@@ -45,7 +54,8 @@ func newView(d samples.Data, channel int) view {
 			v.coarse.read(at.left, at.top+y, pixels[y*at.side:][:at.side])
 		}
 		contrast := 0.0
-		if present := samples.Present(samples.Matrix{pixels})[0]; len(present) > 1 {
+		present := samples.Present(samples.Matrix{pixels})[0]
+		if len(present) > 1 {
 			contrast = kernel.Variance(present)
 		}
 		v.contrasts = append(v.contrasts, contrast)
@@ -54,19 +64,22 @@ func newView(d samples.Data, channel int) view {
 }
 
 // shiftBetween returns the shift, of up to about reach pixels, from fixed to moving. One that is clearly less than least is only rough.
-func shiftBetween(fixed, moving view, reach int, least float64) match {
+func (m *matcher) shiftBetween(fixed, moving view, reach int, least float64) match {
 	// The search on whole pixels covers the error of that on halved ones.
 	const fineRadius, coarseTolerance, fineTolerance = 2, 1, 0.6
 	// Either channel may hold the copy of the other, so each chooses half of the tiles.
 	contrasts := [2][]float64{slices.Clone(fixed.contrasts), slices.Clone(moving.contrasts)}
-	var coarse, fine []tile
+	coarseRadius := reach/2 + 1
+	var coarse []correlations
+	var fine []tile
 	for k := range min(shiftTiles, len(fixed.tiles)) {
 		i := floats.MaxIdx(contrasts[k/2%2])
 		at := fixed.tiles[i]
-		coarse, fine = append(coarse, at), append(fine, tile{2 * at.left, 2 * at.top, 2 * at.side})
+		coarse = append(coarse, fixed.coarseDetail(m, at, coarseRadius).correlate(moving.coarseDetail(m, at, coarseRadius)))
+		fine = append(fine, tile{2 * at.left, 2 * at.top, 2 * at.side})
 		contrasts[0][i], contrasts[1][i] = -1, -1
 	}
-	rough := agreed(fixed.coarse, moving.coarse, Identity, coarse, reach/2+1, coarseTolerance)
+	rough := agreed(coarse, coarseTolerance)
 	if rough.correlation < leastCorrelation {
 		return match{}
 	}
@@ -74,7 +87,11 @@ func shiftBetween(fixed, moving view, reach int, least float64) match {
 		return match{2 * rough.x, 2 * rough.y, rough.correlation}
 	}
 	x, y := math.Round(2*rough.x), math.Round(2*rough.y)
-	found := agreed(fixed.fine, moving.fine, Shift(x, y), fine, fineRadius, fineTolerance)
+	for i, at := range fine {
+		// A tile that overhangs an edge would match best at the shift that brings most of it inside.
+		fine[i] = at.within(fixed.fine, int(x), int(y), fineRadius+laplacianReach)
+	}
+	found := agreed(m.correlateAll(fixed.fine, moving.fine, Shift(x, y), fine, fineRadius), fineTolerance)
 	return match{x + found.x, y + found.y, found.correlation}
 }
 
@@ -89,6 +106,7 @@ func Shifts(d samples.Data, channels []int, reach int, least float64) []Transfor
 	}
 	// Prim's algorithm: ties[i] is the best match of channel i with any that has been placed, and from[i] is that one.
 	ties, from, placed := make([]match, len(channels)), make([]int, len(channels)), make([]bool, len(channels))
+	var m matcher
 	views := map[int]view{}
 	viewOf := func(i int) view {
 		if _, read := views[i]; !read {
@@ -104,8 +122,8 @@ func Shifts(d samples.Data, channels []int, reach int, least float64) []Transfor
 			}
 		}
 		placed[next] = true
-		if tie := ties[next]; tie.correlation > 0 {
-			t := Shift(tie.x, tie.y).After(transforms[channels[from[next]]])
+		if ties[next].correlation > 0 {
+			t := Shift(ties[next].x, ties[next].y).After(transforms[channels[from[next]]])
 			near := slices.IndexFunc(transforms, func(other Transform) bool { return math.Hypot(t[2]-other[2], t[5]-other[5]) < least })
 			if near >= 0 {
 				t = transforms[near]
@@ -116,7 +134,8 @@ func Shifts(d samples.Data, channels []int, reach int, least float64) []Transfor
 			if placed[i] || (len(channels) > fewChannels && i != next+1) {
 				continue
 			}
-			if tie := shiftBetween(viewOf(next), viewOf(i), reach, least); tie.correlation > max(ties[i].correlation, leastCorrelation) {
+			tie := m.shiftBetween(viewOf(next), viewOf(i), reach, least)
+			if tie.correlation > max(ties[i].correlation, leastCorrelation) {
 				ties[i], from[i] = tie, next
 			}
 		}

@@ -37,13 +37,20 @@ func cellsOver(length, cell int) int { return (length + cell - 1) / cell }
 // Surface returns the smooth background of each plane of the image d. It is the grey-scale opening of the cells' means
 // by a square window, which is what a top-hat filter subtracts, smoothed by that window and interpolated bilinearly.
 func Surface(d samples.Data, s Scale) samples.Reader {
-	return &surface{Reader: d.Samples, Scale: s, width: d.Width(), height: d.Height(), grids: map[[2]int]samples.Matrix{}}
+	columns := make([]between, d.Width())
+	for x := range columns {
+		columns[x] = s.between(x, d.Width())
+	}
+	return &surface{Reader: d.Samples, Scale: s, width: d.Width(), height: d.Height(), columns: columns, grids: map[[2]int]samples.Matrix{}}
 }
 
 type surface struct {
 	samples.Reader
 	Scale
 	width, height int
+	columns       []between
+	// line is the surface along one row of pixels, at the cells' centres.
+	line []float64
 	// grids holds the surface at the cells' centres, by channel and plane, once it has been asked for.
 	grids map[[2]int]samples.Matrix
 }
@@ -52,24 +59,35 @@ func (s *surface) Read(channel, start int, dst []float64) {
 	for len(dst) > 0 {
 		column, row := start%s.width, start/s.width
 		part, grid := dst[:min(len(dst), s.width-column)], s.grid(channel, row/s.height)
-		above, below, down := s.between(row%s.height, len(grid))
-		upper, lower := grid[above], grid[below]
+		down, across := s.between(row%s.height, s.height), s.columns[column:][:len(part)]
+		first, last := across[0].first, across[len(part)-1].second
+		s.line = append(s.line[:0], grid[down.first][first:last+1]...)
+		for i, below := range grid[down.second][first : last+1] {
+			s.line[i] = blend(s.line[i], below, down.share)
+		}
+		line := s.line
 		for i := range part {
-			left, right, across := s.between(column+i, len(upper))
-			part[i] = blend(blend(upper[left], upper[right], across), blend(lower[left], lower[right], across), down)
+			at := &across[i]
+			part[i] = blend(line[at.first-first], line[at.second-first], at.share)
 		}
 		start, dst = start+len(part), dst[len(part):]
 	}
 }
 
-// between returns the two of so many cells whose centres lie around a pixel, and the second one's share in it.
-func (s *surface) between(pixel, cells int) (first, second int, share float64) {
+// between holds the two cells whose centres lie around a pixel, and the second one's share in it.
+type between struct {
+	first, second int
+	share         float64
+}
+
+// between places one pixel of a row or a column of the given length.
+func (s Scale) between(pixel, length int) between {
 	place := (float64(pixel)+0.5)/float64(s.Cell) - 0.5
 	if place < 0 {
-		return 0, 0, 0
+		return between{}
 	}
-	first = int(place)
-	return first, min(first+1, cells-1), place - float64(first)
+	first := int(place)
+	return between{first, min(first+1, cellsOver(length, s.Cell)-1), place - float64(first)}
 }
 
 func blend(a, b, share float64) float64 { return a + share*(b-a) }
@@ -88,24 +106,37 @@ func (s *surface) grid(channel, plane int) samples.Matrix {
 
 // cellMeans returns the mean of the pixels that each cell has, or NaN if it has none.
 func (s *surface) cellMeans(channel, plane int) samples.Matrix {
-	down, across := cellsOver(s.height, s.Cell), cellsOver(s.width, s.Cell)
-	means, counts, line := samples.NewMatrix(down, across), samples.NewMatrix(down, across), make([]float64, s.width)
-	for y := range s.height {
-		s.Reader.Read(channel, (plane*s.height+y)*s.width, line)
-		sums, present := means[y/s.Cell], counts[y/s.Cell]
-		for x, v := range line {
-			if math.Abs(v) <= math.MaxFloat64 {
-				sums[x/s.Cell] += v
-				present[x/s.Cell]++
-			}
+	means := samples.NewMatrix(cellsOver(s.height, s.Cell), cellsOver(s.width, s.Cell))
+	// Each column is summed over a row of cells first, which takes whole rows of pixels at a time.
+	line, sums, missing := make([]float64, s.width), make([]float64, s.width), make([]float64, s.width)
+	for i, row := range means {
+		clear(sums)
+		clear(missing)
+		top, bottom := i*s.Cell, min((i+1)*s.Cell, s.height)
+		for y := top; y < bottom; y++ {
+			s.Reader.Read(channel, (plane*s.height+y)*s.width, line)
+			zeroMissing(line, missing)
+			kernel.AddScaled(sums, line, 1)
 		}
-	}
-	for y, row := range means {
-		for x := range row {
-			row[x] /= counts[y][x]
+		for j := range row {
+			left, right := j*s.Cell, min((j+1)*s.Cell, s.width)
+			row[j] = kernel.Sum(sums[left:right]) / (float64((right-left)*(bottom-top)) - kernel.Sum(missing[left:right]))
 		}
 	}
 	return means
+}
+
+// zeroMissing replaces each missing value by zero, and adds one to its count.
+func zeroMissing(values, counts []float64) {
+	if kernel.Finite(values) {
+		return
+	}
+	for x, v := range values {
+		if !(math.Abs(v) <= math.MaxFloat64) {
+			values[x] = 0
+			counts[x]++
+		}
+	}
 }
 
 func (s *surface) filterRows(grid samples.Matrix, filter func(values []float64, radius int) []float64) samples.Matrix {

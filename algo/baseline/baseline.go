@@ -61,6 +61,8 @@ type Remover struct {
 	unmixing samples.Matrix
 	// span is an orthonormal basis of the polynomials and the pure spectra.
 	span samples.Matrix
+	// buffer is kept from one block of spectra to the next.
+	buffer samples.Matrix
 }
 
 // NewRemover returns the remover for mixtures of the pure spectra.
@@ -84,7 +86,17 @@ func (r *Remover) Remove(x samples.Matrix) {
 	basis := samples.Matrix(r.polynomials)
 	terms := linalg.Product(basis, x)
 	subtract(terms, linalg.Product(linalg.Cross(basis, r.pure), r.Amounts(x)))
-	subtract(x, linalg.Product(basis.Transposed(), terms))
+	subtract(x, r.product(basis, terms))
+}
+
+// product returns the spectra that hold the given terms of each shape. They are valid until the next call.
+func (r *Remover) product(shapes, terms samples.Matrix) samples.Matrix {
+	if len(r.buffer) == 0 || len(r.buffer[0]) < len(terms[0]) {
+		r.buffer = samples.NewMatrix(len(shapes[0]), len(terms[0]))
+	}
+	spectra := r.buffer.Slice(0, len(terms[0]))
+	kernel.Mul(spectra, shapes.Transposed(), terms)
+	return spectra
 }
 
 func subtract(x, y samples.Matrix) {

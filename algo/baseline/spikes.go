@@ -18,8 +18,10 @@ const (
 	// It exceeds the fit by spikeDeviations times the noise, plus peakVariation of any peak there, whose noise is higher.
 	spikeDeviations = 7
 	peakVariation   = 0.25
-	// A spectrum is searched only if its highest residual is suspectRatio times their root mean square.
+	// A spectrum is searched only if its highest residual is suspectRatio times their root mean square. Noise alone does
+	// that in one of 50 spectra of suspectBands bands. In longer ones the ratio is raised, to keep that share.
 	suspectRatio = 3.5
+	suspectBands = 100
 	// spikeRounds bounds the refits of one spectrum. Each finds the spikes that are over half as high as the highest left.
 	spikeRounds = 12
 	// medianToDeviation takes the median size of normal noise to its standard deviation.
@@ -28,23 +30,30 @@ const (
 
 // RemoveSpikes replaces each narrow excess over the fit by the fit. A sharp peak of a pure spectrum is part of the fit, and stays.
 func (r *Remover) RemoveSpikes(x samples.Matrix) {
-	residuals := samples.ReadAll(x)
-	linalg.ProjectOut(residuals, r.span)
-	limits := linalg.SquaredLengths(residuals)
-	kernel.Affine(limits, limits, suspectRatio*suspectRatio/float64(len(x)), 0)
-	suspect := make([]bool, len(limits))
+	residuals := r.product(r.span, linalg.Product(r.span, x))
+	subtract(residuals, x)
+	bands := float64(len(x))
+	squaredRatio := suspectRatio*suspectRatio + 2*math.Log(max(bands/suspectBands, 1))
+	scales := linalg.SquaredLengths(residuals)
+	for t, power := range scales {
+		scales[t] = math.Sqrt(bands / (squaredRatio * power))
+	}
+	suspect := make([]bool, len(scales))
+	var below []int
 	for _, row := range residuals {
-		for t, v := range row {
-			if v*v > limits[t] && v > 0 {
-				suspect[t] = true
-			}
+		// These are the fit less the spectra, so a spike is far below zero.
+		kernel.Product(row, row, scales)
+		below = kernel.AppendBelow(below[:0], row, -1)
+		for _, t := range below {
+			suspect[t] = true
 		}
 	}
 	for t := range suspect {
-		if suspect[t] {
-			for band, v := range r.withoutSpikes(x.Column(t)) {
-				x[band][t] = v
-			}
+		if !suspect[t] {
+			continue
+		}
+		for band, v := range r.withoutSpikes(x.Column(t)) {
+			x[band][t] = v
 		}
 	}
 }
