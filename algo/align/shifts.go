@@ -109,7 +109,7 @@ func Shifts(d samples.Data, channels []int, reach int, least float64) []Transfor
 	var m matcher
 	views := map[int]view{}
 	viewOf := func(i int) view {
-		if _, read := views[i]; !read {
+		if views[i].tiles == nil {
 			views[i] = newView(d, channels[i])
 		}
 		return views[i]

@@ -30,7 +30,8 @@ func NewPolynomials(bands []int, degree int) (Polynomials, error) {
 	if degree == 0 {
 		degree = min(max(len(bands)/bandsPerDegree, 2), mostUsualDegree)
 	}
-	if needed := leastBandsPerTerm * (degree + 1); len(bands) < needed {
+	needed := leastBandsPerTerm * (degree + 1)
+	if len(bands) < needed {
 		return nil, fault.New(fault.BadOption,
 			"A baseline of degree %d needs spectra of at least %d bands, and these have %d.", degree, needed, len(bands))
 	}

@@ -123,10 +123,12 @@ func (p Polynomials) pureFor(x, amounts samples.Matrix) (samples.Matrix, error) 
 	}
 	for j, spectrum := range pure {
 		pure[j] = rested(spectrum, slices.Concat(samples.Matrix(p)[:min(parabolaTerms, len(p))], shapes))
-		if byShapes := rested(spectrum, shapes); linalg.Degrees(byShapes, pure[j]) < mostFootAngle {
+		byShapes := rested(spectrum, shapes)
+		if linalg.Degrees(byShapes, pure[j]) < mostFootAngle {
 			pure[j] = byShapes
 		}
-		if byMean := rested(spectrum, mean); linalg.Degrees(byMean, pure[j]) < mostFootAngle {
+		byMean := rested(spectrum, mean)
+		if linalg.Degrees(byMean, pure[j]) < mostFootAngle {
 			floats.Add(pure[j], byMean)
 			floats.Scale(0.5, pure[j])
 		}

@@ -146,7 +146,8 @@ func withoutSpiked(x samples.Matrix) (samples.Matrix, error) {
 			kernel.Product(powers, powers, powers)
 			kernel.Product(axes[k], axes[k], axes[k])
 			narrow := spikeWidth*floats.Max(samples.MovingAverage(axes[k], spikeWidth/2)) > mostly
-			if t := floats.MaxIdx(powers); narrow && powers[t] > mostly*kernel.Sum(powers) {
+			t := floats.MaxIdx(powers)
+			if narrow && powers[t] > mostly*kernel.Sum(powers) {
 				spiked = append(spiked, t)
 			}
 		}

@@ -35,7 +35,8 @@ func checkFrame(c Correction, code fault.Code, channels int) error {
 	if c.Frame == nil || !c.Frame.IsWhole() {
 		return fault.New(code, "The correction '%s' needs a whole frame, as measureCorrection gives it.", c.Kind)
 	}
-	if own, _ := c.Frame.Dims(); own != channels {
+	own, _ := c.Frame.Dims()
+	if own != channels {
 		return fault.New(code, "The frame of the correction '%s' has %d channels, and needs %d. Record it with the same channels.", c.Kind, own, channels)
 	}
 	return nil

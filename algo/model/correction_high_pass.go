@@ -46,7 +46,8 @@ func checkHighPass(c Correction, code fault.Code, _ int) error {
 
 func measureHighPass(c Correction, _ Model, d samples.Data) (Correction, error) {
 	c.SampleRate = cmp.Or(d.SampleRate, c.SampleRate)
-	switch period := c.SampleRate / c.Cutoff; {
+	period := c.SampleRate / c.Cutoff
+	switch {
 	case d.Image:
 		return c, fault.New(fault.ModelMismatch, "A high-pass filter is for signals, and this input is a picture.")
 	case c.SampleRate == 0:

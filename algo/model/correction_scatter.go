@@ -99,7 +99,8 @@ func scatterAlongSamples(d samples.Data, used []int) (levels, gains samples.Read
 
 // regressionOn returns the two rows that take a spectrum to its intercept and its slope on the reference.
 func regressionOn(reference []float64) (samples.Matrix, error) {
-	if low, high := kernel.Range(reference); len(reference) < leastScatterBands || low == high {
+	low, high := kernel.Range(reference)
+	if len(reference) < leastScatterBands || low == high {
 		return nil, fault.New(fault.ModelMismatch,
 			"Scatter correction needs spectra of at least %d bands, whose mean is not flat.", leastScatterBands)
 	}

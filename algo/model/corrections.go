@@ -174,7 +174,8 @@ func (c Correction) changes(channel int) bool {
 
 // Measured returns c with what it needs to know of d, such as the shifts between the channels that m uses.
 func (c Correction) Measured(m Model, d samples.Data) (Correction, error) {
-	if measure := correctors[c.Kind].measure; measure != nil {
+	measure := correctors[c.Kind].measure
+	if measure != nil {
 		return measure(c, m, d)
 	}
 	return c, nil
@@ -191,24 +192,24 @@ func (c Correction) Apply(m Model, d samples.Data) (_ samples.Data, err error) {
 func (m Model) Correct(d samples.Data) (_ samples.Data, measured []Correction, err error) {
 	// A smooth background depends on rows beyond those that a streamed input is measured on, and hides no detail. So
 	// the measurements are made with it left in.
-	withBackground, apart := d, false
+	withBackground, parted := d, false
 	for _, c := range m.Corrections {
-		if c, err = c.Measured(m, withBackground); err != nil {
-			return d, nil, err
-		}
-		if d, err = c.Apply(m, d); err != nil {
+		c, err = c.Measured(m, withBackground)
+		if err != nil {
 			return d, nil, err
 		}
 		measured = append(measured, c)
+		d, err = c.Apply(m, d)
 		switch {
-		case c.Kind == Background:
-			apart = true
-		case !apart:
-			withBackground = d
+		case err != nil || c.Kind == Background:
+			parted = true
+		case parted:
+			withBackground, err = c.Apply(m, withBackground)
 		default:
-			if withBackground, err = c.Apply(m, withBackground); err != nil {
-				return d, nil, err
-			}
+			withBackground = d
+		}
+		if err != nil {
+			return d, nil, err
 		}
 	}
 	return d, measured, nil

@@ -26,7 +26,8 @@ func (m *Model) Describe(d samples.Data) {
 
 // Suits refuses data on which the model would give nonsense: other channels, or values on another scale.
 func (m Model) Suits(d samples.Data) error {
-	if channels, _ := d.Samples.Dims(); channels != len(m.Mixing) {
+	channels, _ := d.Samples.Dims()
+	if channels != len(m.Mixing) {
 		return fault.New(fault.ModelMismatch,
 			"The model was fitted on %d channels, and this input has %d. Use a model made from the same channels.", len(m.Mixing), channels)
 	}
@@ -136,6 +137,8 @@ func (m Model) suitsDepth(file *samples.File) error {
 const (
 	// otherScale is the factor between white and an input's values that no lighting explains. Two more bits give 4.
 	otherScale = 3
+	// brightQuantile is high enough to find the bright part of a picture, and too low for highlights to reach.
+	brightQuantile = 0.9
 	// mostUnitValue is the top of a picture that is stored from 0 to 1, with the overshoot of sharpening.
 	mostUnitValue = 1.5
 	// leastCountedWhite is the lowest white that is surely in counts.
@@ -158,7 +161,7 @@ func (m Model) suitsWhite(d samples.Data) error {
 	for i, c := range m.Used() {
 		_, high := kernel.Range(x[i])
 		white, brightest = max(white, m.Curves.White[c]), max(brightest, high)
-		tooBright = tooBright && samples.Quantile(x[i], 0.9) > otherScale*m.Curves.White[c]
+		tooBright = tooBright && samples.Quantile(x[i], brightQuantile) > otherScale*m.Curves.White[c]
 	}
 	cannotReach := d.FullScale > 0 && otherScale*d.FullScale < white
 	inUnitRange := white > leastCountedWhite && brightest <= mostUnitValue &&

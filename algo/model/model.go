@@ -55,6 +55,15 @@ type Model struct {
 	Release string `json:"release,omitempty"`
 }
 
+// Unfitted returns a model that says only which of so many channels are used. Corrections need no more, unless they use the mixing.
+func Unfitted(channels int, excluded []int) Model {
+	m := Model{Mixing: samples.NewMatrix(channels, 0), Weights: slices.Repeat([]float64{1}, channels)}
+	for _, c := range excluded {
+		m.Weights[c] = 0
+	}
+	return m
+}
+
 // Dims returns the number of channels and of sources of a model that has passed Check.
 func (m Model) Dims() (channels, sources int) { return len(m.Mixing), len(m.Mixing[0]) }
 

@@ -23,7 +23,8 @@ type Piecewise struct {
 // Plan measures the corrections on d, which is the part of an input that they look at.
 func Plan(m Model, d samples.Data) (plan Piecewise, err error) {
 	defer fault.Recover(&err)
-	if _, plan.Corrections, err = m.prepare(d); err != nil {
+	_, plan.Corrections, err = m.prepare(d)
+	if err != nil {
 		return plan, err
 	}
 	plan.Step = 1

@@ -19,7 +19,8 @@ const mostDroppedValues = 1 << 27
 // channel's grid, the noise, and whatever the corrections took out before the unmixing.
 func Remix(m Model, d samples.Data, drop []int, out samples.Writer, progress Progress) (err error) {
 	defer fault.Recover(&err)
-	if _, m.Corrections, err = m.prepare(d); err != nil {
+	_, m.Corrections, err = m.prepare(d)
+	if err != nil {
 		return err
 	}
 	if err := m.checkDrop(drop); err != nil {
@@ -63,7 +64,8 @@ func (m Model) changeWithout(d samples.Data, drop []int, progress Progress) (sam
 	}
 	restore := func(part restored, from, to int) (_ samples.Reader, err error) {
 		for i := from - 1; i >= to && err == nil; i-- {
-			if c := m.Corrections[i]; correctors[c.Kind].restore != nil {
+			c := m.Corrections[i]
+			if correctors[c.Kind].restore != nil {
 				part.input = inputs[i]
 				part.Samples, err = correctors[c.Kind].restore(c, m, part)
 			}
@@ -154,7 +156,8 @@ func RemixAs(m, as Model, d samples.Data, drop []int, out samples.Writer, progre
 		return err
 	}
 	_, n := m.Dims()
-	if _, other := as.Dims(); other != n {
+	_, other := as.Dims()
+	if other != n {
 		return fault.New(fault.ModelMismatch, "The model has %d sources, and the one whose colours are wanted has %d. Fit both with the same number.", n, other)
 	}
 	mixing := samples.Matrix(as.Mixing).Gather(m.partnersIn(as))
@@ -178,7 +181,8 @@ func (m Model) partnersIn(other Model) []int {
 		inOrder[j] = j
 	}
 	for _, name := range m.Sources {
-		if k := slices.Index(other.Sources, name); k >= 0 && !slices.Contains(byName, k) {
+		k := slices.Index(other.Sources, name)
+		if k >= 0 && !slices.Contains(byName, k) {
 			byName = append(byName, k)
 		}
 	}

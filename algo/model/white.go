@@ -55,7 +55,8 @@ func blankLevels(subsample samples.Matrix) ([]float64, error) {
 		if white[c] > 0 {
 			continue
 		}
-		if low, high := kernel.Range(row); low < high {
+		low, high := kernel.Range(row)
+		if low < high {
 			return nil, fault.New(fault.BadInput,
 				"Channel %d has hardly a positive value, so it is not transmitted light. Use the transfer 'linear'.", c+1)
 		}

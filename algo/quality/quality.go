@@ -72,7 +72,8 @@ func Measure(m model.Model, d samples.Data, usual *Quality) (q Quality, err erro
 	straight := samples.ReadAll(m.Curves.Straighten(subsample))
 	for _, c := range m.Used() {
 		q.Saturated += saturatedShare(recorded[c]) / float64(len(m.Used()))
-		if values := samples.Present(straight[c : c+1])[0]; len(values) > 0 {
+		values := samples.Present(straight[c : c+1])[0]
+		if len(values) > 0 {
 			q.Backgrounds = append(q.Backgrounds, backgroundOf(c, values))
 		}
 	}
@@ -121,8 +122,9 @@ func saturatedShare(values []float64) float64 {
 }
 
 func backgroundOf(channel int, values []float64) Background {
-	level := samples.Quantile(values, 0.01)
-	tolerance := max(2*(samples.Quantile(values, 0.1)-level), leastTolerance*(samples.Quantile(values, 0.99)-level))
+	percentile := func(which float64) float64 { return samples.Quantile(values, which/100) }
+	level := percentile(1)
+	tolerance := max(2*(percentile(10)-level), leastTolerance*(percentile(99)-level))
 	return Background{channel, level, tolerance}
 }
 

@@ -1,13 +1,11 @@
 package separate
 
 import (
-	"cmp"
-	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"unblend/algo/correct"
 	"unblend/algo/fault"
 	"unblend/algo/kind"
 	"unblend/algo/model"
@@ -76,16 +74,16 @@ func FitAll(recordings []Data, o Options, listener Listener) (fitted Fitted, err
 		recordings[i] = d.WithoutMarkers()
 	}
 	listener.tell("Looking at the data", 0)
-	return method.fitCorrected(recordings, o, o.unaskedAlignment(recordings), listener)
+	return method.fitCorrected(recordings, o, o.correcting(recordings[0]).DefaultAlignment(recordings), listener)
 }
 
-// fitCorrected corrects and fits recordings that have been checked.
-func (method Method) fitCorrected(recordings []Data, o Options, unasked []model.Correction, listener Listener) (fitted Fitted, err error) {
-	corrected, err := o.correct(recordings, unasked)
+// fitCorrected corrects and fits recordings that have been checked. alignment is the one to try by default, or nil.
+func (method Method) fitCorrected(recordings []Data, o Options, alignment []model.Correction, listener Listener) (fitted Fitted, err error) {
+	corrected, err := correct.Recordings(recordings, o.correcting(recordings[0]), alignment)
 	if err != nil {
 		return fitted, err
 	}
-	p, err := prepare(corrected.data, o, listener)
+	p, err := prepare(corrected.Data, o, listener)
 	if err != nil {
 		return fitted, err
 	}
@@ -94,10 +92,10 @@ func (method Method) fitCorrected(recordings []Data, o Options, unasked []model.
 		return fitted, err
 	}
 	fitted = p.finish(s)
-	if corrected.alignedInVain(fitted.Model) {
+	if corrected.AlignedInVain(fitted.Model) {
 		return method.fitCorrected(recordings, o, nil, listener)
 	}
-	if err := corrected.record(&fitted, o); err != nil {
+	if err := fitted.addCorrections(corrected, o); err != nil {
 		return Fitted{}, err
 	}
 	if err := fitted.Model.Check(); err != nil {
@@ -125,121 +123,25 @@ func (method Method) solve(p *problem) (*solution, error) {
 	return p.holdLeaks(method, s)
 }
 
-// describeTable adds what users of curve resolution expect to be told about a table of spectra.
-func (p *problem) describeTable(fitted *Fitted) {
-	m := &fitted.Model
-	m.SpectraAlong = p.options.SpectraAlong
-	subsample := samples.SubsampleRuns(p.data.Samples, mostSpectralValues/len(m.Mixing), p.stream("lack of fit"))
-	fitted.Report.LackOfFit = model.LackOfFit(*m, subsample)
-}
-
-// finish turns a solution into a model of the caller's channels, with its sources scaled and ordered.
-func (p *problem) finish(s *solution) Fitted {
-	m := p.widen(s)
-	_, n := m.Dims()
-	unscaled := samples.ReadAll(samples.Matrix(m.Mixing))
-	order := arrangeSources(m.Mixing, s.nonnegative)
-	report := p.report
-	report.Kind, report.Method, report.Converged = p.options.Kind, m.Method, !s.unconverged
-	if report.Count != nil {
-		report.Count.Suggested = n
-	}
-	if s.unconverged {
-		report.warn("not-converged", "The fit stopped before it had settled, so the sources may still be mixed.")
-	}
-	for j, from := range order {
-		name := ""
-		if s.names != nil {
-			name = s.names[from]
+// checkAlike refuses recordings that cannot share a model with the first, which has been checked.
+func checkAlike(recordings []Data) error {
+	channels, _ := recordings[0].Samples.Dims()
+	first := model.Unfitted(channels, nil)
+	first.Describe(recordings[0])
+	// Recordings share an offset, so their values must be on one scale.
+	first.Offset = []float64{1}
+	for i, d := range recordings[1:] {
+		if err := d.Check(); err != nil {
+			return fault.New(fault.CodeOf(err), "Recording %d: %v", i+2, err)
 		}
-		m.Sources = append(m.Sources, name)
-		if s.trust != nil {
-			report.Sources = append(report.Sources, p.rescaleRange(s.trust[from], unscaled.Column(from), samples.Matrix(m.Mixing).Column(j)))
+		other, _ := d.Samples.Dims()
+		if other != channels {
+			return fault.New(fault.BadInput, "Recording %d has %d channels, and the first has %d. All need the same channels.", i+2, other, channels)
+		}
+		if first.Suits(d) != nil {
+			return fault.New(fault.BadInput,
+				"Recording %d differs from the first in its channels' names, wavelengths or bit depth. All need the same channels.", i+2)
 		}
 	}
-	p.nameSources(&m)
-	fitted := Fitted{m, report}
-	if s.explain != nil {
-		s.explain(&fitted)
-	}
-	p.constrainAmounts(&fitted, s.nonnegative)
-	fitted.Model.Describe(p.data)
-	return fitted
-}
-
-// rescaleRange takes the range in trust from the channels and units of the solution to those of the model.
-// unscaled and column are the source's column in the model's channels, before and after it was scaled.
-func (p *problem) rescaleRange(trust SourceTrust, unscaled, column []float64) SourceTrust {
-	if trust.Low == nil {
-		return trust
-	}
-	peak := floats.MaxIdx(floats.MulTo(make([]float64, len(column)), column, column))
-	low, high := make([]float64, len(column)), make([]float64, len(column))
-	for i, c := range p.kept {
-		scale := column[peak] / unscaled[peak] / p.gains[i]
-		a, b := scale*trust.Low[i], scale*trust.High[i]
-		low[c], high[c] = min(a, b, column[c]), max(a, b, column[c])
-	}
-	trust.Low, trust.High = low, high
-	return trust
-}
-
-// widen restores the dropped channels and undoes the gains.
-func (p *problem) widen(s *solution) Model {
-	channels, _ := p.data.Samples.Dims()
-	_, n := s.mixing.Dims()
-	m := Model{
-		Version: model.Version, Release: Release, Method: string(s.method),
-		Mixing: samples.NewMatrix(channels, n), Offset: make([]float64, channels), Weights: make([]float64, channels),
-		Curves: p.curves, Carried: slices.Compact(slices.Sorted(slices.Values(p.options.Carry))),
-	}
-	if s.splines != nil {
-		identity := pnl.Identity()
-		m.Curves = Curves{Kind: SplineCurves, Splines: slices.Repeat([]pnl.Curve{identity}, channels)}
-	}
-	for i, c := range p.kept {
-		gain := p.gains[i]
-		if s.splines != nil {
-			m.Curves.Splines[c], gain = s.splines[i].OfScaled(gain), 1
-		}
-		floats.ScaleTo(m.Mixing[c], 1/gain, s.mixing.RawRowView(i))
-		m.Weights[c] = gain
-		if s.offset != nil {
-			m.Offset[c] = s.offset[i] / gain
-		}
-		if s.weights != nil {
-			m.Weights[c] *= s.weights[i]
-		}
-	}
-	if slices.Min(m.Weights) == slices.Max(m.Weights) {
-		m.Weights = nil
-	}
-	return m
-}
-
-// arrangeSources scales and orders the columns of mixing in place, and returns where each came from.
-func arrangeSources(mixing samples.Matrix, keepSigns bool) []int {
-	_, n := mixing.Dims()
-	order, strongest, centre := make([]int, n), make([]int, n), make([]float64, n)
-	for j := range order {
-		order[j] = j
-		size := mixing.Column(j)
-		for c, v := range size {
-			size[c] = math.Abs(v)
-		}
-		strongest[j] = floats.MaxIdx(size)
-		peak, total := mixing[strongest[j]][j], floats.Sum(size)
-		if keepSigns {
-			peak = math.Abs(peak)
-		}
-		for c, row := range mixing {
-			row[j] /= peak
-			centre[j] += float64(c) * size[c] / total
-		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return cmp.Or(cmp.Compare(strongest[a], strongest[b]), cmp.Compare(centre[a], centre[b]))
-	})
-	copy(mixing, mixing.Gather(order))
-	return order
+	return nil
 }

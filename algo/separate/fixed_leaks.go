@@ -66,7 +66,7 @@ func (p *problem) holdLeaks(method Method, s *solution) (*solution, error) {
 	defer func() { p.options = asked }()
 	p.options.Sources, p.options.Known = n, nil
 	for _, j := range held {
-		known := KnownSource{Column: p.unprepared(mat.Col(nil, j, s.mixing))}
+		known := KnownSource{Column: p.inCallersUnits(mat.Col(nil, j, s.mixing))}
 		if s.names != nil {
 			known.Name = s.names[j]
 		}
@@ -119,7 +119,8 @@ func (p *problem) dyeOf(s *solution, c int) (int, error) {
 	_, n := s.mixing.Dims()
 	shares := make([]float64, n)
 	for j := range shares {
-		if column := p.unprepared(mat.Col(nil, j, s.mixing)); floats.MaxIdx(column) == p.kept[c] {
+		column := p.inCallersUnits(mat.Col(nil, j, s.mixing))
+		if floats.MaxIdx(column) == p.kept[c] {
 			shares[j] = column[p.kept[c]] / floats.Norm(column, 1)
 		}
 	}
@@ -130,8 +131,8 @@ func (p *problem) dyeOf(s *solution, c int) (int, error) {
 	return floats.MaxIdx(shares), nil
 }
 
-// unprepared returns values in the channels and units of x in those of the caller, with 0 for channels that are left out.
-func (p *problem) unprepared(values []float64) []float64 {
+// inCallersUnits returns values in the channels and units of x in those of the caller, with 0 for channels that are left out.
+func (p *problem) inCallersUnits(values []float64) []float64 {
 	channels, _ := p.data.Samples.Dims()
 	out := make([]float64, channels)
 	for i, c := range p.kept {

@@ -1,7 +1,6 @@
 package separate
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,48 +59,8 @@ type Options struct {
 	Seed uint32 `json:"seed,omitempty"`
 }
 
-// Resolve checks the data and the options. It returns the options with the kind, the transfer and the method filled
-// in, and that method.
-func (o Options) Resolve(d Data) (Options, Method, error) {
-	if err := d.Check(); err != nil {
-		return o, Method{}, err
-	}
-	o, err := o.inChannels(d)
-	if err != nil {
-		return o, Method{}, err
-	}
-	channels, _ := d.Samples.Dims()
-	o.Method = cmp.Or(o.Method, autoMethod.Name)
-	for _, c := range o.Carry {
-		if !slices.Contains(o.Exclude, c) {
-			o.Exclude = append(slices.Clip(o.Exclude), c)
-		}
-	}
-	method, err := methodNamed(o.Method)
-	err = cmp.Or(
-		err,
-		o.Kind.Check(),
-		fault.OneOf("The option 'transfer'", o.Transfer, Linear, SRGB, Absorbance),
-		fault.OneOf("The option 'amounts'", o.Amounts, Unconstrained, Nonnegative, SumToOne),
-		fault.OneOf("The option 'spectraAlong'", o.SpectraAlong, model.AlongChannels, model.AlongSamples),
-		fault.OneOf("The option 'criterion'", o.Criterion, MutualInformation, Reduced, Quadratic),
-		method.accepts("criterion", o.Criterion != ""),
-		method.accepts("known", len(o.Known) > 0),
-		method.accepts("leaks", len(o.Leaks) > 0),
-		method.accepts("offset", o.Offset != nil),
-		o.checkSources(channels),
-		checkOffset(o.Offset, channels),
-		o.checkExclude(channels),
-		o.checkLeaks(channels),
-		o.checkUnimodal(d),
-		model.CheckCorrections(fault.BadOption, o.Corrections, channels),
-	)
-	if err != nil {
-		return o, method, err
-	}
-	o = o.withKind(d)
-	return o, method, o.checkWhite(channels)
-}
+// neededChannels is how many channels must take part.
+func (o Options) neededChannels() int { return max(2, o.Sources, len(o.Known)) }
 
 func (o Options) checkExclude(channels int) error {
 	if len(o.Exclude) == 0 {
@@ -115,14 +74,15 @@ func (o Options) checkExclude(channels int) error {
 		return fault.New(fault.BadOption, "The option '%s' must hold numbers of channels, from 0 to %d.", option, channels-1)
 	}
 	left := channels - len(slices.Compact(slices.Sorted(slices.Values(o.Exclude))))
-	if needed := max(2, o.Sources, len(o.Known)); left < needed {
-		return fault.New(fault.RankDeficient, "%d of the %d channels are left, and %d are needed. Leave out fewer channels.", left, channels, needed)
+	if left < o.neededChannels() {
+		return fault.New(fault.RankDeficient, "%d of the %d channels are left, and %d are needed. Leave out fewer channels.", left, channels, o.neededChannels())
 	}
 	return nil
 }
 
 func (o Options) checkSources(channels int) error {
-	switch asked := max(o.Sources, len(o.Known)); {
+	asked := max(o.Sources, len(o.Known))
+	switch {
 	case o.Sources < 0:
 		return fault.New(fault.BadOption, "The option 'sources' cannot be negative. Leave it out to have it estimated.")
 	case asked > MaxSources:

@@ -2,7 +2,6 @@ package separate
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,17 +11,10 @@ import (
 	"unblend/algo/model"
 	"unblend/algo/purepixel"
 	"unblend/algo/samples"
+	"unblend/algo/screen"
 )
 
-// subsampleLen is how many samples a fit looks at before it reads them all.
-const subsampleLen = 2048
-
-// subsampleLenOf is subsampleLen, or less with hundreds of channels. It stays well above the most sources.
-func subsampleLenOf(r samples.Reader) int {
-	const mostValues = 1 << 18
-	channels, _ := r.Dims()
-	return min(max(mostValues/channels, 4*MaxSources), subsampleLen)
-}
+const subsampleLen = screen.SubsampleLen
 
 // problem is checked data, ready for a method.
 type problem struct {
@@ -47,26 +39,34 @@ type problem struct {
 	span *purepixel.Subspace
 }
 
+// prepare leaves out the channels that carry no information, and takes the others to values that mix linearly.
 func prepare(d Data, o Options, listener Listener) (*problem, error) {
 	p := &problem{data: d.Chosen(), options: o, rng: samples.Rand(uint64(o.Seed)), listener: listener}
 	p.report.Warnings = []Warning{}
-	if channels, _ := d.Samples.Dims(); channels < 2 {
+	channels, _ := d.Samples.Dims()
+	if channels < 2 {
 		return nil, fault.New(fault.BadInput,
 			"There is only one channel, and separation needs at least two. Add the other mixtures as channels.")
 	}
-	subsample := samples.SubsampleRuns(p.data.Samples, subsampleLenOf(d.Samples), p.rng)
-	p.dropIdleChannels(subsample)
+	subsample := samples.SubsampleRuns(p.data.Samples, screen.SubsampleLenOf(d.Samples), p.rng)
+	p.kept, p.report.Dropped = screen.Channels(p.data, subsample, o.screening())
+	for _, dropped := range p.report.Dropped {
+		if !slices.Contains(o.Exclude, dropped.Channel) {
+			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(dropped.Channel), dropped.Reason)
+		}
+	}
 	if len(p.kept) < max(o.Sources, 2) {
 		first := p.report.Dropped[0]
 		return nil, fault.New(fault.RankDeficient,
 			"Only %d of the %d channels carry information, and %d are needed: channel %d %s. Check the input.",
 			len(p.kept), len(subsample), max(o.Sources, 2), first.Channel+1, first.Reason)
 	}
-	err := p.refuseMarkers(subsample)
+	err := screen.RefuseMarkers(p.data, subsample, p.kept)
 	if err != nil {
 		return nil, err
 	}
-	if p.curves, err = model.CurvesFor(d, o.Transfer, o.White, p.rng); err != nil {
+	p.curves, err = model.CurvesFor(d, o.Transfer, o.White, p.rng)
+	if err != nil {
 		return nil, err
 	}
 	p.x = samples.Select(p.curves.Straighten(p.data), p.kept)
@@ -77,105 +77,19 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 	return p, nil
 }
 
-// dropIdleChannels keeps the channels that vary and repeat no other. It reads all of a channel only
-// where the subsample casts doubt on it.
-func (p *problem) dropIdleChannels(subsample samples.Matrix) {
-	brightfield := p.brightfieldChannels(subsample)
-	// Only channels whose subsamples have the same sum can be copies.
-	keptBySum := map[float64][]int{}
-	for c := range subsample {
-		if slices.Contains(p.options.Exclude, c) {
-			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, "was excluded"})
-			continue
-		}
-		sum := kernel.Sum(samples.Present(samples.ReadAll(subsample[c : c+1]))[0])
-		reason := p.whyIdle(c, subsample, keptBySum[sum])
-		if reason == "" && slices.Contains(brightfield, c) {
-			reason = "shows transmitted light, and is not a dye"
-		}
-		if reason != "" {
-			p.report.Dropped = append(p.report.Dropped, DroppedChannel{c, reason})
-			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(c), reason)
-		} else {
-			p.kept, keptBySum[sum] = append(p.kept, c), append(keptBySum[sum], c)
-		}
-	}
-}
-
-func (p *problem) whyIdle(c int, subsample samples.Matrix, alike []int) string {
-	if low, high := kernel.Range(subsample[c]); !(low < high) {
-		low, high = channelRange(p.data.Samples, c)
-		switch {
-		case low > high:
-			return "has no values"
-		case low == high:
-			return fmt.Sprintf("is %g everywhere", low)
-		}
-	}
-	for _, other := range alike {
-		if sameValues(subsample[c], subsample[other]) && sameChannels(p.data.Samples, c, other) {
-			return fmt.Sprintf("is a copy of channel %d", other+1)
-		}
-	}
-	return ""
-}
-
-func channelRange(r samples.Reader, c int) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for _, block := range samples.Blocks(samples.Select(r, []int{c})) {
-		least, most := kernel.Range(samples.Present(block)[0])
-		low, high = min(low, least), max(high, most)
-	}
-	return low, high
-}
-
-func sameValues(a, b []float64) bool {
-	return slices.EqualFunc(a, b, func(x, y float64) bool { return x == y || (math.IsNaN(x) && math.IsNaN(y)) })
-}
-
-func sameChannels(r samples.Reader, a, b int) bool {
-	for _, block := range samples.Blocks(samples.Select(r, []int{a, b})) {
-		if !sameValues(block[0], block[1]) {
-			return false
-		}
-	}
-	return true
-}
-
-// refuseMarkers looks for a huge number among ordinary ones, which some files use for "no data" without saying so.
-// Any fit would spend a source on it.
-func (p *problem) refuseMarkers(subsample samples.Matrix) error {
-	for _, c := range p.kept {
-		low, high := kernel.Range(subsample[c])
-		for _, marker := range []float64{low, high} {
-			if size := math.Abs(marker); size < 1e30 || size > math.MaxFloat32 {
-				continue
-			}
-			if !slices.ContainsFunc(subsample[c], func(v float64) bool { return v != marker && math.Abs(v) > 1e15 }) {
-				return fault.New(fault.BadInput,
-					"%s holds %.3g among ordinary values. If that marks missing data, replace it by NaN or mask those samples.",
-					p.channelName(c), marker)
-			}
-		}
-	}
-	return nil
-}
-
-func (p *problem) channelName(c int) string {
-	if p.data.Names != nil {
-		return fmt.Sprintf("Channel %d (%s)", c+1, p.data.Names[c])
-	}
-	return fmt.Sprintf("Channel %d", c+1)
-}
+func (p *problem) channelName(c int) string { return screen.ChannelName(p.data, c) }
 
 // takeSubsample fills p.subsample.
 func (p *problem) takeSubsample() error {
-	wanted := subsampleLenOf(p.x)
+	wanted := screen.SubsampleLenOf(p.x)
 	p.subsample = samples.Present(samples.SubsampleRuns(p.x, wanted, p.rng))
-	if _, all := p.x.Dims(); all > wanted && len(p.subsample[0]) < wanted/2 {
+	_, all := p.x.Dims()
+	// Where most samples are missing, the others are looked for one by one.
+	if all > wanted && len(p.subsample[0]) < wanted/2 {
 		p.subsample = samples.Subsample(p.x, wanted, p.rng)
 	}
-	if needed := max(p.options.Sources, 2); len(p.subsample[0]) < needed {
+	needed := max(p.options.Sources, 2)
+	if len(p.subsample[0]) < needed {
 		return fault.New(fault.TooFewSamples,
 			"Only %d samples have a value in every channel, and at least %d are needed. Check for NaN, infinity and the mask.",
 			len(p.subsample[0]), needed)
@@ -189,16 +103,19 @@ const (
 	ordinarySpread   = 20
 )
 
+// leastExponent keeps the gain of a channel of subnormal numbers finite.
+const leastExponent = -1000
+
 // normalise sets the gains, so that methods meet neither overflow nor channels lost in another's rounding.
 func (p *problem) normalise() {
 	exponents := make([]int, len(p.subsample))
 	for c, row := range p.subsample {
 		low, high := kernel.Range(row)
 		if low == 0 && high == 0 {
-			low, high = channelRange(p.x, c)
+			low, high = screen.Range(p.x, c)
 		}
 		_, exponents[c] = math.Frexp(max(-low, high))
-		exponents[c] = max(exponents[c], -1000)
+		exponents[c] = max(exponents[c], leastExponent)
 	}
 	least, most := slices.Min(exponents), slices.Max(exponents)
 	p.gains = slices.Repeat([]float64{1}, len(exponents))
@@ -220,7 +137,8 @@ func (p *problem) normalise() {
 // subspace returns the span of x, and the number of sources: the one asked for, or else the span's rank.
 func (p *problem) subspace() (_ *purepixel.Subspace, n int, err error) {
 	if p.span == nil {
-		if p.span, err = purepixel.FindSubspace(p.x, p.subsample, cmp.Or(p.options.Sources, MaxSources), p.stream("subspace")); err != nil {
+		p.span, err = purepixel.FindSubspace(p.x, p.subsample, cmp.Or(p.options.Sources, MaxSources), p.stream("subspace"))
+		if err != nil {
 			return nil, 0, err
 		}
 	}

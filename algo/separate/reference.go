@@ -33,9 +33,10 @@ func Reference(d Data, o ReferenceOptions) (known KnownSource, err error) {
 		return known, err
 	}
 	channels, _ := d.Samples.Dims()
-	m := unfitted(channels, nil)
+	m := model.Unfitted(channels, nil)
 	m.Corrections = slices.DeleteFunc(slices.Clone(o.Corrections), func(c model.Correction) bool { return !c.OfBackground() })
-	if d, _, err = m.Correct(d.WithoutMarkers()); err != nil {
+	d, _, err = m.Correct(d.WithoutMarkers())
+	if err != nil {
 		return known, fault.New(fault.BadOption, "%v", err)
 	}
 	rng := samples.Rand(0)

@@ -5,6 +5,7 @@ import (
 
 	"unblend/algo/align"
 	"unblend/algo/kind"
+	"unblend/algo/screen"
 )
 
 // Report says how a fit went, and how far to trust it.
@@ -22,7 +23,7 @@ type Report struct {
 	// Warnings are things that the user should know before using the result.
 	Warnings []Warning `json:"warnings"`
 	// Dropped lists the channels that the fit left out.
-	Dropped []DroppedChannel `json:"dropped,omitempty"`
+	Dropped []screen.DroppedChannel `json:"dropped,omitempty"`
 	// Alignments has, for each recording that was aligned, the transform of each channel.
 	Alignments [][]align.Transform `json:"alignments,omitempty"`
 	// LackOfFit is, for 'spectra', the size of what the model leaves unexplained, in percent of the corrected table's.
@@ -41,14 +42,6 @@ type Warning struct {
 	Code string `json:"code"`
 	// Message names the cause and what to do.
 	Message string `json:"message"`
-}
-
-// DroppedChannel is a channel that was excluded, or carries no information of its own.
-type DroppedChannel struct {
-	// Channel counts from 0.
-	Channel int `json:"channel"`
-	// Reason says why, in plain words.
-	Reason string `json:"reason"`
 }
 
 // SourceCount is the evidence on how many sources there are.

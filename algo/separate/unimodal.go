@@ -44,9 +44,10 @@ func (p *problem) makeUnimodal(s *solution) error {
 	start := samples.Matrix(linalg.Rows(s.mixing)).Transposed()
 	columns := endmembers.Factor{Profiles: samples.ReadAll(start), Known: len(p.options.Known)}
 	amounts := endmembers.Factor{Profiles: nonneg.OtherFactor(start, x, true), Constrain: endmembers.Unimodal}
+	lowest, _ := kernel.Range(s.mixing.RawMatrix().Data)
 	if p.options.Unimodal == model.AlongChannels {
 		columns.Constrain, amounts.Constrain = endmembers.Unimodal, endmembers.Nonnegative
-	} else if low, _ := kernel.Range(s.mixing.RawMatrix().Data); low >= 0 {
+	} else if lowest >= 0 {
 		columns.Constrain = endmembers.Nonnegative
 	}
 	s.unconverged = !endmembers.Refine(x, columns, amounts)

@@ -86,7 +86,8 @@ func (k Known) matchesIn(library []Known, excluded []int) (matches []Match, err 
 				i+1, len(values), len(own))
 		}
 		pair := samples.Present(samples.Matrix{slices.Clone(own), values})
-		if shared := len(pair[0]); shared >= 2 && float64(shared) >= leastOverlap*float64(usable) {
+		shared := len(pair[0])
+		if shared >= 2 && float64(shared) >= leastOverlap*float64(usable) {
 			angle, correlation := compare(pair)
 			matches = append(matches, Match{i, entry.Name, angle, correlation})
 		}

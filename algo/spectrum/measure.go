@@ -44,12 +44,16 @@ func Measure(d samples.Data, offset []float64, rng *rand.Rand) (known Known, err
 	}
 	positive := !slices.ContainsFunc(x, func(row []float64) bool { return slices.Min(row) < 0 })
 	column := linalg.Centre(x)
-	if offset != nil {
+	switch {
+	case offset != nil:
 		floats.Sub(column, offset)
-	} else if d.Within != nil {
+	case d.Within != nil:
 		floats.Sub(column, darkLevels(d.Samples, rng))
-	} else if slope := slopeOnBrightness(x, floats.Sum(column)); slope != nil {
-		column = slope
+	default:
+		slope := slopeOnBrightness(x, floats.Sum(column))
+		if slope != nil {
+			column = slope
+		}
 	}
 	peak := floats.Norm(column, math.Inf(1))
 	if !(peak > 0 && peak < math.Inf(1)) || (positive && slices.Max(column) < peak) {
