@@ -75,6 +75,12 @@ func decide(all []*slopes, bound float64) leak {
 	return leak{value: mean, low: max(mean-2*uncertainty-scatter-growth, 0), high: max(high, mean)}
 }
 
+// showNothing reports whether the finest slopes are zero in every patch, as between most of a large panel's dyes.
+// The other scales then need not be measured.
+func showNothing(all []*slopes) bool {
+	return all != nil && 2*math.Abs(all[0].mean)+all[0].standardError+all[0].scatter < leastError
+}
+
 // saysLessThan reports whether s is far less precise than other, or has too few patches beside it.
 func (s *slopes) saysLessThan(other *slopes) bool {
 	return s.standardError > max(2*other.standardError, mostError/2) || len(s.values) < min(fewestScattered, len(other.values))

@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"unblend/algo/internal/kernel"
-	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
 	"unblend/algo/survey"
 )
@@ -132,11 +131,17 @@ func (b *band) addPatches(bins, noise samples.Matrix, side, margin int) {
 	}
 }
 
-// times returns the pyramid of the given combinations of the channels.
-func (p *pyramid) times(rows samples.Matrix) *pyramid {
-	out := &pyramid{levels: linalg.Product(rows, p.levels)}
+// inChannels returns the pyramid of some channels. It shares their rows.
+func (p *pyramid) inChannels(channels []int) *pyramid {
+	chosen := func(x samples.Matrix) (rows samples.Matrix) {
+		for _, c := range channels {
+			rows = append(rows, x[c])
+		}
+		return rows
+	}
+	out := &pyramid{levels: chosen(p.levels)}
 	for i, b := range p.bands {
-		out.bands[i] = band{linalg.Product(rows, b.detail), linalg.Product(rows, b.noise)}
+		out.bands[i] = band{chosen(b.detail), chosen(b.noise)}
 	}
 	return out
 }

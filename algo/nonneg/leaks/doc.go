@@ -14,6 +14,8 @@
 //   - The dyes' fine detail is unrelated. Then the slopes agree. The leak is their mean under a random-effects model
 //     (DerSimonian and Laird 1986), if they come from several cells, and it exceeds their scatter and their growth with the scale.
 //
-// Co-localisation only adds to a slope, so either way the leak must be at the lower edge of what the image shows. Telling sources apart by
-// how their variances change from patch to patch follows Pham and Cardoso (2001).
+// Co-localisation only adds to a slope, so either way the leak must be at the lower edge of what the image shows. If a
+// leak stays open, the leaks of package cone are taken, provided that each half of the image gives the same ones.
+//
+// Telling sources apart by how their variances change from patch to patch follows Pham and Cardoso (2001).
 package leaks

@@ -52,12 +52,20 @@ type outcome struct {
 	exclusive, open, manyCells, converged bool
 }
 
-// solve measures the leaks, starting from those in mixing, which it overwrites.
+// solve measures the leaks, starting from those in mixing, which it overwrites, as it does the pyramid.
 func (s solver) solve(mixing samples.Matrix) outcome {
 	out := outcome{mixing: mixing, low: samples.ReadAll(mixing), high: samples.ReadAll(mixing)}
-	unmixing, _ := linalg.Inverse(mixing.Transposed())
-	selection := linalg.Eye(len(s.channels.levels)).Gather(s.own).Transposed()
-	dyes := s.channels.times(linalg.Product(unmixing, selection))
+	dyes, unmixing := s.channels.inChannels(s.own), linalg.Eye(len(mixing))
+	addToColumn := func(j int, change []float64) {
+		amounts := linalg.MulVec(unmixing, change)
+		for _, rows := range append(dyes.matrices(), unmixing) {
+			unmixAgain(rows, j, amounts)
+		}
+	}
+	for j, leaks := range samples.ReadAll(mixing)[:s.known] {
+		leaks[j] = 0
+		addToColumn(j, leaks)
+	}
 	for sweep := 0; sweep < mostSweeps && !out.converged; sweep++ {
 		moved := 0.0
 		out.exclusive, out.open, out.manyCells = true, false, true
@@ -79,10 +87,7 @@ func (s solver) solve(mixing samples.Matrix) outcome {
 				out.open = out.open || found.high-found.value > Determined
 				out.exclusive = out.exclusive && found.excluded
 			}
-			amounts := linalg.MulVec(unmixing, change)
-			for _, rows := range append(dyes.matrices(), unmixing) {
-				unmixAgain(rows, j, amounts)
-			}
+			addToColumn(j, change)
 		}
 		out.converged = moved < settled
 	}
@@ -119,9 +124,13 @@ func (dyes *pyramid) leaksOf(j int, column []float64, unmixing samples.Matrix) (
 		}
 		var all []*slopes
 		for i, b := range dyes.bands {
-			if len(lit[i]) >= fewestLit {
+			if len(lit[i]) >= fewestLit && !showNothing(all) {
 				all = append(all, b.regress(lit[i], j, c, current, unmixing[c][c]))
 			}
+		}
+		if showNothing(all) {
+			found[c] = leak{high: massError}
+			continue
 		}
 		found[c] = decide(all, current+bounder.largestSlope(c)/unmixing[c][c])
 		found[c].excluded = all != nil && all[0].mean < found[c].value-exclusion
