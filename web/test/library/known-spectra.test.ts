@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from '@playwright/test';
-import { fit, identify, load, resample, separate, stainPresets } from 'unblend';
+import { fit, identify, load, reference, remix, resample, separate, stainPresets } from 'unblend';
 import { mix, random } from '../../harness/mixtures.ts';
 import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
-import { correlation, largestGap } from '../support/scenes.ts';
+import { correlation, drawn, type Field, largestGap, noise, spots } from '../support/scenes.ts';
 
 const amounts = [1, 2].map((seed) => Float64Array.from({ length: 900 }, random(seed)));
 const wavelengths = Array.from({ length: 12 }, (_, c) => 500 + 10 * c);
@@ -83,4 +83,30 @@ test('the sugars in mixed Raman spectra are named after the pure ones', async ()
     channels.map((channel, c) => ({ name: names?.[c], column: [...channel] }));
   const named = await identify(spectra(sources), spectra(pure));
   expect(named.map(({ name }) => name).sort()).toEqual(pure.names?.toSorted());
+});
+
+test('an unstained control gives autofluorescence as a source of its own, and remix takes it out', async () => {
+  const [kind, shape, normal] = ['fluorescence' as const, [150, 160], noise(1)];
+  const fields: Field[] = [spots(1, 0.4), spots(2, 0.4, 17), (x, y) => 0.2 * (1 + Math.sin(x / 9) * Math.cos(y / 13))];
+  const [green, red, tissue] = fields.map((field) => Float64Array.from(drawn((x, y) => 3000 * field(x, y), shape)));
+  const colours = [
+    [1, 0.05, 0.8],
+    [0.3, 0.2, 1],
+    [0.05, 1, 0.7],
+    [0, 0.3, 0.4],
+  ];
+  const counted = (sources: Float64Array[]) => ({
+    channels: mix(colours, sources).map((light) => light.map((v) => 100 + v + Math.sqrt(v + 9) * normal())),
+    shape,
+  });
+  const none = new Float64Array(green.length);
+  const { column } = await reference(counted([none, none, tissue.toReversed()]), { kind });
+  const stained = counted([green, red, tissue]);
+  const { model, sources } = await separate(stained, { kind, known: [{ name: 'Autofluorescence', column }] });
+  expect(sources.names).toEqual(['Source 1', 'Autofluorescence', 'Source 3']);
+  for (const [j, truth] of [green, tissue, red].entries()) {
+    expect(correlation(sources.channels[j], truth)).toBeGreaterThan(0.98);
+  }
+  const { channels } = await remix(model, stained, { drop: [1] });
+  expect(Math.abs(correlation(channels[1], tissue))).toBeLessThan(0.1);
 });

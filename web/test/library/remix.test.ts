@@ -5,6 +5,7 @@ import { mix, pureMixture, random } from '../../harness/mixtures.ts';
 import { publicData } from '../support/data.ts';
 import { failure } from '../support/failure.ts';
 import { correlation, largestGap, noise } from '../support/scenes.ts';
+import { streamed } from '../support/streamed.ts';
 
 const amounts = [1, 2].map((seed) => Float64Array.from({ length: 600 }, random(seed)).map((v) => v / 2));
 const none = new Float64Array(600);
@@ -64,8 +65,10 @@ test("`as` gives the other slide's colours and white, with the stains paired by 
   ];
   const model = modelOf(colours, { kind: 'absorbance', white }, ['Haematoxylin', 'Eosin']);
   const as = modelOf(other, { kind: 'absorbance', white: [255, 255, 255] }, ['Eosin', 'Haematoxylin']);
-  const { channels } = await remix(model, { channels: storedAs(transmitted(240), colours, amounts) }, { as });
-  expect(largestGap(channels, storedAs(transmitted(255), other, amounts.toReversed()))).toBeLessThan(1e-6);
+  const slide = { channels: storedAs(transmitted(240), colours, amounts), shape: [20, 30] };
+  const normalised = storedAs(transmitted(255), other, amounts.toReversed());
+  expect(largestGap((await remix(model, slide, { as })).channels, normalised)).toBeLessThan(1e-6);
+  expect(largestGap((await streamed(model, slide, { remix: { as } })).channels, normalised)).toBeLessThan(1e-3);
 });
 
 test('bad options are refused', async () => {
@@ -104,4 +107,5 @@ test('dropping the blink component takes the blinks out of a frontal channel of 
   const { channels } = await remix(model, mixed, { drop: [likeness.indexOf(Math.max(...likeness))] });
   expect(height(channels[0])).toBeLessThan(height(mixed.channels[0]) / 2);
   expect(correlation(channels[31], mixed.channels[31])).toBeGreaterThan(0.99);
+  expect(largestGap((await remix(model, mixed)).channels, mixed.channels)).toBe(0);
 });
