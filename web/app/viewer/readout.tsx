@@ -27,6 +27,17 @@ function sampleAt({ plane, window }: Preview, left: number, top: number): number
   return isInside ? (y - held.top) * held.width + x - held.left : undefined;
 }
 
+type Entry = [name: string, value: string];
+
+/** The values stand out, since a name such as "575 nm" or "Source 1" has digits too. */
+const listed = (entries: Entry[]) =>
+  entries.map(([name, value], i) => (
+    <span key={i}>
+      {i > 0 && ' · '}
+      {name} <strong>{value}</strong>
+    </span>
+  ));
+
 /** The stored values under the pointer, before and after. */
 export function Readout(shown: Preview) {
   if (!pointer.value) {
@@ -37,8 +48,7 @@ export function Readout(shown: Preview) {
   const { left, top } = pixelsBetween(pointer.value, pointer.value, fullSize.value);
   const topmost = tiles.value.findLast(({ preview }) => sampleAt(preview, left, top) !== undefined)?.preview ?? shown;
   const { plane, separated, changed, work, window } = topmost;
-  const entry = (x: Signals, c: number, name?: string) =>
-    `${name} ${valuesAt(x, c, sampleAt(topmost, left, top) ?? 0)}`;
+  const entry = (x: Signals, c: number, name = ''): Entry => [name, valuesAt(x, c, sampleAt(topmost, left, top) ?? 0)];
   const channels = plane.channels.length <= fewChannels ? [...plane.channels.keys()] : [band.value];
   const ofChannels = (x: Signals) => channels.map((c) => entry(x, c, work.input.channelNames[c]));
   const sources = separated ? sourceNames(separated.model).map((name, j) => entry(separated.sources, j, name)) : [];
@@ -48,12 +58,12 @@ export function Readout(shown: Preview) {
   return (
     <p class="readout muted">
       <span>
-        <b>Before</b> {ofChannels(plane).join(' · ')} at x {left}, y {top}
+        <b>Before</b> {listed(ofChannels(plane))} at x {left}, y {top}
         {reduction > 1 && `, at 1/${reduction} of the resolution`}
       </span>
       {separated && (
         <span>
-          <b>After</b> {after.join(' · ')}
+          <b>After</b> {listed(after)}
         </span>
       )}
     </p>

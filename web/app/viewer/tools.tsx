@@ -75,6 +75,9 @@ function PlaneSliders() {
   });
 }
 
+/** Of many channels, the one in view has the panel after the composite. Choosing a channel shows that panel. */
+const bandPanel = 1;
+
 export function Adjustments({ hasEqualContrast }: PictureView) {
   if (!work.value) return null;
   const { input } = work.value;
@@ -89,7 +92,7 @@ export function Adjustments({ hasEqualContrast }: PictureView) {
           min={0}
           max={names.length - 1}
           value={band.value}
-          onChange={(band) => choose({ band })}
+          onChange={(band) => choose({ band, before: bandPanel })}
         />
       )}
       <Slider

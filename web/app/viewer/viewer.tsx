@@ -17,16 +17,16 @@ import { Adjustments, ToolBar, ToolHelp } from './tools.tsx';
 import { ViewChoice } from './view-choice.tsx';
 import { paneShape, resetViewport, tool } from './viewport.ts';
 
-/** Any others can be chosen in the comparison. */
+/** The most panes of sources that stand side by side. Any others can be chosen in the comparison. */
 const mostPanes = 22;
-/** A longer row of panes is folded. */
+/** The most panes in a row. More than these are split over further rows. */
 const mostAcross = 6;
 
-/** Equal numbers of panes stand in two rows, each above its like. A lone mixture shares its row with the sources. */
+/** The channels stand in one row, above their sources. One or two pictures with more sources share a row with them. */
 function Gallery({ scene }: { scene: Scene }) {
   const { before, after } = scene;
   const total = before.length + Math.min(after.length, mostPanes);
-  const inRows = before.length > 2 || before.length >= after.length;
+  const inRows = before.length > 2 || (before.length === 2 && after.length <= 2);
   const widest = inRows ? Math.max(before.length, after.length) : Math.ceil(total / 2);
   const across = widest <= mostAcross ? Math.max(widest, 2) : Math.min(Math.ceil(widest / 2), mostAcross - 1);
   return (

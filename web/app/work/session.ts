@@ -5,7 +5,7 @@ import { isInAny } from '../ui/number-ranges.ts';
 import { choices, type DisplayChoices } from '../viewer/choices.ts';
 import type { Input } from './input.ts';
 import { type Call, failure, runJob } from './jobs.ts';
-import { planeCount } from './layout.ts';
+import { middlePlane, planeCount } from './layout.ts';
 import type { Result } from './result.ts';
 import type { Settings } from './settings.ts';
 
@@ -52,7 +52,8 @@ export function show(next: Work): void {
   const { origin, description } = next.input;
   batch(() => {
     const planes = planeCount(description);
-    if (origin.id !== work.value?.input.origin.id || planeIndex.value >= planes) planeIndex.value = planes >> 1;
+    if (origin.id !== work.value?.input.origin.id || planeIndex.value >= planes)
+      planeIndex.value = middlePlane(description);
     work.value = next;
   });
 }

@@ -5,6 +5,7 @@ import type { Locator, Page } from '@playwright/test';
 import { open } from 'unblend';
 import { channelHue, hexOf } from '../../app/viewer/colours.ts';
 import { amountsAt, writeSlide } from '../../bench/client/slide.ts';
+import { random } from '../../harness/mixtures.ts';
 import { readByTifffile } from '../support/tifffile.ts';
 import { dyesIn, openField, recorded, side, stack } from './dyes.ts';
 import {
@@ -12,6 +13,7 @@ import {
   card,
   downloaded,
   drop,
+  encoded,
   enter,
   expect,
   expectAccessible,
@@ -54,7 +56,7 @@ test('common dyes have their customary colours, and no two of 64 channels share 
   expect(new Set(colours).size).toBe(64);
 });
 
-test('colours and levels are drawn, outlast a fit, and go to Fiji', async ({ page, site }) => {
+test('colours and levels are drawn, outlast a fit and a reload, and go to Fiji', async ({ page, site }) => {
   const axes = ['y', 'x'].map((name) => ({ name, unit: 'µm', step: 0.5 }));
   const field = { ...recorded(dyesIn(1)), axes };
   await page.goto(site);
@@ -86,6 +88,12 @@ test('colours and levels are drawn, outlast a fit, and go to Fiji', async ({ pag
   await expectAccessible(page);
 
   await page.getByLabel('Dyes').selectOption('3');
+  await settled(page);
+  await page.reload();
+  await page
+    .getByRole('button', { name: /^field\.tif/ })
+    .first()
+    .click();
   await settled(page);
   // The brightest RFP is 2,000, which is half of its new range. The dye GFP follows its channel, and DAPI is hidden.
   await expect(page.getByRole('application', { name: /DAPI/ })).toHaveCount(0);
@@ -122,6 +130,28 @@ test('colours and levels are drawn, outlast a fit, and go to Fiji', async ({ pag
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('next.tif');
   await settled(page);
   expect((await modelOf(page)).mixing).toEqual(model.mixing);
+});
+
+test('a stack in time opens at its middle depth, and a region of it has its mean spectrum', async ({ page, site }) => {
+  const [shape, count] = [[2, 5, 24, 24], 2 * 5 * 24 * 24];
+  const [first, second] = [random(1), random(2)].map((next) => Array.from({ length: count }, () => 900 * next() ** 3));
+  const values = Array.from({ length: 10 }, (_, c) => 500 + 10 * c);
+  const channels = values.map((_, c) => Uint16Array.from(first, (amount, t) => (c * amount + (9 - c) * second[t]) / 9));
+  const axes = ['time', 'z', 'y', 'x'].map((name) => ({ name }));
+  const channelAxis = { name: 'wavelength', unit: 'nm', values };
+  await page.goto(site);
+  await drop(page, [await encoded('sweep.tif', { channels, shape, axes, channelAxis }, 'tiff')]);
+  await settled(page);
+  await expect(card(page, 'Viewer')).toContainText(/Time 2 of 2\s*Plane 3 of 5/);
+
+  const pane = page.locator('.pane').first();
+  await button(page, 'Mark a region').click();
+  await dragBetween(page, await placeIn(pane, 2.5 / 24, 3.5 / 24), await placeIn(pane, 5.5 / 24, 3.5 / 24));
+  await expect(card(page, 'Marked region').getByLabel(/mean spectrum/)).toBeVisible();
+  const [, ...rows] = rowsOf(await downloaded(button(page, 'The region’s statistics, as CSV')));
+  const start = (7 * 24 + 3) * 24 + 2;
+  const means = channels.map((each) => each.subarray(start, start + 4).reduce((sum, value) => sum + value, 0) / 4);
+  expect(rows.slice(0, 10).map((row) => Number(row[2]))).toEqual(means.map((mean) => expect.closeTo(mean, 6)));
 });
 
 test('a leak is a line that the keys and the pointer move, and a drag is one step of Undo', async ({ page, site }) => {
