@@ -95,6 +95,7 @@ export const fluorescence: KindBehaviour = {
   corrections: ['offset', 'dark-frame', 'flat-field', 'background', 'align'],
   remix: { purpose: 'The channels as they would be without some dyes, such as autofluorescence.', normalises: false },
   explainsCount: false,
+  sourcesFollowChannels: true,
   formats: measurementFormats,
   suggestNames: (model) => ownChannels(model)?.map((channel) => model.channels?.[channel]) ?? [],
   scripts: () => [],

@@ -76,6 +76,8 @@ export interface KindBehaviour {
   remix: RemixView | null;
   /** Whether the number of sources is usually in question, so that the evidence for it starts in view. */
   explainsCount: boolean;
+  /** Whether a source takes the colour, levels and visibility that the user gives its own channel. */
+  sourcesFollowChannels?: boolean;
   /** The formats that suit the sources, with the likeliest first. */
   formats(input: Input): Formats;
   /** Scripts that repeat the separation in other programs. */

@@ -1,5 +1,6 @@
 import type { Model } from '../../lib/index.ts';
 import { stainScripts } from '../export/stain-scripts.ts';
+import { stainAbsorbance } from '../viewer/colours.ts';
 import type { Colour } from '../viewer/paint.ts';
 import { channelPanels, colourPicture, residualPanels, sourcePanels } from '../viewer/panels.ts';
 import { columnsOf } from '../work/mixing-columns.ts';
@@ -12,11 +13,8 @@ function absorbances(model: Model, stain: number): Colour | undefined {
   return model.mixing.length === 3 ? [red, green, blue] : undefined;
 }
 
-/** A swatch shows a stain at this peak absorbance, which is that of well-stained tissue. */
-const swatchAbsorbance = 0.8;
-
 function swatch(model: Model, stain: number): string {
-  const transmitted = absorbances(model, stain)?.map((share) => 255 * 10 ** (-swatchAbsorbance * share));
+  const transmitted = absorbances(model, stain)?.map((share) => 255 * 10 ** (-stainAbsorbance * share));
   return transmitted ? `rgb(${transmitted.join(' ')})` : coloursInTurn.swatch(model, stain);
 }
 

@@ -12,13 +12,13 @@ export interface Look {
   hidden?: boolean;
 }
 
-/** It is plain JSON. */
+/** The viewer's settings, as plain JSON so that they can be stored. */
 export interface DisplayChoices {
   mode?: 'compare' | 'all';
-  /** The places of the panels that are compared. */
+  /** The indexes of the two panels that are compared. */
   before?: number;
   after?: number;
-  /** Which of the channel views is shown after, or −1 for the sources. It holds while there are as many views. */
+  /** The channel view that is shown after, or −1 for the sources. It lapses once there are no longer `among` views. */
   view?: { index: number; among: number };
   /** Doublings of the contrast of all panels. */
   contrast?: number;
@@ -30,9 +30,9 @@ export interface DisplayChoices {
   scatter?: [across: number, up: number];
   /** The depth of an OME-TIFF file's values. */
   bits?: 16 | 32;
-  /** By the channel's place. */
+  /** By the channel's index. */
   channels?: Record<number, Look>;
-  /** A source is known by its mixing column, since another fit may find it in another place. */
+  /** A source is known by its mixing column, since another fit may give the sources in another order. */
   sources?: { column: number[]; look: Look }[];
 }
 
@@ -50,7 +50,7 @@ export function chooseForChannel(channel: number, changes: Look): void {
 
 const knownPlaces = new WeakMap<Model, { stored: unknown; places: (number | undefined)[] }>();
 
-/** For each of the model's sources, its place among the stored ones. */
+/** For each of the model's sources, the index of the stored source that is most like it. */
 function storedPlaces(model: Model): (number | undefined)[] {
   const stored = choices.value?.sources;
   const known = knownPlaces.get(model);
@@ -63,14 +63,17 @@ function storedPlaces(model: Model): (number | undefined)[] {
 const ownLook = (model: Model, source: number): Look =>
   choices.value?.sources?.[storedPlaces(model)[source] ?? -1]?.look ?? {};
 
-/** A dye follows its own channel in colour and visibility, until it is given its own. */
-export function sourceLook(model: Model, source: number, isDye: boolean): Look {
-  const channel = isDye && choices.value?.channels ? ownChannels(model)?.[source] : undefined;
+/** With `followsChannel`, a source has the colour and visibility of its own channel, until it is given others. */
+export function sourceLook(model: Model, source: number, followsChannel = false): Look {
+  const channel = followsChannel && choices.value?.channels ? ownChannels(model)?.[source] : undefined;
   const { colour, hidden } = channel === undefined ? ({} as Look) : channelLook(channel);
   return { colour, hidden, ...ownLook(model, source) };
 }
 
-/** Every source is stored, so that none is later taken for another. Looks of sources that have gone are kept too. */
+/**
+ * All the model's sources are stored, so that a later fit pairs each with its own entry. The looks of sources that the
+ * model lacks are kept, since another fit may bring them back.
+ */
 export function chooseForSource(model: Model, source: number, changes: Look): void {
   const places = storedPlaces(model);
   const present = columnsOf(model).map((column, j) => ({

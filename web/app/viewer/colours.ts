@@ -4,8 +4,9 @@ import { isColourPicture } from '../work/layout.ts';
 import type { Colour } from './paint.ts';
 
 export interface Hue {
+  /** As it is drawn in a picture, on black. */
   light: Colour;
-  /** Which of the theme's series it is. */
+  /** The index of the theme's colour that stands for it in a plot. */
   series: number;
 }
 
@@ -24,7 +25,7 @@ const firstHues = [blue, green, orange, magenta, cyan, yellow, red, grey];
 const goldenTurn = (3 - Math.sqrt(5)) / 2;
 /** The further hues start from violet, which the first ones lack. */
 const violetTurn = 0.75;
-/** Their least primaries, in turn. They are paler than the first hues, and so differ from those too. */
+/** The share of white in the further hues, in turn. It tells them from the first hues, which are saturated. */
 const palenesses = [0.35, 0.55, 0.2];
 
 function furtherHue(n: number): Colour {
@@ -58,6 +59,9 @@ export function channelHue(x: Pick<Signals, 'names'>, channel: number): Hue {
   const turn = channel - given.slice(0, channel).filter(Boolean).length;
   return given[channel] ?? free[turn] ?? hueAt(firstHues.length + turn - free.length);
 }
+
+/** A stain's colour is how it looks at this peak absorbance, which is that of well-stained tissue. */
+export const stainAbsorbance = 0.8;
 
 export function hexOf(colour: Colour): string {
   const byte = (primary: number) => Math.round(255 * Math.min(Math.max(primary, 0), 1));

@@ -12,7 +12,7 @@ import type { Display } from './panels.ts';
 
 export type Side = 'before' | 'after';
 
-/** All that there is to see of a plane, or of one tile of it. */
+/** The panels of a plane or of one tile, before and after. */
 export interface Scene extends Record<Side, Panel[]> {
   surface: Surface;
   window: Preview['window'];
@@ -29,7 +29,8 @@ export const band = computed(() => {
 
 const display = computed((): Display => ({ equalContrast: equalContrast.value, band: band.value }));
 
-function kindsPanels(shown: Preview): Record<Side, Panel[]> {
+/** The panels as the kind of data draws them, without the user's colours and levels. */
+function defaultPanels(shown: Preview): Record<Side, Panel[]> {
   const { view } = kinds[kindOf(shown.work)];
   if (view.type !== 'pictures') return { before: [], after: [] };
   return {
@@ -47,12 +48,12 @@ const paintedWith = computed(() => JSON.stringify([display.value, choices.value?
 export function sceneOf(shown: Preview): Scene {
   const [known, made] = [knownScenes.get(shown), paintedWith.value];
   if (known?.made === made) return known.scene;
-  const { before, after } = kindsPanels(shown);
+  const { before, after } = defaultPanels(shown);
   const changed = shown.changed && { ...shown, plane: shown.changed.channels };
   const scene = {
     before: withLooks(before, shown, display.value),
     after: changed
-      ? withLooks(kindsPanels(changed).before, changed, display.value)
+      ? withLooks(defaultPanels(changed).before, changed, display.value)
       : withLooks(after, shown, display.value),
     surface: { ...planeSize(shown.plane), mask: shown.plane.mask },
     window: shown.window,
@@ -73,11 +74,11 @@ export interface Drawn {
   absorbs: boolean;
 }
 
-/** The channels that are drawn before, or the sources after. Each is as it first appears, which is in the composite. */
+/** How the channels are drawn before, or the sources after. One that is in several panels is taken from the first. */
 export function drawnIn(shown: Preview, side: Side): Drawn[] {
   const signals = side === 'before' ? shown.plane : shown.separated?.sources;
   const drawn = new Map<number, Drawn>();
-  for (const { layers, tone } of kindsPanels(shown)[side]) {
+  for (const { layers, tone } of defaultPanels(shown)[side]) {
     for (const layer of layers.filter(({ of }) => of.signals === signals && !drawn.has(of.index))) {
       const look = lookOf(layer, shown, display.value);
       const chosen = withLook(layer, look, tone);

@@ -1,10 +1,11 @@
 // Lays the user's colours, levels and visibility over the panels that a kind of data builds.
+import { kinds } from '../kinds/index.ts';
 import type { Levels } from '../ui/levels.ts';
 import { columnsOf, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
 import { kindOf } from '../work/session.ts';
 import { channelLook, type Look, sourceLook } from './choices.ts';
-import { colourOf, hexOf } from './colours.ts';
+import { colourOf, hexOf, stainAbsorbance } from './colours.ts';
 import type { Colour, Layer, Panel } from './paint.ts';
 import type { Display } from './panels.ts';
 
@@ -22,17 +23,18 @@ export function lookOf({ of: { signals, index } }: Layer, preview: Preview, { eq
   const { plane, separated, work } = preview;
   if (signals === plane) return channelLook(index);
   if (signals !== separated?.sources) return {};
-  const isDye = kindOf(work) === 'fluorescence';
-  const look = sourceLook(separated.model, index, isDye);
-  return { ...look, levels: look.levels ?? (isDye && equalContrast ? levelsLikeChannel(separated, index) : undefined) };
+  const follows = kinds[kindOf(work)].sourcesFollowChannels;
+  const look = sourceLook(separated.model, index, follows);
+  return {
+    ...look,
+    levels: look.levels ?? (follows && equalContrast ? levelsLikeChannel(separated, index) : undefined),
+  };
 }
 
-/** A stain's colour is how it looks at this absorbance, which is that of well-stained tissue. */
-const stainAbsorbance = 0.8;
-/** A colour's 0 would be an infinite absorbance. */
+/** The least share of light that a chosen colour lets through, since none at all would be an infinite absorbance. */
 const leastTransmitted = 1 / 255;
 
-const each = (colour: Colour, change: (primary: number) => number): Colour => [
+const mapPrimaries = (colour: Colour, change: (primary: number) => number): Colour => [
   change(colour[0]),
   change(colour[1]),
   change(colour[2]),
@@ -40,11 +42,11 @@ const each = (colour: Colour, change: (primary: number) => number): Colour => [
 
 /** A layer's colour as it is seen. In the tone 'density', the layer holds what it absorbs. */
 export const seenColour = ({ colour }: Layer, tone: Panel['tone']): string =>
-  hexOf(tone === 'density' ? each(colour, (absorbed) => 10 ** (-stainAbsorbance * absorbed)) : colour);
+  hexOf(tone === 'density' ? mapPrimaries(colour, (absorbed) => 10 ** (-stainAbsorbance * absorbed)) : colour);
 
 function layerColour(seen: string, tone: Panel['tone']): Colour {
   const absorbed = (transmitted: number) => -Math.log10(Math.max(transmitted, leastTransmitted)) / stainAbsorbance;
-  return tone === 'density' ? each(colourOf(seen), absorbed) : colourOf(seen);
+  return tone === 'density' ? mapPrimaries(colourOf(seen), absorbed) : colourOf(seen);
 }
 
 export const withLook = (layer: Layer, { colour, levels }: Look, tone: Panel['tone']): Layer => ({

@@ -35,10 +35,12 @@ export interface Surface {
 /** The absorbance that the tone 'density' draws for a sum of 1. */
 export const fullDensity = 3;
 
+/** A tone curve is a table of this many steps, which is enough for sRGB's steep start to skip no grey level. */
 const steps = 4095;
 const tabulated = (curve: (sum: number) => number) =>
   Uint8ClampedArray.from({ length: steps + 1 }, (_, i) => 255 * curve(i / steps));
 
+/** From a sum of layers to a screen's value: as it is, as linear light by sRGB's curve, or as an absorbance. */
 const tones = {
   plain: tabulated((sum) => sum),
   light: tabulated((sum) => (sum < 0.0031308 ? 12.92 * sum : 1.055 * sum ** (1 / 2.4) - 0.055)),
@@ -84,7 +86,7 @@ function toneRow(
 /** More layers than this are dimmed in a composite, or their sum would be white. */
 const mostAtFullStrength = 4;
 
-/** The work between two pauses. */
+/** The values that are painted before the page may answer the user again. */
 const valuesAtOnce = 2 ** 20;
 
 /** Draws every `stride`th pixel of a rectangle. Missing samples are transparent. */

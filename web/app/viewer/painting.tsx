@@ -45,7 +45,7 @@ function placeOf({ window }: Scene, column: number, row: number): Point {
 /** The most pixels that one canvas paints, which bounds the time that it takes. */
 const pixelBudget = 2.2e6;
 
-/** Paints an area at no more pixels across than `room`, give or take, and returns its corners. */
+/** Paints an area, skipping pixels where it has at least twice as many across as `room`, and returns its corners. */
 async function draw(
   canvas: HTMLCanvasElement,
   scene: Scene,
@@ -68,6 +68,7 @@ interface CanvasProps {
   scene: Scene;
   panel: Panel;
   area: Rectangle;
+  /** The screen's pixels across the area. */
   room: number;
   view: Viewport;
 }

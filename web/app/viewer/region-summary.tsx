@@ -27,7 +27,7 @@ interface Row extends Statistics {
 interface Summary {
   region: Region;
   rows: Row[];
-  /** How many of the picture's pixels across one that was measured spans. */
+  /** It is 4 where the region was measured at a quarter of the resolution. */
   reduction: number;
 }
 

@@ -9,7 +9,7 @@ import { fullSize, viewport } from './viewport.ts';
 /** Units of length, largest first, in metres. */
 const metres: Record<string, number> = { km: 1e3, m: 1, mm: 1e-3, µm: 1e-6, nm: 1e-9 };
 
-/** The width and height of a pixel, where the file states them. A scanner's dots an inch say nothing of the subject. */
+/** The width and height of a pixel, where the file states them. A scanned page's resolution is not a scale. */
 export const pixelSize = computed(() => {
   if (!work.value) return undefined;
   const { view } = kinds[kindOf(work.value)];

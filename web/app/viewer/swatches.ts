@@ -12,7 +12,7 @@ function luminance(colour: Colour): number {
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
 
-/** These give more than the contrast of 3 to 1 that WCAG asks of graphics, against a light card and a dark one. */
+/** These luminances have the contrast of 3 to 1 that WCAG asks of graphics, against a light card and a dark one. */
 const [brightestOnLight, darkestOnDark] = [0.25, 0.22];
 /** The share of the way to white or to black that a colour is moved at a time. */
 const fadeStep = 0.04;
@@ -31,4 +31,4 @@ export const lineColour = ({ light }: Hue): string => visible(hexOf(light));
 
 /** The colour that stands for a source: the one that the user chose, or else its kind's. */
 export const sourceColour = ({ kind, model }: Pick<Result, 'kind' | 'model'>, source: number): string =>
-  visible(sourceLook(model, source, kind === 'fluorescence').colour ?? kinds[kind].swatch(model, source));
+  visible(sourceLook(model, source, kinds[kind].sourcesFollowChannels).colour ?? kinds[kind].swatch(model, source));

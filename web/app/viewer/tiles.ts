@@ -18,7 +18,7 @@ export const tilesAwaited = signal(0);
 
 /** A tile has about this many values, but no side longer than this. */
 const [tileValues, longestSide] = [2 ** 22, 512];
-/** The values of the tiles that are kept after they have left the view. */
+/** Tiles that have left the view are kept, up to this many values in all. */
 const keptValues = 2 ** 25;
 /** A pane gets no more pixels across than this, however dense the screen. */
 const mostPanePixels = 1600;
@@ -77,7 +77,7 @@ function isUpToDate(key: string): boolean {
   return tile?.work === overview?.work && tile?.separated?.subsample === overview?.separated?.subsample;
 }
 
-/** Until all tiles in view have come, the ones from before stay under them. */
+/** Publishes the tiles that are ready. Until all in view have come, the earlier ones stay under them. */
 function showTiles(): void {
   const ready = wanted.flatMap(({ key }): Tile[] => {
     const tile = kept.get(key);
@@ -117,6 +117,7 @@ async function fetchTile(of: Preview, { key, where }: Wanted): Promise<void> {
   advance();
 }
 
+/** Starts on the next missing tiles, and shows those that are ready. */
 function advance(): void {
   const missing = wanted.filter(({ key }) => !isUpToDate(key) && !underWay.has(key) && !failed.has(key));
   for (const each of missing.slice(0, tilesAtOnce - underWay.size)) if (overview) void fetchTile(overview, each);

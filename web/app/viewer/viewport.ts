@@ -1,4 +1,4 @@
-// What every pane shares: the part of the plane in view, the pointer and the tool. Places are shares of the plane's sides.
+// What every pane shares: the part of the plane in view, the pointer and the tool. A place is in shares of the sides.
 import { batch, computed, signal } from '@preact/signals';
 import { planeSize } from '../work/layout.ts';
 import { currentInput } from '../work/session.ts';
@@ -21,7 +21,7 @@ export const middle: Point = { x: 0.5, y: 0.5 };
 /** The plane's own pixels, at full resolution. */
 export const fullSize = computed(() => planeSize(currentInput.value?.description ?? {}));
 
-/** A large picture is mostly seen in parts, so its panes have the shape of a camera's field and not its own. */
+/** A large picture is mostly seen in parts, so its panes have this shape and not the picture's. */
 const fieldShape = 4 / 3;
 
 /** A pane's width over its height. */

@@ -21,7 +21,7 @@ export interface Resolution {
 
 /** The most values of a plane that is held whole. */
 const mostHeldValues = 2 ** 28;
-/** A plane with more than both of these takes seconds to separate after each edit, so it is better seen in tiles. */
+/** A plane with more pixels and more values than these takes seconds to separate after each edit, so it is better seen in tiles. */
 const [mostQuickPixels, mostQuickValues] = [2 ** 22, 2 ** 24];
 
 function pixelsOf({ description }: Input): number {
@@ -69,7 +69,7 @@ export function covering(rectangle: Rectangle, { across, down, width, height }: 
   return { left, top, width: right - left, height: bottom - top };
 }
 
-/** The most pixels, and the most values, of a rectangle that stands for a larger one. */
+/** The most pixels, and the most values, of an overview or of a region that is read at a reduced resolution. */
 const [mostPixels, mostValues] = [2 ** 21, 2 ** 25];
 
 /** A resolution at which a rectangle of the input is quick to read, and the pixels of that resolution which cover it. */

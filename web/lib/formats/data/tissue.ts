@@ -5,7 +5,7 @@ import { readWindow } from './window.ts';
 
 /** A picture with a pyramid is a slide if one plane has more values than this. Less can be read whole in seconds. */
 const leastSlideValues = 2 ** 24;
-/** Each tile costs the unpacking of one that is stored, so no more are taken. */
+/** The most tiles to fit on. Each costs the decoding of one of the file's own tiles. */
 const mostTiles = 48;
 /** The side of a tile. It divides that of the tiles which scanners store, so that it lies within one of them. */
 const tileSide = 128;

@@ -6,7 +6,9 @@ import { stridesOf } from '../data/stack.ts';
 import { isMonotone, isNearlyEven } from '../data/trends.ts';
 import { blocksOf, namesOf, type Writer } from './blocks.ts';
 
-/** The values that are spelt out at once. */
+/** The rows of the first channel that are looked at, to see whether it resembles an axis. */
+const inspectedRows = 1024;
+/** The values that are turned into text at once. */
 const pieceValues = 2 ** 16;
 
 /** The powers of ten that a double holds exactly. */
@@ -31,7 +33,7 @@ function cellOf(name: string): string {
 
 /** Whether the first channel might pass for the axis, or its name for a number, if no axis came before it. */
 async function couldMislead(source: Source, name: string): Promise<boolean> {
-  const rows = Math.min(geometryOf(source.description).height, 1024);
+  const rows = Math.min(geometryOf(source.description).height, inspectedRows);
   const first = (await source.read({ plane: 0, planes: 1, top: 0, rows })).channels[0] as TypedArray;
   const present = first.filter((value) => !Number.isNaN(value));
   return (
@@ -78,10 +80,10 @@ export const writeCsv: Writer = async (source, _, report) => {
   const { axes, channelAxis, channelCount } = description;
   const positions = channelAxis?.values?.map((value) => `${value} ${channelAxis.unit ?? ''}`.trim());
   const names = description.names ?? positions ?? namesOf(description);
-  const placed =
+  const hasAxisColumns =
     axes.length > 1 || axes.some(({ values, step }) => values ?? step) || (await couldMislead(source, names[0] ?? ''));
-  const coordinates = placed ? coordinatesOf(description) : [];
-  const header = [...(placed ? axes.map(titleOf) : []), ...names].map(cellOf).join(',');
+  const coordinates = hasAxisColumns ? coordinatesOf(description) : [];
+  const header = [...(hasAxisColumns ? axes.map(titleOf) : []), ...names].map(cellOf).join(',');
   const rows = Math.ceil(pieceValues / channelCount);
   async function* chunks(): AsyncGenerator<Chunk> {
     // Without the byte-order mark, Excel takes UTF-8 for a local code page.

@@ -10,6 +10,8 @@ import { metresPerStep } from '../data/units.ts';
 import { blocksOf, firstRowOf, floatsOf, needsDoubles, type Writer } from './blocks.ts';
 import { interleaved } from './interleave.ts';
 
+const dataTypes = { float32: 4, float64: 5 };
+
 const unitNames: Record<string, string> = {
   nm: 'Nanometers',
   µm: 'Micrometers',
@@ -38,7 +40,7 @@ function headerOf(description: Description, doubles: boolean): string {
     bands: channelCount,
     'header offset': 0,
     'file type': 'ENVI Standard',
-    'data type': doubles ? 5 : 4,
+    'data type': doubles ? dataTypes.float64 : dataTypes.float32,
     interleave: 'bil',
     'byte order': 0,
     'data ignore value': 'NaN',

@@ -5,10 +5,14 @@ import { axesRecordOf } from '../data/axes-record.ts';
 import type { Description } from '../data/source.ts';
 import { asciiJson, channelByChannel, firstRowOf, needsDoubles, type Writer } from './blocks.ts';
 
+/** The signature, the version and the header's length take this many bytes. */
+const prefixBytes = 10;
+/** The values start on a multiple of this many bytes. */
+const alignment = 64;
+
 function header(dtype: string, shape: number[]): Chunk {
   const fields = `{'descr': '${dtype}', 'fortran_order': False, 'shape': (${shape.join(', ')}), }`;
-  // The values start on a multiple of 64 bytes.
-  const length = Math.ceil((fields.length + 11) / 64) * 64 - 10;
+  const length = Math.ceil((prefixBytes + fields.length + 1) / alignment) * alignment - prefixBytes;
   return joinBytes([
     Uint8Array.of(0x93, ...utf8('NUMPY'), 1, 0, length & 255, length >> 8),
     utf8(`${fields.padEnd(length - 1)}\n`),

@@ -21,6 +21,17 @@ import {
   type Writer,
 } from './blocks.ts';
 
+const highestStored = 65535;
+/** It takes the 255 of 8 bits to the highest of 16. */
+const byteStretch = 257;
+/** PNG's codes: the bits of its colour type, the filter that subtracts the row above, and a density's unit. */
+const [withColour, withAlpha, upFilter, perMetre] = [2, 4, 2, 1];
+/** Pixels of over a millimetre are left unstated, since a whole number of them in a metre would be too coarse. */
+const leastDensity = 1000;
+/** The share of the progress that finding the ranges takes. */
+const rangesShare = 0.1;
+
+/** A length, a type, the data and a checksum. */
 function chunk(type: string, data: Uint8Array): Chunk {
   const bytes = new Uint8Array(data.length + 12);
   viewOf(bytes).setUint32(0, data.length);
@@ -40,15 +51,15 @@ function pairChunk(type: string, first: number, second: number, rest: number[]):
 
 function densityChunks({ axes }: Description): Chunk[] {
   const [down = 0, across = 0] = axes.slice(-2).map((axis) => Math.round(1 / (metresPerStep(axis) ?? Infinity)));
-  const fits = (density: number): boolean => density >= 1000 && density < 2 ** 31;
-  return fits(down) && fits(across) ? [pairChunk('pHYs', across, down, [1])] : [];
+  const fits = (density: number): boolean => density >= leastDensity && density < 2 ** 31;
+  return fits(down) && fits(across) ? [pairChunk('pHYs', across, down, [perMetre])] : [];
 }
 
 function scaleFor(example: TypedArray, { low, high }: Range, transfer: PngScale['transfer']): PngScale {
-  if (transfer === 'srgb') return { version: 1, offset: 0, scale: high > 0 ? high / 65535 : 1, transfer };
+  if (transfer === 'srgb') return { version: 1, offset: 0, scale: high > 0 ? high / highestStored : 1, transfer };
   if (example instanceof Uint16Array) return { version: 1, offset: 0, scale: 1, transfer };
-  if (example instanceof Uint8Array) return { version: 1, offset: 0, scale: 1 / 257, transfer };
-  return { version: 1, offset: low, scale: high / 65535 - low / 65535 || 1, transfer };
+  if (example instanceof Uint8Array) return { version: 1, offset: 0, scale: 1 / byteStretch, transfer };
+  return { version: 1, offset: low, scale: high / highestStored - low / highestStored || 1, transfer };
 }
 
 /** The rows of a picture, each as its difference from the row above. A missing pixel is transparent. */
@@ -69,12 +80,12 @@ function filteredRows(
       for (let at = y * rowBytes + 1, end = t + width; t < end; t++, at += pixelBytes) {
         const level = ((layer[t] as number) - offset) / scale;
         if (!Number.isFinite(level)) view.setUint16(at + pixelBytes - 2, 0);
-        view.setUint16(at + 2 * s, (srgb ? 65535 * toSrgb(Math.max(level, 0) / 65535) : level) + 0.5);
+        view.setUint16(at + 2 * s, (srgb ? highestStored * toSrgb(Math.max(level, 0) / highestStored) : level) + 0.5);
       }
     }
   }
   for (let at = bytes.length - 1; at >= rowBytes; at--) (bytes[at] as number) -= bytes[at - rowBytes] as number;
-  for (let y = 0; y < height; y++) bytes[y * rowBytes] = 2;
+  for (let y = 0; y < height; y++) bytes[y * rowBytes] = upFilter;
   return bytes;
 }
 
@@ -82,7 +93,7 @@ function picture(description: Description, layers: TypedArray[], alpha: boolean,
   const { height, width } = geometryOf(description);
   return joinBytes([
     Uint8Array.of(0x89, ...utf8('PNG\r\n\x1a\n')),
-    pairChunk('IHDR', width, height, [16, (layers.length === 3 ? 2 : 0) + (alpha ? 4 : 0), 0, 0, 0]),
+    pairChunk('IHDR', width, height, [16, (layers.length === 3 ? withColour : 0) + (alpha ? withAlpha : 0), 0, 0, 0]),
     chunk('tEXt', utf8(`${scaleKeyword}\0${asciiJson(scale)}`)),
     ...densityChunks(description),
     chunk('IDAT', zlibSync(filteredRows(layers, width, alpha, scale), { level: 1 })),
@@ -145,12 +156,12 @@ export const writePng: Writer = async (source, { transfer = 'linear' }, report) 
   if (!isImage(description))
     cannotWrite('PNG holds pictures, and these signals have no height and width. Write CSV, npy or WAV.');
   const groups = planesOfPictures(description);
-  const ranges = await rangesOf(source, partOf(report, 0, 0.1));
+  const ranges = await rangesOf(source, partOf(report, 0, rangesShare));
   const scales = (await firstRowOf(source)).map((example, c) => ({
     ...scaleFor(example, ranges[c] as Range, transfer),
     name: description.names?.[c],
   }));
-  const entries = pictures(source, ranges, scales, partOf(report, 0.1, 1));
+  const entries = pictures(source, ranges, scales, partOf(report, rangesShare, 1));
   const count = groups.length * description.channelCount;
   if (count > 1) return { type: 'application/zip', chunks: zipped(entries, count) };
   async function* only(): AsyncGenerator<Chunk> {

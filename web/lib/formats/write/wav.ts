@@ -13,6 +13,9 @@ import { interleaved } from './interleave.ts';
 /** For signals whose axis gives no rate: that of a CD, which every player takes. */
 const usualRate = 44_100;
 
+/** The share of the progress that finding the scale and the missing samples takes. */
+const commentShare = 0.4;
+
 const words = (...values: number[]): Chunk => bytesOf(Uint32Array.from(values));
 
 const chunk = (name: string, ...parts: Uint8Array[]): Chunk => {
@@ -90,13 +93,13 @@ export const writeWav: Writer = async (source, { sampleRate }, report) => {
     cannotWrite('WAV holds signals along one axis, and these have several. Write TIFF, npy or CSV.');
   }
   const rate = sampleRate ?? Math.max(1, Math.round(sampleRateOf(description) ?? usualRate));
-  const comment = await commentFor(source, partOf(report, 0, 0.4));
+  const comment = await commentFor(source, partOf(report, 0, commentShare));
   const whole =
     comment.missing.length === 0 && (await firstRowOf(source)).every((channel) => channel instanceof Int16Array);
   const start = header(description, rate, whole, comment);
   async function* chunks(): AsyncGenerator<Chunk> {
     yield start;
-    for await (const block of blocksOf(source, partOf(report, 0.4, 1))) {
+    for await (const block of blocksOf(source, partOf(report, commentShare, 1))) {
       yield bytesOf(whole ? interleaved(block.channels) : playable(framesOf(block), comment.scale));
     }
   }

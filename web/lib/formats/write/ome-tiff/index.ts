@@ -2,9 +2,10 @@
 import { isImage } from '../../../signals.ts';
 import { type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import { geometryOf } from '../../data/source.ts';
+import { compressions } from '../../read/tiff/codecs.ts';
 import { photometrics } from '../../read/tiff/tags.ts';
 import { cannotWrite, checkPerChannel, partOf, type Writer } from '../blocks.ts';
-import { directoryBytes, type Field, headerBytes } from '../tiff/directory.ts';
+import { directoryBytes, type Field, headerBytes, sampleFormats } from '../tiff/directory.ts';
 import { inSinglePrecision, timeFirst } from '../tiff/planes.ts';
 import { type Level, levelsOf, planeLayoutOf, type Segments } from './layout.ts';
 import { samplesOf, scalesOf } from './samples.ts';
@@ -12,6 +13,9 @@ import { omeXmlOf } from './xml.ts';
 
 /** A picture with a longer side than this is a slide, and gets a pyramid. */
 const longestPlainSide = 8192;
+
+/** The offsets of a classic TIFF end here. A longer file is BigTIFF. */
+const classicBytes = 2 ** 32;
 
 interface Format {
   big: boolean;
@@ -39,10 +43,10 @@ function levelFields(
     ['width', 'long', [width]],
     ['height', 'long', [height]],
     ['bits', 'short', Array(samples).fill(bits)],
-    ['compression', 'short', [1]],
+    ['compression', 'short', [compressions.none]],
     ['photometric', 'short', [samples === 3 ? photometrics.rgb : photometrics.grey]],
     ['samples', 'short', [samples]],
-    ['sampleFormat', 'short', Array(samples).fill(bits === 32 ? 3 : 1)],
+    ['sampleFormat', 'short', Array(samples).fill(bits === 32 ? sampleFormats.float : sampleFormats.unsigned)],
     [tile ? 'tileOffsets' : 'stripOffsets', big ? 'long8' : 'long', offsets.map((offset) => start + offset)],
     [tile ? 'tileLengths' : 'stripLengths', 'long', lengths],
     ...shape,
@@ -83,6 +87,7 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
   const timeAxis = stack[0]?.name === 'time' ? stack[0] : undefined;
   const depthAxes = stack.filter((axis) => axis !== timeAxis);
   const times = timeAxis?.length ?? 1;
+  // Finding the scales takes a pass of its own, and so half of the progress.
   const scaling = bits === 16 ? 0.5 : 0;
   const scales = bits === 16 ? await scalesOf(source, partOf(report, 0, scaling)) : undefined;
   const depthAxis = depthAxes.length === 1 ? depthAxes[0] : undefined;
@@ -110,7 +115,7 @@ export const writeOmeTiff: Writer = async (source, { bits = 32, colours, model, 
   };
   const headLength = (big: boolean): number =>
     headerBytes(big).length + pageAt(0, 0, 0, big).length + (pages - 1) * pageAt(1, 0, 0, big).length;
-  const big = headLength(false) + planes * planeBytes >= 2 ** 32;
+  const big = headLength(false) + planes * planeBytes >= classicBytes;
 
   async function* chunks(): AsyncGenerator<Chunk> {
     const samplesStart = headLength(big);

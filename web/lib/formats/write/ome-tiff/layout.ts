@@ -37,7 +37,7 @@ export function levelsOf(height: number, width: number, channelCount: number, py
   return pyramidOf(height, width, tileSides.find((side) => side * rowBytes <= mostHeldBytes) ?? tileSides[2]);
 }
 
-/** The bands of one plane in the order of the file, in which each follows the two that it is made from. */
+/** The bands of one plane in the order of the file. A lower level's band follows the two bands that it halves. */
 export function* bandsOf(levels: Level[]): Generator<Band> {
   function* completed(level: number, top: number): Generator<Band> {
     const { height, bandRows } = levels[level] as Level;

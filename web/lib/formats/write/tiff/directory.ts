@@ -10,6 +10,9 @@ interface Elsewhere {
 
 export type Field = [tag: Tag, type: FieldType, value: ArrayLike<number> | string | Elsewhere];
 
+/** The values of the tag SampleFormat. */
+export const sampleFormats = { unsigned: 1, float: 3 };
+
 const arrays = { byte: Uint8Array, text: Uint8Array, short: Uint16Array, long: Uint32Array, double: Float64Array };
 
 /** A fraction of 32-bit integers that is as near to `value` as they allow: a convergent of its continued fraction. */
@@ -28,7 +31,7 @@ function arrayOf(type: FieldType, values: ArrayLike<number>): ArrayBufferView {
   return type === 'long8' ? BigUint64Array.from(Array.from(values, BigInt)) : new arrays[type](values);
 }
 
-/** The header of a file whose first directory follows it at once. */
+/** 'II' for little-endian, the version (42, or 43 and the size of an offset), and the offset of the first directory. */
 export const headerBytes = (big: boolean): Chunk =>
   big
     ? Uint8Array.of(0x49, 0x49, 43, 0, 8, 0, 0, 0, 16, 0, 0, 0, 0, 0, 0, 0)

@@ -13,7 +13,7 @@ import type { Field } from './directory.ts';
 /** Beyond this many planes, labels for each would make the header large. */
 const maxLabels = 2 ** 16;
 
-/** ImageJ lays no more channels than this over each other. */
+/** The most channels that ImageJ shows as a composite. */
 const mostInComposite = 7;
 
 const imagejUnit = (unit: string | undefined): string | undefined =>

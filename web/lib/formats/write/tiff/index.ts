@@ -5,6 +5,8 @@ import { isImage, type TypedArray } from '../../../signals.ts';
 import { bytesOf, type Chunk, joinBytes } from '../../bytes/bytes.ts';
 import type { OnFraction } from '../../data/load.ts';
 import { type Description, geometryOf, type Region, type Source } from '../../data/source.ts';
+import { compressions } from '../../read/tiff/codecs.ts';
+import { photometrics } from '../../read/tiff/tags.ts';
 import {
   blocksOf,
   cannotWrite,
@@ -19,7 +21,7 @@ import {
   type Writer,
   widen,
 } from '../blocks.ts';
-import { directoryBytes, type Field, headerBytes } from './directory.ts';
+import { directoryBytes, type Field, headerBytes, sampleFormats } from './directory.ts';
 import { geoFields, imagejBlocks, imagejFields, resolutionFields } from './fields.ts';
 import { inSinglePrecision, timeFirst } from './planes.ts';
 
@@ -29,6 +31,10 @@ const classicBytes = 2 ** 32 - 2 ** 25;
 const stripBytes = 2 ** 20;
 /** Where the display ranges have to be known beforehand, they are taken from this many regions. */
 const sampledRegions = 64;
+
+const floatBytes = Float32Array.BYTES_PER_ELEMENT;
+/** The value of the tag PlanarConfiguration by which each band is stored whole. */
+const separatePlanes = 2;
 
 /** The samples, with the channels of each plane one after another. It widens `ranges` as it goes. */
 async function* samplesOf(given: Source, ranges: Range[], report: OnFraction): AsyncGenerator<Chunk> {
@@ -47,7 +53,7 @@ async function* samplesOf(given: Source, ranges: Range[], report: OnFraction): A
     }
     return;
   }
-  const size = 4 * height * width;
+  const size = floatBytes * height * width;
   for await (const block of blocksOf(source, report)) {
     const channels = block.channels.map((_, c) => noted(c, floatsOf(block, c, Float32Array)));
     const starts = Array.from({ length: (channels[0]?.length ?? 0) / size }, (_, plane) => plane * size);
@@ -68,22 +74,22 @@ interface Layout {
  * Mapping programs read the bands of one page and no further pages, and past 4 GB they need BigTIFF. ImageJ cannot
  * read BigTIFF. Past 4 GB its own convention is to leave out all directories but the first.
  */
-function layoutOf(description: Description, mapped: boolean): Layout {
+function layoutOf(description: Description, georeferenced: boolean): Layout {
   const { planes, height, width } = geometryOf(description);
-  const [images, planeBytes] = [planes * description.channelCount, 4 * height * width];
+  const [images, planeBytes] = [planes * description.channelCount, floatBytes * height * width];
   const directoryLength = directoryBytes(
     pageFields(description, { big: false, bands: 1, rowsPerStrip: height }, 0),
     0,
     0,
   ).length;
   const large = images * (planeBytes + directoryLength) > classicBytes;
-  const big = large && (mapped || planeBytes > classicBytes);
-  const bands = mapped && planes === 1 ? images : 1;
+  const big = large && (georeferenced || planeBytes > classicBytes);
+  const bands = georeferenced && planes === 1 ? images : 1;
   return {
     big,
     bands,
     pages: large && !big ? 1 : images / bands,
-    rowsPerStrip: mapped || big ? Math.min(height, Math.ceil(stripBytes / (4 * width))) : height,
+    rowsPerStrip: georeferenced || big ? Math.min(height, Math.ceil(stripBytes / (floatBytes * width))) : height,
   };
 }
 
@@ -96,25 +102,25 @@ function pageFields(
   const { height, width } = geometryOf(description);
   const each = (value: number): number[] => Array(bands).fill(value);
   const tops = Array.from({ length: Math.ceil(height / rowsPerStrip) }, (_, strip) => strip * rowsPerStrip);
-  const offsets = each(0).flatMap((_, band) => tops.map((top) => offset + 4 * width * (band * height + top)));
-  const lengths = each(0).flatMap(() => tops.map((top) => 4 * width * Math.min(rowsPerStrip, height - top)));
-  const several: Field[] = [
-    ['planar', 'short', [2]],
+  const offsets = each(0).flatMap((_, band) => tops.map((top) => offset + floatBytes * width * (band * height + top)));
+  const lengths = each(0).flatMap(() => tops.map((top) => floatBytes * width * Math.min(rowsPerStrip, height - top)));
+  const bandFields: Field[] = [
+    ['planar', 'short', [separatePlanes]],
     ['extraSamples', 'short', each(0).slice(1)],
   ];
   return [
     ['width', 'long', [width]],
     ['height', 'long', [height]],
     ['bits', 'short', each(32)],
-    ['compression', 'short', [1]],
-    ['photometric', 'short', [1]],
+    ['compression', 'short', [compressions.none]],
+    ['photometric', 'short', [photometrics.grey]],
     ['stripOffsets', big ? 'long8' : 'long', offsets],
     ['samples', 'short', [bands]],
     ['rowsPerStrip', 'long', [rowsPerStrip]],
     ['stripLengths', 'long', lengths],
-    ['sampleFormat', 'short', each(3)],
+    ['sampleFormat', 'short', each(sampleFormats.float)],
     ...resolutionFields(description),
-    ...(bands > 1 ? several : []),
+    ...(bands > 1 ? bandFields : []),
   ];
 }
 
@@ -135,7 +141,7 @@ export const writeTiff: Writer = async (source, options, report) => {
   }
   checkPerChannel(description, { colours: options.colours, ranges: options.ranges });
   const { planes, height, width } = geometryOf(description);
-  const [images, planeBytes] = [planes * description.channelCount, 4 * height * width];
+  const [images, planeBytes] = [planes * description.channelCount, floatBytes * height * width];
   const { stack, ordered } = timeFirst(source);
   const geo = geoFields(description);
   const layout = layoutOf(description, geo.length > 0);
