@@ -1,6 +1,7 @@
 import type { Model } from '../../lib/index.ts';
 import type { Levels } from '../ui/levels.ts';
-import { channelHue, type Hue, hueAt, swatchOf } from '../viewer/colours.ts';
+import { channelHue, hexOf, hueAt } from '../viewer/colours.ts';
+import type { Colour } from '../viewer/paint.ts';
 import {
   channelComposite,
   channelLevels,
@@ -19,12 +20,12 @@ import type { KindBehaviour, MixingView } from './kind.ts';
 import { measurementFormats, peakScaledSpectra, plainMatrix } from './shared.ts';
 
 /** A dye has the hue of its own channel, so that the composites before and after can be compared. */
-function hue(model: Model, dye: number): Hue {
+function hue(model: Model, dye: number): Colour {
   const own = ownChannels(model)?.[dye];
   return own === undefined ? hueAt(dye) : channelHue({ names: model.channels }, own);
 }
 
-const swatch = (model: Model, dye: number): string => swatchOf(hue(model, dye));
+const swatch = (model: Model, dye: number): string => hexOf(hue(model, dye));
 
 /** A channel is drawn black at the detector's offset. */
 function levelsAboveOffset(preview: Preview, channel: number): Levels {
@@ -48,12 +49,12 @@ function before(preview: Preview, display: Display) {
   const { plane, separated } = preview;
   const levels = (channel: number) => levelsAboveOffset(preview, channel);
   if (hasFewChannels(plane)) {
-    const colour = (channel: number) => channelHue(plane, channel).light;
+    const colour = (channel: number) => channelHue(plane, channel);
     return [channelComposite(preview, levels), ...channelPanels(preview, display, { levels, colour })];
   }
   // Of many channels, the composite takes the one where each dye is strongest.
   const peaks = separated && columnsOf(separated.model).map(strongestChannel);
-  const layers = peaks?.flatMap((channel, dye) => layersOf(plane, channel, levels(channel), hueAt(dye).light));
+  const layers = peaks?.flatMap((channel, dye) => layersOf(plane, channel, levels(channel), hueAt(dye)));
   const mixed = layers ? composite(layers, 'plain') : channelComposite(preview, levels);
   return [mixed, ...channelPanels(preview, display, { levels })];
 }
@@ -61,7 +62,7 @@ function before(preview: Preview, display: Display) {
 function after(preview: Preview, separated: Separated, display: Display) {
   const dyes = sourcePanels(preview, separated, {
     levels: (dye) => dyeLevels(preview, separated, dye, display),
-    colour: (dye) => hue(separated.model, dye).light,
+    colour: (dye) => hue(separated.model, dye),
     swatch: (dye) => swatch(separated.model, dye),
   });
   const layers = dyes.flatMap((panel) => panel.layers);

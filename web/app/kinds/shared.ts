@@ -1,5 +1,5 @@
 // Behaviour that several kinds have in common.
-import { hueAt, swatchOf } from '../viewer/colours.ts';
+import { hexOf, hueAt } from '../viewer/colours.ts';
 import { picturesAsTaken, residualPanels, sourcePanels } from '../viewer/panels.ts';
 import type { Input } from '../work/input.ts';
 import type { Formats, KindBehaviour, MixingView, PictureView } from './kind.ts';
@@ -22,7 +22,7 @@ export const peakScaledSpectra: MixingView = {
 
 /** Colours for sources that have none of their own. */
 export const coloursInTurn: Pick<KindBehaviour, 'swatch'> = {
-  swatch: (_, source) => swatchOf(hueAt(source)),
+  swatch: (_, source) => hexOf(hueAt(source)),
 };
 
 /** The formats for pictures that are measured. */

@@ -30,7 +30,7 @@ function before(preview: Preview, display: Display) {
 
 function after(preview: Preview, separated: Separated) {
   const maps = sourcePanels(preview, separated, { swatch: (j) => coloursInTurn.swatch(separated.model, j) });
-  const tinted = sourcePanels(preview, separated, { colour: (j) => softened(hueAt(j).light) });
+  const tinted = sourcePanels(preview, separated, { colour: (j) => softened(hueAt(j)) });
   const layers = tinted.flatMap((panel) => panel.layers);
   return [composite(layers, maps[0]?.tone ?? 'plain'), ...maps, ...residualPanels(separated)];
 }

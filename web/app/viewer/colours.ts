@@ -3,21 +3,14 @@ import type { Signals } from '../../lib/index.ts';
 import { isColourPicture } from '../work/layout.ts';
 import type { Colour } from './paint.ts';
 
-export interface Hue {
-  /** As it is drawn in a picture, on black. */
-  light: Colour;
-  /** The index of the theme's colour that stands for it in a plot. */
-  series: number;
-}
-
-const blue: Hue = { light: [0.1, 0.32, 1], series: 0 };
-const green: Hue = { light: [0.05, 0.95, 0.3], series: 2 };
-const orange: Hue = { light: [1, 0.42, 0], series: 1 };
-const magenta: Hue = { light: [0.95, 0.1, 0.85], series: 3 };
-const cyan: Hue = { light: [0, 0.85, 0.95], series: 5 };
-const yellow: Hue = { light: [0.9, 0.85, 0], series: 4 };
-const red: Hue = { light: [1, 0.08, 0.1], series: 6 };
-const grey: Hue = { light: [0.7, 0.7, 0.7], series: 7 };
+const blue: Colour = [0.1, 0.32, 1];
+const green: Colour = [0.05, 0.95, 0.3];
+const orange: Colour = [1, 0.42, 0];
+const magenta: Colour = [0.95, 0.1, 0.85];
+const cyan: Colour = [0, 0.85, 0.95];
+const yellow: Colour = [0.9, 0.85, 0];
+const red: Colour = [1, 0.08, 0.1];
+const grey: Colour = [0.7, 0.7, 0.7];
 
 const firstHues = [blue, green, orange, magenta, cyan, yellow, red, grey];
 
@@ -35,11 +28,10 @@ function furtherHue(n: number): Colour {
   return [primary(0), primary(1 / 3), primary(2 / 3)];
 }
 
-export const hueAt = (index: number): Hue =>
-  firstHues[index] ?? { light: furtherHue(index - firstHues.length), series: index };
+export const hueAt = (index: number): Colour => firstHues[index] ?? furtherHue(index - firstHues.length);
 
 /** The colours in which microscopists are used to seeing common dyes. */
-const customaryHues: [RegExp, Hue][] = [
+const customaryHues: [RegExp, Colour][] = [
   [/dapi|hoechst|bfp|405/i, blue],
   [/cfp|turquoise|cerulean/i, cyan],
   [/gfp|fitc|488/i, green],
@@ -51,7 +43,7 @@ const customaryHues: [RegExp, Hue][] = [
 ];
 
 /** The first channel of a common dye has its customary hue, and the other channels take the rest in turn. */
-export function channelHue(x: Pick<Signals, 'names'>, channel: number): Hue {
+export function channelHue(x: Pick<Signals, 'names'>, channel: number): Colour {
   if (isColourPicture(x)) return [red, green, blue][channel] ?? grey;
   const customary = (x.names ?? []).map((name) => customaryHues.find(([pattern]) => pattern.test(name))?.[1]);
   const given = customary.map((hue, c) => (customary.indexOf(hue) === c ? hue : undefined));
@@ -74,5 +66,3 @@ export function colourOf(css: string): Colour {
   const primary = (i: number) => Number(bytes?.[i] ?? 0) / 255;
   return [primary(0), primary(1), primary(2)];
 }
-
-export const swatchOf = ({ light }: Hue): string => hexOf(light);

@@ -84,9 +84,7 @@ const falseColourPlaces = [0.45, 0.27, 0.09];
 export function channelComposite({ plane, separated }: Preview, levels: (c: number) => Levels): Panel {
   const layer = (c: number, colour?: Colour) => layersOf(plane, c, levels(c), colour);
   const layers = hasFewChannels(plane)
-    ? plane.channels.flatMap((_, c) =>
-        separated && !isUsed(separated.model, c) ? [] : layer(c, channelHue(plane, c).light),
-      )
+    ? plane.channels.flatMap((_, c) => (separated && !isUsed(separated.model, c) ? [] : layer(c, channelHue(plane, c))))
     : falseColourPlaces.flatMap((place, i) => layer(Math.floor(plane.channels.length * place), primaries[i]));
   return composite(layers, 'plain');
 }

@@ -3,7 +3,7 @@ import { kinds } from '../kinds/index.ts';
 import { isDark } from '../ui/theme.ts';
 import type { Result } from '../work/result.ts';
 import { sourceLook } from './choices.ts';
-import { colourOf, type Hue, hexOf } from './colours.ts';
+import { colourOf, hexOf } from './colours.ts';
 import type { Colour } from './paint.ts';
 
 /** WCAG's relative luminance. */
@@ -26,8 +26,6 @@ export function visible(css: string): string {
   while (!shows(colour)) colour = [fade(colour[0]), fade(colour[1]), fade(colour[2])];
   return hexOf(colour);
 }
-
-export const lineColour = ({ light }: Hue): string => visible(hexOf(light));
 
 /** The colour that stands for a source: the one that the user chose, or else its kind's. */
 export const sourceColour = ({ kind, model }: Pick<Result, 'kind' | 'model'>, source: number): string =>

@@ -30,7 +30,7 @@ function composite(plane: Signals): ImageData {
     if (names?.[c]?.endsWith('(trans)')) continue;
     const [low, high] = levelsOf(values);
     const black = metadata?.colour ? 0 : low;
-    const colour = channels.length === 1 || channels.length > mostColours ? grey : channelHue(plane, c).light;
+    const colour = channels.length === 1 || channels.length > mostColours ? grey : channelHue(plane, c);
     for (let t = 0; t < values.length; t++) {
       const level = (255 * Math.max(0, (values[t] as number) - black)) / (high - black) || 0;
       for (let part = 0; part < 3; part++) (light[4 * t + part] as number) += level * (colour[part] as number);

@@ -51,7 +51,7 @@ const brightestIn = (page: Page, pane: string): Promise<number[]> =>
 
 test('common dyes have their customary colours, and no two of 64 channels share one', () => {
   const names = ['mCherry', 'Channel 2', 'DAPI', 'EGFP', 'FITC'];
-  const colours = Array.from({ length: 64 }, (_, c) => hexOf(channelHue({ names }, c).light));
+  const colours = Array.from({ length: 64 }, (_, c) => hexOf(channelHue({ names }, c)));
   expect([colours[0], colours[2], colours[3]]).toEqual(['#ff141a', '#1a52ff', '#0df24d']);
   expect(new Set(colours).size).toBe(64);
 });
