@@ -9,9 +9,13 @@ const buffersOf = (arrays: TypedArray[]): ArrayBuffer[] => [
 export const moving = <T>(message: T, arrays: TypedArray[]): T => transfer(message, buffersOf(arrays));
 
 /**
- * Frees the arrays now, where the platform can. A collector is slow to notice them, since a thread that handles
- * little but large arrays makes almost no other garbage.
+ * Frees the arrays now, by moving them into a message that no one receives. A collector is slow to notice them, and
+ * each thread would keep up to 100 MB. `ArrayBuffer.transfer(0)` will not do: Chromium then keeps what came in a message.
  */
 export function release(arrays: TypedArray[]): void {
-  for (const buffer of buffersOf(arrays)) (buffer as { transfer?(length: number): unknown }).transfer?.(0);
+  if (arrays.length === 0) return;
+  const { port1, port2 } = new MessageChannel();
+  port1.postMessage(null, buffersOf(arrays));
+  port2.close();
+  port1.close();
 }

@@ -1,7 +1,7 @@
 import type { Remote } from 'comlink';
 import { applicationOf, type Remix, remixOf } from './application.ts';
 import { addressOf, workerLimit } from './assets.ts';
-import { moving } from './buffers.ts';
+import { moving, release } from './buffers.ts';
 import type { CallOptions, Services } from './call-options.ts';
 import { optionsOf, send } from './client.ts';
 import { UnblendError } from './errors.ts';
@@ -24,7 +24,7 @@ import type { Model } from './generated/types.ts';
 import { copyOf } from './input.ts';
 import { Pool } from './pool.ts';
 import type { Sampled } from './separation.ts';
-import { checkSignals, type Signals } from './signals.ts';
+import { checkSignals, type Signals, typeOf } from './signals.ts';
 import type { Order } from './worker/engine.ts';
 import type { FilesApi, Opening } from './worker/files.ts';
 
@@ -161,7 +161,10 @@ export async function write(
     const opened = datasets.get(mixed);
     if (!opened) throw new UnblendError('bad-input', 'write takes a Dataset from open. For Signals, use encode.');
     const application = remix === undefined ? applicationOf('apply', model) : remixOf(model, checkRemix(remix));
-    await onFiles(opened, (worker, opening) => worker.write(opening, application, format, own), call, { write: put });
+    // A browser's file stream is done with a chunk when its write ends. Any other sink may keep it.
+    const isFile = typeOf(sink) === '[object FileSystemWritableFileStream]';
+    const write = (chunk: Uint8Array): Promise<void> => put(chunk).then(() => release(isFile ? [chunk] : []));
+    await onFiles(opened, (worker, opening) => worker.write(opening, application, format, own), call, { write });
   });
 }
 
