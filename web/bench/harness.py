@@ -42,7 +42,7 @@ class Peer:
     target: float | None = None
     """The least wanted ratio of its time to ours: 2 for twice as fast, 0.5 for within twice its time."""
     accuracy: Callable[[Any], str] | None = None
-    """Scores what run returned."""
+    """Scores what run returned, or the Answer of a call in the same runtime."""
     options: dict[str, Any] | None = None
     """For a call in the same runtime, where they differ from the case's."""
 

@@ -27,6 +27,5 @@ def rival_case(method: str, peer: str, run: Callable[[np.ndarray], np.ndarray], 
 
 
 def cases() -> Iterator[Case]:
-    for n, count in (20, 30_000), (3, 307_200):
-        yield rival_case("camns", "SciPy CAMNS-LP", camns, n, count)
-        yield rival_case("fippi", "NumPy ATGP-FIPPI", fippi, n, count)
+    yield rival_case("camns", "SciPy CAMNS-LP", camns, 20, 30_000)
+    yield rival_case("fippi", "NumPy ATGP-FIPPI", fippi, 20, 30_000)

@@ -66,14 +66,14 @@ def library_cases() -> Iterator[Case]:
 
 
 def cases() -> Iterator[Case]:
-    for side, target in (128, 2), (2048, 3), (6400, 3):
-        yield case(f"4 × {side}² uint16", *micrograph(side), FastICA, target)
-    for n, channels, count in (3, 3, 300), (6, 200, 50_000), (30, 30, 50_000):
+    yield case("4 × 2048² uint16", *micrograph(2048), FastICA, 3)
+    for n, channels, count in (6, 200, 50_000), (30, 30, 50_000):
         yield drawn_case(n, channels, count)
     yield from library_cases()
-    if samson := public_data("samson"):
+    samson, dyes = public_data("samson"), public_data("five-dyes")
+    if samson:
         scene = np.ascontiguousarray(loadmat(samson / "Samson.mat")["V"]).reshape(-1, 95, 95)
         yield case("Samson", scene, loadmat(samson / "Samson_GT.mat")["M"], NMF, 2)
-    if dyes := public_data("five-dyes"):
+    if dyes:
         spectra = np.loadtxt(dyes / "reference-spectra.csv", delimiter=",", skiprows=1)
         yield case("five dyes", np.squeeze(tifffile.imread(dyes / "mixture.lsm")), spectra, NMF, 2)

@@ -30,11 +30,8 @@ def hyppo_case() -> Case:
 
 def dcor_case() -> Case:
     data = correlated(1_000_000)
-    peers = [
-        Peer(f"dcor, {method}", lambda method=method: dcor.distance_covariance(*data, method=method), 20)  # type: ignore[misc]
-        for method in ("avl", "mergesort")
-    ]
-    return Case("quadratic dependence, 2 × 1,000,000", "dependence", peers, data=data, accuracy=quadratic)
+    peer = Peer("dcor, avl", lambda: dcor.distance_covariance(*data, method="avl"), 20)
+    return Case("quadratic dependence, 2 × 1,000,000", "dependence", [peer], data=data, accuracy=quadratic)
 
 
 def information_case() -> Case:

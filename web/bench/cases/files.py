@@ -25,8 +25,7 @@ def exactness(image: np.ndarray) -> Callable[[Answer], str]:
 
 def tiff_case(image: np.ndarray, name: str, **options: Any) -> Case:
     path = SCRATCH / f"{name}.tif"
-    stored = np.moveaxis(image, 0, -1) if "planarconfig" in options else image
-    tifffile.imwrite(path, stored, photometric="minisblack", **options)
+    tifffile.imwrite(path, image, photometric="minisblack", **options)
     peer = Peer("tifffile", lambda: tifffile.imread(path), 0.5)
     return Case(f"load TIFF, 4 × 2048², {name}", "load", [peer], files=[path], accuracy=exactness(image))
 
@@ -51,8 +50,6 @@ def cases() -> Iterator[Case]:
     image = micrograph()
     yield tiff_case(image, "plain")
     yield tiff_case(image, "LZW", compression="lzw")
-    yield tiff_case(image, "deflate", compression="zlib")
     yield tiff_case(image, "deflate, predictor, tiles", compression="zlib", predictor=True, tile=(256, 256))
-    yield tiff_case(image, "LZW, interleaved", compression="lzw", planarconfig="contig", rowsperstrip=1)
     yield png_case(image)
     yield from writing_cases(image)

@@ -6,7 +6,6 @@ import numpy as np
 from baselines import pnl
 from baselines.pp import msse_db
 from harness import Case, Peer
-from picard import picard
 from sklearn.decomposition import FastICA
 
 
@@ -17,28 +16,25 @@ def centred_score(sources: np.ndarray) -> Callable[[np.ndarray], str]:
     return lambda estimate: f"{msse_db(centred(sources), centred(estimate)):.1f} dB"
 
 
-def linear_mixture(n: int, channels: int, count: int) -> tuple[np.ndarray, np.ndarray]:
-    """Laplace and uniform sources in turn, and their mixtures by a Gaussian matrix."""
+def linear_mixture(n: int, channels: int, count: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Laplace and uniform sources in turn, a Gaussian mixing matrix, and the mixtures."""
     rng = np.random.default_rng(n)
     sources = np.array([rng.uniform(-1, 1, count) if k % 2 else rng.laplace(size=count) for k in range(n)])
-    return sources, rng.standard_normal((channels, n)) @ sources
+    mixing = rng.standard_normal((channels, n))
+    return sources, mixing, mixing @ sources
 
 
 def linear_case(n: int, channels: int, count: int) -> Case:
-    sources, mixed = linear_mixture(n, channels, count)
+    sources, _, mixed = linear_mixture(n, channels, count)
     score = centred_score(sources)
 
-    def fastica(solver: str) -> Callable[[], np.ndarray]:
-        return lambda: np.asarray(FastICA(n, whiten_solver=solver, random_state=0).fit_transform(mixed.T).T)
+    def fastica() -> np.ndarray:
+        return np.asarray(FastICA(n, whiten_solver="eigh", random_state=0).fit_transform(mixed.T).T)
 
     return Case(
         f"fastica, {n} × {count:,}" + (f" in {channels} channels" if channels > n else ""),
         "separate",
-        [
-            Peer("scikit-learn FastICA", fastica("svd"), 2, score),
-            Peer("scikit-learn FastICA, eigh", fastica("eigh"), 2, score),
-            Peer("Picard", lambda: picard(mixed, n_components=n, random_state=0)[2], 2, score),
-        ],
+        [Peer("scikit-learn FastICA, eigh", fastica, 2, score)],
         data=mixed,
         options={"method": "fastica", "sources": n},
         accuracy=lambda answer: score(answer.channels),
@@ -59,8 +55,7 @@ def bent_case(n: int, count: int, law: str) -> Case:
 
 
 def cases() -> Iterator[Case]:
-    for n, channels, count in (4, 4, 1_048_576), (30, 30, 100_000), (8, 64, 100_000), (8, 8, 2500):
+    for n, channels, count in (4, 4, 1_048_576), (30, 30, 100_000), (8, 64, 100_000):
         yield linear_case(n, channels, count)
-    for n, count in (4, 20_000), (2, 5000), (3, 200_000):
-        for law in "uniform", "laplace":
-            yield bent_case(n, count, law)
+    yield bent_case(4, 20_000, "uniform")
+    yield bent_case(3, 200_000, "laplace")

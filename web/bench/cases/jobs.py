@@ -1,14 +1,18 @@
-"""Jobs that take seconds: `separate` with its defaults on large simulated images, beside what each field uses."""
+"""Jobs that take seconds: `separate` on large inputs, beside what each field uses."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
+from baselines.independent import picard
 from baselines.unmixers import macenko, thin, vca
-from harness import EARLIER_BUILD, Case, Peer
+from harness import EARLIER_BUILD, Answer, Case, Peer, public_data
 from scipy.ndimage import gaussian_filter
 from sklearn.decomposition import NMF, FastICA
+from suite.scores import information_removed
 
 from cases.default import mean_angle
+from cases.independent import linear_mixture
+from cases.pursuit import exact_case
 
 Mixture = tuple[np.ndarray, np.ndarray]
 """The channels, with their shape, and the true mixing."""
@@ -108,6 +112,12 @@ def slide(side: int = 6144) -> Mixture:
     return image, mixing
 
 
+def leads(count: int = 64, samples: int = 300_000) -> Mixture:
+    """As many independent sources as leads, in single precision."""
+    _, mixing, mixed = linear_mixture(count, count, samples)
+    return mixed.astype(np.float32), mixing
+
+
 def by_fastica(image: np.ndarray, count: int) -> np.ndarray:
     model = FastICA(count, whiten_solver="eigh", random_state=0)
     model.fit_transform(flat(image).T)
@@ -144,35 +154,69 @@ PEER_NAMES: dict[Method, str] = {
 }
 
 
-def job(name: str, mixture: Mixture, kind: str, method: Method, target: float | None, *others: Peer) -> Case:
-    """The peer is told the number of sources, and Unblend only the kind of data."""
+def mixing_of(answer: Answer) -> np.ndarray:
+    return np.array(answer.result["model"]["mixing"])
+
+
+def job(
+    name: str,
+    mixture: Mixture,
+    kind: str,
+    method: Method,
+    target: float | None,
+    earlier: dict[str, object] | None = None,
+) -> Case:
+    """The peer is told the number of sources, and Unblend only the kind of data.
+
+    With `earlier`, the options that release 0.1.0 takes for the same job, EARLIER_BUILD is a second peer.
+    """
     image, truth = mixture
     count = truth.shape[1]
 
     def score(found: np.ndarray) -> str:
         return mean_angle(truth, found) + ("" if found.shape == truth.shape else f", {found.shape[1]} sources")
 
+    def score_answer(answer: Answer) -> str:
+        return score(mixing_of(answer))
+
+    peers = [Peer(PEER_NAMES[method], lambda: method(image, count), target, score)]
+    if EARLIER_BUILD and earlier is not None:
+        peers.append(Peer("earlier build", "earlier", 2.5, score_answer, earlier))
+    return Case(name, "separate", peers, image, options={"kind": kind}, accuracy=score_answer, scores_channels=False)
+
+
+def eeg_job(recording: np.ndarray) -> Case:
+    """With no truth, the score is the mutual information that is removed: more is better."""
+    count, doubles = len(recording), recording.astype(np.float64)
+
+    def score(mixing: np.ndarray) -> str:
+        return f"{information_removed(doubles, mixing):.2f} nats removed"
+
     return Case(
-        name,
+        f"real EEG, {count} × {recording.shape[1]:,}",
         "separate",
-        [Peer(PEER_NAMES[method], lambda: method(image, count), target, score), *others],
-        data=image,
-        options={"kind": kind},
-        accuracy=lambda answer: score(np.array(answer.result["model"]["mixing"])),
+        [
+            Peer(PEER_NAMES[by_fastica], lambda: by_fastica(doubles, count), 1, score),
+            Peer("Picard, extended Infomax", lambda: picard(doubles, count), 5, score),
+        ],
+        recording,
+        accuracy=lambda answer: score(mixing_of(answer)),
         scores_channels=False,
     )
 
 
-def earlier(**options: object) -> list[Peer]:
-    """The earlier build, if there is one, with options that release 0.1.0 knows."""
-    return [Peer("earlier build", "earlier", 2.5, options=options)] if EARLIER_BUILD else []
-
-
 def cases() -> Iterator[Case]:
     yield job("40 dyes in 40 channels, 700²", dye_panel(), "fluorescence", by_fastica, 2)
+    eeg = public_data("suite/eeg-32.npz")
+    if eeg:
+        yield eeg_job(np.load(eeg)["x"])
+    yield job("64 leads × 300,000", leads(), "signals", by_fastica, 2)
     yield job("cube, 512² × 200, 8 materials", cube(), "spectral-image", by_vca, 1)
     yield job("Raman map, 100² × 2,000", raman_map(), "spectra", by_vca, 2)
-    yield job("lambda stack, 1536² × 32, 6 dyes", lambda_stack(), "fluorescence", by_vca, None, *earlier())
-    yield job("slide, 6144²", slide(), "stains", by_macenko, None, *earlier(transfer="absorbance", sources=2))
+    yield job("lambda stack, 1536² × 32, 6 dyes", lambda_stack(), "fluorescence", by_vca, None, earlier={})
+    yield job("slide, 6144²", slide(), "stains", by_macenko, None, earlier={"transfer": "absorbance", "sources": 2})
     for channels in 1000, 4000:
         yield job(f"spectra, {channels:,} channels × 5,000", spectra(channels), "spectra", by_nmf, None)
+    yield exact_case(20, 30_000, (1, 1))
+    for count in 1_048_576, 10_000_000:
+        yield exact_case(4, count, (2, 5))

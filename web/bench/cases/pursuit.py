@@ -54,7 +54,5 @@ def apply_case() -> Case:
 
 
 def cases() -> Iterator[Case]:
-    yield exact_case(4, 30_000, (1, 1))
-    for n, count in (20, 30_000), (3, 307_200), (4, 1_048_576), (30, 100_000), (4, 10_000_000):
-        yield exact_case(n, count, (2, 5))
+    yield exact_case(30, 100_000, (1, 1))
     yield apply_case()

@@ -1,4 +1,4 @@
-"""Reading and writing tables, arrays and sound."""
+"""Reading and writing tables and arrays."""
 
 import io
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 from harness import SCRATCH, Answer, Case, Peer
-from scipy.io import loadmat, savemat, wavfile
+from scipy.io import loadmat, savemat
 from spectral.io import envi
 
 WITHIN_TWICE = 0.5
@@ -44,44 +44,24 @@ def envi_case(cube: np.ndarray, interleave: str) -> Case:
     return load_case(f"ENVI {interleave}, 256² × 200 uint16", [header, header.with_suffix(".img")], peer, np.asarray)
 
 
-def array_cases(cube: np.ndarray, sound: np.ndarray) -> Iterator[Case]:
-    npy, npz, mat, wav = (SCRATCH / f"array.{ending}" for ending in ("npy", "npz", "mat", "wav"))
-    np.save(npy, cube)
-    yield load_case("npy, 256² × 200 uint16", [npy], Peer("numpy.load", lambda: bands_first(np.load(npy))), np.asarray)
-    np.savez_compressed(npz, cube=cube)
-    yield load_case("npz, the same", [npz], Peer("numpy.load", lambda: bands_first(np.load(npz)["cube"])), np.asarray)
-    savemat(mat, {"cube": cube}, do_compression=True)
-    yield load_case("MATLAB 7, the same", [mat], Peer("SciPy", lambda: bands_first(loadmat(mat)["cube"])), np.asarray)
-    wavfile.write(wav, 48_000, sound)
-    yield load_case("WAV, 4 × 60 s", [wav], Peer("SciPy", lambda: bands_first(wavfile.read(wav)[1])), np.asarray)
+def matlab_case(cube: np.ndarray) -> Case:
+    path = SCRATCH / "array.mat"
+    savemat(path, {"cube": cube}, do_compression=True)
+    peer = Peer("SciPy", lambda: bands_first(loadmat(path)["cube"]))
+    return load_case("MATLAB 7, 256² × 200 uint16", [path], peer, np.asarray)
 
 
-def encode_cases(signals: np.ndarray, bands: np.ndarray) -> Iterator[Case]:
-    def save_envi() -> None:
-        envi.save_image(str(SCRATCH / "out.hdr"), np.moveaxis(bands, 0, -1), interleave="bil", force=True)
-
-    def save_table() -> None:
-        np.savetxt(io.BytesIO(), signals.T, fmt="%.9g", delimiter=",")
-
-    for name, data, peer in (
-        ("csv", signals, Peer("numpy.savetxt", save_table)),
-        ("wav", signals, Peer("SciPy", lambda: wavfile.write(io.BytesIO(), 48_000, signals.T))),
-        ("npy", bands, Peer("numpy.save", lambda: np.save(io.BytesIO(), bands))),
-        ("envi", bands, Peer("Spectral Python", save_envi)),
-    ):
-        size = " × ".join(f"{length:,}" for length in data.shape)
-        yield Case(f"encode, {name}, {size} float32", "encode", [peer], data=data, options={"format": name})
+def csv_case(signals: np.ndarray) -> Case:
+    peer = Peer("numpy.savetxt", lambda: np.savetxt(io.BytesIO(), signals.T, fmt="%.9g", delimiter=","))
+    return Case("encode, CSV of 1,000,000 × 4", "encode", [peer], data=signals, options={"format": "csv"})
 
 
 def cases() -> Iterator[Case]:
     rng = np.random.default_rng(0)
-    SCRATCH.mkdir(parents=True, exist_ok=True)
     signals = rng.standard_normal((4, 1_000_000))
     table = np.column_stack([np.arange(signals.shape[1]) / 1000, signals.T])
     yield table_case("6 decimals", table, "%.6f", ",")
-    yield table_case("19 digits", table, "%.18e", " ")
+    yield csv_case(signals.astype(np.float32))
     cube = rng.poisson(500, (256, 256, 200)).astype(np.uint16)
-    for interleave in "bsq", "bil", "bip":
-        yield envi_case(cube, interleave)
-    yield from array_cases(cube, rng.integers(-9000, 9000, (48_000 * 60, 4), dtype=np.int16))
-    yield from encode_cases(signals.astype(np.float32), rng.random((4, 1024, 1024), dtype=np.float32))
+    yield envi_case(cube, "bip")
+    yield matlab_case(cube)

@@ -8,6 +8,10 @@ interface Builds {
   earlier(): Promise<Library>;
 }
 
+// The same rule as in main.py.
+const [warmUpRuns, warmUpSeconds] = [200, 0.7];
+const [timedRuns, timedSeconds] = [31, 1.5];
+
 const arrayTypes = {
   uint8: Uint8Array,
   uint16: Uint16Array,
@@ -68,7 +72,8 @@ async function repeat(run: () => Promise<Result>, most: number, seconds: number)
     const result = await run();
     const time = performance.now() - start;
     total += time;
-    if (times.push(time) === most || total >= seconds * 1000) return [times, result];
+    times.push(time);
+    if (times.length === most || total >= seconds * 1000) return [times, result];
   }
 }
 
@@ -87,8 +92,8 @@ export async function doJobs(builds: Builds, server: string): Promise<void> {
       const run = await (job.call === 'earlier'
         ? prepare(await builds.earlier(), { ...job, call: 'separate' }, server)
         : prepare(library, job, server));
-      if (!job.once) await repeat(run, 200, 0.7);
-      const [times, { sources, channels, ...result }] = await repeat(run, job.once ? 1 : 31, 1);
+      if (!job.once) await repeat(run, warmUpRuns, warmUpSeconds);
+      const [times, { sources, channels, ...result }] = await repeat(run, job.once ? 1 : timedRuns, timedSeconds);
       const arrays = job.withChannels ? (sources?.channels ?? channels ?? []) : [];
       const time = times.sort((a, b) => a - b)[times.length >> 1];
       await post(JSON.stringify({ time, channels: arrays.length, result: { ...result, mask: undefined } }));
