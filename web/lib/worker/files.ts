@@ -40,7 +40,7 @@ const kept = new Map<number, { source: Source; timer: ReturnType<typeof setTimeo
  * The most bytes that wait for the sink. A writer gives its chunks in bursts, such as the later channels of a plane,
  * and the next plane is computed while those are written.
  */
-const mostWaitingBytes = 2 ** 25;
+const mostWaitingBytes = 2 ** 26;
 /** It bounds how far the work runs on after the sink has failed, where the chunks are small. */
 const mostWaitingChunks = 32;
 

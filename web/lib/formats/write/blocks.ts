@@ -27,7 +27,7 @@ export type Writer = (source: Source, options: WriteOptions, report: OnFraction)
 const heldValues = 2 ** 24;
 
 /** The most values of a region, over all channels, and the most samples of one channel. */
-const [regionValues, regionSamples] = [2 ** 22, 2 ** 19];
+const [regionValues, regionSamples] = [2 ** 22, 2 ** 20];
 /** However small a plane is, reading it costs as much as this many samples. */
 const planeCost = 256;
 
