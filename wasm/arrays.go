@@ -13,8 +13,17 @@ import (
 // run of them to or from Go's memory. They are imports, not syscall/js calls, because one is made for every
 // channel of every block.
 
+// numberType is what the numbers at an address are. It is an index of the views in exchange.ts.
+type numberType int32
+
+const (
+	asFloat64 numberType = iota
+	asFloat32
+	asUint16
+)
+
 //go:wasmimport unblend read
-func hostRead(input, channel, start int32, dst unsafe.Pointer, count int32)
+func hostRead(input, channel, start int32, as numberType, dst unsafe.Pointer, count int32)
 
 //go:wasmimport unblend readMask
 func hostReadMask(input int32, within bool, dst unsafe.Pointer)
@@ -40,8 +49,9 @@ type input struct {
 	// Masked and Within say which masks there are: of missing samples, and of those to fit on.
 	Masked bool `json:"masked"`
 	Within bool `json:"within"`
-	// IsPiece is as in samples.Data.
-	IsPiece bool `json:"isPiece"`
+	// IsPiece and IsSingle are as in samples.Data.
+	IsPiece  bool `json:"isPiece"`
+	IsSingle bool `json:"isSingle"`
 	// Digest is a hash of the samples, their types and the masks. It is empty unless the cache is wanted.
 	Digest string `json:"digest"`
 
@@ -51,7 +61,15 @@ type input struct {
 func (in input) Dims() (channels, count int) { return in.Channels, in.Count }
 
 func (in input) Read(channel, start int, dst []float64) {
-	hostRead(in.index, int32(channel), int32(start), unsafe.Pointer(unsafe.SliceData(dst)), int32(len(dst)))
+	hostRead(in.index, int32(channel), int32(start), asFloat64, unsafe.Pointer(unsafe.SliceData(dst)), int32(len(dst)))
+}
+
+func (in input) ReadSingle(channel, start int, dst []float32) {
+	hostRead(in.index, int32(channel), int32(start), asFloat32, unsafe.Pointer(unsafe.SliceData(dst)), int32(len(dst)))
+}
+
+func (in input) ReadLevels(channel, start int, dst []uint16) {
+	hostRead(in.index, int32(channel), int32(start), asUint16, unsafe.Pointer(unsafe.SliceData(dst)), int32(len(dst)))
 }
 
 // data returns the input with its missing samples as NaN.
@@ -59,7 +77,7 @@ func (in input) data() separate.Data {
 	d := separate.Data{
 		Samples: in, Shape: in.Shape, Image: in.Image, Names: in.Names,
 		Axes: in.Axes, ChannelAxis: in.ChannelAxis, File: in.File, FullScale: in.FullScale, SampleRate: in.SampleRate,
-		IsPiece: in.IsPiece,
+		IsPiece: in.IsPiece, IsSingle: in.IsSingle,
 	}
 	if in.Masked {
 		d.Samples = samples.Masked(in, in.mask(false))

@@ -99,21 +99,27 @@ func (s *solver) constrain(sumToOne bool) {
 // solve fills sources from mixed, which has passed the curves and has the offset taken off.
 func (s *solver) solve(sources, mixed samples.Matrix) error {
 	kernel.Mul(sources, s.unmixing, mixed)
-	for _, row := range sources {
-		if !kernel.Finite(row) {
-			if err := markMissing(sources, mixed); err != nil {
-				return err
-			}
-			break
+	if !allFinite(sources) {
+		if err := markMissing(sources, mixed); err != nil {
+			return err
 		}
 	}
+	s.project(sources)
+	return nil
+}
+
+// project turns the product of unmixing and the channels into the amounts that meet the constraint.
+func (s *solver) project(sources samples.Matrix) {
 	for j, share := range s.shift {
 		kernel.Affine(sources[j], sources[j], 1, share)
 	}
 	if s.bounds != nil {
 		s.bounds.Project(sources)
 	}
-	return nil
+}
+
+func allFinite(x samples.Matrix) bool {
+	return !slices.ContainsFunc(x, func(row []float64) bool { return !kernel.Finite(row) })
 }
 
 // markMissing makes all the sources of a missing sample NaN. A source that is not finite anywhere else has overflowed.

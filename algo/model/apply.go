@@ -21,7 +21,7 @@ func (p Progress) tell(fraction float64) {
 // Apply writes the sources of d (sources × samples) to out. A block is written only after it has been read,
 // so out may be where d's samples are, unless the model has corrections.
 func Apply(m Model, d samples.Data, out samples.Writer, progress Progress) error {
-	return solveBlocks(m, d, progress, func(_ *solver, start int, _, sources samples.Matrix) {
+	return sourceBlocks(m, d, progress, func(start int, sources samples.Matrix) {
 		if m.allowsShade() {
 			toFractions(sources)
 		}
@@ -34,9 +34,14 @@ func Apply(m Model, d samples.Data, out samples.Writer, progress Progress) error
 // Residual writes one channel to out: for each sample, the root mean square over the channels in use of what
 // the model leaves unexplained, in the units that the curves give. It is zero where there are as many sources
 // as channels and no constraint binds.
-func Residual(m Model, d samples.Data, out samples.Writer, progress Progress) error {
+func Residual(m Model, d samples.Data, out samples.Writer, progress Progress) (err error) {
+	defer fault.Recover(&err)
+	s, d, err := m.start(d)
+	if err != nil {
+		return err
+	}
 	var buffer samples.Matrix
-	return solveBlocks(m, d, progress, func(s *solver, start int, mixed, sources samples.Matrix) {
+	return s.solveBlocks(m, d, progress, func(start int, mixed, sources samples.Matrix) {
 		if buffer == nil {
 			buffer = samples.NewMatrix(2, len(mixed[0]))
 		}
@@ -75,16 +80,31 @@ func (m Model) prepare(d samples.Data) (samples.Data, []Correction, error) {
 	return m.Correct(d)
 }
 
-// solveBlocks calls use with each block of the channels in use, after the curves and less the offset, and its sources.
-func solveBlocks(m Model, d samples.Data, progress Progress, use func(s *solver, start int, mixed, sources samples.Matrix)) (err error) {
-	defer fault.Recover(&err)
+// start returns the solver of m, and d prepared for it.
+func (m Model) start(d samples.Data) (*solver, samples.Data, error) {
 	s, err := newSolver(m)
+	if err != nil {
+		return nil, d, err
+	}
+	d, err = m.Prepare(d)
+	return s, d, err
+}
+
+// sourceBlocks calls use with the sources of each block of d.
+func sourceBlocks(m Model, d samples.Data, progress Progress, use func(start int, sources samples.Matrix)) (err error) {
+	defer fault.Recover(&err)
+	s, d, err := m.start(d)
 	if err != nil {
 		return err
 	}
-	if d, err = m.Prepare(d); err != nil {
-		return err
+	if s.suitsSingle(m, d) {
+		return s.solveSingle(d.Samples, m.Offset, progress, use)
 	}
+	return s.solveBlocks(m, d, progress, func(start int, _, sources samples.Matrix) { use(start, sources) })
+}
+
+// solveBlocks calls use with each block of the channels in use, after the curves and less the offset, and its sources.
+func (s *solver) solveBlocks(m Model, d samples.Data, progress Progress, use func(start int, mixed, sources samples.Matrix)) error {
 	x := samples.Select(m.Curves.Straighten(d), s.used)
 	_, count := x.Dims()
 	buffer := samples.NewMatrix(len(s.unmixing), samples.BlockLen(x))
@@ -99,7 +119,7 @@ func solveBlocks(m Model, d samples.Data, progress Progress, use func(s *solver,
 		if err := s.solve(sources, mixed); err != nil {
 			return err
 		}
-		use(s, start, mixed, sources)
+		use(start, mixed, sources)
 	}
 	progress.tell(1)
 	return nil

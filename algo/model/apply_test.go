@@ -113,3 +113,28 @@ func TestMissingSamplesStayMissing(t *testing.T) {
 		t.Fatal(sources)
 	}
 }
+
+// levels is a Reader of unsigned integers, as the module's inputs are.
+type levels struct{ samples.Matrix }
+
+func (l levels) ReadLevels(channel, start int, dst []uint16) {
+	for t := range dst {
+		dst[t] = uint16(l.Matrix[channel][start+t])
+	}
+}
+
+func TestLevelsAreLookedUpInTheirOwnChannelsCurve(t *testing.T) {
+	for _, fullScale := range []int{math.MaxUint8, math.MaxUint16} {
+		rng := synth.Rand(1)
+		x := synth.Fill(2, samplesPerLevel*fullScale+3, func() float64 { return float64(rng.IntN(fullScale + 1)) })
+		model := modelOf(linalg.Identity(2), Unconstrained)
+		model.Curves = Curves{Kind: AbsorbanceCurves, White: []float64{float64(fullScale), 0.8 * float64(fullScale)}}
+		for c, row := range applied(t, model, samples.Data{Samples: levels{x}, FullScale: float64(fullScale)}) {
+			for i, got := range row {
+				if want := -math.Log10(max(x[c][i]/model.Curves.White[c], 1./512)); !(math.Abs(got-want) < 1e-12) {
+					t.Fatalf("level %v of channel %d gives %v, want %v", x[c][i], c, got, want)
+				}
+			}
+		}
+	}
+}

@@ -94,27 +94,51 @@ func (c Curves) Straighten(d samples.Data) samples.Reader {
 		return d.Samples
 	}
 	channels, count := d.Samples.Dims()
-	if d.FullScale > 0 && samplesPerLevel*d.FullScale < float64(count) {
-		curve = tabulated(curve, channels, int(d.FullScale)+1)
+	if d.FullScale == 0 || float64(count) <= samplesPerLevel*d.FullScale {
+		return samples.Map(d.Samples, curve)
 	}
-	return samples.Map(d.Samples, curve)
-}
-
-// tabulated returns curve with its values at the integers below levels looked up, not computed.
-func tabulated(curve func(channel int, values []float64), channels, levels int) func(int, []float64) {
-	tables := samples.NewMatrix(channels, levels)
-	for channel, table := range tables {
-		for level := range table {
-			table[level] = float64(level)
-		}
-		curve(channel, table)
+	tables := tablesOf(curve, channels, int(d.FullScale)+1)
+	if levels, ok := d.Samples.(samples.LevelReader); ok {
+		return &tabulated{Reader: d.Samples, levels: levels, tables: tables}
 	}
-	return func(channel int, values []float64) {
+	// Masks and corrections give values that are no levels.
+	return samples.Map(d.Samples, func(channel int, values []float64) {
 		done := lookUp(values, tables[channel])
 		if done < len(values) {
 			curve(channel, values[done:])
 		}
+	})
+}
+
+// tablesOf returns each channel's curve at the integers below levels. Each row has the capacity of a kernel.LevelTable.
+func tablesOf(curve func(channel int, values []float64), channels, levels int) samples.Matrix {
+	tables, backing := make(samples.Matrix, channels), make([]float64, channels*levels+len(kernel.LevelTable{}))
+	for channel := range tables {
+		table := backing[channel*levels:][:levels]
+		for level := range table {
+			table[level] = float64(level)
+		}
+		curve(channel, table)
+		tables[channel] = table
 	}
+	return tables
+}
+
+// tabulated reads unsigned integers through a table for each channel.
+type tabulated struct {
+	samples.Reader
+	levels samples.LevelReader
+	tables samples.Matrix
+	buffer []uint16
+}
+
+func (t *tabulated) Read(channel, start int, dst []float64) {
+	if len(t.buffer) < len(dst) {
+		t.buffer = make([]uint16, len(dst))
+	}
+	levels := t.buffer[:len(dst)]
+	t.levels.ReadLevels(channel, start, levels)
+	kernel.LookUp(dst, (*kernel.LevelTable)(t.tables[channel][:len(kernel.LevelTable{})]), levels)
 }
 
 // lookUp replaces values by their entries in table. It stops at the first number that has none, and returns its place.

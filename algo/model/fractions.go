@@ -37,7 +37,7 @@ func Brightness(m Model, d samples.Data, out samples.Writer, progress Progress) 
 	if m.Amounts != SumToOne {
 		return fault.New(fault.BadModel, "Only a model whose amounts are 'sum-to-one' has a brightness apart from its sources.")
 	}
-	return solveBlocks(m, d, progress, func(_ *solver, start int, _, amounts samples.Matrix) {
+	return sourceBlocks(m, d, progress, func(start int, amounts samples.Matrix) {
 		out.Write(0, start, samples.Totals(amounts))
 	})
 }

@@ -136,7 +136,7 @@ func (m Model) amountsOf(d samples.Data, which []int, progress Progress) (sample
 
 // amountBlocks calls use with each block of the multiples of the mixing's columns that make up d.
 func (m Model) amountBlocks(d samples.Data, progress Progress, use func(start int, amounts samples.Matrix)) error {
-	return solveBlocks(m, d, progress, func(_ *solver, start int, _, sources samples.Matrix) {
+	return sourceBlocks(m, d, progress, func(start int, sources samples.Matrix) {
 		if m.Amounts == SumToOne {
 			for j, scale := range m.Scales {
 				kernel.Affine(sources[j], sources[j], scale, 0)

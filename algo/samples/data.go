@@ -25,6 +25,8 @@ type Data struct {
 	File *File
 	// FullScale is the largest value of the samples' unsigned integer type, such as 255, and 0 for any other type.
 	FullScale float64
+	// IsSingle says that float32 holds the samples exactly, and that the sources will be kept in it.
+	IsSingle bool
 	// Within has one entry a sample, or is nil. A fit uses only the samples where it is not 0.
 	Within []uint8
 	// IsPiece says that this is part of an input which the model suits as a whole, so it is not judged by itself.

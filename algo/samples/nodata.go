@@ -31,14 +31,26 @@ const agreeingChannels = 2
 func (d Data) WithoutMarkers() Data {
 	// Unsigned integers can hold none of them.
 	if d.FullScale == 0 {
-		d.Samples = unmarked{d.Samples, d.Image}
+		d.Samples = unmarked{d.Samples, Singles(d.Samples), d.Image}
 	}
 	return d
 }
 
 type unmarked struct {
 	Reader
-	image bool
+	singles SingleReader
+	image   bool
+}
+
+func (u unmarked) ReadSingle(channel, start int, dst []float32) {
+	u.singles.ReadSingle(channel, start, dst)
+	low := float32(-leastHugeMarker)
+	if u.image {
+		low = float32(rasterMarkers[0])
+	}
+	if !kernel.Between32(dst, low, leastHugeMarker) {
+		(&narrowed{Reader: u}).ReadSingle(channel, start, dst)
+	}
 }
 
 func (u unmarked) Read(channel, start int, dst []float64) {

@@ -20,6 +20,8 @@ export interface Description {
   file?: FileDescription;
   /** The largest value of the samples' unsigned integer type, or 0 for any other. */
   fullScale: number;
+  /** Whether float32 holds every value of the samples' types. */
+  isSingle: boolean;
 }
 
 const fullScales: Record<string, number> = {
@@ -68,5 +70,8 @@ export function describe(x: Signals): Description {
     sampleRate: sampleRateOf(x),
     file: metadata?.format ? describeFile(metadata, channels) : undefined,
     fullScale: tops.includes(0) ? 0 : Math.max(...tops),
+    isSingle: channels.every(
+      (channel) => channel.BYTES_PER_ELEMENT <= 2 || typeOf(channel) === '[object Float32Array]',
+    ),
   };
 }

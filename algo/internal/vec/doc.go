@@ -24,6 +24,11 @@ func Tiles(x []float64) []Tile {
 	return (*(*[]Tile)(unsafe.Pointer(&x)))[: len(x)/TileLen : len(x)/TileLen]
 }
 
+// LevelTiles views as much of x as has TileLen values for each tile.
+func LevelTiles(x []uint16) [][TileLen]uint16 {
+	return (*(*[][TileLen]uint16)(unsafe.Pointer(&x)))[: len(x)/TileLen : len(x)/TileLen]
+}
+
 // Total adds the two lanes.
 func Total(v F64) float64 { return v.GetElem(0) + v.GetElem(1) }
 

@@ -9,24 +9,27 @@ function at<T>(list: T[], index: number): T {
   return item;
 }
 
-/** Up to `most` samples of a channel from `start` on: as many as lie together. */
-function runOf(
-  { arrays, channelCount, pieceLength }: Parcel,
-  channel: number,
-  start: number,
-  most: number,
-): TypedArray {
-  if (!pieceLength) return at(arrays, channel).subarray(start, start + most);
-  const piece = at(arrays, Math.floor(start / pieceLength));
-  const length = piece.length / channelCount;
-  const first = channel * length + (start % pieceLength);
-  return piece.subarray(first, Math.min(first + most, (channel + 1) * length));
+/** The module's memory as each `numberType` of wasm/arrays.go. */
+type Views = [Float64Array, Float32Array, Uint16Array];
+
+const viewsOf = (buffer: ArrayBuffer): Views => [
+  new Float64Array(buffer),
+  new Float32Array(buffer),
+  new Uint16Array(buffer),
+];
+
+/** A loop copies up to this many values sooner than `subarray` and `set` start. */
+const mostLoopedValues = 48;
+
+function copyRun(to: TypedArray, place: number, from: TypedArray, first: number, count: number): void {
+  if (count > mostLoopedValues) to.set(from.subarray(first, first + count), place);
+  else for (let i = 0; i < count; i++) to[place + i] = from[first + i] as number;
 }
 
 /** The arrays of the running call, and the functions through which wasm/arrays.go reaches them. */
 export class Exchange {
   memory!: WebAssembly.Memory;
-  #buffer = new ArrayBuffer(0);
+  #views = viewsOf(new ArrayBuffer(0));
   #inputs: Parcel[] = [];
   #outputs: Output[] = [];
   #room: Output = [];
@@ -39,21 +42,30 @@ export class Exchange {
     return this.#outputs;
   }
 
-  /** Addresses arrive as signed 32-bit integers. */
-  #view(address: number, count: number): Float64Array {
-    // Growing the memory empties its old buffer.
-    if (this.#buffer.byteLength === 0) this.#buffer = this.memory.buffer;
-    return new Float64Array(this.#buffer, address >>> 0, count);
+  #view(type: number): TypedArray {
+    // Growing the memory empties the old views.
+    if (this.#views[0].length === 0) this.#views = viewsOf(this.memory.buffer);
+    return at<TypedArray>(this.#views, type);
   }
 
+  /** Addresses arrive as signed 32-bit integers, and `>>> 0` makes them unsigned. */
   readonly imports = {
-    read: (input: number, channel: number, start: number, address: number, count: number): void => {
-      const view = this.#view(address, count);
-      for (let done = 0; done < count; ) {
-        const run = runOf(at(this.#inputs, input), channel, start + done, count - done);
-        if (run.length === 0) throw new RangeError(`the module asked for sample ${start + done}, beyond the last`);
-        view.set(run, done);
-        done += run.length;
+    read: (input: number, channel: number, start: number, type: number, address: number, count: number): void => {
+      const { arrays, channelCount, count: total, pieceLength } = at(this.#inputs, input);
+      const end = start + count;
+      if (end > total) throw new RangeError(`the module asked for sample ${end - 1}, beyond the last`);
+      const view = this.#view(type);
+      const place = (address >>> 0) / view.BYTES_PER_ELEMENT;
+      if (!pieceLength) {
+        copyRun(view, place, at(arrays, channel), start, count);
+        return;
+      }
+      for (let next = start; next < end; ) {
+        const piece = at(arrays, Math.floor(next / pieceLength));
+        const [length, inPiece] = [piece.length / channelCount, next % pieceLength];
+        const run = Math.min(end - next, length - inPiece);
+        copyRun(view, place + next - start, piece, channel * length + inPiece, run);
+        next += run;
       }
     },
     readMask: (input: number, isWithin: number, address: number): void => {
@@ -71,7 +83,8 @@ export class Exchange {
       return this.#outputs.push(arrays as Output) - 1;
     },
     write: (output: number, channel: number, start: number, address: number, count: number): void => {
-      at(at(this.#outputs, output), channel).set(this.#view(address, count), start);
+      const first = (address >>> 0) / Float64Array.BYTES_PER_ELEMENT;
+      at(at(this.#outputs, output), channel).set(this.#view(0).subarray(first, first + count), start);
     },
   };
 }
