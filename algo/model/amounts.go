@@ -126,7 +126,7 @@ func allFinite(x samples.Matrix) bool {
 func markMissing(sources, mixed samples.Matrix) error {
 	// Zero times a row is NaN exactly where the row is not finite.
 	marks := samples.NewMatrix(2, len(mixed[0]))
-	zeros := [][]float64{make([]float64, len(mixed))}
+	zeros := [][]float64{make([]float64, max(len(mixed), len(sources)))}
 	kernel.Mul(marks[:1], zeros, mixed)
 	kernel.Mul(marks[1:], zeros, sources)
 	for t, mark := range marks[1] {

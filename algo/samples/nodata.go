@@ -42,32 +42,34 @@ type unmarked struct {
 	image   bool
 }
 
+// ordinaryFloor returns the value above which, and below leastHugeMarker, nothing is a marker.
+func (u unmarked) ordinaryFloor() float64 {
+	if u.image {
+		return rasterMarkers[0] + 1
+	}
+	return -leastHugeMarker
+}
+
 func (u unmarked) ReadSingle(channel, start int, dst []float32) {
 	u.singles.ReadSingle(channel, start, dst)
-	low := float32(-leastHugeMarker)
-	if u.image {
-		low = float32(rasterMarkers[0])
-	}
-	if !kernel.Between32(dst, low, leastHugeMarker) {
+	if !kernel.Between32(dst, float32(u.ordinaryFloor()), leastHugeMarker) {
 		(&narrowed{Reader: u}).ReadSingle(channel, start, dst)
 	}
 }
 
 func (u unmarked) Read(channel, start int, dst []float64) {
 	u.Reader.Read(channel, start, dst)
-	// A sum of squares is the cheapest proof that a run holds no huge marker.
-	if !u.image && kernel.Dot(dst, dst) < leastHugeMarker*leastHugeMarker {
+	if !kernel.Exceeds(dst, u.ordinaryFloor(), leastHugeMarker) {
 		return
 	}
-	low, high := kernel.Range(dst)
-	if low < -leastHugeMarker || high > leastHugeMarker {
+	if kernel.Exceeds(dst, -leastHugeMarker, leastHugeMarker) {
 		for t, v := range dst {
 			if isHugeMarker(v) {
 				dst[t] = math.NaN()
 			}
 		}
 	}
-	if u.image && low <= rasterMarkers[0] {
+	if u.image {
 		u.clearRasterMarkers(channel, start, dst)
 	}
 }

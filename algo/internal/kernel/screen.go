@@ -29,6 +29,27 @@ func addSquares(dst []vec.Quad, x *panel, w *[4]float64) {
 	}
 }
 
+// Exceeds reports whether any value of x is below low or above high. NaN is neither.
+func Exceeds(x []float64, low, high float64) bool {
+	tiles := vec.Tiles(x)
+	l, h := vec.Splat(low), vec.Splat(high)
+	var found vec.U64
+	for i := range tiles {
+		p := &tiles[i]
+		a, b, c, d := vec.Load(&p[0]), vec.Load(&p[1]), vec.Load(&p[2]), vec.Load(&p[3])
+		below := vec.Bits(a.Less(l)).Or(vec.Bits(b.Less(l))).Or(vec.Bits(c.Less(l)).Or(vec.Bits(d.Less(l))))
+		above := vec.Bits(a.Greater(h)).Or(vec.Bits(b.Greater(h))).Or(vec.Bits(c.Greater(h)).Or(vec.Bits(d.Greater(h))))
+		found = found.Or(below.Or(above))
+	}
+	for _, v := range x[len(tiles)*vec.TileLen:] {
+		if v < low || v > high {
+			return true
+		}
+	}
+	// A lane of all ones is NaN.
+	return vec.Total(found.BitsToFloat64()) != 0
+}
+
 // AppendBelow appends to places every t with x[t] < limit. It is fast where those are few.
 func AppendBelow(places []int, x []float64, limit float64) []int {
 	tiles := vec.Tiles(x)
