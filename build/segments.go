@@ -12,7 +12,7 @@ const (
 	headerLen   = 8
 	dataSection = 11
 	i32Const    = 0x41
-	end         = 0x0b
+	endOpcode   = 0x0b
 )
 
 // mergeDataSegments rewrites a module's data as one segment. Go's linker cuts the data at
@@ -40,14 +40,16 @@ func oneSegment(section *bytes.Buffer) ([]byte, error) {
 	var memory []byte
 	for range readInteger(section) {
 		opening, address, closing := section.Next(2), readInteger(section), section.Next(1)
-		if !bytes.Equal(opening, []byte{0, i32Const}) || !bytes.Equal(closing, []byte{end}) {
+		if !bytes.Equal(opening, []byte{0, i32Const}) || !bytes.Equal(closing, []byte{endOpcode}) {
 			return nil, errors.New("the module's data is not laid out as Go's linker is known to")
 		}
 		piece := section.Next(readInteger(section))
 		memory = append(memory, make([]byte, max(0, address+len(piece)-len(memory)))...)
 		copy(memory[address:], piece)
 	}
-	return append(binary.AppendUvarint([]byte{1, 0, i32Const, 0, end}, uint64(len(memory))), memory...), nil
+	const segmentCount, memoryIndex, address = 1, 0, 0
+	header := []byte{segmentCount, memoryIndex, i32Const, address, endOpcode}
+	return append(binary.AppendUvarint(header, uint64(len(memory))), memory...), nil
 }
 
 // readInteger reads a nonnegative LEB128 integer.

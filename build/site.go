@@ -49,7 +49,7 @@ func bundleSite() error {
 	return writeSingleFile()
 }
 
-// libraryFiles returns the library's workers and module, in a folder named after them.
+// libraryFiles returns the library's workers and module, in a folder named by their hash.
 func libraryFiles() (site files, folder string, err error) {
 	assets := files{}
 	err = fs.WalkDir(os.DirFS(assetsDir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -59,7 +59,7 @@ func libraryFiles() (site files, folder string, err error) {
 		assets[name], err = os.ReadFile(filepath.Join(assetsDir, name))
 		return err
 	})
-	if err := cmp.Or(err, assets.compressModule()); err != nil {
+	if err := cmp.Or(err, compressModule(assets)); err != nil {
 		return nil, "", err
 	}
 	site, folder = files{}, "lib-"+assets.hash()+"/"
@@ -69,8 +69,8 @@ func libraryFiles() (site files, folder string, err error) {
 	return site, folder, nil
 }
 
-// compressModule replaces the module by the two files that web/app/offline/module.ts loads.
-func (assets files) compressModule() error {
+// compressModule replaces the module among the assets by the two files that web/app/offline/module.ts loads.
+func compressModule(assets files) error {
 	compressed, err := output(nil, "node", "build/compress.mjs", modulePath)
 	if err != nil {
 		return err
@@ -153,7 +153,7 @@ func (site files) hash() string {
 	return fmt.Sprintf("%.5x", sha256.Sum256([]byte(literal(site))))
 }
 
-// literal writes strings, bytes, and lists and maps of them as JavaScript. It cannot fail on those.
+// literal returns strings, bytes, and lists and maps of them as JavaScript source. Marshalling those cannot fail.
 func literal(value any) string {
 	text, _ := json.Marshal(value)
 	return string(text)

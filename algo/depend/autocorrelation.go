@@ -9,7 +9,7 @@ import (
 // autocorrelation says whether samples that lie near each other are correlated, as in most images and series.
 // That makes independent variables look dependent, but only if two or more of them have it.
 type autocorrelation struct {
-	// whole spans all the data, thinned if they are large. patch is a part of them with no sample skipped.
+	// whole spans all the data, subsampled if they are large. patch is a part of them with no sample skipped.
 	whole, patch *lattice
 	// atLongRange is whether neighbours in whole are correlated, and atShortRange whether those in either are.
 	atLongRange, atShortRange bool
@@ -21,10 +21,10 @@ const (
 	maxLatticeValues  = 1 << 20
 )
 
-// autocorrelation looks for it in the input. isSeries says that the samples are known not to be the rows of a sorted table.
+// autocorrelation tests the input for correlated neighbours. isSeries says that the samples are known not to be the rows of a sorted table.
 func (in *input) autocorrelation(isSeries bool) autocorrelation {
 	all, limit := in.bounds(), min(maxLatticeSamples, maxLatticeValues/len(in.Units))
-	whole := in.lattice(all.thinned(limit))
+	whole := in.lattice(all.subsampled(limit))
 	if whole.isAutocorrelated(0) {
 		if k, isTable := whole.sortedTable(); isTable && !isSeries {
 			in.warn("sorted", "Channel %d only rises or only falls, and the others scatter independently about smooth functions of it. "+
@@ -45,7 +45,7 @@ func (l *lattice) isAutocorrelated(least float64) bool {
 	count := len(l.z[0])
 	value, magnitude := make([]float64, count), make([]float64, count)
 	// The more variables there are, the more of them reach a given score by chance.
-	search := lagSearch{thinning: l.thinning, penalty: 2 * math.Log(float64(len(l.z))/2), scratch: make([]float64, count)}
+	search := lagSearch{subsampling: l.subsampling, penalty: 2 * math.Log(float64(len(l.z))/2), scratch: make([]float64, count)}
 	found := 0
 	for k, row := range l.z {
 		if found == 2 || found+len(l.z)-k < 2 {
@@ -79,9 +79,11 @@ const (
 
 // A lagSearch looks for autocorrelation in the fields of one lattice.
 type lagSearch struct {
-	// thinning is the lattice's, and penalty is taken from each squared score.
-	thinning, penalty float64
-	scratch           []float64
+	// subsampling is the number of the input's samples for each of the lattice's.
+	subsampling float64
+	// penalty is taken from each squared score, to allow for the number of variables that are searched.
+	penalty float64
+	scratch []float64
 }
 
 // correlationIn returns the first correlation between neighbours that is both real and large enough to matter, or 0.
@@ -103,7 +105,9 @@ func (s lagSearch) correlationIn(f field) float64 {
 				ahead := f.values[lag*strideOf(f.shape, axis):]
 				sum := math.Abs(kernel.Dot(ahead, f.values))
 				correlation := sum / energy
-				if 2*correlation*correlation*s.thinning/pooled <= harmlessInflation {
+				// A correlation ρ in both variables raises the statistic by 2ρ² for each lag that it spans.
+				inflation := 2 * correlation * correlation * s.subsampling / pooled
+				if inflation <= harmlessInflation {
 					continue
 				}
 				products := s.scratch[:len(ahead)]

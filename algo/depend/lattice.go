@@ -11,8 +11,8 @@ import (
 type lattice struct {
 	shape []int
 	z     samples.Matrix
-	// thinning is the number of the input's samples for each of the lattice's.
-	thinning float64
+	// subsampling is the number of the input's samples for each of the lattice's.
+	subsampling float64
 }
 
 // An extent is the places from + i·step, for i below length, along one axis.
@@ -29,8 +29,8 @@ func (b box) size() int {
 	return size
 }
 
-// thinned returns a box of no more than limit places that spans b at wider steps.
-func (b box) thinned(limit int) box {
+// subsampled returns a box of no more than limit places that spans b at wider steps.
+func (b box) subsampled(limit int) box {
 	return b.reduced(limit, func(e *extent, whole extent) {
 		e.step += max(1, e.step/reductionSteps)
 		e.length = (whole.length + e.step - 1) / e.step
@@ -101,13 +101,13 @@ func isMissing(m samples.Matrix, i int) bool {
 
 // lattice reads the samples in b.
 func (in *input) lattice(b box) *lattice {
-	l := &lattice{z: samples.NewMatrix(len(in.Units), b.size()), thinning: 1}
+	l := &lattice{z: samples.NewMatrix(len(in.Units), b.size()), subsampling: 1}
 	for _, e := range b {
-		l.shape, l.thinning = append(l.shape, e.length), l.thinning*float64(e.step)
+		l.shape, l.subsampling = append(l.shape, e.length), l.subsampling*float64(e.step)
 	}
 	last := len(b) - 1
 	along := b[last]
-	// A thinned line is read through a buffer of about this many values.
+	// A subsampled line is read through a buffer of about this many values.
 	const bufferLen = 4096
 	perRead := max(1, bufferLen/along.step)
 	buffer := make([]float64, min(perRead, along.length)*along.step)

@@ -83,7 +83,7 @@ func (in *input) quadratic(o Options) Dependence {
 	inflation := 1.0
 	if a := in.autocorrelation(o.Series); a.atShortRange {
 		// Skipping samples can only widen the variance, so the patch's variance is safe for all the samples.
-		inflation = varianceInflation(e, a.patch) * a.patch.thinning
+		inflation = varianceInflation(e, a.patch) * a.patch.subsampling
 	}
 	influenceVariance := estimator.InfluenceVariance(e, &in.Standardised, subsample.Z, in.rng)
 	crowding := estimator.Crowding(subsample.Shuffle(subsample.Count, in.rng), o.Kernel, bandwidth, null)

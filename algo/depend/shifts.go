@@ -7,7 +7,7 @@ import (
 	"unblend/algo/samples"
 )
 
-// smoothSamples is the size to which very smooth data are thinned. If neighbours are still strongly correlated then,
+// smoothSamples is the size to which very smooth data are subsampled. If neighbours are still strongly correlated then,
 // the samples that were skipped would have added time but no power.
 const smoothSamples = 1 << 12
 
@@ -15,8 +15,9 @@ const smoothSamples = 1 << 12
 // Wrapping round instead would put a seam in each, and make the observed statistic look rarer than it is.
 func (in *input) testByShifts(l *lattice, settings independence.Settings) (Verdict, error) {
 	if len(l.z[0]) > smoothSamples {
-		if thinned := in.lattice(in.bounds().thinned(smoothSamples)); thinned.isAutocorrelated(strongCorrelation) {
-			l = thinned
+		coarse := in.lattice(in.bounds().subsampled(smoothSamples))
+		if coarse.isAutocorrelated(strongCorrelation) {
+			l = coarse
 		}
 	}
 	places := l.present()

@@ -22,7 +22,7 @@ type Landscape struct {
 	Criterion separate.Criterion `json:"criterion,omitempty"`
 	// Distortion is λ: the first mixture is distorted by the curve whose inverse is x + λx|x|.
 	Distortion float64 `json:"distortion,omitempty"`
-	// Curved chooses the system. Without it, a place (a, b) gives the outputs X₁ + aX₂ and bX₁ + X₂.
+	// Curved chooses the separating system. Without it, a place (a, b) gives the outputs X₁ + aX₂ and bX₁ + X₂.
 	// With it, a place (θ, λ) turns X₁ into X₁ + λX₁|X₁|, and then rotates back by θ degrees.
 	Curved bool `json:"curved,omitempty"`
 	// Low and High are the corners of the map, which no descent leaves.
@@ -89,7 +89,7 @@ func (l Landscape) Heights(across []float64, up float64) ([]float64, error) {
 	return heights, nil
 }
 
-// Descent is a walk downhill, and what the independence test says of its end.
+// Descent is the path of a minimisation, and what the independence test says of its end.
 type Descent struct {
 	Path [][2]float64 `json:"path"`
 	// Value is the criterion at the end.
@@ -97,26 +97,26 @@ type Descent struct {
 	PValue float64 `json:"pValue"`
 	// Independent says that the test passes the outputs at the 5% level, so that a minimum there is a global one.
 	Independent bool `json:"independent"`
-	// AtEdge says that the walk ended on the edge of the map, and so at no minimum.
+	// AtEdge says that the descent ended on the edge of the map, and so at no minimum.
 	AtEdge bool `json:"atEdge"`
-	// Converged is false if the walk used all its steps and was still going down.
+	// Converged is false if the descent used all its steps and was still going down.
 	Converged bool `json:"converged"`
 	// MSSE is the outputs' centred M-SSE in dB. It uses the true sources, which the test does not.
 	MSSE float64 `json:"msse"`
 }
 
 const (
-	// maxStep is the longest step, as a share of the map. It is short, so that a walk stays in its valley.
+	// maxStep is the longest step, as a share of the map. It is short, so that a descent stays in its valley.
 	maxStep = 0.02
 	// maxSteps is enough to cross the map several times.
 	maxSteps = 300
-	// leastFall is the fall of the criterion, near its rounding error, at which a walk ends.
+	// leastFall is the fall of the criterion, near its rounding error, at which a descent ends.
 	leastFall = 1e-10
 	// differenceStep is the share of the map over which the gradient is taken. A point closer than that to the edge is on it.
 	differenceStep = 1e-5
 )
 
-// Descend walks downhill from a place on the map.
+// Descend minimises the criterion from a place on the map.
 func (l Landscape) Descend(start [2]float64) (Descent, error) {
 	e, err := l.evaluator()
 	if err := cmp.Or(

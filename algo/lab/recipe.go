@@ -56,9 +56,10 @@ type Mixture struct {
 	// Truth holds the sources, and Mixed the channels.
 	Truth, Mixed samples.Matrix `json:"-"`
 	// clean is Mixed without the noise.
-	clean  samples.Matrix
-	layout separate.Data
-	seed   uint32
+	clean   samples.Matrix
+	isNoisy bool
+	layout  separate.Data
+	seed    uint32
 }
 
 // Mix follows the recipe, on the given sources if they have any samples.
@@ -86,8 +87,8 @@ func (r Recipe) Mix(given separate.Data) (*Mixture, error) {
 			distort(channel, r.Distortion/max(-low, high))
 		}
 	}
-	m.Mixed = m.clean
-	if r.SNR != 0 {
+	m.Mixed, m.isNoisy = m.clean, r.SNR != 0
+	if m.isNoisy {
 		m.Mixed = samples.ReadAll(m.clean)
 		synth.AddNoise(m.Mixed, r.SNR, rng)
 	}
@@ -175,7 +176,7 @@ func limitShares(sources samples.Matrix, share float64) {
 	}
 }
 
-// meanCorrelation uses that the variance of a sum of n standardised sources is n + n(n − 1) times it.
+// meanCorrelation returns the mean correlation ρ of the pairs. The sum of n standardised sources has variance n + n(n − 1)ρ.
 func meanCorrelation(sources samples.Matrix) float64 {
 	sum := make([]float64, len(sources[0]))
 	for _, source := range sources {

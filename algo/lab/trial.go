@@ -61,7 +61,7 @@ func (m *Mixture) Try(method separate.MethodName) (Outcome, samples.Matrix, erro
 	plain, errPlain := metric.MSSE(m.Truth, found)
 	centred, errCentred := metric.CentredMSSE(m.Truth, found)
 	crosstalk, errCrosstalk := plain, error(nil)
-	if isNoisy := &m.clean[0] != &m.Mixed[0]; isNoisy {
+	if m.isNoisy {
 		crosstalk, errCrosstalk = m.crosstalk(fitted.Model)
 	}
 	if err := cmp.Or(errPlain, errCentred, errCrosstalk); err != nil {

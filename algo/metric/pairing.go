@@ -6,8 +6,8 @@ import "math"
 // pairing gives it. It is the Hungarian method by shortest augmenting paths, in O(r²c).
 func Pair(cost [][]float64) []int {
 	columns := len(cost[0])
-	rowPrice, columnPrice := make([]float64, len(cost)), make([]float64, columns+1)
-	// The extra column holds the row that is looking for a place.
+	rowPotential, columnPotential := make([]float64, len(cost)), make([]float64, columns+1)
+	// owner is each column's row, and before the column that precedes it on the path. Each path starts at an extra column.
 	owner, before := make([]int, columns+1), make([]int, columns)
 	for j := range owner {
 		owner[j] = -1
@@ -26,7 +26,7 @@ func Pair(cost [][]float64) []int {
 				if reached[j] {
 					continue
 				}
-				if reduced := cost[i][j] - rowPrice[i] - columnPrice[j]; reduced < slack[j] {
+				if reduced := cost[i][j] - rowPotential[i] - columnPotential[j]; reduced < slack[j] {
 					slack[j], before[j] = reduced, at
 				}
 				if slack[j] < step {
@@ -35,8 +35,8 @@ func Pair(cost [][]float64) []int {
 			}
 			for j, in := range reached {
 				if in {
-					rowPrice[owner[j]] += step
-					columnPrice[j] -= step
+					rowPotential[owner[j]] += step
+					columnPotential[j] -= step
 				} else {
 					slack[j] -= step
 				}

@@ -91,14 +91,14 @@ func bandsOf(x samples.Matrix) [][]int {
 	return bands
 }
 
-// shrink turns the centred x into y. room has one entry a sample.
-func (o Detector) shrink(x samples.Matrix, room []float64) {
-	sumSquares(room, x)
-	for t, square := range room {
-		room[t] = 1 / math.Sqrt(square+o.Knee*o.Knee)
+// shrink turns the centred x into y. scratch has one entry a sample.
+func (o Detector) shrink(x samples.Matrix, scratch []float64) {
+	sumSquares(scratch, x)
+	for t, square := range scratch {
+		scratch[t] = 1 / math.Sqrt(square+o.Knee*o.Knee)
 	}
 	for _, row := range x {
-		kernel.Product(row, row, room)
+		kernel.Product(row, row, scratch)
 	}
 }
 
@@ -110,9 +110,9 @@ func sumSquares(dst []float64, x samples.Matrix) {
 func (o Detector) distances(r samples.Reader) []float64 {
 	bands := &banded{Reader: r, bands: o.Bands}
 	_, count := r.Dims()
-	distances, room := make([]float64, count), samples.NewMatrix(len(o.Bands), samples.BlockLen(bands))
+	distances, scratch := make([]float64, count), samples.NewMatrix(len(o.Bands), samples.BlockLen(bands))
 	for start, x := range samples.Blocks(bands) {
-		own, white := distances[start:start+len(x[0])], room.Slice(0, len(x[0]))
+		own, white := distances[start:start+len(x[0])], scratch.Slice(0, len(x[0]))
 		for i, row := range x {
 			kernel.Affine(row, row, 1, -o.Mean[i])
 		}
@@ -128,8 +128,8 @@ func (o Detector) distances(r samples.Reader) []float64 {
 }
 
 // Score cuts each plane of d into tiles of rows × columns, from its top left, and returns the greatest distance in
-// each: plane by plane, then row by row. d's shape is planes × height × width. In an image, a distance counts only as
-// far as the pixel to the left or above shares it, so that hot pixels do not.
+// each: plane by plane, then row by row. d's shape is planes × height × width. In an image, it takes the lesser
+// distance of each two neighbouring pixels, so that a hot pixel does not count.
 func (o Detector) Score(d samples.Data, rows, columns int) (scores []float64, err error) {
 	defer fault.Recover(&err)
 	planes, height, width := d.Shape[0], d.Shape[1], d.Shape[2]
@@ -173,8 +173,8 @@ func greatestShared(best float64, a, b []float64) float64 {
 // banded sums the channels of each band.
 type banded struct {
 	samples.Reader
-	bands [][]int
-	room  []float64
+	bands   [][]int
+	scratch []float64
 }
 
 func (b *banded) Dims() (channels, count int) {
@@ -185,8 +185,8 @@ func (b *banded) Dims() (channels, count int) {
 func (b *banded) Read(band, start int, dst []float64) {
 	b.Reader.Read(b.bands[band][0], start, dst)
 	for _, c := range b.bands[band][1:] {
-		b.room = slices.Grow(b.room[:0], len(dst))[:len(dst)]
-		b.Reader.Read(c, start, b.room)
-		kernel.AddScaled(dst, b.room, 1)
+		b.scratch = slices.Grow(b.scratch[:0], len(dst))[:len(dst)]
+		b.Reader.Read(c, start, b.scratch)
+		kernel.AddScaled(dst, b.scratch, 1)
 	}
 }

@@ -61,11 +61,16 @@ func glass(rng *rand.Rand) Example {
 	s := canvas{480, 320}
 	layers := samples.Matrix{slices.Concat(hills(s, rng)...), slices.Concat(room(s, rng)...)}
 	return recorded(samples.Matrix{{0.75, 0.2}, {0.5, 0.48}}, layers, []int{3, s.height, s.width}, func(_ int, light float64) float64 {
-		if light < 0.0031308 {
-			return eightBits(255 * 12.92 * light)
-		}
-		return eightBits(255 * (1.055*math.Pow(light, 1/2.4) - 0.055))
+		return eightBits(255 * encodeSRGB(light))
 	})
+}
+
+// encodeSRGB is the transfer function of IEC 61966-2-1.
+func encodeSRGB(light float64) float64 {
+	if light < 0.0031308 {
+		return 12.92 * light
+	}
+	return 1.055*math.Pow(light, 1/2.4) - 0.055
 }
 
 // pictures is an exact mixture of three greyscale pictures, each of which has pure pixels.

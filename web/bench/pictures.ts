@@ -28,7 +28,7 @@ function beforeAndAfter(): string[] {
 }
 
 /** Each thumbnail has the mixture on its left, and a source on its right. A plot is cut free of its axes. */
-async function strip(pairs: { plot: boolean; halves: string[] }[]): Promise<string> {
+async function thumbnails(pairs: { plot: boolean; halves: string[] }[]): Promise<string> {
   const [width, height] = [440, 220];
   const canvas = Object.assign(document.createElement('canvas'), { width: width * pairs.length, height });
   const context = canvas.getContext('2d') as CanvasRenderingContext2D;
@@ -73,7 +73,7 @@ for (const { title, kind } of samples) {
   pairs.push({ plot, halves: await page.evaluate(beforeAndAfter) });
   await page.close();
 }
-const drawn = await (await browser.newPage()).evaluate(strip, pairs);
+const drawn = await (await browser.newPage()).evaluate(thumbnails, pairs);
 await writeFile('web/app/start/samples.webp', Buffer.from(drawn.slice(drawn.indexOf(',')), 'base64'));
 
 const page = await open('Cells', { viewport: { width: 1280, height: 800 } });

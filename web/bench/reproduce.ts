@@ -80,7 +80,7 @@ async function printFaces(): Promise<void> {
 
 const median = (values: number[]): number => values.sort((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
-/** An end counts as right if its centred M-SSE is below this. */
+/** A descent has found the sources if their centred M-SSE is below this many dB. */
 const separated = -20;
 
 async function printLandscape(name: LandscapeName): Promise<void> {

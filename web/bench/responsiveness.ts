@@ -5,6 +5,7 @@ import { launchOptions } from '../harness/browser.ts';
 import { serveFolder } from '../harness/server.ts';
 import { writeStack } from './client/stack.ts';
 
+/** In milliseconds. A longer task is felt as a delay. */
 const limit = 100;
 const folder = '.cache/responsiveness';
 mkdirSync(folder, { recursive: true });

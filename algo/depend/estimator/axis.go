@@ -52,7 +52,7 @@ func (a *axis) mark(z []float64) {
 	}
 }
 
-// number keeps every node, or if sparse those that the marked cells touch and margin more on each side.
+// number gives an index to the nodes that are kept: all, or if sparse those within margin of a marked cell's stencil.
 func (a *axis) number(sparse bool, margin int) {
 	a.place = a.place[:0]
 	next := 0

@@ -36,7 +36,8 @@ func (e *gridEntropy) prepare(x *Standardised, bandwidth, step float64) bool {
 func (e *gridEntropy) entropy(count int) float64 {
 	e.density = e.filter(e.density, e.mass, e.taps)
 	// Near any sample, its own kernel keeps the density far above this floor, which only avoids the logarithm of zero.
-	floor := 1e-6 / float64(count)
+	const shareOfOneSample = 1e-6
+	floor := shareOfOneSample / float64(count)
 	for n, p := range e.density {
 		if p < floor {
 			e.density[n] = floor

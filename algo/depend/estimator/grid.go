@@ -11,9 +11,11 @@ const (
 	maxNodes         = MaxHeld
 	// smallGrid is a number of nodes that is filtered too quickly for a search for empty cells to pay.
 	smallGrid = 4096
+	// Searching this many samples for the cells that they fill costs about as much as filtering one node.
+	samplesPerNode = 8
 )
 
-// A grid stands in for the samples of up to three variables, which are spread over its nodes by cubic B-splines.
+// A grid bins the samples of up to three variables: each is spread over the nearest nodes by cubic B-splines.
 // Arrays on it have the first axis slowest.
 type grid struct {
 	axes []axis
@@ -40,12 +42,11 @@ func (g *grid) lay(x *Standardised, spacing float64, margin int) bool {
 		}
 		g.axes[k].span(x.Low[k], x.High[k], spacing)
 	}
-	// Finding the empty cells takes a pass over the samples, which costs about as much as one node for every eight.
 	lattice := 1.0
 	for k := range g.axes {
 		lattice *= float64(len(g.axes[k].node))
 	}
-	sparse := lattice > float64(smallGrid+x.Count/8)
+	sparse := lattice > float64(smallGrid+x.Count/samplesPerNode)
 	if sparse {
 		x.each(func(z samples.Matrix) {
 			for k, row := range z {
@@ -83,7 +84,7 @@ func (g *grid) fill(x *Standardised) {
 func (g *grid) spread(nodes []float64, z [][]float64, weights []float64) {
 	last := &g.stencils[len(z)-1]
 	for from := 0; from < len(z[0]); from += run {
-		n := g.locate(z, from, -1)
+		n := g.locate(z, from, noAxis)
 		if weights != nil {
 			last.scale(last, n, func(i int) float64 { return weights[from+i] })
 		}
@@ -97,8 +98,10 @@ func (g *grid) spread(nodes []float64, z [][]float64, weights []float64) {
 	}
 }
 
-// read adds to dst the spline with the coefficients nodes at the samples z: its value if along is −1,
-// and otherwise its derivative along that axis.
+// noAxis asks for a spline's value, where an axis would ask for its derivative.
+const noAxis = -1
+
+// read adds to dst the spline with the coefficients nodes at the samples z: its derivative along an axis, or its value.
 func (g *grid) read(dst, nodes []float64, z [][]float64, along int) {
 	last := &g.stencils[len(z)-1]
 	for from := 0; from < len(z[0]); from += run {

@@ -115,7 +115,10 @@ func (r *ring) field(value []float64, slope, z [][]float64, weights []float64, p
 }
 
 // PairWork is about the cost of the kernel of one pair of samples: an exponential, and a squared gap for each variable.
-func PairWork(variables int) float64 { return float64(12 + 3*variables) }
+func PairWork(variables int) float64 {
+	const exponentialWork, gapWork = 12, 3
+	return float64(exponentialWork + gapWork*variables)
+}
 
 // overPasses turns the progress of each of count equal passes into the progress of them all.
 func overPasses(onProgress func(float64), count int) func(float64) {

@@ -1,6 +1,10 @@
 package estimator
 
-import "unblend/algo/internal/kernel"
+import (
+	"math"
+
+	"unblend/algo/internal/kernel"
+)
 
 // Influential is an estimator of Q̂ that has been given data, and has an influence function.
 type Influential interface {
@@ -62,7 +66,10 @@ func (q *GridQuadratic) Fit(x *Standardised, k Kernel, bandwidth, finest, budget
 }
 
 // SpreadWork is about the cost of spreading one sample over a grid, in multiplications.
-func SpreadWork(variables int) float64 { return float64(int(4) << (2 * variables)) }
+func SpreadWork(variables int) float64 {
+	const workPerNode = 4
+	return workPerNode * math.Pow(stencilLen, float64(variables))
+}
 
 // Work is about the cost of Value for count samples, in multiplications.
 func (q *GridQuadratic) Work(count int) float64 {
@@ -91,7 +98,7 @@ func (q *GridQuadratic) Influence(value []float64, slope, z [][]float64) {
 	}
 	if value != nil {
 		clear(value)
-		q.read(value, q.field, z, -1)
+		q.read(value, q.field, z, noAxis)
 	}
 	q.slopes(slope, q.field, z)
 }

@@ -65,7 +65,7 @@ func (q *PairQuadratic) setUp(x *Standardised, k Kernel, bandwidth float64, exac
 		if exact {
 			q.rowMeans(q.m[v], q.u[v:v+1])
 		} else {
-			l.read(q.m[v], l.own, one.Z, -1)
+			l.read(q.m[v], l.own, one.Z, noAxis)
 		}
 		q.a[v] = kernel.Mean(q.m[v])
 	}
@@ -117,7 +117,7 @@ func (q *PairQuadratic) Influence(value []float64, slope, z [][]float64) {
 	}
 	clear(value)
 	for k := range q.lines {
-		q.lines[k].read(m[k], q.lines[k].own, z[k:k+1], -1)
+		q.lines[k].read(m[k], q.lines[k].own, z[k:k+1], noAxis)
 	}
 	for k := range q.lines {
 		l := &q.lines[k]
@@ -132,7 +132,7 @@ func (q *PairQuadratic) Influence(value []float64, slope, z [][]float64) {
 		l.field = zeroed(l.field, l.nodes())
 		l.spread(l.field, q.x.Z[k:k+1], q.product)
 		l.filter(l.field, l.field, l.taps)
-		l.read(value, l.field, z[k:k+1], -1)
+		l.read(value, l.field, z[k:k+1], noAxis)
 		l.read(slope[k], l.field, z[k:k+1], 0)
 	}
 	q.product = productBut(q.product, m, -1)

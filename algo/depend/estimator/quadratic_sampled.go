@@ -17,6 +17,8 @@ const (
 	// If any sample is an outlier, the farthest are summed apart: this share of all, but no more than maxOutliers.
 	outlierShare = 1. / 16
 	maxOutliers  = 1 << 11
+	// outlierPairBudget is the most pairs of an outlier and an ordinary sample that are summed.
+	outlierPairBudget = pairBudget / 4
 )
 
 // sampled returns Q̂ from as many pairs as bring its standard error within the share tolerance, and that error.
@@ -75,6 +77,6 @@ func (q *PairQuadratic) withoutOutliers() (bulk *ring, outlying float64) {
 	own.set(q.kernel, q.bandwidth, outliers)
 	bulk = &ring{}
 	bulk.set(q.kernel, q.bandwidth, q.x.Z.Gather(near))
-	bulk.field(toBulk, nil, outliers, nil, min(len(near), pairBudget/4/len(far)))
+	bulk.field(toBulk, nil, outliers, nil, min(len(near), outlierPairBudget/len(far)))
 	return bulk, own.mean()*float64(len(far)*len(far)) + 2*kernel.Sum(toBulk)*float64(len(near))
 }

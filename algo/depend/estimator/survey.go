@@ -15,7 +15,8 @@ const MaxHeld = 1 << 23
 // safeMagnitude is a size whose square, and whose reciprocal's square, can be summed with no overflow or underflow.
 const safeMagnitude = 1e100
 
-// Survey makes x a standardised view of r. It reads r once, or twice if the squares of its values would overflow or vanish.
+// Survey finds the means and deviations of r, and makes x a standardised view of it.
+// It reads r once, or twice if the squares of its values would overflow or vanish.
 func (x *Standardised) Survey(r samples.Reader) {
 	variables, _ := r.Dims()
 	x.source, x.Units = r, slices.Repeat([]Units{{prescale: 1}}, variables)

@@ -24,7 +24,7 @@ export interface Linked<Own> {
   /** Whether any setting differs from its default. */
   changed: boolean;
   /** Whether the address holds something that this release does not understand. */
-  foreign: boolean;
+  hasUnknownSettings: boolean;
 }
 
 export function linked<Own extends object>(defaults: Own): Linked<Own> {
@@ -48,7 +48,9 @@ export function linked<Own extends object>(defaults: Own): Linked<Own> {
     },
     link: linkTo(values),
     changed: entries.some(([name, usual]) => values[name] !== usual),
-    foreign: [...query].some(([name, value]) => (name === 'v' ? value !== version : !Object.hasOwn(defaults, name))),
+    hasUnknownSettings: [...query].some(([name, value]) =>
+      name === 'v' ? value !== version : !Object.hasOwn(defaults, name),
+    ),
   };
 }
 

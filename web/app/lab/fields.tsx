@@ -36,7 +36,7 @@ const fields: Record<keyof Settings | 'scale', Field> = {
   correlation: { label: 'Added correlation', min: 0, max: 0.99, step: 'any' },
   purity: {
     label: 'Purest sample',
-    choices: [[0, 'As it comes'], [1, 'One is pure'], ...percentages([0.99, 0.95, 0.9, 0.8, 0.7, 0.6])],
+    choices: [[0, 'Unchanged'], [1, 'One is pure'], ...percentages([0.99, 0.95, 0.9, 0.8, 0.7, 0.6])],
   },
   snr: {
     label: 'Noise',

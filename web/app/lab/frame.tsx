@@ -124,7 +124,7 @@ export function Frame<Own extends object>(props: Props<Own>) {
       </div>
       <div ref={outcome} class="stack" style={{ minHeight: minHeight && `${minHeight}px` }}>
         {sharing.field}
-        {settings.foreign && (
+        {settings.hasUnknownSettings && (
           <Notice tone="warn">
             This link has settings that this release does not know, so its numbers may differ.
           </Notice>

@@ -8,7 +8,7 @@ import { useWork } from './work.ts';
 
 const placesOf = ([across = [], up = []]: number[][]): Place[] => across.map((x, i) => [x, up[i] ?? 0]);
 
-function Cloud({ title, scatter, found }: { title: string; scatter: Scatter; found?: number[][] }) {
+function ScatterPlot({ title, scatter, found }: { title: string; scatter: Scatter; found?: number[][] }) {
   const reach = 1.1 * [...scatter.samples, ...scatter.columns].flat().reduce((most, v) => Math.max(most, Math.abs(v)));
   const corners = placesOf(found ?? []);
   const draw = (pen: Pen): void => {
@@ -52,8 +52,8 @@ export function Geometry(props: ViewProps) {
     <Frame {...props} title={figure1.title} settings={settings} work={work} rows={() => (result ? rowsOf(result) : [])}>
       {result && (
         <div class="columns">
-          <Cloud title="(a) Before the mapping" scatter={result.before} />
-          <Cloud title="(b) After the mapping" scatter={result.after} found={result.found} />
+          <ScatterPlot title="(a) Before the mapping" scatter={result.before} />
+          <ScatterPlot title="(b) After the mapping" scatter={result.after} found={result.found} />
         </div>
       )}
       <p class="muted">

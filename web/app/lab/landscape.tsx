@@ -12,9 +12,9 @@ import {
 } from '../../lib/lab.ts';
 import { Button, NumberField } from '../ui/controls.tsx';
 import { linked, rowsToText, textToRows } from './address.ts';
+import { contourMap } from './contour-map.ts';
 import { Frame, type Rows, type ViewProps } from './frame.tsx';
 import { type Pen, Plane } from './plane.tsx';
-import { relief } from './relief.ts';
 import { Table } from './table.tsx';
 import { together, useWork } from './work.ts';
 
@@ -22,6 +22,7 @@ import { together, useWork } from './work.ts';
 const roughSize = 12;
 const fineSize = 72;
 
+/** Each start is marked by one digit. */
 const mostDescents = 9;
 
 const endOf = ({ path }: Descent): Place => path.at(-1) ?? [0, 0];
@@ -117,34 +118,34 @@ export function Landscape(props: ViewProps) {
   });
   const { scale, starts: startsText, ...chosen } = settings.values;
   const starts = textToRows(startsText).slice(-mostDescents) as Place[];
-  const scene = JSON.stringify(chosen);
+  const settingsKey = JSON.stringify(chosen);
   const work = useWork<Survey>(
     async (signal, show) => {
       const first = await survey(name, roughSize, { ...chosen, signal });
       show(() => first);
       return survey(name, fineSize, { ...chosen, signal });
     },
-    [scene],
+    [settingsKey],
   );
-  const walked = useMemo(() => new Map<string, Descent>(), [scene]);
-  const walks = useWork(
+  const descentFrom = useMemo(() => new Map<string, Descent>(), [settingsKey]);
+  const descending = useWork(
     async (signal) => {
-      const fresh = starts.filter((start) => !walked.has(String(start)));
+      const fresh = starts.filter((start) => !descentFrom.has(String(start)));
       await Promise.all(
-        fresh.map(async (start) => walked.set(String(start), await descend(name, start, { ...chosen, signal }))),
+        fresh.map(async (start) => descentFrom.set(String(start), await descend(name, start, { ...chosen, signal }))),
       );
     },
-    [scene, startsText],
+    [settingsKey, startsText],
   );
-  const descents = starts.flatMap((start) => walked.get(String(start)) ?? []);
+  const descents = starts.flatMap((start) => descentFrom.get(String(start)) ?? []);
   const grid = work.result;
-  const ground = useMemo(() => grid && relief(grid.heights, scale === 'logarithmic'), [grid, scale]);
+  const colourMap = useMemo(() => grid && contourMap(grid.heights, scale === 'logarithmic'), [grid, scale]);
   const start = (place: Place): void =>
     settings.change({
       starts: rowsToText([...starts, place.map((value) => Number(value.toFixed(2)))].slice(-mostDescents)),
     });
   const draw = (pen: Pen): void => {
-    if (ground) pen.cover(ground);
+    if (colourMap) pen.cover(colourMap);
     pen.rings(figure.solutions(chosen), '#fff', 10, 1.5);
     drawDescents(pen, descents);
   };
@@ -156,7 +157,7 @@ export function Landscape(props: ViewProps) {
       title={figure.title}
       settings={settings}
       after={form}
-      work={together(work, walks)}
+      work={together(work, descending)}
       rows={() => (grid ? rowsOf(figure.axes, grid, descents) : [])}
     >
       <div class="lab-panel lab-landscape">

@@ -13,7 +13,7 @@ import { useWork } from './work.ts';
 const unchanged = { correlation: 0, purity: 0, snr: 0, distortion: 0, seed: 0 };
 
 /** `methods` are joined by dots. `mixing` is used if it has a row for each source; otherwise the matrix is random. */
-type Own = typeof unchanged & { sources: SourceName; mixing: string; methods: string };
+type MixerSettings = typeof unchanged & { sources: SourceName; mixing: string; methods: string };
 
 interface Comparison {
   mixture: Mixture;
@@ -25,21 +25,26 @@ interface Comparison {
 
 const labelOf = (method: string): string => methods.find(({ name }) => name === method)?.label ?? method;
 
-const chosenMethods = (own: Own): MethodName[] => own.methods.split('.').filter(Boolean) as MethodName[];
+const chosenMethods = (settings: MixerSettings): MethodName[] =>
+  settings.methods.split('.').filter(Boolean) as MethodName[];
 
 const papersMatrix = rowsToText(figure3.mixing);
 
 const mixingInWords = (rows: number[][]): string => `[${rows.map((row) => row.join(' ')).join('; ')}]`;
 
-async function compare(own: Own, signal: AbortSignal, show: (result: () => Comparison, fraction: number) => void) {
-  const { sources: name, mixing, methods: _, ...changes } = own;
+async function compare(
+  settings: MixerSettings,
+  signal: AbortSignal,
+  show: (result: () => Comparison, fraction: number) => void,
+) {
+  const { sources: name, mixing, methods: _, ...changes } = settings;
   const sources = await sourcesNamed(name, signal);
   const given = textToRows(mixing);
   const fits = given.length === sources.channels.length;
   const recipe = { ...changes, mixing: fits ? given : undefined };
   const matrixInWords = fits ? (mixing === papersMatrix ? "the paper's" : mixingInWords(given)) : 'random';
   const mixture = await mix(recipe, sources, { signal });
-  const trials: Trial[] = chosenMethods(own).map((method) => ({ method }));
+  const trials: Trial[] = chosenMethods(settings).map((method) => ({ method }));
   const soFar = (): Comparison => ({ mixture, matrixInWords, trials: [...trials] });
   let done = 0;
   show(soFar, 0);
@@ -141,7 +146,7 @@ function MethodChoice({ chosen, onChange }: { chosen: MethodName[]; onChange(cho
   );
 }
 
-function Comparing({ title, defaults, ...props }: ViewProps & { title: string; defaults: Own }) {
+function Comparing({ title, defaults, ...props }: ViewProps & { title: string; defaults: MixerSettings }) {
   const settings = linked(defaults);
   const { values, change } = settings;
   const work = useWork<Comparison>((signal, show) => compare(values, signal, show), [settings.link, ownFiles.value]);
@@ -218,7 +223,7 @@ export const Mixer = (props: ViewProps) => (
   />
 );
 
-const faces: Own = {
+const faces: MixerSettings = {
   sources: figure3.sample,
   mixing: papersMatrix,
   methods: figure3.methods.join('.'),

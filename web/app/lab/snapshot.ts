@@ -47,8 +47,10 @@ function marksOf(element: Element): Mark[] {
   return [...shapeOf(element, style), ...inner];
 }
 
+/** In CSS pixels. */
 const margin = 20;
-const sharpness = 2;
+/** The picture's pixels for each CSS pixel, which keeps its text sharp in print. */
+const pixelRatio = 2;
 
 /** A PNG of an element's text, tables and canvases, as they are laid out, including what is scrolled out of view. */
 export function snapshot(element: Element): Promise<Blob> {
@@ -57,11 +59,11 @@ export function snapshot(element: Element): Promise<Blob> {
     marks.reduce((most, { box }) => Math.max(most, edge(box)), -Infinity) + margin;
   const [left, top] = [-extent((box) => -box.left), -extent((box) => -box.top)];
   const [width, height] = [extent((box) => box.right) - left, extent((box) => box.bottom) - top];
-  const canvas = new OffscreenCanvas(sharpness * width, sharpness * height);
+  const canvas = new OffscreenCanvas(pixelRatio * width, pixelRatio * height);
   const pen = canvas.getContext('2d') as unknown as CanvasRenderingContext2D;
   pen.fillStyle = token('surface');
   pen.fillRect(0, 0, canvas.width, canvas.height);
-  pen.scale(sharpness, sharpness);
+  pen.scale(pixelRatio, pixelRatio);
   pen.translate(-left, -top);
   for (const mark of marks) mark.paint(pen);
   return canvas.convertToBlob();

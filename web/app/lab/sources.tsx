@@ -8,7 +8,7 @@ export type SourceName = Sample | 'own';
 
 const choices: Choices<SourceName> = [
   ['pictures', 'Three scenes'],
-  ['prints', 'Three prints'],
+  ['prints', 'Three fingerprints'],
   ['portraits', 'Four faces'],
   ['sounds', 'Three sounds'],
   ['own', 'My own pictures'],
@@ -17,6 +17,7 @@ const choices: Choices<SourceName> = [
 /** The user's own pictures. They stay chosen from one view to the next. */
 export const ownFiles = signal<File[]>([]);
 
+/** With these limits, every method answers within seconds. The side is in pixels. */
 const mostPictures = 8;
 const longestSide = 640;
 

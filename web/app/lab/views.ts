@@ -50,7 +50,7 @@ const pursuit: View[] = [
   experiment(
     'figure-2',
     'Figure 2: time',
-    `All five methods share their kernels and their linear program here, so the gaps are the methods' own. The paper
+    `All five methods run on the same numerical routines here, so the differences in time are the methods' own. The paper
     found CAMNS-LP far slower than projection pursuit; solving its programs on a small working set closes most of
     that gap. Times depend on your computer, so a link cannot repeat them.`,
   ),
@@ -66,8 +66,8 @@ const pursuit: View[] = [
     name: 'Figure 3: faces',
     View: Faces,
     notice: `The paper's matrix mixes four sources; any other number is mixed at random. In the four simulated faces, no
-    pixel shows one face alone, so no method is exact: look for ghosts of the other hairlines and brooches. Set the purest sample to “One is pure”, and four pixels
-    make three of the methods exact.`,
+    pixel shows one face alone, so no method is exact: look for ghosts of the other hairlines and brooches. Set the purest sample to “One is pure”, which changes
+    four pixels, and three of the methods become exact.`,
   },
   experiment(
     'table-3',
@@ -79,7 +79,7 @@ const pursuit: View[] = [
   experiment(
     'figure-4',
     'Figure 4: noise',
-    `The paper's three methods trust single samples, whereas auto, Unblend's default, fits many.
+    `The paper's three methods rest on single samples, which noise moves. Unblend's default, auto, fits many.
     The paper's SNR is 10·log₁₀ of a ratio of norms, so its 20 dB is the usual 40 dB. Crosstalk is
     the error when the fitted model is applied to the mixture without its noise. Runs with no answer are left out of the means.`,
   ),

@@ -6,19 +6,19 @@ from scipy.optimize import linprog
 from baselines.pp import positive_direction
 
 
-def lowest_source(cost: np.ndarray, centre: np.ndarray, frame: np.ndarray, working: set[int]) -> np.ndarray:
-    """The nonnegative centre + α·frame with the least cost·α. The working set grows by the worst samples."""
+def lowest_source(cost: np.ndarray, centre: np.ndarray, directions: np.ndarray, working: set[int]) -> np.ndarray:
+    """The nonnegative centre + α·directions with the least cost·α. The working set grows by the worst samples."""
     bound = np.sqrt(len(centre)) * np.linalg.norm(centre)
-    batch = 4 * len(frame)
+    batch = 4 * len(directions)
     while True:
         chosen = list(working)
-        alpha = linprog(cost, A_ub=-frame[:, chosen].T, b_ub=centre[chosen], bounds=(-bound, bound)).x
-        source = centre + alpha @ frame
+        alpha = linprog(cost, A_ub=-directions[:, chosen].T, b_ub=centre[chosen], bounds=(-bound, bound)).x
+        source = centre + alpha @ directions
         worst = np.argpartition(source, batch)[:batch]
-        broken = set(worst[source[worst] < -1e-9].tolist()) - working
-        if not broken:
+        violated = set(worst[source[worst] < -1e-9].tolist()) - working
+        if not violated:
             return np.asarray(source)
-        working |= broken
+        working |= violated
 
 
 def camns(x: np.ndarray, seed: int = 0) -> np.ndarray:
@@ -28,8 +28,8 @@ def camns(x: np.ndarray, seed: int = 0) -> np.ndarray:
     scaled = x / x.mean(axis=1, keepdims=True)
     centre = scaled.mean(axis=0)
     scaled -= centre
-    powers, axes = np.linalg.eigh(scaled @ scaled.T)
-    frame = (axes[:, 1:] / np.sqrt(powers[1:])).T @ scaled
+    eigenvalues, axes = np.linalg.eigh(scaled @ scaled.T)
+    directions = (axes[:, 1:] / np.sqrt(eigenvalues[1:])).T @ scaled
     # A source is held as (1, α), so that a round's projections cost nothing that is as long as the data.
     working = set(range(0, count, count // (4 * n)))
     sources: list[np.ndarray] = []
@@ -39,8 +39,8 @@ def camns(x: np.ndarray, seed: int = 0) -> np.ndarray:
         basis = np.linalg.qr(found.T)[0]
         r -= basis @ (basis.T @ r)
         for sign in 1, -1:
-            source = lowest_source(sign * r[1:], centre, frame, working)
-            place = np.r_[1, frame @ (source - centre) / np.sqrt(count)]
+            source = lowest_source(sign * r[1:], centre, directions, working)
+            place = np.r_[1, directions @ (source - centre) / np.sqrt(count)]
             if np.linalg.matrix_rank(np.vstack([found, place]), tol=1e-6) > len(found):
                 sources.append(source)
                 found = np.vstack([found, place])

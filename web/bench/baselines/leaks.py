@@ -13,7 +13,15 @@ from scipy import ndimage
 
 Array = NDArray[np.float64]
 FINE, COARSE, PATCH = 1.0, 2.5, 8
+"""In pixels: the deviations of the two blurs whose difference is the detail, and a patch's side."""
 GRID = np.linspace(0, 0.9, 181)
+"""The leaks that are tried."""
+SATURATED_SHARE = 2e-4
+"""A channel's highest value is its saturation level if more pixels than this share have it."""
+LEAST_CONTRAST = 6
+"""A patch shows a dye if its variance is this many times the noise floor."""
+ROUNDS = 4
+"""Each round measures the leaks again, after those of the last have been removed."""
 
 
 def patch_covariances(image: Array) -> Array:
@@ -21,7 +29,7 @@ def patch_covariances(image: Array) -> Array:
     saturated = np.zeros(image.shape[1:], bool)
     for channel in image:
         top = channel == channel.max()
-        saturated |= top & (top.mean() > 2e-4)
+        saturated |= top & (top.mean() > SATURATED_SHARE)
     step = PATCH // 2
     usable = ~ndimage.maximum_filter(saturated, int(PATCH + 2 * COARSE))[::step, ::step]
     detail = [ndimage.gaussian_filter(c, FINE) - ndimage.gaussian_filter(c, COARSE) for c in image]
@@ -34,11 +42,11 @@ def patch_leaks(image: Array) -> Array:
     floor = np.maximum(np.percentile(np.einsum("pii->pi", covariances), 25, axis=0), 1e-3)
     freedom = PATCH**2 / (8 * FINE**2)
     mixing = np.eye(len(image))
-    for _ in range(4):
+    for _ in range(ROUNDS):
         unmixing = np.linalg.inv(mixing)
         s, before = unmixing @ covariances @ unmixing.T, mixing.copy()
         for dye, channel in permutations(range(len(image)), 2):
-            lit = s[s[:, dye, dye] > 6 * floor[dye]]
+            lit = s[s[:, dye, dye] > LEAST_CONTRAST * floor[dye]]
             own, cross, other = lit[:, dye, dye, None], lit[:, channel, dye, None], lit[:, channel, channel, None]
             other, slope = other + floor[channel] / 2, GRID - before[channel, dye]
             left, least = other - 2 * slope * cross + slope**2 * own, other - cross**2 / own

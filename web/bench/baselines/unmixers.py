@@ -34,7 +34,7 @@ def amounts(x: Matrix, mixing: Matrix) -> Matrix:
     return np.array([nnls(r, sample, maxiter=1000)[0] for sample in (q.T @ x).T]).T
 
 
-def sweep(factor: Matrix, gram: Matrix, cross: Matrix, passes: int = 5) -> Matrix:
+def coordinate_descent(factor: Matrix, gram: Matrix, cross: Matrix, passes: int = 5) -> Matrix:
     """Coordinate descent on the rows of a nonnegative factor, in place."""
     for _ in range(passes):
         for i in range(len(factor)):
@@ -42,7 +42,7 @@ def sweep(factor: Matrix, gram: Matrix, cross: Matrix, passes: int = 5) -> Matri
     return factor
 
 
-def successive(x: Matrix, count: int) -> list[int]:
+def successive_projections(x: Matrix, count: int) -> list[int]:
     rest, picks = x.copy(), []
     for _ in range(count):
         picks.append(int(np.argmax((rest**2).sum(0))))
@@ -53,7 +53,7 @@ def successive(x: Matrix, count: int) -> list[int]:
 
 def spa(x: Matrix, count: int) -> Matrix:
     """Successive projection (Araujo et al. 2001), on the samples as they are."""
-    return x[:, successive(x, count)]
+    return x[:, successive_projections(x, count)]
 
 
 def vca(x: Matrix, count: int) -> Matrix:
@@ -74,11 +74,11 @@ def vca(x: Matrix, count: int) -> Matrix:
 
 
 def largest_simplex(x: Matrix, count: int) -> tuple[list[int], Matrix]:
-    """N-FINDR's corners, and every sample's barycentric coordinates among them."""
+    """N-FINDR's vertices, and every sample's barycentric coordinates among them."""
     centred = x - x.mean(1, keepdims=True)
     reduced = basis(centred, count - 1).T @ centred
     points = np.vstack([np.ones(x.shape[1]), reduced / np.abs(reduced).max()])
-    picks = successive(points, count)
+    picks = successive_projections(points, count)
     for _ in range(5):
         for i in range(count):
             picks[i] = int(np.argmax(np.abs(np.linalg.pinv(points[:, picks])[i] @ points)))
@@ -105,7 +105,7 @@ def minvol(x: Matrix, count: int) -> Matrix:
         for _ in range(3):
             for i in range(count):
                 w[:, i] = onto_simplex(w[:, i] + (cross[:, i] - w @ gram[i]) / gram[i, i])
-        sweep(h, w.T @ w, w.T @ x)
+        coordinate_descent(h, w.T @ w, w.T @ x)
     return w
 
 
@@ -133,8 +133,8 @@ def edaa(x: Matrix, count: int) -> Matrix:
         a, b = softmax(log_a, 0), softmax(log_b, 1)
         step = 2.0**power / np.linalg.norm(y @ b.T, 2) ** 2
         for _ in range(100):
-            corners = y @ b.T
-            gram, cross = corners.T @ corners, corners.T @ y
+            vertices = y @ b.T
+            gram, cross = vertices.T @ vertices, vertices.T @ y
             for _ in range(5):
                 log_a += step * (cross - gram @ a)
                 a = softmax(log_a, 0)
@@ -171,8 +171,8 @@ def mcr_als(x: Matrix, count: int) -> Matrix:
     w, last = unit(simplisma(x, count)).T.copy(), np.inf
     h = np.zeros((count, x.shape[1]))
     for _ in range(50):
-        h = sweep(h, w @ w.T, w @ x, 60)
-        w = sweep(w, h @ h.T, h @ x.T, 60)
+        h = coordinate_descent(h, w @ w.T, w @ x, 60)
+        w = coordinate_descent(w, h @ h.T, h @ x.T, 60)
         misfit = np.linalg.norm(x - w.T @ h)
         if abs(last - misfit) < 1e-3 * misfit:
             break

@@ -18,6 +18,12 @@ import (
 	"unblend/algo/separate"
 )
 
+// A call is repeated until either limit is reached, as in main.py.
+const (
+	warmUpRuns, warmUpTime = 200, 700 * time.Millisecond
+	timedRuns, timedTime   = 31, time.Second
+)
+
 // job is a Case of harness.py. With no Call, there is nothing to do yet.
 type job struct {
 	Stop, WithChannels bool
@@ -119,8 +125,8 @@ func main() {
 	post(must(json.Marshal(first)))
 	for j := decode[job](get("job")); !j.Stop; j = decode[job](get("job")) {
 		if run := j.prepare(); run != nil {
-			repeat(run, 200, 700*time.Millisecond)
-			median, channels, result := repeat(run, 31, time.Second)
+			repeat(run, warmUpRuns, warmUpTime)
+			median, channels, result := repeat(run, timedRuns, timedTime)
 			if !j.WithChannels {
 				channels = nil
 			}

@@ -7,20 +7,20 @@ import { inParallel } from './sweep.ts';
 
 export type Place = [across: number, up: number];
 
-type Own = Pick<Settings, 'criterion' | 'kernel' | 'bandwidth' | 'law' | 'samples' | 'seed' | 'angle'> &
+type LandscapeSettings = Pick<Settings, 'criterion' | 'kernel' | 'bandwidth' | 'law' | 'samples' | 'seed' | 'angle'> &
   Partial<Pick<Settings, 'distortion'>>;
 
 /** A criterion as a function of the two parameters of a separating system. */
 export interface LandscapeFigure {
   title: string;
-  defaults: Own;
+  defaults: LandscapeSettings;
   /** The separating system, and the corners of the map. */
   map: Pick<Landscape, 'curved' | 'low' | 'high'>;
   axes: [across: string, up: string];
   /** Whether the logarithm of the criterion shows its minima better. */
   logarithmic: boolean;
   /** The places that separate the sources. */
-  solutions(settings: Own): Place[];
+  solutions(settings: LandscapeSettings): Place[];
   /** Where to start descents that show what the paper marks. */
   starts: Place[];
 }
@@ -77,9 +77,9 @@ export const landscapes = { 'landscape-2': linear, 'landscape-3': curved, 'lands
 
 export type LandscapeName = keyof typeof landscapes;
 
-export type LandscapeOptions = Partial<Own> & Pick<CallOptions, 'signal'>;
+export type LandscapeOptions = Partial<LandscapeSettings> & Pick<CallOptions, 'signal'>;
 
-function landscapeOf(name: LandscapeName, chosen: Partial<Own>): Landscape {
+function landscapeOf(name: LandscapeName, chosen: Partial<LandscapeSettings>): Landscape {
   if (!Object.hasOwn(landscapes, name)) {
     const known = Object.keys(landscapes).join(', ');
     throw new UnblendError('bad-option', `There is no landscape "${name}". Use one of ${known}.`);
@@ -121,7 +121,7 @@ export async function survey(name: LandscapeName, size: number, options: Landsca
   return grid;
 }
 
-/** Walks downhill from `start`, and asks the independence test about the end. */
+/** Minimises the criterion from `start`, and asks the independence test about the end. */
 export async function descend(name: LandscapeName, start: Place, options: LandscapeOptions = {}): Promise<Descent> {
   const { signal, ...chosen } = options;
   return (await callLab<Descent>('descend', { ...landscapeOf(name, chosen), start }, { signal })).result;

@@ -1,4 +1,4 @@
-/** A number for source, with a true minus sign. Without `decimals` it has three significant digits. */
+/** A number for display, with a true minus sign. Without `decimals` it has three significant digits. */
 export function shown(value: number, decimals?: number): string {
   const digits =
     decimals === undefined
