@@ -4,7 +4,7 @@ import type { Reader, ZippedReader } from './data/stack.ts';
 import { isZarrHeader } from './read/zarr/names.ts';
 
 export interface ReaderRow {
-  /** A pattern for the file's first bytes, one character each. */
+  /** A pattern for the file's first bytes, one character each. `\cA` is the byte 1, `\cB` is 2, and so on. */
   start: RegExp;
   load(): Promise<{ open: Reader }>;
 }

@@ -187,6 +187,7 @@ test('spectra of two columns come onto the axis of the first', async () => {
     [8, 4, 2, 1],
     [Number.NaN, 15.5, 25.5, 15.25],
   ]);
+  expect(x.metadata?.notes?.at(-1)).toMatch(/s10.txt is interpolated.* covers 3 of those 4 positions/);
 });
 
 test('options overrule what is guessed', async () => {

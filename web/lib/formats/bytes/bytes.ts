@@ -82,6 +82,9 @@ export const bytesOf = (array: ArrayBufferView): Chunk =>
 export const signatureOf = (bytes: Uint8Array, start: number, length: number): string =>
   String.fromCharCode(...bytes.subarray(start, start + length));
 
+export const startsWith = async (file: Bytes, signature: string): Promise<boolean> =>
+  signatureOf(await readHead(file, signature.length), 0, signature.length) === signature;
+
 /** Text in UTF-8, UTF-16 or Windows-1252. */
 export const textOf = (bytes: Uint8Array): string => ensureString(bytes);
 

@@ -44,6 +44,9 @@ export function checkUnpacked(values: number): void {
   }
 }
 
+/** The same for bytes whose type is not yet known. They are counted as 32-bit values. */
+export const checkUnpackedBytes = (bytes: number): void => checkUnpacked(Math.ceil(bytes / 4));
+
 /** Waits for a reader or codec that is loaded on first need. A failure to fetch it says nothing about the file. */
 export const fetched = <Module>(loading: Promise<Module>): Promise<Module> =>
   loading.catch(() => refuse('io-failed', 'the code for its format could not be fetched. Check the connection'));

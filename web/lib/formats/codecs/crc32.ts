@@ -1,10 +1,13 @@
 // The CRC-32 of PNG chunks and zip entries.
 
+const polynomial = 0xedb88320;
+
+/** Four tables of 256 entries ("slicing by four"). Table k has the remainder of a byte that k zero bytes follow. */
 const crcTable = /* @__PURE__ */ (() => {
   const table = new Int32Array(1024);
   for (let i = 0; i < 1024; i++) {
     let crc = i < 256 ? i : (table[i - 256] as number);
-    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? polynomial : 0);
     table[i] = crc;
   }
   return table;

@@ -3,6 +3,8 @@ import { type Chunk, viewOf } from '../bytes/bytes.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 
 const [clearCode, endCode, firstCode, codeCount] = [256, 257, 258, 4096];
+/** The bits of a code, at the start and at most. */
+const [firstWidth, widest] = [9, 12];
 
 /**
  * A new code stands for the previous string and the first byte of the next, which lie together in the output.
@@ -11,6 +13,7 @@ const [clearCode, endCode, firstCode, codeCount] = [256, 257, 258, 4096];
 const starts = /* @__PURE__ */ new Int32Array(codeCount + 2);
 
 export function unpackLzw(packed: Chunk, bytes: Chunk): void {
+  // A stream starts with a clear code. These are its bits in the old order, lowest first.
   if (packed[0] === 0 && (packed[1] as number) & 1) {
     unsupported('its compression is the LZW of before 1992. Save it again, for instance with Fiji');
   }
@@ -18,7 +21,7 @@ export function unpackLzw(packed: Chunk, bytes: Chunk): void {
   const [size, lastWord, packedBits] = [bytes.length, packed.length - 4, 8 * packed.length];
   const table = starts;
   let bit = 0;
-  let width = 9;
+  let width = firstWidth;
   let next = firstCode;
   for (let at = 0; at < size; ) {
     const byte = bit >>> 3;
@@ -27,7 +30,7 @@ export function unpackLzw(packed: Chunk, bytes: Chunk): void {
     bit += width;
     if (bit > packedBits || code === endCode) damaged('its compressed data end early');
     if (code === clearCode) {
-      width = 9;
+      width = firstWidth;
       next = firstCode;
       continue;
     }
@@ -45,7 +48,7 @@ export function unpackLzw(packed: Chunk, bytes: Chunk): void {
       at = end;
     }
     if (next <= codeCount) next++;
-    if (next === 1 << width && width < 12) width++;
+    if (next === 1 << width && width < widest) width++;
   }
 }
 

@@ -5,12 +5,18 @@ import { damaged } from '../bytes/refusals.ts';
 /** Zstandard's highest level looks this far back. */
 const maxWindow = 2 ** 27;
 
+/** The flag of a frame whose window is all of its content. */
+const singleSegment = 32;
+/** The decoder is given this many bytes at a time, so that it stops soon after the output is full. */
+const pieceBytes = 2 ** 16;
+
 /** The bytes that the decoder sets aside, by the frame's header (RFC 8878, 3.1.1.1). */
 function windowOf(packed: Chunk): number {
-  const [flags = 0, window = 0] = packed.subarray(4, 6);
-  if (!(flags & 32)) return 2 ** (10 + (window >> 3));
-  const at = 5 + ((1 << (flags & 3)) >> 1);
-  return packed.subarray(at, at + (1 << (flags >> 6))).reduceRight((size, byte) => size * 256 + byte, 0);
+  const [flags = 0, descriptor = 0] = packed.subarray(4, 6);
+  if (!(flags & singleSegment)) return 2 ** (10 + (descriptor >> 3));
+  const [dictionaryIdBytes, contentSizeBytes] = [(1 << (flags & 3)) >> 1, 1 << (flags >> 6)];
+  const contentSize = packed.subarray(5 + dictionaryIdBytes).subarray(0, contentSizeBytes);
+  return contentSize.reduceRight((size, byte) => size * 256 + byte, 0);
 }
 
 export function unpackZstd(packed: Chunk, bytes: Chunk): void {
@@ -20,9 +26,8 @@ export function unpackZstd(packed: Chunk, bytes: Chunk): void {
     if (filled < bytes.length) bytes.set(chunk.subarray(0, bytes.length - filled), filled);
     filled += chunk.length;
   });
-  const step = 1 << 16;
-  for (let at = 0; at < packed.length && filled < bytes.length; at += step) {
-    stream.push(packed.subarray(at, at + step), at + step >= packed.length);
+  for (let at = 0; at < packed.length && filled < bytes.length; at += pieceBytes) {
+    stream.push(packed.subarray(at, at + pieceBytes), at + pieceBytes >= packed.length);
   }
   if (filled < bytes.length) damaged('its compressed data end early');
 }

@@ -9,8 +9,10 @@ export interface ArrayHints extends Pick<ReadOptions, 'channelsIn'> {
   several: boolean;
 }
 
-/** An axis up to this long is rather the channels than the side of a picture. */
+/** An axis up to this long is more likely the channels than the side of a picture. */
 export const fewChannels = 16;
+/** Even in MATLAB, which puts y and x first, a leading axis up to this long is no side of a picture. */
+const mostColours = 4;
 
 function matrixAxes(rows: number, columns: number, { channelsIn, several }: ArrayHints): string[] {
   if (!channelsIn && Math.min(rows, columns) > fewChannels && (several || rows === columns)) return ['y', 'x'];
@@ -30,8 +32,12 @@ function cubeAxes([first, middle, last]: [number, number, number], { format, sev
 function stackAxes(lengths: number[], withChannels: boolean): string[] {
   const longer = lengths.filter((length) => length > 1);
   const channel = withChannels ? lengths.indexOf(longer.length > 0 ? Math.min(...longer) : 1) : -1;
-  let left = lengths.length - Number(withChannels);
-  return lengths.map((_, i) => (i === channel ? 'channel' : (['z', 'time'][--left] ?? `axis ${left + 3}`)));
+  let fromLast = lengths.length - Number(withChannels);
+  return lengths.map((_, i) => {
+    if (i === channel) return 'channel';
+    fromLast--;
+    return ['z', 'time'][fromLast] ?? `axis ${fromLast + 3}`;
+  });
 }
 
 function namesOf(shape: number[], hints: ArrayHints): string[] {
@@ -39,9 +45,12 @@ function namesOf(shape: number[], hints: ArrayHints): string[] {
   if (shape.length <= 1) return ['sample'];
   if (shape.length === 2) return matrixAxes(first, second, hints);
   if (shape.length === 3) return cubeAxes([first, second, third], hints);
-  if (hints.format === 'mat' && Math.min(first, second) > 4) return ['y', 'x', ...stackAxes(shape.slice(2), true)];
+  if (hints.format === 'mat' && Math.min(first, second) > mostColours)
+    return ['y', 'x', ...stackAxes(shape.slice(2), true)];
   const [height = 1, width = 1, last = 1] = shape.slice(-3);
-  if (last <= fewChannels ? last < width : height === width && last !== width && height > fewChannels) {
+  const endsWithFewChannels = last <= fewChannels && last < width;
+  const endsWithBandsOfSquare = last > fewChannels && height > fewChannels && height === width && last !== width;
+  if (endsWithFewChannels || endsWithBandsOfSquare) {
     return [...stackAxes(shape.slice(0, -3), false), 'y', 'x', 'channel'];
   }
   return [...stackAxes(shape.slice(0, -2), true), 'y', 'x'];

@@ -3,13 +3,13 @@
 import type { Axis } from '../../signals.ts';
 import type { Dimension } from './metadata.ts';
 import { isEven, meanStep } from './trends.ts';
-import { usualUnit } from './units.ts';
+import { tidy, usualUnit } from './units.ts';
 
 /** The step of evenly spaced values, without the noise of their subtraction. */
 const stepOf = (values: Float64Array): number | undefined =>
-  isEven(values) && meanStep(values) > 0 ? Number(meanStep(values).toPrecision(12)) : undefined;
+  isEven(values) && meanStep(values) > 0 ? tidy(meanStep(values)) : undefined;
 
-/** An array that was never given holes leaves the worker twice as fast. */
+/** Built by `push`, since a list that is made at full length is twice as slow to send from a worker. */
 function listOf(values: Float64Array): number[] {
   const list: number[] = [];
   for (let t = 0; t < values.length; t++) list.push(values[t] as number);

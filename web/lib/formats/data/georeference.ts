@@ -16,6 +16,9 @@ const epsg = { degrees: 4326, north: 32600, south: 32700 };
 const rasterTypes = { area: 1, point: 2 };
 /** GeoTIFF's code for a system that is spelt out rather than numbered. */
 const userDefined = 32767;
+const utmZones = 60;
+/** `map info` is written only if it places a picture of this many pixels a side to within half a pixel. */
+const checkedSide = 1e4;
 const radiansPerDegree = Math.PI / 180;
 
 const entriesOf = (mapInfo: string): string[] =>
@@ -75,6 +78,7 @@ function placementTags({ corner, across, down }: Placement): Georeference['tiff'
 /** UTM and degrees on WGS 84 have numbers. Any other system passes as its well-known text, which GDAL and ArcGIS read. */
 function systemTags(mapInfo: string, wellKnownText: string | undefined): Georeference['tiff'] {
   const [projection = '', , , , , , , zone, hemisphere = ''] = entriesOf(mapInfo);
+  // The keys are rows of four numbers. The first row has the version, 1.1.0, and the count of the others.
   const directory = (model: number, last: number[]): Georeference['tiff'] => ({
     [tags.geoKeys]: [1, 1, 0, 3, geoKeys.modelType, 0, 1, model, geoKeys.rasterType, 0, 1, rasterTypes.area, ...last],
   });
@@ -111,11 +115,12 @@ export function enviOf(georeference: Georeference = {}): Georeference['envi'] {
   const code = systemOf(georeference) ?? 0;
   const hemisphere = { [epsg.north]: 'North', [epsg.south]: 'South' }[code - (code % 100)];
   let entries = ['Arbitrary', ...place];
-  if (hemisphere && code % 100 <= 60) entries = ['UTM', ...place, code % 100, hemisphere, 'WGS-84', 'units=Meters'];
+  if (hemisphere && code % 100 <= utmZones)
+    entries = ['UTM', ...place, code % 100, hemisphere, 'WGS-84', 'units=Meters'];
   else if (code === epsg.degrees) entries = ['Geographic Lat/Lon', ...place, 'WGS-84'];
   const mapInfo = `{${[...entries, ...(degrees ? [`rotation=${degrees}`] : [])].join(', ')}}`;
   // ENVI cannot hold a sheared grid, and no place is better than a wrong one.
-  return liesAlike(placement, placementOfEnvi(mapInfo) as Placement, 1e4) ? { 'map info': mapInfo } : undefined;
+  return liesAlike(placement, placementOfEnvi(mapInfo) as Placement, checkedSide) ? { 'map info': mapInfo } : undefined;
 }
 
 /** Whether two pictures of `side` pixels across and down cover the same ground, to within half a pixel. */

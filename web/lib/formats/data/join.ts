@@ -86,13 +86,18 @@ function resampled(part: Part, first: Part): Part {
     mismatch(`The axis of ${label(first)} is in ${firstUnit}, and that of ${label(part)} in ${unit}.`);
   }
   if (from.length === to.length && from.every((position, t) => position === to[t])) return part;
-  if (to.every((at) => Number.isNaN(interpolate(from, new Uint8Array(from.length), at)))) {
-    mismatch(`The axis of ${label(part)} does not overlap that of ${label(first)}.`);
-  }
+  const [low, high] = [from[0], from.at(-1)].sort((a = 0, b = 0) => a - b) as [number, number];
+  const covered = to.filter((at) => at >= low && at <= high).length;
+  if (covered === 0) mismatch(`The axis of ${label(part)} does not overlap that of ${label(first)}.`);
+  const gaps =
+    covered < to.length ? ` It covers ${covered} of those ${to.length} positions, and the rest count as missing.` : '';
   const { shape, axes } = first.description;
   return {
     name: part.name,
-    description: withNote(part, `${label(part)} is interpolated onto the axis of ${label(first)}.`, { shape, axes }),
+    description: withNote(part, `${label(part)} is interpolated onto the axis of ${label(first)}.${gaps}`, {
+      shape,
+      axes,
+    }),
     async read({ top, rows }): Promise<Block> {
       const { channels } = await part.read({ plane: 0, planes: 1, top: 0, rows: from.length });
       const positions = to.slice(top, top + rows);

@@ -3,7 +3,7 @@ import { sizeOf } from '../../signals.ts';
 import { damaged } from '../bytes/refusals.ts';
 import type { Dimension, Metadata } from './metadata.ts';
 import { type Context, checkChannelCount, lengthsOf, relabel, type Stack } from './stack.ts';
-import { spacing } from './units.ts';
+import { spacing, tidy } from './units.ts';
 
 export interface Channel {
   name?: string;
@@ -20,9 +20,6 @@ export interface MicroscopeImage extends Pick<Stack, 'read' | 'bandRows'> {
   channelAt(index: number): Channel;
   metadata: Metadata;
 }
-
-/** Removes the noise that a change of unit leaves in a number. */
-export const tidy = (value: number): number => Number(value.toPrecision(12));
 
 export const inMicrometres = (step: unknown): Pick<Dimension, 'step' | 'unit'> =>
   spacing(tidy(Math.abs(Number(step))), 'µm');

@@ -5,15 +5,25 @@ import { type Block, geometryOf, regionsCovering, type Source } from './source.t
 /** The values, over all channels, that are read at once in looking for a channel's first valid sample. */
 const scanValues = 2 ** 22;
 
+/** A no-data value of at least this size stands for a type's extreme, and matches values within this share of it. */
+const roundedFloat = { leastSize: 1e30, share: 1e-3 };
+const roundedInteger = { leastSize: 1e9, share: 5e-6, digits: 6 };
+
+function toleranceOf(noData: number): number {
+  const size = Math.abs(noData);
+  if (size === Infinity) return 0;
+  if (size >= roundedFloat.leastSize) return roundedFloat.share * size;
+  const looksRounded = size >= roundedInteger.leastSize && Number(size.toPrecision(roundedInteger.digits)) === size;
+  return looksRounded ? roundedInteger.share * size : 0;
+}
+
 /**
  * The stored values that a header's no-data value stands for. Headers round the extremes of a type: the lowest
  * float32 is written -3.40282e+38 or -3.4e38, and the lowest int32 -2.14748e+09.
  */
 function rangeOf(noData: number, channel: TypedArray): [low: number, high: number] {
-  const size = Math.abs(noData);
-  const looksRounded = size >= 1e9 && size < Infinity && Number(noData.toPrecision(6)) === noData;
-  const share = size >= 1e30 && size < Infinity ? 1e-3 : looksRounded ? 5e-6 : 0;
-  if (share > 0) return [noData - share * size, noData + share * size];
+  const tolerance = toleranceOf(noData);
+  if (tolerance > 0) return [noData - tolerance, noData + tolerance];
   const value = channel instanceof Float32Array ? Math.fround(noData) : noData;
   return [value, value];
 }

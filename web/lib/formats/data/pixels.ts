@@ -30,19 +30,24 @@ export function isGrey([red, ...others]: TypedArray[]): boolean {
   });
 }
 
+/** A step between two entries of a colour table is sudden if it is over this share of the full scale. */
+const suddenShare = 1 / 8;
+/** A tint has all 256 entries, changes gradually between many of them, and jumps only at its marks of saturation. */
+const tint = { entries: 256, leastGradual: 100, mostSudden: 4 };
+
 /**
  * Whether a colour table only tints measured values, as a microscope's does, rather than holding a picture's
- * colours. Such a table is long and changes gradually, but for a few marks of saturation.
+ * colours.
  */
 export function isTint(table: TypedArray[], fullScale: number): boolean {
   const entries = table[0]?.length ?? 0;
   let [gradual, sudden] = [0, 0];
   for (let i = 1; i < entries; i++) {
     const step = Math.max(...table.map((part) => Math.abs((part[i] as number) - (part[i - 1] as number))));
-    if (step > fullScale / 8) sudden++;
+    if (step > suddenShare * fullScale) sudden++;
     else if (step > 0) gradual++;
   }
-  return entries >= 256 && gradual >= 100 && sudden <= 4;
+  return entries >= tint.entries && gradual >= tint.leastGradual && sudden <= tint.mostSudden;
 }
 
 /** A colour table as one table for grey or three for colour, or none if it only tints the stored values. */

@@ -34,6 +34,11 @@ const tileValues = 2 ** 15;
 /** Skipping up to this many numbers within a read is quicker than a second read. */
 const longestGap = 4096;
 
+/** A round copies at least this many numbers to each layer, so that the calls do not cost more than the copying. */
+const leastRun = 64;
+/** A layer of this many numbers that lies in one piece is read by itself, which saves copying it. */
+const leastOwnRead = slabValues / 4;
+
 /** A stretch of the file, and the layers that have `count` steps of the slow axis in it, from step `first` on. */
 interface Slab {
   start: number;
@@ -71,7 +76,7 @@ async function gather(read: ReadNumbers, starts: number[], down: Strided, across
   const oneRun = across.length === 1 || down.stride === across.length * across.stride;
   const step = across.length === 1 ? down.stride : across.stride;
   const layers: TypedArray[] = [];
-  if (oneRun && step === 1 && size >= slabValues / 4) {
+  if (oneRun && step === 1 && size >= leastOwnRead) {
     for await (const values of oneAhead(starts, (start) => read(start, size))) layers.push(values);
     return layers;
   }
@@ -90,7 +95,7 @@ async function gather(read: ReadNumbers, starts: number[], down: Strided, across
       layers[layer] ??= arrayLike(values, size);
       return { start, copy: copier(layers[layer], values, oneRun ? step : fast.stride, byColumn ? across.length : 1) };
     });
-    const tile = oneRun ? Math.max(64, Math.floor(tileValues / step)) : 1;
+    const tile = oneRun ? Math.max(leastRun, Math.floor(tileValues / step)) : 1;
     const advance = oneRun || byColumn ? 1 : fast.length;
     for (let i = 0; i < count; i += tile) {
       const run = oneRun ? Math.min(tile, count - i) : fast.length;

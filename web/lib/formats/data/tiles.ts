@@ -17,12 +17,20 @@ const mostRareShare = 1 / 4;
 const widestPage = 16_384;
 /** A tile of whole rows has at least this many, so that it is still a picture. */
 const leastRows = 32;
+/** The tiles have about this many samples each, as far as that keeps their count within these limits. */
+const tiling = { samples: 4096, fewest: 32, most: 128 };
+/** A tile is this many times as wide as a square one, since a long row is as quick to read as a short one. */
+const widening = 2;
+/** However many channels there are, a subsample has this many samples. */
+const leastSamples = 2 ** 13;
+/** Two primes. A seed is reduced by the first, to keep the products exact, and shifts the sequence by the second. */
+const [seedModulus, seedStride] = [65521, 1009];
 
 function gridOf(description: Description, samples: number, wholeRows: boolean): Grid {
   const { height, width } = geometryOf(description);
-  const area = samples / Math.min(128, Math.max(32, samples / 4096));
+  const area = samples / Math.min(tiling.most, Math.max(tiling.fewest, samples / tiling.samples));
   const whole = wholeRows || (description.channelCount === 2 && width <= widestPage);
-  const columns = whole ? width : Math.min(width, Math.ceil(Math.max(2 * Math.sqrt(area), area / height)));
+  const columns = whole ? width : Math.min(width, Math.ceil(Math.max(widening * Math.sqrt(area), area / height)));
   const rows = Math.min(height, Math.max(Math.ceil(area / columns), whole ? leastRows : 1));
   return { rows, columns, down: Math.ceil(height / rows), across: Math.ceil(width / columns) };
 }
@@ -30,7 +38,7 @@ function gridOf(description: Description, samples: number, wholeRows: boolean): 
 /** Tiles evenly spread over the planes, and placed within a plane by a sequence of low discrepancy, which `seed` shifts. */
 function spreadTiles(description: Description, grid: Grid, count: number, seed: number): number[] {
   const { planes, height, width } = geometryOf(description);
-  const spread = (i: number, step: number): number => ((i + 0.5 + (seed % 65521) * 1009) * step) % 1;
+  const spread = (i: number, step: number): number => ((i + 0.5 + (seed % seedModulus) * seedStride) * step) % 1;
   return Array.from({ length: count }, (_, i) => {
     const depth = ((i + spread(i, Math.SQRT2)) / count) * planes;
     const row = Math.floor(((depth % 1) * height) / grid.rows);
@@ -63,7 +71,7 @@ export async function readSubsample(
   const report = progressOf('Reading a subsample');
   if (sizeOf(description.shape) * description.channelCount <= 2 * subsampleValues)
     return readPlanes(source, {}, report);
-  const samples = Math.max(subsampleValues / description.channelCount, 2 ** 13);
+  const samples = Math.max(subsampleValues / description.channelCount, leastSamples);
   const slide = wholeRows ? undefined : await slideTiles(source, samples, seed);
   const grid = slide?.grid ?? gridOf(description, samples, wholeRows);
   const area = grid.rows * grid.columns;

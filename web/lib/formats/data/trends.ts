@@ -1,4 +1,4 @@
-// How a list of numbers runs, which tells an axis from measured values.
+// Tests of how regularly a list of numbers rises or falls, by which an axis is told from measured values.
 
 type Numbers = ArrayLike<number>;
 
@@ -14,7 +14,7 @@ export function isMonotone(values: Numbers): boolean {
   return Number.isFinite(meanStep(values));
 }
 
-/** The shares of a step by which steps may differ: from the rounding of their ends, and as a spectrometer's do. */
+/** By what share even steps may differ: where their ends were rounded, and on a spectrometer's axis. */
 const rounding = 0.02;
 export const roughly = 0.25;
 
@@ -30,7 +30,7 @@ export function isEven(values: Numbers, tolerance = rounding): boolean {
 export const isCounter = (values: Numbers): boolean =>
   (values[0] === 0 || values[0] === 1) && meanStep(values) === 1 && isEven(values, 0);
 
-/** The shares of the steps that are within a factor of two of the mean, and of the distance that is gone backwards. */
+/** `usual` is the share of the steps within a factor of two of the mean. `backwards` is the steps back, as a share of the range. */
 function unsteadiness(values: Numbers): { usual: number; backwards: number } {
   const step = meanStep(values);
   let [usual, backwards] = [0, 0];

@@ -14,6 +14,9 @@ const spellings: [RegExp, string][] = [
   [/^[uμ]s$/, 'µs'],
 ];
 
+/** Removes the noise that a subtraction or a change of unit leaves in the last digits of a number. */
+export const tidy = (value: number): number => Number(value.toPrecision(12));
+
 /** One spelling for a unit that files spell in several ways. */
 export const usualUnit = (unit: string): string => spellings.find(([pattern]) => pattern.test(unit))?.[1] ?? unit;
 
@@ -28,6 +31,10 @@ export const secondsPerStep = (axis: Axis): number | undefined => stepIn(seconds
 
 /** A bare column that rises from 0 in steps this small is taken for seconds. Hardly any other axis looks like that. */
 const longestUnlabelledStep = 0.1;
+/** It may start at 0 or at its first step, which rounding may have lengthened. */
+const latestStartInSteps = 1.5;
+/** The digits of a rate that are not the noise of rounded times. */
+const rateDigits = 9;
 
 /** The samples a second of signals whose last axis is evenly spaced in time, and otherwise nothing. */
 export function sampleRateOf({ axes }: { axes?: Axis[] }): number | undefined {
@@ -37,10 +44,11 @@ export function sampleRateOf({ axes }: { axes?: Axis[] }): number | undefined {
   const first = values[0] as number;
   // Times that were rounded for a table are uneven, and their mean step is still right.
   const step = axis.step ?? (isNearlyEven(values) ? meanStep(values) : 0);
-  const bare = /^(position|t)$/i.test(name) && first >= 0 && first <= step * 1.5 && step <= longestUnlabelledStep;
+  const bare =
+    /^(position|t)$/i.test(name) && first >= 0 && first <= latestStartInSteps * step && step <= longestUnlabelledStep;
   const inSeconds = bare || (name === 'time' && step < 1);
   const period = stepIn(seconds, { name, step, unit: unit ?? (inSeconds ? 's' : '') });
-  return period && Number((1 / period).toPrecision(9));
+  return period && Number((1 / period).toPrecision(rateDigits));
 }
 
 /** An axis's spacing as a file gives it, or nothing if that is no usable number. */

@@ -5,8 +5,7 @@ import { refuse, unsupported } from '../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from './array.ts';
 import { dimensionOf } from './axis.ts';
 import type { Dimension } from './metadata.ts';
-import type { Context, Stack } from './stack.ts';
-import { pictureAxes } from './stack.ts';
+import { type Context, pictureAxes, type Stack } from './stack.ts';
 import { stridedStack } from './strided.ts';
 
 export interface Variable {
@@ -22,6 +21,10 @@ const widthName = /^(n_?)?(cols?|columns?|samples)$|^(w|width|nx|nc)$/i;
 const [shortestSide, mostOblong] = [16, 3];
 /** A program's usual order of pixels is overruled if the other leaves less than this share of the roughness. */
 const clearlySmoother = 0.7;
+/** The rows or columns of a picture whose roughness is measured. */
+const measuredLines = 32;
+/** A message lists no more arrays than this. */
+const mostListed = 20;
 const wavelengthName = /^(wave_?(len(gth)?s?|numbers?)|wl|wvl|lambda)$/i;
 
 /** The values of the first variable of this size whose name, less that of any structure around it, matches. */
@@ -53,7 +56,11 @@ async function pictureAxesOf(array: StoredArray, variables: Variable[]): Promise
 
   // MATLAB lists pixels column by column and NumPy row by row, but files pass between them. Neighbours are alike.
   const flat = stridedStack(array.read, around([{ name: 'sample', length: height * width }]), array.firstFastest);
-  const [band] = await flat.read([bands.length >> 1], 0, Math.min(height * width, 32 * Math.max(height, width)));
+  const [band] = await flat.read(
+    [bands.length >> 1],
+    0,
+    Math.min(height * width, measuredLines * Math.max(height, width)),
+  );
   const [byColumns = 0, byRows = 0] = [height, width].map((lag) => roughness(band?.values ?? [], lag));
   const columnByColumn =
     array.format === 'mat' ? byRows >= clearlySmoother * byColumns : byColumns < clearlySmoother * byRows;
@@ -79,7 +86,7 @@ async function withWavelengths(stack: Stack, others: Variable[]): Promise<Stack>
 export function chooseVariable<Each extends Variable>(variables: Each[], wanted: string | undefined): Each {
   if (variables.length === 0) unsupported('it holds no array of numbers. Save tables and objects as plain arrays');
   if (wanted === undefined) return variables.reduce((a, b) => (sizeOf(b.shape) > sizeOf(a.shape) ? b : a));
-  const names = variables.slice(0, 20).map(({ name }) => name);
+  const names = variables.slice(0, mostListed).map(({ name }) => name);
   return (
     variables.find(({ name }) => name === wanted) ??
     refuse('bad-option', `it has no array of numbers named "${wanted}", but has ${names.join(', ')}`)

@@ -76,7 +76,8 @@ async function recordingOf(file: Bytes): Promise<Recording> {
   const count = numberIn(text(fileFields.signals));
   if (!Number.isInteger(count) || count < 1) damaged('its header gives no number of signals');
   const signals = await signalsOf(file, count);
-  const type = block[0] === 0xff ? 'i3' : 'i2';
+  const isBdf = block[0] === 0xff;
+  const type = isBdf ? 'i3' : 'i2';
   const recordBytes = widthOf(type) * signals.reduce((sum, { samples }) => sum + samples, 0);
   const headerBytes = (count + 1) * blockBytes;
   // A recorder that was not stopped properly leaves -1.
@@ -139,7 +140,7 @@ function notesOn({ signals: all, discontinuous }: Recording, signals: Signal[]):
   const units = [...new Set(signals.map(({ unit }) => unit || 'none'))];
   return [
     events.length > 0 && `Left out, as events rather than measurements: ${events.join(', ')}.`,
-    otherRates > 0 && `Signals at other sample rates are left out: ${otherRates}.`,
+    otherRates > 0 && `Signals at other sample rates are left out: ${otherRates} of ${otherRates + signals.length}.`,
     units.length > 1 && `The signals have different units: ${units.join(', ')}.`,
     discontinuous && 'The recording may have pauses. Its time axis counts only what was recorded.',
   ].filter((note) => note !== false);

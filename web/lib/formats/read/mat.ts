@@ -2,7 +2,7 @@
 import { sizeOf } from '../../signals.ts';
 import { type Bytes, checkWithin, inMemory, signatureOf, textOf, viewOf } from '../bytes/bytes.ts';
 import { arrayFor, type NumberType, toNumbers, widthOf } from '../bytes/numbers.ts';
-import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
+import { checkUnpackedBytes, damaged, unsupported } from '../bytes/refusals.ts';
 import { inflateUpTo } from '../codecs/inflate.ts';
 import type { StoredArray } from '../data/array.ts';
 import type { Context, Stack } from '../data/stack.ts';
@@ -40,7 +40,17 @@ const classTypes: Record<number, NumberType> = {
   15: 'u8',
 };
 
+/** Arrays are looked for only so far, since a structure may hold millions: in all, in one container, and in depth. */
 export const [mostVariables, mostMembers, deepest] = [10_000, 256, 4];
+/** Where the file's header keeps its version and its mark of byte order. */
+const headerPlaces = { version: 124, byteOrder: 126, end: 128 };
+const knownVersion = 0x100;
+/** An element starts with its type and its size, and is padded to a multiple of this length. */
+const tagBytes = 8;
+/** No array's flags, shape or name take more bytes than this. */
+const longestDescription = 256;
+/** The bytes at the start of a compressed variable that describe it, and packed bytes that are sure to hold them. */
+const [headBytes, packedHeadBytes] = [600, 2048];
 
 /** The file, or a variable unpacked from it. */
 interface Container {
@@ -66,15 +76,17 @@ interface Matrix {
 }
 
 async function elementAt({ bytes, littleEndian }: Container, at: number): Promise<Element> {
-  const tag = viewOf(await bytes.read(at, 8));
+  const tag = viewOf(await bytes.read(at, tagBytes));
   const type = tag.getUint32(0, littleEndian);
-  if (type > 0xffff) return { type: type & 0xffff, start: at + 4, size: Math.min(type >>> 16, 4), next: at + 8 };
+  // An element of up to four bytes has its size in the upper half of its type, and its content in the rest of the tag.
+  if (type > 0xffff) return { type: type & 0xffff, start: at + 4, size: Math.min(type >>> 16, 4), next: at + tagBytes };
   const size = tag.getUint32(4, littleEndian);
-  return { type, start: at + 8, size, next: at + 8 + (type === compressedElement ? size : Math.ceil(size / 8) * 8) };
+  const padded = type === compressedElement ? size : Math.ceil(size / tagBytes) * tagBytes;
+  return { type, start: at + tagBytes, size, next: at + tagBytes + padded };
 }
 
 async function wordsOf({ bytes, littleEndian }: Container, { start, size }: Element): Promise<number[]> {
-  if (size > 256) damaged('the description of one of its arrays is too long');
+  if (size > longestDescription) damaged('the description of one of its arrays is too long');
   return Array.from(toNumbers(await bytes.read(start, size), 'u4', littleEndian));
 }
 
@@ -85,7 +97,7 @@ async function matrixAt(container: Container, start: number): Promise<Matrix> {
   if (described.kind === opaqueClass) return { ...described, name: '', shape: [], content: flags.next };
   const lengths = await elementAt(container, flags.next);
   const title = await elementAt(container, lengths.next);
-  const name = textOf(await container.bytes.read(title.start, Math.min(title.size, 256)));
+  const name = textOf(await container.bytes.read(title.start, Math.min(title.size, longestDescription)));
   return { ...described, name, shape: await wordsOf(container, lengths), content: title.next };
 }
 
@@ -119,11 +131,11 @@ async function membersOf(container: Container, { kind, shape, content }: Matrix)
   const places = [...Array(Math.min(sizeOf(shape), mostMembers)).keys()];
   if (kind === cellClass) return [places.map((i) => `{${i + 1}}`), content];
   const width = await elementAt(container, content);
-  const [room = 0] = await wordsOf(container, width);
+  const [nameBytes = 0] = await wordsOf(container, width);
   const list = await elementAt(container, width.next);
   const text = await container.bytes.read(list.start, list.size);
-  const fields = Array.from({ length: Math.min(room && list.size / room, mostVariables) }, (_, i) =>
-    textOf(text.subarray(i * room, (i + 1) * room)).replace(/\0.*/s, ''),
+  const fields = Array.from({ length: Math.min(nameBytes && list.size / nameBytes, mostVariables) }, (_, i) =>
+    textOf(text.subarray(i * nameBytes, (i + 1) * nameBytes)).replace(/\0.*/s, ''),
   );
   const entries = places
     .slice(0, Math.ceil(mostMembers / fields.length))
@@ -163,11 +175,11 @@ async function unpacked(
     bytes: inMemory(bytes.name, await inflateUpTo(await bytes.read(start, packed), length)),
     littleEndian,
   });
-  const head = await unpack(Math.min(size, 2048), 600);
+  const head = await unpack(Math.min(size, packedHeadBytes), headBytes);
   const { next } = await elementAt(head, 0);
   let whole: Promise<Container> | undefined;
   const unpackWhole = (): Promise<Container> => {
-    checkUnpacked(Math.ceil(next / 4));
+    checkUnpackedBytes(next);
     // Asking for more than there is runs the stream to its checksum.
     whole ??= unpack(size, next + 1).then((all) =>
       all.bytes.size > next ? damaged('one of its variables is longer than it says') : all,
@@ -178,21 +190,21 @@ async function unpacked(
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
-  const header = await file.read(0, 128);
-  const order = signatureOf(header, 126, 2);
+  const header = await file.read(0, headerPlaces.end);
+  const order = signatureOf(header, headerPlaces.byteOrder, 2);
   if (order !== 'IM' && order !== 'MI') damaged('its header gives no byte order');
   const top = { bytes: file, littleEndian: order === 'IM' };
-  if (viewOf(header).getUint16(124, top.littleEndian) !== 0x100) {
+  if (viewOf(header).getUint16(headerPlaces.version, top.littleEndian) !== knownVersion) {
     unsupported("it is a MATLAB file of an unknown version. Load it in MATLAB, and save it again with save(…, '-v7')");
   }
   const found: Variable[] = [];
-  for (let at = 128; at < file.size && found.length <= mostVariables; ) {
+  for (let at = headerPlaces.end; at < file.size && found.length <= mostVariables; ) {
     const element = await elementAt(top, at);
     checkWithin(file, element.start, element.size);
     const compressed = element.type === compressedElement;
     if (!compressed && element.type !== matrixElement) damaged(`it has no variable at byte ${at}`);
     const [head, whole] = compressed ? await unpacked(top, element) : [top, async () => top];
-    const matrix = await matrixAt(head, compressed ? 8 : element.start);
+    const matrix = await matrixAt(head, compressed ? tagBytes : element.start);
     // The variable without a name holds the insides of MATLAB's objects.
     if (matrix.name) await collect(found, whole, matrix, matrix.name);
     at = element.next;

@@ -19,24 +19,30 @@ export interface NpyHeader {
 }
 
 const magic = '\x93NUMPY';
+/** The header's length follows the magic string and two bytes for the version. It has two bytes in version 1, and later four. */
+const lengthPlace = magic.length + 2;
+/** No record of axes that Unblend appends is longer than this. */
+const longestRecord = 2 ** 20;
 
 /** Reads the header, which is a Python dictionary, out of the first bytes of an npy file. */
 export function npyHeaderOf(head: Uint8Array): NpyHeader {
-  if (signatureOf(head, 0, 6) !== magic) damaged('an array in it has no npy signature');
-  const version = viewOf(head).getUint8(6);
+  if (signatureOf(head, 0, magic.length) !== magic) damaged('an array in it has no npy signature');
+  const view = viewOf(head);
+  const version = view.getUint8(magic.length);
   if (version < 1 || version > 3) unsupported(`it is version ${version} of npy. Save it again with numpy.save`);
-  const [from, length] = version === 1 ? [10, viewOf(head).getUint16(8, true)] : [12, viewOf(head).getUint32(8, true)];
+  const [from, length] =
+    version === 1
+      ? [lengthPlace + 2, view.getUint16(lengthPlace, true)]
+      : [lengthPlace + 4, view.getUint32(lengthPlace, true)];
   const text = textOf(head.subarray(from, from + length));
   const [, dtype = '', records] = /['"]descr['"]\s*:\s*(?:['"]([^'"]+)['"]|(\[))/.exec(text) ?? [];
   const order = /['"]fortran_order['"]\s*:\s*(True|False)/.exec(text)?.[1];
   const lengths = /['"]shape['"]\s*:\s*\(((?:\s*\d+L?\s*,){0,64}(?:\s*\d+L?)?)\s*\)/.exec(text)?.[1];
-  if (records)
-    return { dtype, shape: (lengths?.match(/\d+/g) ?? []).map(Number), firstFastest: false, start: from + length };
-  if (!dtype || !order || lengths === undefined || !/}[\s\0]*$/.test(text))
-    damaged('its header is not that of an npy file');
+  const isValid = dtype && order && lengths !== undefined && /}[\s\0]*$/.test(text);
+  if (!isValid && !records) damaged('its header is not that of an npy file');
   return {
     dtype,
-    shape: (lengths.match(/\d+/g) ?? []).map(Number),
+    shape: (lengths?.match(/\d+/g) ?? []).map(Number),
     firstFastest: order === 'True',
     start: from + length,
   };
@@ -63,8 +69,8 @@ async function appendedAxes(
   [channels = 0, ...rest]: number[],
 ): Promise<Dimension[] | undefined> {
   if (end === file.size) return undefined;
-  const tail = await file.read(end, Math.min(file.size - end, 2 ** 20));
-  if (signatureOf(tail, 0, 6) !== magic) return undefined;
+  const tail = await file.read(end, Math.min(file.size - end, longestRecord));
+  if (signatureOf(tail, 0, magic.length) !== magic) return undefined;
   const json = textOf(tail.subarray(npyHeaderOf(tail).start));
   const axes = json.startsWith('{"version":') ? readAxesRecord(json, sizeOf(rest)) : undefined;
   return axes && [{ name: 'channel', length: channels }, ...axes];

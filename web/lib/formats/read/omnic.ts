@@ -1,5 +1,5 @@
 // Thermo Omnic SPA, which holds one spectrum, and SPG, which holds a group: a directory of keyed blocks.
-import { type Bytes, checkWithin, fieldText, signatureOf, viewOf } from '../bytes/bytes.ts';
+import { type Bytes, checkWithin, fieldText, startsWith, viewOf } from '../bytes/bytes.ts';
 import { toNumbers } from '../bytes/numbers.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 import type { Axis } from '../data/metadata.ts';
@@ -14,7 +14,12 @@ interface Block {
 
 const Key = { header: 2, values: 3, title: 107 };
 const directory = { countAt: 294, start: 304, entryBytes: 16 };
+/** Where an entry of the directory, after its key, and a spectrum's header keep their fields. */
+const entryPlaces = { start: 2, size: 6 };
+const headerPlaces = { points: 4, axisCode: 8, first: 16, last: 20, end: 24 };
 const titleBytes = 256;
+/** How a series or a map starts. Other files have "Data" for "Exte". */
+const seriesMark = 'Spectral Exte';
 
 const axesByCode: Record<number, Axis> = {
   1: spectralAxes.wavenumber,
@@ -29,23 +34,23 @@ async function blocksOf(file: Bytes): Promise<Block[]> {
   const view = viewOf(await file.read(start, count * entryBytes));
   return Array.from({ length: count }, (_, i) => ({
     key: view.getUint8(i * entryBytes),
-    start: view.getUint32(i * entryBytes + 2, true),
-    size: view.getUint32(i * entryBytes + 6, true),
+    start: view.getUint32(i * entryBytes + entryPlaces.start, true),
+    size: view.getUint32(i * entryBytes + entryPlaces.size, true),
   }));
 }
 
 async function headerOf(file: Bytes, { start }: Block) {
-  const view = viewOf(await file.read(start, 24));
+  const view = viewOf(await file.read(start, headerPlaces.end));
   return {
-    points: view.getUint32(4, true),
-    axisCode: view.getUint8(8),
-    first: view.getFloat32(16, true),
-    last: view.getFloat32(20, true),
+    points: view.getUint32(headerPlaces.points, true),
+    axisCode: view.getUint8(headerPlaces.axisCode),
+    first: view.getFloat32(headerPlaces.first, true),
+    last: view.getFloat32(headerPlaces.last, true),
   };
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
-  if (signatureOf(await file.read(9, 4), 0, 4) === 'Exte') {
+  if (await startsWith(file, seriesMark)) {
     unsupported('it is an Omnic series or map. Split it into SPA files, or save it as a group (SPG)');
   }
   const blocks = await blocksOf(file);

@@ -40,12 +40,25 @@ const kindNames: Record<number, string> = {
 const seriesVariant = 8;
 /** What a spectrum's type is raised by for its parameters. */
 const parametersType = 0x10;
+/** Where the file's header keeps its fields. */
+const headerPlaces = { directory: 12, entryCount: 20, end: 24 };
+/** An entry of the directory has a type, a length in 32-bit words, and an offset. */
 const entryBytes = 12;
+/** Where a parameter keeps its fields, after a name of three letters. Its length is in 16-bit words. */
+const parameterPlaces = { kind: 4, length: 6, value: 8 };
+/** Any other kind of parameter is text. */
+const parameterKinds = { integer: 0, float: 1 };
+/** The value of the parameter DPF for a spectrum of integers. */
+const integerFormat = 2;
 
 async function blocksOf(file: Bytes): Promise<Block[]> {
-  const header = viewOf(await file.read(0, 24));
-  const count = header.getUint32(20, true);
-  const words = toNumbers(await file.read(header.getUint32(12, true), count * entryBytes), 'u4', true);
+  const header = viewOf(await file.read(0, headerPlaces.end));
+  const count = header.getUint32(headerPlaces.entryCount, true);
+  const words = toNumbers(
+    await file.read(header.getUint32(headerPlaces.directory, true), count * entryBytes),
+    'u4',
+    true,
+  );
   return Array.from({ length: count }, (_, i) => {
     const [type = 0, length = 0, start = 0] = words.subarray(3 * i, 3 * i + 3);
     checkWithin(file, start, 4 * length);
@@ -53,19 +66,17 @@ async function blocksOf(file: Bytes): Promise<Block[]> {
   });
 }
 
-/** Each has a name of three letters, a kind (whole, floating or text), a length in 16-bit words, and its value. */
 async function parametersOf(file: Bytes, { start, size }: Block): Promise<Parameters> {
   const bytes = await file.read(start, size);
   const view = viewOf(bytes);
   const parameters: Parameters = new Map();
-  for (let at = 0; at + 8 < size && signatureOf(bytes, at, 3) !== 'END'; ) {
-    const [name, kind, end] = [
-      signatureOf(bytes, at, 3),
-      view.getUint16(at + 4, true),
-      at + 8 + 2 * view.getUint16(at + 6, true),
-    ];
-    if (kind === 0) parameters.set(name, view.getInt32(at + 8, true));
-    else parameters.set(name, kind === 1 ? view.getFloat64(at + 8, true) : fieldText(bytes.subarray(at + 8, end)));
+  for (let at = 0; at + parameterPlaces.value < size && signatureOf(bytes, at, 3) !== 'END'; ) {
+    const [name, kind] = [signatureOf(bytes, at, 3), view.getUint16(at + parameterPlaces.kind, true)];
+    const valueAt = at + parameterPlaces.value;
+    const end = valueAt + 2 * view.getUint16(at + parameterPlaces.length, true);
+    if (kind === parameterKinds.integer) parameters.set(name, view.getInt32(valueAt, true));
+    else if (kind === parameterKinds.float) parameters.set(name, view.getFloat64(valueAt, true));
+    else parameters.set(name, fieldText(bytes.subarray(valueAt, end)));
     at = end;
   }
   return parameters;
@@ -123,7 +134,8 @@ function axisOf({ type, parameters }: Spectrum): Axis {
 
 /** Says which spectrum was chosen, where that is not plain. */
 function notesOn(chosen: Spectrum, spectra: Spectrum[]): string[] | undefined {
-  if (chosen.rank <= Rank.singleChannel) return [`The file has no result that can be read, so its ${chosen.name} is.`];
+  if (chosen.rank <= Rank.singleChannel)
+    return [`The file holds no result such as absorbance, so its ${chosen.name} is read.`];
   const hasRival = spectra.some((each) => each !== chosen && each.rank === chosen.rank);
   return hasRival ? [`Of the file's results, the last is read: ${chosen.name}.`] : undefined;
 }
@@ -132,12 +144,13 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   const spectra = await spectraOf(file, await blocksOf(file));
   const spectrum = choose(spectra, context.variable);
   const { parameters, name } = spectrum;
+  // The number of points, the first and the last x value, and the factor by which the values are scaled.
   const [points = 0, first = 0, last = 0] = ['NPT', 'FXV', 'LXV'].map((key) => Number(parameters.get(key)));
   const scale = Number(parameters.get('CSF') ?? 1);
   if (!(Number.isInteger(points) && points > 0 && 4 * points <= spectrum.size && Number.isFinite(scale))) {
     damaged(`the parameters of its ${name} do not fit its values`);
   }
-  const type = parameters.get('DPF') === 2 ? 'i4' : 'f4';
+  const type = parameters.get('DPF') === integerFormat ? 'i4' : 'f4';
   const read: ReadNumbers = async (start, count) =>
     Float64Array.from(
       toNumbers(await file.read(spectrum.start + 4 * start, 4 * count), type, true),

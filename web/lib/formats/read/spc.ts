@@ -1,14 +1,18 @@
 // Galactic (GRAMS) SPC, in its old and its new form: a header, then each spectrum after a header of its own.
 import type { TypedArray } from '../../signals.ts';
-import { type Bytes, type Chunk, checkWithin, viewOf } from '../bytes/bytes.ts';
+import { type Bytes, type Chunk, checkWithin, readHead, viewOf } from '../bytes/bytes.ts';
 import { toNumbers } from '../bytes/numbers.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 import type { Axis } from '../data/metadata.ts';
 import { acrossSpectra, evenPositions, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
 import { type Context, pictureAxes, type Stack } from '../data/stack.ts';
 
-const Flag = { shortValues: 1, severalSpectra: 4, axisForEach: 64, listedAxis: 128 };
+const flags = { shortValues: 1, severalSpectra: 4, axisForEach: 64, listedAxis: 128 };
 const oldVersion = 0x4d;
+/** Where each form of header keeps its fields, after a byte of flags and a byte for the version. */
+const oldPlaces = { exponent: 2, points: 4, first: 8, last: 12, axisCode: 16, end: 224 };
+const newPlaces = { exponent: 3, points: 4, first: 8, last: 16, count: 24, axisCode: 28, rows: 316, end: 512 };
+/** A spectrum's own header has its exponent after a byte of flags. */
 const spectrumHeaderBytes = 32;
 /** In place of an exponent, it says that the values are floating-point. */
 const floating = -128;
@@ -40,32 +44,28 @@ interface Header {
   bytes: number;
 }
 
-function headerOf(view: DataView): Header {
-  if (view.getUint8(1) === oldVersion) {
-    const [points = 0, first = 0, last = 0] = [4, 8, 12].map((at) => view.getFloat32(at, true));
-    return {
-      old: true,
-      exponent: view.getInt16(2, true),
-      points,
-      first,
-      last,
-      axisCode: view.getUint8(16),
-      rows: 0,
-      bytes: 224,
-    };
-  }
-  return {
-    old: false,
-    exponent: view.getInt8(3),
-    points: view.getUint32(4, true),
-    first: view.getFloat64(8, true),
-    last: view.getFloat64(16, true),
-    count: view.getUint32(24, true),
-    axisCode: view.getUint8(28),
-    rows: view.getUint32(316, true),
-    bytes: 512,
-  };
-}
+const oldHeaderOf = (view: DataView): Header => ({
+  old: true,
+  exponent: view.getInt16(oldPlaces.exponent, true),
+  points: view.getFloat32(oldPlaces.points, true),
+  first: view.getFloat32(oldPlaces.first, true),
+  last: view.getFloat32(oldPlaces.last, true),
+  axisCode: view.getUint8(oldPlaces.axisCode),
+  rows: 0,
+  bytes: oldPlaces.end,
+});
+
+const newHeaderOf = (view: DataView): Header => ({
+  old: false,
+  exponent: view.getInt8(newPlaces.exponent),
+  points: view.getUint32(newPlaces.points, true),
+  first: view.getFloat64(newPlaces.first, true),
+  last: view.getFloat64(newPlaces.last, true),
+  count: view.getUint32(newPlaces.count, true),
+  axisCode: view.getUint8(newPlaces.axisCode),
+  rows: view.getUint32(newPlaces.rows, true),
+  bytes: newPlaces.end,
+});
 
 /** A whole number stands for a fraction of 2 to the exponent. The old form swaps the halves of a 32-bit number. */
 function valuesOf(bytes: Chunk, exponent: number, width: number, old: boolean): TypedArray {
@@ -84,26 +84,26 @@ function valuesOf(bytes: Chunk, exponent: number, width: number, old: boolean): 
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
-  const view = viewOf(await file.read(0, Math.min(file.size, 512)));
+  const view = viewOf(await readHead(file, newPlaces.end));
   const has = (flag: number): boolean => (view.getUint8(0) & flag) !== 0;
-  if (has(Flag.axisForEach))
+  if (has(flags.axisForEach))
     unsupported('it is an SPC file in which each spectrum has its own axis. Export them as CSV files');
-  const header = headerOf(view);
+  const header = view.getUint8(1) === oldVersion ? oldHeaderOf(view) : newHeaderOf(view);
   const { points, rows } = header;
   if (!Number.isInteger(points) || points < 1) damaged('its header describes no possible spectrum');
-  const width = has(Flag.shortValues) && header.exponent !== floating ? 2 : 4;
+  const width = has(flags.shortValues) && header.exponent !== floating ? 2 : 4;
   const spectrumBytes = spectrumHeaderBytes + width * points;
-  const start = header.bytes + (has(Flag.listedAxis) ? 4 * points : 0);
-  const count = has(Flag.severalSpectra) ? (header.count ?? Math.ceil((file.size - start) / spectrumBytes)) : 1;
+  const start = header.bytes + (has(flags.listedAxis) ? 4 * points : 0);
+  const count = has(flags.severalSpectra) ? (header.count ?? Math.ceil((file.size - start) / spectrumBytes)) : 1;
   checkWithin(file, start, Math.max(count, 1) * spectrumBytes);
-  const positions = has(Flag.listedAxis)
+  const positions = has(flags.listedAxis)
     ? Float64Array.from(toNumbers(await file.read(header.bytes, 4 * points), 'f4', true))
     : evenPositions(header.first, header.last, points);
   const read = acrossSpectra(points, async (first, length) => {
     const bytes = await file.read(start + first * spectrumBytes, length * spectrumBytes);
     return Array.from({ length }, (_, i) => {
       const spectrum = bytes.subarray(i * spectrumBytes, (i + 1) * spectrumBytes);
-      const ownExponent = has(Flag.severalSpectra) && header.exponent !== floating;
+      const ownExponent = has(flags.severalSpectra) && header.exponent !== floating;
       const exponent = ownExponent ? viewOf(spectrum).getInt8(1) : header.exponent;
       return valuesOf(spectrum.subarray(spectrumHeaderBytes), exponent, width, header.old);
     });

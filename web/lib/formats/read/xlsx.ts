@@ -15,6 +15,12 @@ interface Shared {
 /** Excel's own limits. */
 const [maxRows, maxColumns] = [2 ** 20, 2 ** 14];
 
+/** The first and the last of each run of built-in formats that show dates or times (ECMA-376, 18.8.30). */
+const dateFormats = [
+  [14, 22],
+  [45, 47],
+] as const;
+
 /** The text of a shared or inline string, which may be in several runs. Phonetic hints are left out. */
 const stringOf = (xml: string): string =>
   elementsOf(xml.replace(/<(\w+:)?rPh\b.*/s, ''), 't')
@@ -27,7 +33,7 @@ function dateStylesOf(xml: string): boolean[] {
   );
   return elementsOf(elementsOf(xml, 'cellXfs')[0]?.content ?? '', 'xf').map(({ attributes }) => {
     const id = Number(attributes.numFmtId);
-    const builtIn = (id >= 14 && id <= 22) || (id >= 45 && id <= 47);
+    const builtIn = dateFormats.some(([first, last]) => id >= first && id <= last);
     // Quoted text, colours and escaped letters in a format's code say nothing about the number.
     return builtIn || /[dmyhs]/i.test(codes.get(id)?.replace(/"[^"]*"|\[[^\]]*\]|[\\_*]./g, '') ?? '');
   });
@@ -35,8 +41,12 @@ function dateStylesOf(xml: string): boolean[] {
 
 /** The place, from 0, of the column in an address such as AB12. */
 const columnOf = (address: string): number =>
-  [...address.replace(/\d+$/, '')].reduce((place, letter) => 26 * place + letter.charCodeAt(0) - 64, 0) - 1;
+  [...address.replace(/\d+$/, '')].reduce(
+    (place, letter) => 26 * place + letter.charCodeAt(0) - 'A'.charCodeAt(0) + 1,
+    0,
+  ) - 1;
 
+/** A cell's type is n for a number, e for an error, b for true or false, and s for one of the shared strings. */
 function cellText(attributes: string, content: string, { strings, isDate }: Shared): string {
   const type = /\bt="(\w+)"/.exec(attributes)?.[1] ?? 'n';
   const value = /<(?:\w+:)?v\b[^>]*>([^<]*)/.exec(content)?.[1] ?? '';

@@ -17,8 +17,8 @@ export interface SubBlock {
   /** As stored. */
   width: number;
   height: number;
-  /** How many times smaller it is than what it covers: 1, unless it belongs to a pyramid. */
-  shrinkage: number;
+  /** Its downsampling factor: 1, unless it belongs to a pyramid. */
+  downsampling: number;
 }
 
 export interface PixelType {
@@ -26,7 +26,11 @@ export interface PixelType {
   samples: number;
 }
 
+/** Where a segment's head, which starts with its name, keeps the bytes that are allocated and those that are used. */
+const segmentPlaces = { allocated: 16, used: 24 };
 const segmentHead = 32;
+/** A sub-block starts with the length of its metadata. Its directory entry comes again after the length of its data. */
+const subBlockPlaces = { dataLength: 8, entry: 16 };
 /** The bytes that each kind of segment has, at least, between that head and its content. */
 const bodyHeads = { metadata: 256, directory: 128, subBlock: 256 };
 /** Where the file's header points to the directory and to the metadata. */
@@ -55,9 +59,12 @@ export const pixelTypeOf = ({ pixelType }: SubBlock): PixelType =>
 /** The first `length` bytes of a segment's body, and the length of all of it. */
 async function segmentAt(file: Bytes, position: number, name: string, length: number) {
   const bytes = await file.read(position, segmentHead + length);
-  if (fieldText(bytes.subarray(0, 16)) !== name) damaged(`it has no ${name} at byte ${position}`);
+  if (fieldText(bytes.subarray(0, segmentPlaces.allocated)) !== name) damaged(`it has no ${name} at byte ${position}`);
   const view = viewOf(bytes);
-  return { body: viewOf(bytes.subarray(segmentHead)), size: longAt(view, 24) || longAt(view, 16) };
+  return {
+    body: viewOf(bytes.subarray(segmentHead)),
+    size: longAt(view, segmentPlaces.used) || longAt(view, segmentPlaces.allocated),
+  };
 }
 
 const pointerAt = async (file: Bytes, at: number): Promise<number> => longAt(viewOf(await file.read(at, 8)), 0);
@@ -103,7 +110,7 @@ function subBlockOf(entry: Chunk): SubBlock {
     starts,
     width: across.stored,
     height: down.stored,
-    shrinkage: (across.size + down.size) / (across.stored + down.stored),
+    downsampling: (across.size + down.size) / (across.stored + down.stored),
   };
 }
 
@@ -139,9 +146,10 @@ export function checkSubBlock(file: Bytes, block: SubBlock): void {
 }
 
 async function dataOf(file: Bytes, { position, entryBytes }: SubBlock): Promise<{ offset: number; length: number }> {
-  const { body } = await segmentAt(file, position, 'ZISRAWSUBBLOCK', 16);
-  const offset = position + segmentHead + Math.max(bodyHeads.subBlock, 16 + entryBytes) + body.getUint32(0, true);
-  return { offset, length: longAt(body, 8) };
+  const { body } = await segmentAt(file, position, 'ZISRAWSUBBLOCK', subBlockPlaces.entry);
+  const headBytes = Math.max(bodyHeads.subBlock, subBlockPlaces.entry + entryBytes);
+  const offset = position + segmentHead + headBytes + body.getUint32(0, true);
+  return { offset, length: longAt(body, subBlockPlaces.dataLength) };
 }
 
 /** Some rows of an uncompressed sub-block. Colours are in the order blue, green, red. */
@@ -159,7 +167,7 @@ const roundingPixels = 2;
 function fitted(block: SubBlock, { width, height, bytes }: { width: number; height: number; bytes: Chunk }): Chunk {
   const [rowBytes, decodedRowBytes] = [rowBytesOf(block), rowBytesOf({ ...block, width })];
   const misfit = Math.max(Math.abs(width - block.width), Math.abs(height - block.height));
-  if (misfit > (block.shrinkage > 1 ? roundingPixels : 0) || bytes.length !== height * decodedRowBytes) {
+  if (misfit > (block.downsampling > 1 ? roundingPixels : 0) || bytes.length !== height * decodedRowBytes) {
     damaged('its JPEG XR data do not fit its header');
   }
   if (misfit === 0) return bytes;
@@ -189,6 +197,7 @@ export async function unpackSubBlock(file: Bytes, block: SubBlock): Promise<Type
   const packed = await file.read(offset, length);
   if (block.compression === compressions.jpegXr) return fromJpegXr(packed, block);
   const { type } = pixelTypeOf(block);
+  // The header starts with its own length. If that is 3, its last byte says whether all the low bytes come first.
   const header = packed.subarray(0, block.compression === compressions.zstdWithHeader ? packed[0] : 0);
   const bytes = new Uint8Array(block.height * rowBytesOf(block));
   (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed.subarray(header.length), bytes);

@@ -129,7 +129,7 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   const scenes = [...groupedBy(await subBlocksOf(file), (block) => startOf(block, 'S'))].sort(([a], [b]) => a - b);
   const metadata = metadataOf(await xmlOf(file));
   const images = scenes.flatMap(([, all]) => {
-    const blocks = all.filter(({ shrinkage }) => shrinkage === 1);
+    const blocks = all.filter(({ downsampling }) => downsampling === 1);
     return blocks.length > 0 ? [sceneOf(file, all, blocks, metadata, context)] : [];
   });
   return openImage(images, context.series);

@@ -1,15 +1,15 @@
 // What a CZI file's XML says about its channels, scenes and pixel size.
 import { contentAt, elementsOf, textIn, type XmlElement } from '../../codecs/xml.ts';
 import type { Dimension } from '../../data/metadata.ts';
-import { type Channel, inMicrometres, tidy } from '../../data/microscope.ts';
+import { type Channel, inMicrometres } from '../../data/microscope.ts';
 import { meanStep } from '../../data/trends.ts';
-import { spacing } from '../../data/units.ts';
+import { spacing, tidy } from '../../data/units.ts';
 
 export interface CziMetadata {
   channels: Channel[];
   sceneNames: Map<number, string | undefined>;
-  /** The spacing along a dimension, by its letter, in a picture that is `shrinkage` times smaller. */
-  stepAlong(letter: string, shrinkage?: number): Pick<Dimension, 'step' | 'unit'>;
+  /** The spacing along a dimension, by its letter, in a picture that is `downsampling` times smaller. */
+  stepAlong(letter: string, downsampling?: number): Pick<Dimension, 'step' | 'unit'>;
 }
 
 function channelOf({ attributes, content }: XmlElement, displayed: XmlElement | undefined): Channel {
@@ -38,10 +38,10 @@ export function metadataOf(xml: string): CziMetadata {
   return {
     channels: (described.length > 0 ? described : displayed).map((channel, c) => channelOf(channel, displayed[c])),
     sceneNames: new Map(scenes.map(({ Index, Name }) => [Number(Index), Name])),
-    stepAlong(letter, shrinkage = 1) {
+    stepAlong(letter, downsampling = 1) {
       if (letter === 'T') return spacing(secondsPerStep(contentAt(dimensions, 'T', 'Positions')), 's');
       const metres = textIn(distances.find(({ attributes }) => attributes.Id === letter)?.content ?? '', 'Value');
-      return inMicrometres(Number(metres) * 1e6 * shrinkage);
+      return inMicrometres(Number(metres) * 1e6 * downsampling);
     },
   };
 }

@@ -40,12 +40,15 @@ const leastLevelCover = 0.5;
 
 /** The levels of a scene, largest first. It must have a sub-block at full resolution. */
 export function levelsOf(blocks: SubBlock[]): Level[] {
-  const box = boxAround(blocks.filter(({ shrinkage }) => shrinkage === 1));
+  const box = boxAround(blocks.filter(({ downsampling }) => downsampling === 1));
   // Each level is two or three times smaller than the last. Stored sizes are rounded, so the ratios are inexact.
-  const finest = blocks.reduce((low, { shrinkage }) => (shrinkage > 1 ? Math.min(low, shrinkage) : low), Infinity);
+  const finest = blocks.reduce(
+    (low, { downsampling }) => (downsampling > 1 ? Math.min(low, downsampling) : low),
+    Infinity,
+  );
   const base = Math.round(finest) === 3 ? 3 : 2;
-  const factorOf = ({ shrinkage }: SubBlock): number =>
-    shrinkage === 1 ? 1 : base ** Math.max(1, Math.round(Math.log(shrinkage) / Math.log(base)));
+  const factorOf = ({ downsampling }: SubBlock): number =>
+    downsampling === 1 ? 1 : base ** Math.max(1, Math.round(Math.log(downsampling) / Math.log(base)));
   const inOrder = blocks.toSorted((a, b) => startOf(a, 'M') - startOf(b, 'M'));
   const levels = [...new Set(blocks.map(factorOf))]
     .sort((a, b) => a - b)

@@ -23,6 +23,13 @@ const dataTypes: Record<number, NumberType> = {
   15: 'u8',
 };
 
+const complexTypes = [6, 9];
+/** Measured floats lie within this many powers of ten of 1. */
+const usualDecades = 12;
+/** The values that are tried in both byte orders, and how many times more implausible one order must be to be wrong. */
+const [triedValues, clearlyWorse] = [4096, 4];
+
+/** The fields that say where the picture lies on a map. */
 const placeFields = [
   'map info',
   'coordinate system string',
@@ -35,7 +42,7 @@ const placeFields = [
 
 function typeOf(fields: Fields): NumberType {
   const code = wholeField(fields, 'data type');
-  if (code === 6 || code === 9) unsupported('its numbers are complex. Export their real parts or their magnitudes');
+  if (complexTypes.includes(code)) unsupported('its numbers are complex. Export their real parts or their magnitudes');
   if (wholeField(fields, 'file compression', 0) !== 0) {
     unsupported('it is compressed. Unpack it with gunzip, and take "file compression" out of its header');
   }
@@ -49,20 +56,20 @@ function typeOf(fields: Fields): NumberType {
 function implausibility(values: TypedArray, type: NumberType): number {
   const each = (value: number, t: number): number =>
     type.startsWith('f')
-      ? Number(value !== 0 && !(Math.abs(Math.log10(Math.abs(value))) < 12))
+      ? Number(value !== 0 && !(Math.abs(Math.log10(Math.abs(value))) < usualDecades))
       : Math.abs(value - (values[t - 1] ?? value));
   return Array.from(values, each).reduce((sum, part) => sum + part, 0);
 }
 
 /** A header without a byte order is taken as little-endian, unless values from the middle say otherwise. */
 async function checkLittleEndian(file: Bytes, offset: number, total: number, type: NumberType): Promise<void> {
-  const count = Math.min(total, 4096);
+  const count = Math.min(total, triedValues);
   const implausibilityAs = async (littleEndian: boolean): Promise<number> =>
     implausibility(
       await numbersIn(file, offset, total, type, littleEndian)(Math.floor((total - count) / 2), count),
       type,
     );
-  if ((await implausibilityAs(true)) > 4 * (await implausibilityAs(false))) {
+  if ((await implausibilityAs(true)) > clearlyWorse * (await implausibilityAs(false))) {
     ambiguous('its header gives no byte order, and its values look big-endian. Add "byte order = 1", or 0');
   }
 }
@@ -79,6 +86,7 @@ function wavelengthsOf(fields: Fields, count: number): Axis | undefined {
 /** y and x, with the size of a pixel on the map or as the header gives it. */
 function planeOf(fields: Fields, lines: number, samples: number): Dimension[] {
   const map = listField(fields, 'map info');
+  // The pixel size follows the projection's name, a pixel's column and row, and its coordinates.
   const entries = map?.slice(5) ?? listField(fields, 'pixel size') ?? [];
   const usual = map && (/^geographic/i.test(map[0] ?? '') ? 'degrees' : 'm');
   const unit =

@@ -1,9 +1,8 @@
 // The axes that HyperSpy and NetCDF-4 record beside an array, and which of them are the channels and the picture.
 import { axisNamed, dimensionOf } from '../../data/axis.ts';
 import type { Axis, Dimension } from '../../data/metadata.ts';
-import { tidy } from '../../data/microscope.ts';
 import { lengthsOf } from '../../data/stack.ts';
-import { spacing, usualUnit } from '../../data/units.ts';
+import { spacing, tidy, usualUnit } from '../../data/units.ts';
 import type { ReadOptions } from '../../read-options.ts';
 import { allValuesOf, type Dataset, datasetOf } from './dataset.ts';
 import { Hdf5Object } from './objects.ts';

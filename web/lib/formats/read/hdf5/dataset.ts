@@ -30,6 +30,9 @@ type ChunkIndex = (place: number[]) => StoredChunk | undefined;
 const layouts = { compact: 0, contiguous: 1, chunked: 2 };
 const indexes = { single: 1, implicit: 2, fixedArray: 3 };
 const filters = { deflate: 1, shuffle: 2, checksum: 3, lzf: 32000 };
+const layoutFlags = { edgesAreUnfiltered: 1, singleChunkIsFiltered: 2 };
+/** The flag by which a fill message of version 3 says that it has a value. Earlier versions have a byte for that. */
+const fillIsDefined = 32;
 /** The filters from this number on are not HDF5's own, and carry their names. */
 const firstNamedFilter = 256;
 const otherFilters: Record<number, string> = {
@@ -47,6 +50,7 @@ export function datasetOf(object: Hdf5Object | undefined): Dataset | undefined {
   return object && space && type && { object, shape: spaceIn(space).shape, type: typeIn(type) };
 }
 
+/** Each filter has a number, perhaps the length of a name, flags, a count of settings, the name, and the settings. */
 function filtersOf(object: Hdf5Object): number[] {
   const fields = object.message('filters');
   if (!fields) return [];
@@ -68,11 +72,12 @@ function filtersOf(object: Hdf5Object): number[] {
 export function fillOf({ object, type }: Dataset): number {
   const fields = object.message('fill');
   if (!fields || !type.number) return 0;
-  const isDefined = fields.number(1) < 3 ? fields.skip(2).number(1) : fields.number(1) & 32;
+  const isDefined = fields.number(1) < 3 ? fields.skip(2).number(1) : fields.number(1) & fillIsDefined;
   if (!isDefined || fields.number(4) !== type.size) return 0;
   return toNumbers(fields.take(type.size).slice(), type.number, type.littleEndian)[0] as number;
 }
 
+/** A key of the tree has a chunk's length, its skipped filters, and where it starts along each axis and one more. */
 async function treeIndex(file: Bytes, address: number, chunkShape: number[]): Promise<ChunkIndex> {
   const chunks = new Map<string, StoredChunk>();
   for (const leaf of await leavesOf(file, address, 8 + 8 * (chunkShape.length + 1))) {
@@ -105,7 +110,7 @@ async function fixedArrayAt(
   };
 }
 
-/** The layout's last length is that of a number, and is left out of the chunks' shape. */
+/** The shape of the chunks, and how to find one. The layout lists one more length, the bytes of a number, which is left out. */
 async function chunksOf({ object, type }: Dataset, version: number, layout: Fields) {
   const { file } = object;
   if (version === 3) {
@@ -116,11 +121,12 @@ async function chunksOf({ object, type }: Dataset, version: number, layout: Fiel
   const [flags = 0, lengths = 0, width] = layout.numbers(3, 1);
   const chunkShape = layout.numbers(lengths, width).slice(0, -1);
   const kind = layout.number(1);
-  if (!Object.values(indexes).includes(kind) || flags & 1) {
-    unsupported(`it holds a growable array in the format of HDF5 1.10. ${repackAdvice}`);
+  if (!Object.values(indexes).includes(kind) || flags & layoutFlags.edgesAreUnfiltered) {
+    unsupported(`it holds an array of unlimited size in the format of HDF5 1.10. ${repackAdvice}`);
   }
   const plain = { length: sizeOf(chunkShape) * type.size, skipped: 0 };
-  const stored = flags & 2 ? { length: layout.number(), skipped: layout.number(4) } : plain;
+  const stored =
+    flags & layoutFlags.singleChunkIsFiltered ? { length: layout.number(), skipped: layout.number(4) } : plain;
   const address = layout.skip(kind === indexes.fixedArray ? 1 : 0).number();
   if (address === nowhere) return { chunkShape, find: () => undefined };
   const inOrder = (i: number): StoredChunk => ({ ...stored, address: address + i * stored.length });

@@ -10,7 +10,7 @@ export const checksumBytes = 4;
 
 export const repackAdvice = 'Rewrite it with h5repack -f GZIP=4 -l CONTI, or save its array as npy';
 
-/** Reads one field after another. */
+/** Reads one field after another. Each width that is given to it is a field's in the specification. */
 export class Fields {
   readonly #bytes: Chunk;
   #at = 0;
@@ -23,7 +23,7 @@ export class Fields {
     return this.#bytes.length - this.#at;
   }
 
-  /** The next `length` bytes, after which the next field starts at a multiple of `alignment` further on. */
+  /** The next `length` bytes, which are padded to a multiple of `alignment`. */
   take(length = this.left, alignment = 1): Chunk {
     checkWithin({ size: this.#bytes.length }, this.#at, length);
     const start = this.#at;

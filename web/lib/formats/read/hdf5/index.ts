@@ -1,6 +1,6 @@
 // HDF5, and the formats that are built on it: MATLAB 7.3, HyperSpy and NetCDF-4.
 import { sizeOf } from '../../../signals.ts';
-import { type Bytes, readHead, signatureOf } from '../../bytes/bytes.ts';
+import { type Bytes, signatureOf, startsWith } from '../../bytes/bytes.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from '../../data/array.ts';
 import { withMetadata } from '../../data/images.ts';
@@ -57,7 +57,7 @@ async function noDataOf(dataset: Dataset): Promise<number | undefined> {
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
-  if (signatureOf(await readHead(file, 6), 0, 6) === 'MATLAB') {
+  if (await startsWith(file, 'MATLAB')) {
     if (signatureOf(await file.read(matlabHeaderBytes, 4), 0, 4) !== '\x89HDF') damaged('it has no HDF5 header');
     return stackOfVariables(await matlabVariablesOf(await rootOf(file, matlabHeaderBytes)), context);
   }

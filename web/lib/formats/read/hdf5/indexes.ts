@@ -3,6 +3,11 @@ import type { Bytes, Chunk } from '../../bytes/bytes.ts';
 import { damaged } from '../../bytes/refusals.ts';
 import { addressBytes, checksumBytes, Fields, loopGuard, nowhere, recordAt } from './fields.ts';
 
+/** The bytes of a tree's header that are needed, and of a node's signature, version and type. */
+const [treeHeaderBytes, nodeHeaderBytes] = [30, 6];
+/** Where, after its signature, a fractal heap's header describes its table of blocks, and where that ends. */
+const heapPlaces = { table: 106, end: 138 };
+
 /** The entries of the leaves of a B-tree of version 1. */
 export async function leavesOf(file: Bytes, root: number, keyBytes: number) {
   const leaves: { key: Fields; address: number }[] = [];
@@ -11,6 +16,7 @@ export async function leavesOf(file: Bytes, root: number, keyBytes: number) {
     visit(address);
     const head = (await recordAt(file, address, 'TREE', 4)).skip(1);
     const [level, count] = [head.number(1), head.number(2)];
+    // The entries follow these fields and the addresses of the node's two siblings.
     const entries = new Fields(await file.read(address + 8 + 2 * addressBytes, count * (keyBytes + addressBytes)));
     while (entries.left > 0) {
       const entry = { key: new Fields(entries.take(keyBytes)), address: entries.number() };
@@ -26,10 +32,10 @@ const bytesToHold = (value: number): number => Math.floor(Math.log2(value) / 8) 
 
 /** The records of a B-tree of version 2, in no particular order. */
 export async function recordsOf(file: Bytes, address: number): Promise<Chunk[]> {
-  const head = (await recordAt(file, address, 'BTHD', 30)).skip(2);
+  const head = (await recordAt(file, address, 'BTHD', treeHeaderBytes)).skip(2);
   const [nodeBytes, recordBytes, depth] = [head.number(4), head.number(2), head.number(2)];
   const [root, rootCount] = [head.skip(2).number(), head.number(2)];
-  const room = nodeBytes - 6 - checksumBytes;
+  const room = nodeBytes - nodeHeaderBytes - checksumBytes;
   let mostBelow = Math.floor(room / recordBytes);
   // A pointer to a child counts the child's records and, unless that is a leaf, all records below it.
   const countBytes = bytesToHold(mostBelow);
@@ -57,7 +63,7 @@ export async function recordsOf(file: Bytes, address: number): Promise<Chunk[]> 
 
 /** Finds the objects of a fractal heap by their ids. It gives nothing for one that is too large for the heap's blocks. */
 export async function fractalHeapAt(file: Bytes, address: number): Promise<(id: Chunk) => Promise<Chunk | undefined>> {
-  const head = (await recordAt(file, address, 'FRHP', 138)).skip(106);
+  const head = (await recordAt(file, address, 'FRHP', heapPlaces.end)).skip(heapPlaces.table);
   const [width, firstBytes, mostDirect] = [head.number(2), head.number(), head.number()];
   const offsetBytes = Math.ceil(head.number(2) / 8);
   const [root, rootRows] = [head.skip(2).number(), head.number(2)];
@@ -86,8 +92,11 @@ export async function globalObjectOf(file: Bytes, pointer: Fields): Promise<Chun
   if (count === 0) return new Uint8Array(0);
   const size = (await recordAt(file, address, 'GCOL', 12)).skip(4).number();
   const objects = new Fields(await file.read(address, size)).skip(16);
+  // Each object has a number, a count of references and spare bytes, a length, and its content, padded to 8 bytes.
   while (true) {
-    const [number, bytes] = [objects.number(2), objects.take(objects.skip(6).number(), 8)];
+    const number = objects.number(2);
+    const length = objects.skip(6).number();
+    const bytes = objects.take(length, 8);
     if (number === index) return bytes;
   }
 }

@@ -23,6 +23,28 @@ const messageTypes = {
 
 export const typeClasses = { integer: 0, float: 1, text: 3, compound: 6, reference: 7, enumeration: 8, variable: 9 };
 
+/** The bits of each record's flags. The lowest two of a header's and a link's give the width of a length. */
+const typeFlags = { bigEndian: 1, signed: 8 };
+const spaceFlags = { hasMaximum: 1 };
+const headerFlags = { messagesHaveOrder: 4, hasAttributeLimits: 16, hasTimes: 32 };
+const messageFlags = { shared: 2 };
+const linkFlags = { hasOrder: 4, hasType: 8, hasCharacterSet: 16 };
+const indexFlags = { tracksOrder: 1 };
+/** The kind of a variable-length type that is text, and of a dataspace that holds nothing. */
+const [variableText, nullSpace] = [1, 2];
+/** An entry of a symbol table has the offset of its name, its object's address, and cached fields that are not used here. */
+const symbolBytes = 40;
+/** For the indexes of links and of attributes: the width of their counter, and where a record has its id in the heap. */
+const indexLayouts = {
+  link: { counterBytes: 8, idStart: 4, idEnd: 11 },
+  attribute: { counterBytes: 2, idStart: 0, idEnd: 8 },
+};
+/** The part of a superblock, of any version, that is needed. */
+const superblockBytes = 76;
+
+const lowHalf = (byte: number): number => byte & 15;
+const lengthWidthIn = (flags: number): number => 1 << (flags & 3);
+
 export interface StoredType {
   kind: number;
   size: number;
@@ -33,24 +55,31 @@ export interface StoredType {
 }
 
 export function typeIn(fields: Fields): StoredType {
-  const [kind, flags, size] = [fields.number(1) & 15, fields.number(3), fields.number(4)];
+  const [kind, flags, size] = [lowHalf(fields.number(1)), fields.number(3), fields.number(4)];
+  // An enumeration, such as h5py's booleans, goes on with the type of its numbers.
   if (kind === typeClasses.enumeration) return typeIn(fields);
   const letter = {
-    [typeClasses.integer]: flags & 8 ? 'i' : 'u',
+    [typeClasses.integer]: flags & typeFlags.signed ? 'i' : 'u',
     [typeClasses.float]: 'f',
     [typeClasses.reference]: 'u',
   };
   const number = `${letter[kind]}${size}`;
-  const isText = kind === typeClasses.text || (kind === typeClasses.variable && (flags & 15) === 1);
-  return { kind, size, number: isNumberType(number) ? number : undefined, littleEndian: !(flags & 1), isText };
+  const isText = kind === typeClasses.text || (kind === typeClasses.variable && lowHalf(flags) === variableText);
+  return {
+    kind,
+    size,
+    number: isNumberType(number) ? number : undefined,
+    littleEndian: !(flags & typeFlags.bigEndian),
+    isText,
+  };
 }
 
 /** `most` is the shape that the array may grow to. */
 export function spaceIn(fields: Fields): { shape: number[]; most: number[] } {
   const [version, rank = 0, flags = 0, kind] = fields.numbers(4, 1);
-  const isNull = version === 2 && kind === 2;
+  const isNull = version === 2 && kind === nullSpace;
   const shape = isNull ? [0] : fields.skip(version === 1 ? 4 : 0).numbers(rank);
-  return { shape, most: flags & 1 ? fields.numbers(rank) : shape };
+  return { shape, most: flags & spaceFlags.hasMaximum ? fields.numbers(rank) : shape };
 }
 
 interface Message {
@@ -60,26 +89,41 @@ interface Message {
   body: Chunk;
 }
 
-async function messagesAt(file: Bytes, address: number): Promise<Message[]> {
-  const start = await file.read(address, 6);
-  const isNew = signatureOf(start, 0, 4) === 'OHDR';
-  const flags = isNew ? (start[5] as number) : 0;
-  const sizeAt = address + (isNew ? 6 + (flags & 32 ? 16 : 0) + (flags & 16 ? 4 : 0) : 8);
-  const sizeBytes = isNew ? 1 << (flags & 3) : 4;
+/** Where an object's first block of messages lies, and the widths in a message's header (section IV.A.1). */
+async function objectHeaderAt(file: Bytes, address: number) {
+  const start = new Fields(await file.read(address, 6));
+  if (signatureOf(start.take(4), 0, 4) !== 'OHDR') {
+    // Version 1 has a version, a count of messages and a count of references, then the size, and is padded to 16 bytes.
+    const size = new Fields(await file.read(address + 8, 4)).number(4);
+    return { first: { at: address + 16, size }, isNew: false, typeBytes: 2, spareBytes: 3 };
+  }
+  const flags = start.skip(1).number(1);
+  const [timesBytes, limitsBytes] = [
+    flags & headerFlags.hasTimes ? 16 : 0,
+    flags & headerFlags.hasAttributeLimits ? 4 : 0,
+  ];
+  const [sizeAt, sizeBytes] = [address + 6 + timesBytes + limitsBytes, lengthWidthIn(flags)];
   const size = new Fields(await file.read(sizeAt, sizeBytes)).number(sizeBytes);
-  const blocks = [{ at: sizeAt + (isNew ? sizeBytes : 8), size }];
-  const [typeBytes, spareBytes] = isNew ? [1, flags & 4 ? 2 : 0] : [2, 3];
+  const spareBytes = flags & headerFlags.messagesHaveOrder ? 2 : 0;
+  return { first: { at: sizeAt + sizeBytes, size }, isNew: true, typeBytes: 1, spareBytes };
+}
+
+/** Each message has a type, a length of two bytes, a byte of flags, and its body. */
+async function messagesAt(file: Bytes, address: number): Promise<Message[]> {
+  const { first, isNew, typeBytes, spareBytes } = await objectHeaderAt(file, address);
+  const blocks = [first];
   const messages: Message[] = [];
   const visit = loopGuard();
   for (const block of blocks) {
     visit(block.at);
     const fields = new Fields(await file.read(block.at, block.size));
     while (fields.left >= typeBytes + 3 + spareBytes) {
-      const [type, length, shared] = [fields.number(typeBytes), fields.number(2), (fields.number(1) & 2) !== 0];
+      const [type, length, flags] = [fields.number(typeBytes), fields.number(2), fields.number(1)];
       const body = fields.skip(spareBytes).take(length);
-      messages.push({ type, shared, body });
+      messages.push({ type, shared: (flags & messageFlags.shared) !== 0, body });
       if (type !== messageTypes.continuation) continue;
       const [at = 0, size = 0] = new Fields(body).numbers(2);
+      // A further block of the new kind lies between a signature and a checksum.
       blocks.push(isNew ? { at: at + 4, size: size - 4 - checksumBytes } : { at, size });
     }
   }
@@ -90,11 +134,13 @@ async function messagesAt(file: Bytes, address: number): Promise<Message[]> {
 function linkIn(body: Chunk): [string, number][] {
   const fields = new Fields(body).skip(1);
   const flags = fields.number(1);
-  if (flags & 8 && fields.number(1) !== 0) return [];
-  const length = fields.skip((flags & 4 ? 8 : 0) + (flags & 16 ? 1 : 0)).number(1 << (flags & 3));
+  if (flags & linkFlags.hasType && fields.number(1) !== 0) return [];
+  fields.skip(flags & linkFlags.hasOrder ? 8 : 0).skip(flags & linkFlags.hasCharacterSet ? 1 : 0);
+  const length = fields.number(lengthWidthIn(flags));
   return [[fieldText(fields.take(length)), fields.number()]];
 }
 
+/** The links of an old group: a tree whose leaves point to tables of symbols, and a heap of their names. */
 async function linksInSymbolTable(file: Bytes, table: Fields): Promise<[string, number][]> {
   const [tree = 0, heapAddress = 0] = table.numbers(2);
   const [size = 0, , start = 0] = (await recordAt(file, heapAddress, 'HEAP', 28)).skip(4).numbers(3);
@@ -102,9 +148,9 @@ async function linksInSymbolTable(file: Bytes, table: Fields): Promise<[string, 
   const links: [string, number][] = [];
   for (const { address } of await leavesOf(file, tree, addressBytes)) {
     const count = (await recordAt(file, address, 'SNOD', 4)).skip(2).number(2);
-    const entries = new Fields(await file.read(address + 8, 40 * count));
+    const entries = new Fields(await file.read(address + 8, symbolBytes * count));
     while (entries.left > 0) {
-      const [name = 0, target = 0] = entries.numbers(5);
+      const [name = 0, target = 0] = entries.numbers(symbolBytes / addressBytes);
       if (target !== nowhere) links.push([fieldText(names.subarray(name)), target]);
     }
   }
@@ -126,12 +172,12 @@ export class Hdf5Object {
   static async at(file: Bytes, address: number): Promise<Hdf5Object> {
     const messages = await messagesAt(file, address);
     const type = messages.find((message) => message.type === messageTypes.type);
-    if (type?.shared && type.body[1] !== 1) {
+    // A type may be an object of its own. The other way of sharing, in the file's table, is refused when the type is read.
+    const inSharedTable = type?.body[1] === 1;
+    if (type?.shared && !inSharedTable) {
       const named = await messagesAt(file, new Fields(type.body).skip(type.body[0] === 1 ? 8 : 2).number());
-      Object.assign(
-        type,
-        named.find((message) => message.type === messageTypes.type),
-      );
+      const own = named.find((message) => message.type === messageTypes.type);
+      Object.assign(type, own);
     }
     return new Hdf5Object(file, messages);
   }
@@ -147,8 +193,10 @@ export class Hdf5Object {
     const own = this.#messages.filter(({ type, shared }) => type === messageTypes[name] && !shared);
     const bodies = own.map(({ body }) => body);
     const index = this.message(`${name}Index`);
-    const [counterBytes, idStart, idEnd] = name === 'link' ? [8, 4, 11] : [2, 0, 8];
-    const [heap = nowhere, tree = 0] = index?.skip(index.skip(1).number(1) & 1 ? counterBytes : 0).numbers(2) ?? [];
+    if (!index) return bodies;
+    const { counterBytes, idStart, idEnd } = indexLayouts[name];
+    const flags = index.skip(1).number(1);
+    const [heap = nowhere, tree = 0] = index.skip(flags & indexFlags.tracksOrder ? counterBytes : 0).numbers(2);
     if (heap === nowhere) return bodies;
     const find = await fractalHeapAt(this.file, heap);
     for (const record of await recordsOf(this.file, tree)) {
@@ -208,13 +256,16 @@ export class Hdf5Object {
 
 /** The root group. `start` is where the superblock lies, from which all addresses count. */
 export async function rootOf(whole: Bytes, start: number): Promise<Hdf5Object> {
-  const head = new Fields(await whole.read(start, 76)).skip(8);
+  const head = new Fields(await whole.read(start, superblockBytes)).skip(8);
   const version = head.number(1);
   const sizes = head.skip(version < 2 ? 4 : 0).numbers(2, 1);
   if (sizes.some((size) => size !== addressBytes))
     unsupported(`it is an HDF5 file with short addresses. ${repackAdvice}`);
-  const [, , end = 0, next = 0] = head.skip([9, 13][version] ?? 1).numbers(4);
+  // The addresses follow the sizes of tree nodes and the flags, whose length depends on the version.
+  const skipped = [9, 13][version] ?? 1;
+  const [, , end = 0, rootOfNewVersion = 0] = head.skip(skipped).numbers(4);
+  const root = version < 2 ? head.skip(addressBytes).number() : rootOfNewVersion;
   checkWithin(whole, 0, end);
   const read: Bytes['read'] = (offset, length) => whole.read(start + offset, length);
-  return Hdf5Object.at({ ...whole, size: whole.size - start, read }, version < 2 ? head.skip(8).number() : next);
+  return Hdf5Object.at({ ...whole, size: whole.size - start, read }, root);
 }

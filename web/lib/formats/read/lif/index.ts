@@ -6,14 +6,21 @@ import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { contentAt, elementsOf, type NestedElement, nestedElementsOf, type XmlElement } from '../../codecs/xml.ts';
 import { type ListedImage, openImage, withMetadata } from '../../data/images.ts';
 import type { Dimension } from '../../data/metadata.ts';
-import { type Channel, checkAxes, inMicrometres, microscopeStack, tidy } from '../../data/microscope.ts';
+import { type Channel, checkAxes, inMicrometres, microscopeStack } from '../../data/microscope.ts';
 import { type Context, lengthsOf, offsetOf, type Stack } from '../../data/stack.ts';
 import { numbersIn, planeReader } from '../../data/strided.ts';
-import { spacing } from '../../data/units.ts';
+import { spacing, tidy } from '../../data/units.ts';
 import { withFiji } from '../unsupported.ts';
 import { channelsOf } from './channels.ts';
 
 const blockMark = 0x70;
+/** The first block has a count of characters here, and then the XML. Every other block has its size in the same place. */
+const [countPlace, xmlPlace] = [9, 13];
+/** After that size come a byte of 0x2a, a count of characters, and the block's name. */
+const [nameCountPlace, namePlace] = [1, 5];
+/** The values of ChannelTag for red, green and blue, and of DataType for floating point. */
+const [colourTags, floatType] = ['1,2,3', '1'];
+/** The values of DimID. */
 const ids = { x: 1, y: 2, z: 3, time: 4, emission: 5, excitation: 9, tile: 10 };
 /** The order in which the axes are given, slowest first. Any others come before these. */
 const order = [ids.time, ids.z, ids.excitation, ids.emission];
@@ -37,15 +44,16 @@ interface StoredAxis {
 }
 
 async function contentsOf(file: Bytes): Promise<{ xml: string; blocks: Map<string, Block> }> {
-  const xmlBytes = 2 * viewOf(await file.read(9, 4)).getUint32(0, true);
-  const xml = utf16(await file.read(13, xmlBytes));
+  const xmlBytes = 2 * viewOf(await file.read(countPlace, 4)).getUint32(0, true);
+  const xml = utf16(await file.read(xmlPlace, xmlBytes));
   const sizeBytes = elementsOf(xml, 'LMSDataContainerHeader')[0]?.attributes.Version === '1' ? 4 : 8;
   const blocks = new Map<string, Block>();
-  for (let at = 13 + xmlBytes; at < file.size; ) {
-    const head = viewOf(await file.read(at, 14 + sizeBytes));
+  const sizeEnd = countPlace + sizeBytes;
+  for (let at = xmlPlace + xmlBytes; at < file.size; ) {
+    const head = viewOf(await file.read(at, sizeEnd + namePlace));
     if (head.getUint32(0, true) !== blockMark) damaged(`it has no block at byte ${at}`);
-    const size = sizeBytes === 4 ? head.getUint32(9, true) : longAt(head, 9);
-    const name = await file.read(at + head.byteLength, 2 * head.getUint32(10 + sizeBytes, true));
+    const size = sizeBytes === 4 ? head.getUint32(countPlace, true) : longAt(head, countPlace);
+    const name = await file.read(at + head.byteLength, 2 * head.getUint32(sizeEnd + nameCountPlace, true));
     const offset = at + head.byteLength + name.length;
     checkWithin(file, offset, size);
     blocks.set(utf16(name), { offset, size });
@@ -68,7 +76,8 @@ function dimensionOf({ id, length, step, unit }: StoredAxis): Dimension {
 
 function sampleTypeOf(channels: XmlElement[]): { type: NumberType; bits: number } {
   const types = channels.map(
-    ({ attributes }) => `${attributes.DataType === '1' ? 'f' : 'u'}${Math.ceil(Number(attributes.Resolution) / 8)}`,
+    ({ attributes }) =>
+      `${attributes.DataType === floatType ? 'f' : 'u'}${Math.ceil(Number(attributes.Resolution) / 8)}`,
   );
   const [type = ''] = types;
   if (!isNumberType(type) || types.some((other) => other !== type)) {
@@ -95,7 +104,7 @@ function imagesOf(file: Bytes, element: NestedElement, block: Block, context: Co
   const stored = elementsOf(description, 'DimensionDescription').map(storedAxisOf);
   const tagOf = ({ attributes }: XmlElement): number => Number(attributes.ChannelTag);
   const listed = elementsOf(description, 'ChannelDescription');
-  const colour = `${listed.map(tagOf).sort()}` === '1,2,3';
+  const colour = `${listed.map(tagOf).sort()}` === colourTags;
   const channels = colour ? listed.toSorted((a, b) => tagOf(a) - tagOf(b)) : listed;
   const find = (id: number) => stored.find((axis) => axis.id === id);
   const single = { id: ids.y, length: 1, stride: 0, origin: 0, step: 0 };

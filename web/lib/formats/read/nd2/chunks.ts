@@ -7,6 +7,8 @@ import { Setting } from './setting.ts';
 import { settingsInXml } from './xml-settings.ts';
 
 const chunkMark = 0x0abeceda;
+/** Where a chunk's header keeps its fields. Its name follows, and then its data. */
+const places = { nameLength: 4, dataLength: 8, name: 16 };
 const mapEnd = 'ND2 CHUNK MAP SIGNATURE 0000001!';
 const longestName = 256;
 /** No tree of settings is larger than this. */
@@ -14,9 +16,12 @@ const mostTreeBytes = 2 ** 26;
 
 /** Where the data of the chunk at `position` lie. */
 export async function chunkAt(file: Bytes, position: number): Promise<{ offset: number; length: number }> {
-  const head = viewOf(await file.read(position, 16));
+  const head = viewOf(await file.read(position, places.name));
   if (head.getUint32(0, true) !== chunkMark) damaged(`it has no chunk at byte ${position}`);
-  const [offset, length] = [position + 16 + head.getUint32(4, true), longAt(head, 8)];
+  const [offset, length] = [
+    position + places.name + head.getUint32(places.nameLength, true),
+    longAt(head, places.dataLength),
+  ];
   checkWithin(file, offset, length);
   return { offset, length };
 }
@@ -26,7 +31,7 @@ async function dataAt(file: Bytes, position: number): Promise<Chunk> {
   return file.read(offset, length);
 }
 
-/** The position of each chunk, by its name. */
+/** The position of each chunk, by its name. The map has each name, a position and a length, and the file ends with its own. */
 export async function chunkMapOf(file: Bytes): Promise<Map<string, number>> {
   const tail = await file.read(file.size - mapEnd.length - 8, mapEnd.length + 8);
   if (signatureOf(tail, 0, mapEnd.length) !== mapEnd) damaged('its list of frames is missing');
@@ -38,15 +43,16 @@ export async function chunkMapOf(file: Bytes): Promise<Map<string, number>> {
     const name = signatureOf(map, at, length);
     if (name === mapEnd) return positions;
     positions.set(name, longAt(viewOf(map), at + length));
-    at += length + 16;
+    at += length + 2 * 8;
   }
 }
 
 const numberTypes = { 1: 'u1', 2: 'i4', 3: 'u4', 4: 'i8', 5: 'u8', 6: 'f8', 7: 'u8' } as const;
 const itemTypes = { text: 8, bytes: 9, level: 11, compressed: 76 };
-const compressedHead = 12;
+/** The bytes ahead of a compressed tree, and those of a level's count and length, ahead of its children. */
+const [compressedHead, levelHead] = [12, 12];
 
-/** The setting at `start`, and where the next one starts. */
+/** The setting at `start`, and where the next one starts. Each has a type, a count of characters, a name and a value. */
 function settingAt(bytes: Chunk, start: number): [Setting, number] {
   const view = viewOf(bytes);
   const [type, at] = [view.getUint8(start), start + 2 + 2 * view.getUint8(start + 1)];
@@ -62,7 +68,7 @@ function settingAt(bytes: Chunk, start: number): [Setting, number] {
   }
   if (type === itemTypes.level) {
     const children: Setting[] = [];
-    for (end = at + 12; children.length < view.getUint32(at, true); ) {
+    for (end = at + levelHead; children.length < view.getUint32(at, true); ) {
       const [child, next] = settingAt(bytes, end);
       children.push(child);
       end = next;

@@ -2,9 +2,9 @@
 import { sizeOf } from '../../../signals.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import type { Dimension } from '../../data/metadata.ts';
-import { type Channel, inMicrometres, tidy } from '../../data/microscope.ts';
+import { type Channel, inMicrometres } from '../../data/microscope.ts';
 import { lengthsOf } from '../../data/stack.ts';
-import { spacing } from '../../data/units.ts';
+import { spacing, tidy } from '../../data/units.ts';
 import { withFiji } from '../unsupported.ts';
 import type { Setting } from './setting.ts';
 

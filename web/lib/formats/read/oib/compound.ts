@@ -6,6 +6,20 @@ import { damaged } from '../../bytes/refusals.ts';
 const firstMark = 0xfffffffa;
 const [headerBytes, entryBytes, smallSectorBytes] = [512, 128, 64];
 const streamType = 2;
+/** The sizes of a sector in versions 3 and 4 of the format. */
+const sectorBytes = { old: 512, new: 4096 };
+/** Where the header keeps its fields. A table gives each sector's successor, and `tableSectors` lists where it lies. */
+const headerPlaces = {
+  sectorShift: 30,
+  tableSectorCount: 44,
+  directory: 48,
+  smallStreamLimit: 56,
+  smallTable: 60,
+  moreTableSectors: 68,
+  tableSectors: 76,
+};
+/** The same for an entry of the directory, which starts with its name. */
+const entryPlaces = { nameEnd: 64, type: 66, firstSector: 116, size: 120 };
 
 const wordsOf = (bytes: Uint8Array): Uint32Array => new Uint32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
 
@@ -51,11 +65,15 @@ function streamOf(sectors: Sectors, chain: number[], size = chain.length * secto
 
 /** The header lists the first sectors of the table, and a chain of further lists gives the rest. */
 async function sectorsOf(file: Bytes, header: DataView): Promise<Sectors> {
-  const size = 2 ** header.getUint16(30, true);
-  const count = header.getUint32(44, true);
-  if ((size !== 512 && size !== 4096) || count * size > file.size) damaged('its header is broken');
-  const places = [...wordsOf(await file.read(76, headerBytes - 76))];
-  for (let sector = header.getUint32(68, true); places.length < count; sector = places.pop() as number) {
+  const size = 2 ** header.getUint16(headerPlaces.sectorShift, true);
+  const count = header.getUint32(headerPlaces.tableSectorCount, true);
+  if (!Object.values(sectorBytes).includes(size) || count * size > file.size) damaged('its header is broken');
+  const places = [...wordsOf(await file.read(headerPlaces.tableSectors, headerBytes - headerPlaces.tableSectors))];
+  for (
+    let sector = header.getUint32(headerPlaces.moreTableSectors, true);
+    places.length < count;
+    sector = places.pop() as number
+  ) {
     places.push(...wordsOf(await file.read((sector + 1) * size, size)));
   }
   const sectors = { file, start: size, size, next: new Uint32Array(0) };
@@ -67,18 +85,25 @@ export async function streamsOf(file: Bytes): Promise<Map<string, () => Bytes>> 
   const header = viewOf(await file.read(0, headerBytes));
   const large = await sectorsOf(file, header);
   const chained = (at: number) => readWhole(streamOf(large, chainFrom(large, header.getUint32(at, true))));
-  const directory = await chained(48);
+  const directory = await chained(headerPlaces.directory);
   const view = viewOf(directory);
   const entryStream = (sectors: Sectors, at: number, size?: number): Bytes =>
-    streamOf(sectors, chainFrom(sectors, view.getUint32(at + 116, true)), size);
+    streamOf(sectors, chainFrom(sectors, view.getUint32(at + entryPlaces.firstSector, true)), size);
   // Short streams lie in small sectors, within the stream of the first entry.
-  const small = { file: entryStream(large, 0), start: 0, size: smallSectorBytes, next: wordsOf(await chained(60)) };
+  const small = {
+    file: entryStream(large, 0),
+    start: 0,
+    size: smallSectorBytes,
+    next: wordsOf(await chained(headerPlaces.smallTable)),
+  };
   const streams = new Map<string, () => Bytes>();
   for (let at = entryBytes; at < directory.length; at += entryBytes) {
-    if (directory[at + 66] !== streamType) continue;
-    const name = utf16(directory.subarray(at, at + 64)).split('\0', 1)[0] as string;
-    const size = large.size === 512 ? view.getUint32(at + 120, true) : longAt(view, at + 120);
-    streams.set(name, () => entryStream(size < header.getUint32(56, true) ? small : large, at, size));
+    if (directory[at + entryPlaces.type] !== streamType) continue;
+    const name = utf16(directory.subarray(at, at + entryPlaces.nameEnd)).split('\0', 1)[0] as string;
+    const sizeAt = at + entryPlaces.size;
+    const size = large.size === sectorBytes.old ? view.getUint32(sizeAt, true) : longAt(view, sizeAt);
+    const isSmall = size < header.getUint32(headerPlaces.smallStreamLimit, true);
+    streams.set(name, () => entryStream(isSmall ? small : large, at, size));
   }
   return streams;
 }

@@ -77,6 +77,7 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   const axisCoded = (code: string): Section => [...settings.values()].find(({ AxisCode }) => AxisCode === code) ?? {};
   const picture = settings.get('Reference Image Parameter') ?? {};
   const [height = 0, width = 0] = lengthsOf(first.plane);
+  // The interval is in nanometres.
   const depthStep = inMicrometres(Number(axisCoded('Z').Interval) / 1000);
   const axes = [
     ...Object.values(axisNames).map((name, i) => ({ name, length: lengths[i] ?? 1, ...(name === 'z' && depthStep) })),

@@ -17,12 +17,21 @@ import { deflateRatio } from '../../codecs/inflate.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { deinterleave, lookUp, maskOfAlpha, picturePalette } from '../../data/pixels.ts';
 import { type Context, pictureAxes, readerOf, relabel, type Stack } from '../../data/stack.ts';
+import { spacing } from '../../data/units.ts';
 import { decodePixels, filteredSize, type PngHeader } from './pixels.ts';
 import { fromSrgb, type PngScale, scaleKeyword } from './scale.ts';
 
 type Chunks = Map<string, Chunk[]>;
 
 const indexed = 3;
+/** Where the chunk IHDR keeps its fields, and pHYs its pixels a metre. */
+const headerPlaces = { width: 0, height: 4, bits: 8, type: 9, interlace: 12 };
+const densityPlaces = { x: 0, y: 4, isInMetres: 8 };
+/** No screen or printer has as many pixels a metre as this, and a microscope has more. */
+const leastMicroscopeDensity = 1e5;
+const fullScale = 65535;
+/** Float32 keeps neighbouring levels apart if a step lies within this range, and the offset is under this many steps. */
+const singlePrecision = { leastStep: 1e-30, mostStep: 1e30, mostOffsetSteps: 2 ** 18 };
 /** The samples of a pixel, and the depths allowed, by colour type. */
 const colourTypes: Record<number, [number, number[]]> = {
   0: [1, [1, 2, 4, 8, 16]],
@@ -32,6 +41,7 @@ const colourTypes: Record<number, [number, number[]]> = {
   6: [4, [8, 16]],
 };
 
+/** After a signature of 8 bytes, each chunk has a length, a type, its content and a checksum. */
 function chunksOf(bytes: Chunk): Chunks {
   const view = viewOf(bytes);
   const chunks: Chunks = new Map(['IHDR', 'PLTE', 'IDAT', 'tRNS', 'tEXt', 'pHYs', 'acTL'].map((type) => [type, []]));
@@ -50,10 +60,11 @@ function chunksOf(bytes: Chunk): Chunks {
 
 function headerOf(chunks: Chunks): PngHeader & { type: number } {
   const view = viewOf(chunks.get('IHDR')?.[0] ?? damaged('it has no header'));
-  const [width, height, bits, type] = [view.getUint32(0), view.getUint32(4), view.getUint8(8), view.getUint8(9)];
+  const [width, height] = [view.getUint32(headerPlaces.width), view.getUint32(headerPlaces.height)];
+  const [bits, type] = [view.getUint8(headerPlaces.bits), view.getUint8(headerPlaces.type)];
   const [samples = 0, depths = []] = colourTypes[type] ?? [];
   if (!depths.includes(bits) || width * height === 0) damaged('its header describes no possible picture');
-  return { width, height, bits, type, samples, interlaced: view.getUint8(12) === 1 };
+  return { width, height, bits, type, samples, interlaced: view.getUint8(headerPlaces.interlace) === 1 };
 }
 
 const paletteOf = (chunks: Chunks): TypedArray[] | undefined =>
@@ -73,9 +84,11 @@ function scaleOf(chunks: Chunks): PngScale | undefined {
 /** The value that each stored number stands for, in single precision where that keeps them apart. */
 function levelsOf({ offset, scale, transfer }: PngScale): TypedArray | undefined {
   if (offset === 0 && scale === 1 && transfer === 'linear') return undefined;
-  const single = scale > 1e-30 && scale < 1e30 && Math.abs(offset) < scale * 2 ** 18;
-  const levels = new (single ? Float32Array : Float64Array)(65536);
-  for (let i = 0; i < 65536; i++) levels[i] = offset + scale * (transfer === 'srgb' ? 65535 * fromSrgb(i / 65535) : i);
+  const { leastStep, mostStep, mostOffsetSteps } = singlePrecision;
+  const single = scale > leastStep && scale < mostStep && Math.abs(offset) < scale * mostOffsetSteps;
+  const linear = (stored: number): number => (transfer === 'srgb' ? fullScale * fromSrgb(stored / fullScale) : stored);
+  const levels = new (single ? Float32Array : Float64Array)(fullScale + 1);
+  for (let stored = 0; stored <= fullScale; stored++) levels[stored] = offset + scale * linear(stored);
   return levels;
 }
 
@@ -90,9 +103,10 @@ function maskOfKey(key: Chunk, type: number, layers: TypedArray[]): Uint8Array |
 function axesOf(chunks: Chunks, { height, width }: PngHeader, ours: boolean): Dimension[] {
   const density = chunks.get('pHYs')?.[0];
   const axes = pictureAxes(height, width);
-  // A screen's or a printer's resolution says nothing about the scene.
-  if (density?.[8] !== 1 || !(ours || viewOf(density).getUint32(0) > 1e5)) return axes;
-  return axes.map((axis, i) => ({ ...axis, unit: 'µm', step: 1e6 / (viewOf(density).getUint32(4 - 4 * i) || 1e6) }));
+  if (density?.[densityPlaces.isInMetres] !== 1) return axes;
+  const [down = 0, across = 0] = [densityPlaces.y, densityPlaces.x].map((at) => viewOf(density).getUint32(at));
+  if (!ours && across <= leastMicroscopeDensity) return axes;
+  return axes.map((axis, i) => ({ ...axis, ...spacing(1e6 / (i === 0 ? down : across), 'µm') }));
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {

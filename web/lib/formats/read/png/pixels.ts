@@ -37,7 +37,11 @@ function passesOf({ width, height, bits, samples, interlaced }: PngHeader) {
 export const filteredSize = (header: PngHeader): number =>
   passesOf(header).reduce((sum, { rows, rowBytes }) => sum + rows * (rowBytes + 1), 0);
 
-/** Undoes Paeth's filter on every `step`th byte from `first`. Noisy pictures would make branches costly. */
+/**
+ * Undoes Paeth's filter on every `step`th byte from `first`. Its predictor is the higher of the left and the upper
+ * neighbour if `threshold` is at most the lower, the lower if it is at least the higher, and otherwise the corner.
+ * Masks make those choices, since branches are slow on noisy pictures.
+ */
 function undoPaeth(row: Uint8Array, above: Uint8Array, first: number, step: number): void {
   for (let i = first, left = 0, corner = 0; i < row.length; i += step) {
     const up = above[i] as number;
@@ -52,19 +56,21 @@ function undoPaeth(row: Uint8Array, above: Uint8Array, first: number, step: numb
   }
 }
 
+const filters = { none: 0, sub: 1, up: 2, average: 3, paeth: 4 };
+
 function unfilterRow(filter: number, row: Uint8Array, above: Uint8Array, step: number): void {
   const { length } = row;
-  if (filter === 1) {
+  if (filter === filters.sub) {
     for (let i = step; i < length; i++) (row[i] as number) += row[i - step] as number;
-  } else if (filter === 2) {
+  } else if (filter === filters.up) {
     for (let i = 0; i < length; i++) (row[i] as number) += above[i] as number;
-  } else if (filter === 3) {
+  } else if (filter === filters.average) {
     for (let i = 0; i < length; i++) {
       (row[i] as number) += ((i < step ? 0 : (row[i - step] as number)) + (above[i] as number)) >> 1;
     }
-  } else if (filter === 4) {
+  } else if (filter === filters.paeth) {
     for (let first = 0; first < step; first++) undoPaeth(row, above, first, step);
-  } else if (filter !== 0) {
+  } else if (filter !== filters.none) {
     damaged('a row has an unknown filter');
   }
 }

@@ -35,8 +35,8 @@ function firstIsAxis({ columns, header, labels }: Table, several: boolean): bool
   if (values.length < 3 || values.length < first.length / 2) return false;
   if (isEven(values)) return true;
   const nearlyEven = values.length >= longColumn && isNearlyEven(values);
-  const oneOfMany = labels || (header && numbersInNames(header.slice(0, 2))?.prefix);
-  if (!nearlyEven && (oneOfMany || !isMonotone(values))) return false;
+  const namedLikeChannel = labels || (header && numbersInNames(header.slice(0, 2))?.prefix);
+  if (!nearlyEven && (namedLikeChannel || !isMonotone(values))) return false;
   const { name, unit } = axisNamed(header?.[0] ?? '');
   const namedLikeAxis =
     /^(x|t|frequency|energy|ppm)$/i.test(name) || /^([mµn]?[sm]|min|h|k?Hz|k?eV|cm-1|1\/cm)$/.test(unit ?? '');

@@ -73,7 +73,7 @@ function columnsOf(grid: Grid, width: number): Columns {
 const isTextHeader = (grid: Grid, row: number, { numeric }: Columns): boolean =>
   row >= 0 && countIn(grid, row, Kind.number) === 0 && numeric.every((c) => kindAt(grid, row, c) !== Kind.empty);
 
-/** A test of whether a row can be one of the body's. With `allowText`, words may stand in for some of its numbers. */
+/** Gives a test of whether a row can belong to the body. With `allowText`, words may stand in for some of its numbers. */
 function rowTest(grid: Grid, columns: Columns, allowText: boolean): (row: number) => boolean {
   const { width, numeric, textual } = columns;
   // Some programs leave out the empty cells that end a row. Only under a header is it sure that none is lost elsewhere.
@@ -143,8 +143,8 @@ function askAboutRow(grid: Grid, row: number, { width, numeric }: Body, ...more:
 
 /** A number with a unit or in brackets. A whole number with a letter, such as 12a, is a label. */
 const numberWithUnit = /^(?!\d+[a-z]?$)[^\p{L}\d#]*\d+([.,]\d{3})*([.,]\d+)?(e[-+]?\d+)?(\D*|\s\D+-?\d)$/iu;
-/** Of this many rows, a quarter must have such a number. */
-const rowsSearchedForUnits = 32;
+/** Of this many rows, this share must have such a number. */
+const [rowsSearchedForUnits, leastShareWithUnits] = [32, 1 / 4];
 
 /** Refuses a column of numbers with units, which would otherwise be left out as text. Whole ones may name the rows. */
 function checkTextColumns(grid: Grid, { first, end, textual }: Body): void {
@@ -154,7 +154,8 @@ function checkTextColumns(grid: Grid, { first, end, textual }: Body): void {
     const found = cells
       .map((row) => row[c] ?? '')
       .map((cell) => numberWithUnit.test(cell) && (c > 0 || /\d[.,]\d/.test(cell)));
-    if (4 * found.filter(Boolean).length >= rows.length) refuseCell(grid, rows[found.indexOf(true)] as number, c);
+    if (found.filter(Boolean).length >= leastShareWithUnits * rows.length)
+      refuseCell(grid, rows[found.indexOf(true)] as number, c);
   }
 }
 

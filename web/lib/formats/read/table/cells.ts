@@ -18,7 +18,7 @@ function cellPattern(delimiter: Delimiter): RegExp {
   const [blanks, bare] =
     delimiter === ' ' ? ['[ \\t\\r]*', '[^ \\t\\n]*'] : [`[^\\S${delimiter}\\n]*`, `[^${delimiter}\\n]*`];
   const end = delimiter === ' ' ? '(?!\\S)' : `${blanks}(?![^${delimiter}\\n])`;
-  // The bounds keep a stray quote from swallowing the table.
+  // A quoted cell may have 5,000 characters on three lines, so that a stray quote cannot swallow the table.
   return new RegExp(
     `${blanks}(?:"((?:[^"\\n]|""|\\n(?![^"\\n]*\\n[^"\\n]*\\n[^"\\n]*\\n)){0,5000})"${end}|(${bare}))`,
     'y',
@@ -94,5 +94,8 @@ export function lineNumberAt(text: string, place: number): number {
   return line;
 }
 
+const longestQuote = 40;
+
 /** A user's text, short enough for a message. */
-export const quote = (text: string): string => JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
+export const quote = (text: string): string =>
+  JSON.stringify(text.length > longestQuote ? `${text.slice(0, longestQuote)}…` : text);

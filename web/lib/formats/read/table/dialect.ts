@@ -14,7 +14,9 @@ import {
 
 const sampledLines = 128;
 const sampledCells = 64;
-/** Counts would hardly stay between 1,000 and 999,999, and be written with separators, for this many rows. */
+/** The start of a line is enough to find its delimiter: this many characters, and this many cells. */
+const [charactersTried, cellsTried] = [2000, 16];
+/** If this many rows all have numbers like 1,234, those have three decimals: counts would not all stay in that range. */
 const rowsOfFixedDecimals = 16;
 /** A delimiter is good enough if it splits this share of the lines that the best one does. */
 const nearlyAsGood = 0.6;
@@ -50,9 +52,9 @@ function splitsWell(cells: string[]): boolean {
 
 /** The first delimiter that splits nearly as many lines as the best: a label's space must not outvote a tab. */
 function findDelimiter(text: string, starts: number[], decimal: ReadOptions['decimal']): Delimiter {
-  const lines = starts.map((start) => text.slice(start, start + 2000).split('\n', 1)[0] as string);
+  const lines = starts.map((start) => text.slice(start, start + charactersTried).split('\n', 1)[0] as string);
   const usable = delimiters.filter((each) => lines.some((line) => each === ' ' || line.includes(each)));
-  const scores = usable.map((each) => lines.filter((line) => splitsWell(cellsAt(line, 0, each, 16))).length);
+  const scores = usable.map((each) => lines.filter((line) => splitsWell(cellsAt(line, 0, each, cellsTried))).length);
   const best = Math.max(...scores);
   const found = usable.find((_, i) => best > 0 && (scores[i] as number) >= nearlyAsGood * best) ?? ';';
   return found === ',' && decimal === ',' && !lines.some((line) => line.includes('"')) ? ';' : found;
@@ -90,7 +92,9 @@ function findDecimal(text: string, starts: number[], delimiter: Delimiter): Omit
     if (cell !== undefined) askAboutMark(cell, lineNumberAt(text, starts[r] as number));
   }
   const marked = cells.find((cell) => /[.,]/.test(cell) && isNumeric(cell));
-  const comma = marked?.includes(',') ?? (delimiter !== ',' && /\d,\d/.test(text.slice(starts[starts.length >> 3])));
+  // Where the sampled lines have only whole numbers, the rest decides, without the titles in the first eighth.
+  const afterTitles = starts[Math.floor(starts.length / 8)];
+  const comma = marked?.includes(',') ?? (delimiter !== ',' && /\d,\d/.test(text.slice(afterTitles)));
   return { decimal: comma ? ',' : '.', grouped: false };
 }
 

@@ -14,9 +14,9 @@ export interface Header {
 
 /** The rows that show whether a column is in order. */
 const sampledRows = 64;
-/** Fewer positions than this may be in order by chance, so then the column under the corner must be in order too. */
+/** Fewer wavelengths than this may be in order by chance, so the first column must then be in order too. */
 const fewPositions = 6;
-/** A corner stands over a spectrum's coordinates: x, y and z at most. */
+/** The corner is the empty cells that start a header. They stand over a spectrum's coordinates: x, y and z at most. */
 const widestCorner = 3;
 
 /** Whether the first column of numbers rises or falls from row `from` on. */

@@ -10,7 +10,7 @@ export interface Table extends Pick<Sheet, 'header' | 'labels' | 'notes'> {
   columns: Float64Array[];
 }
 
-/** Positions in a header. The columns before `from`, and after them, describe the rows. */
+/** A run of wavelengths or the like in a header, from column `from` on. Columns beside it, such as a class, describe the rows. */
 export interface HeaderPositions {
   from: number;
   values: number[];

@@ -22,11 +22,13 @@ enum Code {
   point = 46,
   zero = 48,
   nine = 57,
-  letterE = 101,
+  upperE = 69,
+  lowerE = 101,
 }
 
 /** The powers of ten that a double holds exactly. */
-const powers = Float64Array.from({ length: 23 }, (_, exponent) => Number(`1e${exponent}`));
+const highestExact = 22;
+const powers = Float64Array.from({ length: highestExact + 1 }, (_, exponent) => Number(`1e${exponent}`));
 
 /** Puts the plain number at `start` into the grid's `cell`, and returns where it ends, or -1 if there is none. */
 function scanNumber({ text, codes, values }: Grid, start: number, mark: number, cell: number): number {
@@ -46,7 +48,7 @@ function scanNumber({ text, codes, values }: Grid, start: number, mark: number, 
     }
     exponent = point + 1 - at;
   }
-  if ((code | 32) === Code.letterE) {
+  if (code === Code.lowerE || code === Code.upperE) {
     const sign = codes[++at];
     if (sign === Code.minus || sign === Code.plus) at++;
     const first = at;
@@ -58,7 +60,7 @@ function scanNumber({ text, codes, values }: Grid, start: number, mark: number, 
     exponent += sign === Code.minus ? -power : power;
   }
   // One operation on two exact doubles is rounded correctly. Anything longer is left to the engine.
-  if (digits < 2 ** 53 && exponent >= -22 && exponent <= 22) {
+  if (digits <= Number.MAX_SAFE_INTEGER && Math.abs(exponent) <= highestExact) {
     const size = exponent < 0 ? digits / (powers[-exponent] as number) : digits * (powers[exponent] as number);
     values[cell] = negative ? -size : size;
   } else {
@@ -74,11 +76,14 @@ function scanQuotedNumber(grid: Grid, start: number, cell: number): number {
   return grid.codes[end] === Code.quote ? end + 1 : -1;
 }
 
+/** An array grows to this much more than the part that has been read suggests, by a factor within these limits. */
+const growth = { margin: 1.1, least: 1.5, most: 64 };
+
 /** A longer copy of `array`, with room for what the rest of the text is likely to add. */
 function grown<T extends Uint8Array | Uint32Array | Float64Array>(array: T, shareRead: number): T {
   if (array.length >= maxCells) refuse('too-large', `it has over ${maxCells} cells. Save it as npy`);
-  const expected = Math.min((1.1 * array.length) / shareRead, 64 * array.length);
-  const longer = arrayLike(array, Math.min(maxCells, Math.ceil(Math.max(expected, 1.5 * array.length))));
+  const factor = Math.max(growth.least, Math.min(growth.margin / shareRead, growth.most));
+  const longer = arrayLike(array, Math.min(maxCells, Math.ceil(factor * array.length)));
   longer.set(array);
   return longer;
 }
@@ -110,6 +115,7 @@ function scanRow(grid: Grid, start: number): number {
     let next = codes[end] as number;
     while (isBlank(next, delimiter)) next = codes[++end] as number;
     let kind: Kind = Kind.number;
+    // A plain number ends at a delimiter, at a comment, or at blanks where those separate the cells.
     if (numberEnd >= 0 && (next === delimiter || next === Code.lineEnd)) at = end;
     else if (numberEnd >= 0 && end > numberEnd && next === Code.hash && codes[end + 1] === Code.space)
       at = lineEndAt(text, end);

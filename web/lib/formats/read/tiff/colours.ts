@@ -39,10 +39,12 @@ async function paletteOf(
 /** The rows, spread over the page, whose values tell alpha from a channel. */
 const sampledRows = 16;
 
-/**
- * Whether the last of four samples is used as alpha is. Where it is not 0 it is mostly opaque, and where it is mostly
- * 0 there is nothing to be seen in the other samples. A sparse dye is mostly 0 too, but among other dyes.
- */
+/** Alpha is opaque in over this share of the pixels where it is not 0. */
+const leastOpaqueOfVisible = 1 / 2;
+/** If it is opaque in less than this share of all pixels, it is alpha only if what it hides is one colour. */
+const leastOpaqueOfAll = 1 / 4;
+
+/** Whether the last of four samples is used as alpha is. A sparse dye is mostly 0 too, but other dyes show where it is. */
 async function looksLikeAlpha(page: Page): Promise<boolean> {
   const opaque = page.type.startsWith('f') ? 1 : 2 ** page.bits - 1;
   const reader = new RowReader(page.directory.file, 0);
@@ -63,7 +65,7 @@ async function looksLikeAlpha(page: Page): Promise<boolean> {
   }
   const pixels = rows * page.width;
   const oneHiddenColour = hidden.size <= 3;
-  return 2 * solid > pixels - clear && (4 * solid >= pixels || oneHiddenColour);
+  return solid > leastOpaqueOfVisible * (pixels - clear) && (solid >= leastOpaqueOfAll * pixels || oneHiddenColour);
 }
 
 const alphaKinds = { associated: 1, unassociated: 2 };

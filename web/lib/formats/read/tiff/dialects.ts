@@ -5,7 +5,7 @@ import type { Directory } from './directory.ts';
 import { imagejSeries } from './imagej.ts';
 import { lsmSeries } from './lsm.ts';
 import { omeSeries } from './ome.ts';
-import { groupsOf, type Series, unexplained } from './series.ts';
+import { groupsOf, type Series, subfileTypes, unexplained } from './series.ts';
 import { shapedSeries } from './shaped.ts';
 import { akoyaSeries, aperioSeries, reducedPagesOf } from './slides.ts';
 
@@ -18,7 +18,7 @@ export async function refuseOtherFormats(first: Directory): Promise<void> {
     (tiled && /<iScan\b/.test(await first.text('xmp'))) ||
     /<scn\b|DPUfsImport/.test(description);
   if (slide) unsupported(wholeSlide);
-  const preview = first.count('subdirectories') > 0 && (await first.number('subfileType')) === 1;
+  const preview = first.count('subdirectories') > 0 && (await first.number('subfileType')) === subfileTypes.reduced;
   if (preview || first.count('dngVersion') > 0) {
     unsupported("it is a camera's raw file. Develop it to a linear 16-bit TIFF, for instance with dcraw -4 -T");
   }

@@ -1,5 +1,5 @@
 // TIFF's container: a chain of directories, each a set of tags. EXIF uses it too.
-import { type Bytes, type Chunk, readHead, textOf, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, type Chunk, readHead, signatureOf, textOf, viewOf } from '../../bytes/bytes.ts';
 import { type NumberType, toNumbers, widthOf } from '../../bytes/numbers.ts';
 import { damaged } from '../../bytes/refusals.ts';
 import { fieldTypes, type Tag, tags } from './tags.ts';
@@ -28,6 +28,9 @@ const storedTypes: Record<number, NumberType> = {
   17: 'i8',
   18: 'u8',
 };
+
+/** BigTIFF has this number after its mark of byte order, where TIFF has 42. */
+const bigTiffVersion = 43;
 
 const knownTags = new Set<number>(Object.values(tags));
 
@@ -116,8 +119,8 @@ async function directoryAt(
 
 export async function* directoriesOf(file: Bytes): AsyncGenerator<Directory> {
   const head = await readHead(file, 16);
-  const littleEndian = head[0] === 0x49;
-  const big = viewOf(head).getUint16(2, littleEndian) === 43;
+  const littleEndian = signatureOf(head, 0, 2) === 'II';
+  const big = viewOf(head).getUint16(2, littleEndian) === bigTiffVersion;
   const fieldSize = big ? 8 : 4;
   const seen = new Set<number>();
   for (let at = unsigned(await file.read(fieldSize, fieldSize), littleEndian); at !== 0; ) {

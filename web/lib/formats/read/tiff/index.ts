@@ -14,7 +14,7 @@ import { bandsOf, georeferenceOf, groundSpacing, noDataOf } from './geo.ts';
 import { arranged } from './layouts.ts';
 import { type Page, pageOf, pagesAfter } from './page.ts';
 import { RowReader } from './rows.ts';
-import { kindOf, planeCount, type Series } from './series.ts';
+import { kindOf, planeCount, type Series, subfileTypes } from './series.ts';
 import { type Level, levelsOf } from './slides.ts';
 
 /** The most planes of one image. */
@@ -22,8 +22,11 @@ const maxPlanes = 2 ** 20;
 
 /** Several layers are read at once, so that waiting for the file overlaps with unpacking. */
 const layersAtOnce = 16;
-/** The subfile type of a page that is another's mask. */
-const maskSubfile = 4;
+/** The micrometres in each value of the tag `resolutionUnit`: an inch, which is the default, a centimetre, and two of DNG's. */
+const [inchUnit, micrometresPerInch] = [2, 25400];
+const resolutionUnits: Record<number, number> = { [inchUnit]: micrometresPerInch, 3: 1e4, 4: 1e3, 5: 1 };
+/** Up to this many pixels an inch are a screen's resolution, which many programs write by default. */
+const screenDensity = 100;
 
 async function pagesOf(series: Series, first: Directory): Promise<Page[]> {
   const count = planeCount(series.layout === 'one-column' ? { axes: series.axes.slice(0, -1) } : series);
@@ -38,20 +41,22 @@ async function pagesOf(series: Series, first: Directory): Promise<Page[]> {
 async function maskPageOf(directories: Directory[], pages: Page[]): Promise<Page | undefined> {
   if (pages.length > 1) return undefined;
   for (const directory of directories) {
-    if ((await directory.number('subfileType')) !== maskSubfile) continue;
+    if ((await directory.number('subfileType')) !== subfileTypes.mask) continue;
     const mask = await pageOf(directory, directory);
     if (mask.width === pages[0]?.width && mask.height === pages[0].height) return mask;
   }
   return undefined;
 }
 
-/** The pixel size by the resolution tags. A screen's, which many programs write by default, says nothing. */
+/** The pixel size by the resolution tags, unless they give a screen's. */
 async function resolutionOf(directory: Directory): Promise<Series['plane']> {
-  const micrometres = { 2: 25400, 3: 1e4, 4: 1e3, 5: 1 }[await directory.number('resolutionUnit', 2)] ?? 0;
+  const micrometres = resolutionUnits[await directory.number('resolutionUnit', inchUnit)] ?? 0;
   const steps = [await directory.number('yResolution'), await directory.number('xResolution')].map(
     (density) => micrometres / density,
   );
-  return steps.every((step) => step < 25400 / 100) ? steps.map((step) => spacing(step, 'µm')) : undefined;
+  return steps.every((step) => step < micrometresPerInch / screenDensity)
+    ? steps.map((step) => spacing(step, 'µm'))
+    : undefined;
 }
 
 function layerReader(rowReader: RowReader, pages: Page[], colours: Colours, maskPage?: Page): Stack['read'] {

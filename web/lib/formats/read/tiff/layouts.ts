@@ -74,20 +74,22 @@ function roughnesses(page: TypedArray, next: TypedArray, columns: number): [numb
 
 /** An axis is clearly the more like another if the ratio of their roughnesses is nearer to 1 by this factor. */
 const clearlyCloser = 1.5;
+/** Pages are surely the channels, or probably so, if both sides of a page are this many times as long as their count. */
+const [surelyFewPages, probablyFewPages] = [4, 2];
 
 /**
  * Whether a cube's channels are its last axis. Its middle axis is a side of the picture either way, and the other
- * side is about as rough as that. Where the values do not report, few pages are channels, and otherwise the user is asked.
+ * side is about as rough as that. Where the values do not tell, few pages are channels, and otherwise the user is asked.
  */
 async function findChannelsLast(stack: Stack, several: boolean): Promise<boolean> {
   const [pages = 0, rows = 0, columns = 0] = lengthsOf([...stack.layers, ...stack.plane]);
-  if (several || 4 * pages < Math.min(rows, columns)) return false;
+  if (several || surelyFewPages * pages < Math.min(rows, columns)) return false;
   const pieces = await stack.read([pages >> 1, (pages >> 1) + 1], 0, rows);
   const [page, next] = pieces.map(({ values }) => values) as [TypedArray, TypedArray];
   const [first, middle, last] = roughnesses(page, next, columns);
   const [firstGap = 0, lastGap = 0] = [first, last].map((each) => Math.abs(Math.log(each / middle)));
   if (Math.abs(firstGap - lastGap) > Math.log(clearlyCloser)) return firstGap < lastGap;
-  if (2 * pages < Math.min(rows, columns)) return false;
+  if (probablyFewPages * pages < Math.min(rows, columns)) return false;
   ambiguous(
     `it holds an array of ${pages} × ${rows} × ${columns} values, and does not say which axis is the channels`,
     { label: `${pages} channels of ${rows} × ${columns} pixels`, options: { axes: ['channel', 'y', 'x'] } },
@@ -110,7 +112,7 @@ function askAboutPages(pages: number): never {
       ];
     });
   ambiguous(
-    `what its ${pages} pages are is described in a companion file. Join the two with bfconvert, or say how they are arranged`,
+    `the order of its ${pages} pages is described in a companion file. Join the two with bfconvert, or say how they are arranged`,
     ...splits,
     { label: `${pages} channels`, options: { axes: ['channel', 'y', 'x'] } },
   );

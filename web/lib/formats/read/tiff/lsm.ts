@@ -1,5 +1,5 @@
 // Zeiss LSM: a binary record in the first page holds the dimensions, and points to the channels' names and bands.
-import { type Bytes, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, signatureOf, viewOf } from '../../bytes/bytes.ts';
 import { toNumbers } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { spacing } from '../../data/units.ts';
@@ -21,20 +21,26 @@ const places = {
   tiles: 268,
 };
 
-/** A block of its size, two counts and two offsets, the second to names that each follow their length. */
+/** Where the block of names, which starts with its size, keeps their count and their offset. Each follows its length. */
+const namePlaces = { count: 8, offset: 16 };
+const longestName = 256;
+
 async function namesAt(file: Bytes, offset: number): Promise<string[]> {
   const block = await file.read(offset, viewOf(await file.read(offset, 4)).getUint32(0, true));
   const view = viewOf(block);
   const names: string[] = [];
-  for (let at = view.getUint32(16, true); at + 4 < block.length && names.length < view.getUint32(8, true); ) {
+  for (
+    let at = view.getUint32(namePlaces.offset, true);
+    at + 4 < block.length && names.length < view.getUint32(namePlaces.count, true);
+  ) {
     const end = at + 4 + view.getUint32(at, true);
-    names.push(String.fromCharCode(...block.subarray(at + 4, Math.min(end, at + 260))).split('\0', 1)[0] as string);
+    names.push(signatureOf(block.subarray(0, end), at + 4, longestName).split('\0', 1)[0] as string);
     at = end;
   }
   return names;
 }
 
-/** The middle of each channel's band, in nanometres. */
+/** The middle of each channel's band, in nanometres to three decimals. The file has a count, then both ends of each in metres. */
 async function bandsAt(file: Bytes, offset: number): Promise<Series['channelAxis']> {
   const count = viewOf(await file.read(offset, 4)).getUint32(0, true);
   const ends = toNumbers(await file.read(offset + 4, 16 * count), 'f8', true);

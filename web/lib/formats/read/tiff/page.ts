@@ -42,6 +42,19 @@ const otherColours: Record<number, string> = {
 /** The most bytes that a segment which was never written may stand for. */
 const maxEmptySegment = 2 ** 24;
 
+const sampleFormats = { unsigned: 1, signed: 2, float: 3, undefined: 4, complexInteger: 5, complexFloat: 6 };
+const typeLetters = {
+  [sampleFormats.unsigned]: 'u',
+  [sampleFormats.signed]: 'i',
+  [sampleFormats.float]: 'f',
+  [sampleFormats.undefined]: 'u',
+};
+export const predictors = { none: 1, differences: 2, floatingPoint: 3 };
+/** The values of the tags `planar` and `fillOrder` that are not the usual ones. */
+const [separatePlanes, lowestBitFirst] = [2, 2];
+/** No samples lie within the file's header. */
+const fileHeaderBytes = 8;
+
 const isCount = (value: number): boolean => Number.isInteger(value) && value > 0;
 
 async function bitsOf(directory: Directory, samples: number): Promise<number[]> {
@@ -54,12 +67,14 @@ async function bitsOf(directory: Directory, samples: number): Promise<number[]> 
 
 async function sampleTypeOf(directory: Directory, samples: number, lsm: boolean): Promise<Pick<Page, 'bits' | 'type'>> {
   const [bits = 1, ...otherBits] = await bitsOf(directory, samples);
-  const [format = lsm && bits === 32 ? 3 : 1, ...otherFormats] = await directory.numbers('sampleFormat');
+  const [format = lsm && bits === 32 ? sampleFormats.float : sampleFormats.unsigned, ...otherFormats] =
+    await directory.numbers('sampleFormat');
   if (otherBits.some((other) => other !== bits) || otherFormats.some((other) => other !== format)) {
     unsupported(`the samples of its pixels differ in type or depth. ${advice}`);
   }
-  if (format === 5 || format === 6) unsupported('its samples are complex. Save their magnitudes');
-  const kind = { 1: 'u', 2: 'i', 3: 'f', 4: 'u' }[format];
+  if (format === sampleFormats.complexInteger || format === sampleFormats.complexFloat)
+    unsupported('its samples are complex. Save their magnitudes');
+  const kind = typeLetters[format];
   const type = `${kind}${kind === 'u' && bits < 16 ? Math.ceil(bits / 8) : bits / 8}`;
   if (!isNumberType(type) || bits === 24) {
     unsupported(`its samples are ${bits}-bit ${kind === 'f' ? 'floats' : 'integers'} of an unusual kind. ${advice}`);
@@ -98,10 +113,10 @@ function checkedLengths(page: Page, lsm: boolean): number[] {
     // GDAL gives a segment that it never wrote no offset. Aperio's scanners leave it the offset of the next tile.
     const neverWritten = stated === 0 && (offset === 0 || codec.pictorial);
     if (neverWritten && !lsm && unpacked <= maxEmptySegment) return 0;
-    // Zeiss states the length before compression.
+    // Zeiss states the length before compression, which at worst doubles it.
     const length =
       lsm && codec.unpack ? Math.min(2 * unpacked + 8, directory.file.size - offset) : (stated ?? unpacked);
-    if (offset < 8 || length * codec.ratio < unpacked) {
+    if (offset < fileHeaderBytes || length * codec.ratio < unpacked) {
       damaged(`it is too short for ${page.width} × ${page.height} pixels`);
     }
     const used = codec.unpack ? length : unpacked;
@@ -127,10 +142,11 @@ export async function pageOf(directory: Directory, first: Directory): Promise<Pa
   const compression = await directory.number('compression', compressions.none);
   const codec = codecOf(compression);
   const { bits, type } = await sampleTypeOf(lsm ? first : directory, samples, lsm);
-  const interleaved = (await directory.number('planar')) === 2 ? 1 : samples;
+  const interleaved = (await directory.number('planar')) === separatePlanes ? 1 : samples;
   if (codec.unpack) checkUnpacked(segmentWidth * segmentHeight * interleaved);
-  const predictor = codec.unpack && !codec.pictorial ? await directory.number('predictor', 1) : 1;
-  if (predictor > 3 || (predictor > 1 && bits % 8 !== 0)) {
+  const predictor =
+    codec.unpack && !codec.pictorial ? await directory.number('predictor', predictors.none) : predictors.none;
+  if (predictor > predictors.floatingPoint || (predictor > predictors.none && bits % 8 !== 0)) {
     unsupported(`it uses predictor ${predictor} on ${bits}-bit samples. ${advice}`);
   }
   const asTiles = directory.count('tileOffsets') > 0;
@@ -145,7 +161,7 @@ export async function pageOf(directory: Directory, first: Directory): Promise<Pa
     photometric: await photometricOf(directory, codec),
     codec,
     predictor,
-    reversedBits: (await directory.number('fillOrder')) === 2 && !codec.pictorial,
+    reversedBits: (await directory.number('fillOrder')) === lowestBitFirst && !codec.pictorial,
     jpegTables: await directory.bytes('jpegTables'),
     segmentWidth,
     segmentHeight,

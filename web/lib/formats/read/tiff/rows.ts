@@ -25,6 +25,9 @@ const fetchBytes = 2 ** 23;
 /** Skipping up to this many bytes within a read is quicker than a second read. */
 const longestGap = 4096;
 
+/** With many samples a pixel, about this many values are copied at a time, so that they stay in the processor's cache. */
+const cachedValues = 2 ** 15;
+
 function spansOf(page: Page, layer: number, top: number, rows: number, { left, width }: Columns): Span[] {
   const { segmentHeight, segmentWidth, rowBytes } = page;
   const across = segmentsAcross(page);
@@ -155,8 +158,7 @@ function place({ segmentWidth }: Page, span: Span, samples: TypedArray, { layers
   const left = Math.max(span.left, 0);
   const columns = Math.min(span.left + segmentWidth, width) - left;
   const step = layers.length;
-  // With many samples a pixel, a few rows at a time stay in the processor's cache.
-  const batch = columns === segmentWidth && columns === width ? Math.ceil(2 ** 15 / (width * step)) : 1;
+  const batch = columns === segmentWidth && columns === width ? Math.ceil(cachedValues / (width * step)) : 1;
   const copies = layers.map((layer) => copier(layer, samples, step));
   for (let row = 0; row < span.rows; row += batch) {
     const count = Math.min(batch, span.rows - row) * columns;

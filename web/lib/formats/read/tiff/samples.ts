@@ -2,7 +2,7 @@
 import type { TypedArray } from '../../../signals.ts';
 import type { Chunk } from '../../bytes/bytes.ts';
 import { copier, swapBytes, toNumbers, unpackBits } from '../../bytes/numbers.ts';
-import type { Page } from './page.ts';
+import { type Page, predictors } from './page.ts';
 
 export function reverseBits(bytes: Chunk): void {
   for (let i = 0; i < bytes.length; i++) {
@@ -57,8 +57,8 @@ export function samplesOf(bytes: Chunk, page: Page): TypedArray {
   const { bits, predictor } = page;
   if (bits % 8 !== 0)
     return unpackBits(bytes, bits, page.segmentWidth * page.interleaved, bytes.length / page.rowBytes);
-  if (predictor === 3) undoBytePlanes(bytes, page);
+  if (predictor === predictors.floatingPoint) undoBytePlanes(bytes, page);
   else if (!page.directory.littleEndian) swapBytes(bytes, bits / 8);
-  if (predictor === 2) undoDifferences(bytes, page);
+  if (predictor === predictors.differences) undoDifferences(bytes, page);
   return toNumbers(bytes, page.type, true);
 }

@@ -45,9 +45,15 @@ export const unexplained = (directories: Directory[]): Series => ({
 /** What pages must share to be planes of one stack. */
 export const kindOf = ({ width, height, samples, type }: Page): string => `${width} ${height} ${samples} ${type}`;
 
+/** The bits of the tag `subfileType`. */
+export const subfileTypes = { reduced: 1, mask: 4 };
+/** What the tag `oldSubfileType` has for a smaller copy. */
+const oldReduced = 2;
+
 /** Whether a page is a thumbnail, a lower level of a pyramid or another page's mask. */
 async function isAuxiliary(directory: Directory): Promise<boolean> {
-  return ((await directory.number('subfileType')) & 5) !== 0 || (await directory.number('oldSubfileType')) === 2;
+  const flags = (await directory.number('subfileType')) & (subfileTypes.reduced | subfileTypes.mask);
+  return flags !== 0 || (await directory.number('oldSubfileType')) === oldReduced;
 }
 
 /** The pages in groups of one size and type. Auxiliary ones are left out, unless there are no others. */

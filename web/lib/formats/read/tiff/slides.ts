@@ -3,7 +3,7 @@ import { damaged } from '../../bytes/refusals.ts';
 import { textIn } from '../../codecs/xml.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
-import type { Series } from './series.ts';
+import { type Series, subfileTypes } from './series.ts';
 
 export interface Level {
   /** One for each of the series' own. */
@@ -47,7 +47,8 @@ export async function akoyaSeries(directories: Directory[]): Promise<Series> {
 export async function reducedPagesOf(directories: Directory[]): Promise<Directory[]> {
   const reduced: Directory[] = [];
   for (const directory of directories) {
-    if (directory.count('tileWidth') > 0 && (await directory.number('subfileType')) === 1) reduced.push(directory);
+    if (directory.count('tileWidth') > 0 && (await directory.number('subfileType')) === subfileTypes.reduced)
+      reduced.push(directory);
   }
   return reduced;
 }

@@ -1,5 +1,5 @@
 // WAV: whole-number and floating-point samples as they are stored, in RIFF, RIFX and RF64 files.
-import { type Bytes, longAt, signatureOf, textOf, viewOf } from '../../bytes/bytes.ts';
+import { type Bytes, fieldText, longAt, signatureOf, startsWith, viewOf } from '../../bytes/bytes.ts';
 import { isNumberType, type NumberType } from '../../bytes/numbers.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { type Context, overrideAxes, type Stack } from '../../data/stack.ts';
@@ -15,18 +15,27 @@ interface Format {
   bits: number;
 }
 
+/** Where the chunk "fmt " keeps its fields. The extensible form has its true coding further on. */
+const places = { coding: 0, channels: 2, rate: 4, frameBytes: 12, bits: 14, trueCoding: 24, end: 40 };
+/** A sample's container has fewer spare bits than this. */
+const mostSpareBits = 16;
+/** The sizes that a recorder writes when it cannot go back to fill in the true one, as when it writes to a pipe. */
+const placeholderSizes = { unknown: 0xffffffff, least: 0x7ffff000, most: 0x80000000 };
+
 function formatOf(view: DataView, littleEndian: boolean): Format {
-  const [tag, channels, frame, bits] = [0, 2, 12, 14].map((at) => view.getUint16(at, littleEndian)) as number[];
-  const coding = tag === Coding.extensible ? view.getUint32(24, littleEndian) : (tag as number);
+  const short = (at: number): number => view.getUint16(at, littleEndian);
+  const [tag, channels, bits] = [short(places.coding), short(places.channels), short(places.bits)];
+  const coding = tag === Coding.extensible ? view.getUint32(places.trueCoding, littleEndian) : tag;
   if (!Object.values(Coding).includes(coding)) {
     unsupported(`its sound is compressed (coding ${coding}). Export it as PCM or floating-point WAV`);
   }
-  const rate = view.getUint32(4, littleEndian);
-  const width = (frame as number) / (channels as number);
-  if (!(rate > 0 && bits && Number.isInteger(width) && width * 8 >= bits && width * 8 <= bits + 15)) {
+  const rate = view.getUint32(places.rate, littleEndian);
+  const width = short(places.frameBytes) / channels;
+  const spareBits = 8 * width - bits;
+  if (!(rate > 0 && bits && Number.isInteger(width) && spareBits >= 0 && spareBits < mostSpareBits)) {
     damaged('its header describes no possible sound');
   }
-  return { coding, channels: channels as number, rate, width, bits };
+  return { coding, channels, rate, width, bits };
 }
 
 interface Chunks {
@@ -37,9 +46,12 @@ interface Chunks {
   comment?: WavComment;
 }
 
+/** Unblend's comment is the first entry of its LIST chunk, and starts after "INFO", "ICMT" and a length. */
 function commentIn(list: Uint8Array): WavComment | undefined {
-  const ours = signatureOf(list, 0, 8) === 'INFOICMT' && signatureOf(list, 12, 8) === commentKeyword;
-  const comment = ours ? JSON.parse(textOf(list.subarray(20, list.indexOf(0, 20)))) : undefined;
+  const [textAt, jsonAt] = [12, 12 + commentKeyword.length];
+  const ours =
+    signatureOf(list, 0, 8) === 'INFOICMT' && signatureOf(list, textAt, commentKeyword.length) === commentKeyword;
+  const comment = ours ? JSON.parse(fieldText(list.subarray(jsonAt))) : undefined;
   if (ours && comment.version !== 1) unsupported('its scale was recorded by a later Unblend. Use that to read it');
   return comment;
 }
@@ -49,6 +61,7 @@ async function chunksOf(file: Bytes, littleEndian: boolean): Promise<Chunks> {
   let format: Format | undefined;
   let data: { start: number; size: number } | undefined;
   let longSize: number | undefined;
+  // The file and each chunk start with a name and a length. The file's own is followed by "WAVE".
   const finished = viewOf(await file.read(4, 4)).getUint32(0, littleEndian) + 8 === file.size;
   for (let at = 12; !(format && data); ) {
     if (at + 8 > file.size) damaged(`it has no ${format ? 'samples' : 'description of its samples'}`);
@@ -56,13 +69,13 @@ async function chunksOf(file: Bytes, littleEndian: boolean): Promise<Chunks> {
     const [name, start] = [signatureOf(head, 0, 4), at + 8];
     let size = viewOf(head).getUint32(4, littleEndian);
     if (!/^[ -~]{4}$/.test(name)) damaged('one of its chunks has no name');
-    if (name === 'fmt ') format = formatOf(viewOf(await file.read(start, Math.min(size, 40))), littleEndian);
+    if (name === 'fmt ') format = formatOf(viewOf(await file.read(start, Math.min(size, places.end))), littleEndian);
     if (name === 'LIST') comment ??= commentIn(await file.read(start, size));
     if (name === 'ds64') longSize = longAt(viewOf(await file.read(start + 8, 8)), 0);
     if (name === 'data') {
-      // A recorder that writes to a pipe cannot go back to fill in the size.
-      const stub = size === 0 ? !finished : size >= 0x7ffff000 && size <= 0x80000000 && start + size > file.size;
-      if (stub || size === 0xffffffff) size = longSize || file.size - start;
+      const { unknown, least, most } = placeholderSizes;
+      const isPlaceholder = size === 0 ? !finished : size >= least && size <= most && start + size > file.size;
+      if (isPlaceholder || size === unknown) size = longSize || file.size - start;
       data = { start, size };
     }
     at = start + size + (size % 2);
@@ -111,7 +124,7 @@ function typeOf({ coding, width }: Format): NumberType {
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
-  const littleEndian = signatureOf(await file.read(0, 4), 0, 4) !== 'RIFX';
+  const littleEndian = !(await startsWith(file, 'RIFX'));
   const { format, start, size, comment } = await chunksOf(file, littleEndian);
   const { channels, width, rate, bits, coding } = format;
   const length = Math.floor(size / (channels * width));

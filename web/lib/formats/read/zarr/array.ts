@@ -121,7 +121,8 @@ type FileAt = (place: number[]) => Bytes | undefined;
 /** Finds a chunk in its shard, whose index has an offset and a length for each. `grid` counts a shard's chunks. */
 function shardReader(fileAt: FileAt, { configuration = {} }: Codec, grid: number[]) {
   const { index_codecs: codecs = [], index_location: location } = configuration;
-  const indexBytes = 16 * sizeOf(grid) + (codecs.some(({ name }) => name === 'crc32c') ? checksumBytes : 0);
+  const indexBytes =
+    2 * widthOf('u8') * sizeOf(grid) + (codecs.some(({ name }) => name === 'crc32c') ? checksumBytes : 0);
   const decode = decoderOf(codecs, 'u8', 2 * sizeOf(grid));
   const indexIn = keepingRecent(async (shard: Bytes) =>
     decode(await shard.read(location === 'start' ? 0 : shard.size - indexBytes, indexBytes)),
