@@ -36,6 +36,9 @@ function Thumbnail({ origin, series }: { origin: Origin; series: number }) {
   return <canvas ref={ref} />;
 }
 
+/** A long name is broken after an underscore or a slash, rather than within a word. */
+const breakable = (name: string) => name.split(/(?<=[_/])/).flatMap((part, i) => [part, <wbr key={i} />]);
+
 function sizeOf({ channelCount, shape }: ImageSummary): string {
   const planes = product(shape.slice(0, -2));
   const stack = planes > 1 ? [counted(planes, 'plane')] : [];
@@ -66,11 +69,12 @@ export function ImagesCard({ input, settings, result }: Work) {
               onClick={() => series !== shown && reread(origin, { series, axes: undefined })}
             >
               <Thumbnail origin={origin} series={series} />
-              <span>{image.name}</span>
+              <span>{breakable(image.name)}</span>
             </button>
           </li>
         ))}
       </ul>
+      {together && <p class="muted">One model is fitted on {all}.</p>}
       {alike.length > 1 && input.channelNames.length > 1 && (
         <div class="row">
           <Button onClick={() => fitImagesTogether(together ? [] : alike)}>

@@ -35,9 +35,11 @@ function GivenList({ input, settings, result }: Work) {
         </Given>
       ))}
       {library && <Given onRemove={() => refit({ library: undefined })}>{`The library is ${library.name}`}</Given>}
-      {together.map((companion, i) => (
-        <Given key={i} onRemove={() => removeCompanion(companion)}>{`Fitted together with ${companion.name}`}</Given>
-      ))}
+      {together
+        .filter((companion) => 'files' in companion)
+        .map((companion, i) => (
+          <Given key={i} onRemove={() => removeCompanion(companion)}>{`Fitted together with ${companion.name}`}</Given>
+        ))}
       {white && (
         <Given onRemove={() => refit({ white: undefined })}>{`White is ${white.map(shortNumber).join(', ')}`}</Given>
       )}
