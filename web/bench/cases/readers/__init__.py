@@ -1,10 +1,10 @@
-"""The readers of instruments' files, each beside the reader that Python's users have.
+"""The readers of instruments' files, each beside the reader that Python's users have."""
 
-It is a package so that `make bench` leaves it out: its peers need an older Python, which `make bench-readers` has.
-"""
+# This is a package so that `make bench` leaves it out: its peers need an older Python, which `make bench-readers` has.
 
 import importlib
 import json
+import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,9 @@ from cases.files import exactness, micrograph
 # conda-forge's czifile looks for this codec under its old name, as it is imported.
 imagecodecs.jxr_decode = imagecodecs.jpegxr_decode
 czifile = importlib.import_module("czifile")
+
+# RosettaSciIO warns about an optional package on every read.
+logging.getLogger("rsciio").setLevel(logging.ERROR)
 
 LOSSY_TOLERANCE = 0.005
 """Two decoders of one lossy picture differ by less than this share of its sum."""
