@@ -127,7 +127,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 	}
 	for _, o := range []depend.TestOptions{
 		{Method: "bootstrap"}, {Kernel: "box"}, {Permutations: -1}, {Permutations: depend.MaxPermutations + 1},
-		{Method: depend.Asymptotic, Permutations: 99},
+		{Method: depend.Law, Permutations: 99},
 	} {
 		if _, err := depend.Test(y, nil, o); fault.CodeOf(err) != fault.BadOption {
 			t.Errorf("%+v: got %v", o, err)
@@ -153,8 +153,8 @@ func TestRandomInputsGiveNumbersOrCodedErrors(t *testing.T) {
 		k := rapid.SampledFrom(kernels).Draw(r, "kernel")
 		h := rapid.SampledFrom([]float64{0, depend.MinBandwidth, 0.2, depend.MaxBandwidth}).Draw(r, "bandwidth")
 		o := depend.TestOptions{Kernel: k, Bandwidth: h}
-		o.Method = rapid.SampledFrom([]depend.TestMethod{depend.Asymptotic, depend.Automatic, depend.Shift}).Draw(r, "method")
-		if o.Method != depend.Asymptotic {
+		o.Method = rapid.SampledFrom([]depend.TestMethod{depend.Law, depend.Automatic, depend.Shift}).Draw(r, "method")
+		if o.Method != depend.Law {
 			o.Permutations = 3
 		}
 		q, qErr := depend.Measure(y, shape, depend.Options{Kernel: k, Bandwidth: h})

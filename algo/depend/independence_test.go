@@ -33,7 +33,7 @@ func TestLawIsThePapers(t *testing.T) {
 		e, v := naiveLaw(y, k, 1.5)
 		tail := func(statistic float64) float64 { return mathext.GammaIncRegComp(e*e/v, statistic*e/v) }
 		statistic := 1200 * naiveQuadratic(y, k, 1.5)
-		if got.Method != depend.Asymptotic || !near(got.Statistic, statistic, 1e-3*statistic) ||
+		if got.Method != depend.Law || !near(got.Statistic, statistic, 1e-3*statistic) ||
 			!near(got.PValue, tail(statistic), 0.003) || !near(tail(got.Threshold), 0.05, 0.001) {
 			t.Errorf("got %+v, want the statistic %g and p = %g", got, statistic, tail(statistic))
 		}
@@ -146,7 +146,7 @@ func TestAlikeNeighboursDoNotPassForDependence(t *testing.T) {
 			return rejects(t, x.sample(2, rng), x.shape, depend.TestOptions{Permutations: 39}, rng)
 		})
 		checkShare(t, 20, 0.7, 1, func(rng *rand.Rand) bool {
-			return rejects(t, x.sample(2, rng), x.shape, depend.TestOptions{Method: depend.Asymptotic}, rng)
+			return rejects(t, x.sample(2, rng), x.shape, depend.TestOptions{Method: depend.Law}, rng)
 		})
 	}
 }
@@ -161,7 +161,7 @@ func TestDependenceIsFoundAmongAlikeNeighbours(t *testing.T) {
 }
 
 func TestManyVariablesAreNotAlikeByChance(t *testing.T) {
-	if got := verdictOf(t, normal.sample(depend.MaxVariables, 1000, 0, synth.Rand(3)), nil, depend.TestOptions{}); got.Method != depend.Asymptotic {
+	if got := verdictOf(t, normal.sample(depend.MaxVariables, 1000, 0, synth.Rand(3)), nil, depend.TestOptions{}); got.Method != depend.Law {
 		t.Errorf("got %+v", got)
 	}
 }

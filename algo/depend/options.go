@@ -52,10 +52,10 @@ type TestMethod string
 
 // The methods. The empty name means Automatic.
 const (
-	// Automatic is Shift if neighbouring samples are correlated, else Asymptotic if there are enough samples, else Permutation.
+	// Automatic is Shift if neighbouring samples are correlated, else Law if there are enough samples, else Permutation.
 	Automatic TestMethod = "auto"
-	// Asymptotic is the paper's γχ² approximation of the null distribution, section 2.2.3. It takes the samples as independent draws.
-	Asymptotic TestMethod = "law"
+	// Law is the paper's γχ² approximation of the null distribution, section 2.2.3. It takes the samples as independent draws.
+	Law TestMethod = "law"
 	// Permutation shuffles the variables against each other. It takes the samples as independent draws.
 	Permutation TestMethod = "permutation"
 	// Shift slides the variables against each other, which keeps neighbours together.
@@ -96,11 +96,11 @@ func (o Options) check() error {
 
 func (o TestOptions) check() error {
 	switch {
-	case o.Method != "" && o.Method != Automatic && o.Method != Asymptotic && o.Method != Permutation && o.Method != Shift:
+	case o.Method != "" && o.Method != Automatic && o.Method != Law && o.Method != Permutation && o.Method != Shift:
 		return fault.New(fault.BadOption, "There is no test method '%s'. Use 'auto', 'law', 'permutation' or 'shift'.", o.Method)
 	case o.Permutations < 0 || o.Permutations > MaxPermutations:
 		return fault.New(fault.BadOption, "The option 'permutations' is %d. It must be from 1 to %d.", o.Permutations, MaxPermutations)
-	case o.Permutations > 0 && o.Method == Asymptotic:
+	case o.Permutations > 0 && o.Method == Law:
 		return fault.New(fault.BadOption, "The method 'law' makes no permutations. Leave out one of the two options.")
 	}
 	return checkKernel(o.Kernel, o.Bandwidth)

@@ -53,14 +53,14 @@ func (in *input) test(o TestOptions) (Verdict, error) {
 	if x.Count < MinSamples {
 		return Verdict{}, errScattered
 	}
-	if o.Method == Asymptotic || (automatic && o.Permutations == 0 && x.Count >= estimator.MinNullSamples) {
+	if o.Method == Law || (automatic && o.Permutations == 0 && x.Count >= estimator.MinNullSamples) {
 		asymptotic := independence.NewAsymptotic(x, settings)
-		if o.Method == Asymptotic && !asymptotic.Reliable() {
+		if o.Method == Law && !asymptotic.Reliable() {
 			in.warn("law-doubtful", "There are too few informative samples for the γχ² approximation, so the p-value may be wrong. "+
 				"Use the method 'permutation'.")
 		}
-		if o.Method == Asymptotic || asymptotic.Reliable() {
-			return in.verdict(Asymptotic, asymptotic.Run(), 1), nil
+		if o.Method == Law || asymptotic.Reliable() {
+			return in.verdict(Law, asymptotic.Run(), 1), nil
 		}
 	}
 	result := independence.Permutation(x, settings)

@@ -76,7 +76,7 @@ func (p Pair) draw() (sources, mixed samples.Matrix, err error) {
 
 // test is the paper's test of independence, with the pair's kernel and bandwidth.
 func (p Pair) test(y samples.Matrix) (depend.Verdict, error) {
-	return depend.Test(y, nil, depend.TestOptions{Kernel: p.Kernel, Bandwidth: p.Bandwidth, Method: depend.Asymptotic})
+	return depend.Test(y, nil, depend.TestOptions{Kernel: p.Kernel, Bandwidth: p.Bandwidth, Method: depend.Law})
 }
 
 func rotation(degrees float64) [][]float64 {

@@ -3,6 +3,7 @@ package separate
 import (
 	"unblend/algo/model"
 	"unblend/algo/samples"
+	"unblend/algo/screen"
 	"unblend/algo/spectrum"
 )
 
@@ -19,6 +20,10 @@ type (
 	KnownSource = spectrum.Known
 	// Curves take stored values to ones that mix linearly.
 	Curves = model.Curves
+	// CurveKind says which curves those are.
+	CurveKind = model.CurveKind
+	// DroppedChannel is a channel that the fit left out, and why.
+	DroppedChannel = screen.DroppedChannel
 	// Transfer is the known curve between the light that mixes linearly and the values stored.
 	Transfer = model.Transfer
 	// Amounts is the constraint under which the sources are solved for.

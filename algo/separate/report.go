@@ -5,7 +5,6 @@ import (
 
 	"unblend/algo/align"
 	"unblend/algo/kind"
-	"unblend/algo/screen"
 )
 
 // Report says how a fit went, and how far to trust it.
@@ -23,7 +22,7 @@ type Report struct {
 	// Warnings are things that the user should know before using the result.
 	Warnings []Warning `json:"warnings"`
 	// Dropped lists the channels that the fit left out.
-	Dropped []screen.DroppedChannel `json:"dropped,omitempty"`
+	Dropped []DroppedChannel `json:"dropped,omitempty"`
 	// Alignments has, for each recording that was aligned, the transform of each channel.
 	Alignments [][]align.Transform `json:"alignments,omitempty"`
 	// LackOfFit is, for 'spectra', the size of what the model leaves unexplained, in percent of the corrected table's.
