@@ -24,10 +24,10 @@ import { remixForBatch, startBatch } from './starting.ts';
 
 /** Whether the model that the batch was made by, or what it was to drop, has been changed since. */
 function isOutOfDate({ inputId, saved, remix }: Batch): boolean {
-  const inHand = work.value?.input.origin.id === inputId ? work.value : undefined;
-  const now = inHand ? { ...inHand, ...inHand.input } : recents.value.find(({ origin }) => origin.id === inputId);
-  if (!now?.result) return false;
-  return idOf(now.result.model) !== saved.id || (!!remix && remix.name !== remixForBatch(now, now.origin.name)?.name);
+  const inHand = work.value ? [{ origin: work.value.input.origin, result: work.value.result }] : [];
+  const { origin, result } = [...inHand, ...recents.value].find((each) => each.origin.id === inputId) ?? {};
+  if (!origin || !result) return false;
+  return idOf(result.model) !== saved.id || (!!remix && remix.name !== remixForBatch(result, origin.name)?.name);
 }
 
 function verdictOf({ quality, error }: Row, outOfDate: boolean): [text: string, tone: string] {
@@ -45,7 +45,7 @@ const largeZip = 1e9;
 
 function downloadAll(batch: Batch, outOfDate: boolean) {
   const { rows, saved } = batch;
-  return runJob('Packing', async ({ signal }) => {
+  return runJob('Packing', async (call) => {
     const lines = rows.map((row) => [
       row.name,
       row.quality?.residual,
@@ -63,9 +63,7 @@ function downloadAll(batch: Batch, outOfDate: boolean) {
       outputs.map(async ({ name, content }) => new File([await readScratch(content)], name)),
     );
     const save = files.reduce((sum, { size }) => sum + size, 0) > largeZip ? saveLarge : saveThroughScratch;
-    await save(`${saved.name}-batch.zip`, (sink) =>
-      writeZip([new File([table], 'quality.csv'), ...files], sink, { signal }),
-    );
+    await save(`${saved.name}-batch.zip`, (sink) => writeZip([new File([table], 'quality.csv'), ...files], sink, call));
     await markDownloaded(batch);
   });
 }

@@ -1,6 +1,15 @@
 // Applies one model to many recordings, several at a time. One that fails costs no other.
 import { signal } from '@preact/signals';
-import { type Dataset, isImage, type Quality, quality, type WriteOptions, write } from '../../lib/index.ts';
+import {
+  type Dataset,
+  isImage,
+  type Model,
+  type OutputFormat,
+  type Quality,
+  quality,
+  type WriteOptions,
+  write,
+} from '../../lib/index.ts';
 import { inLanes } from '../../lib/lanes.ts';
 import { extensionOf } from '../export/files.ts';
 import { readStore, writeStore } from '../storage/database.ts';
@@ -12,7 +21,7 @@ import {
   sweepScratch,
   writeScratch,
 } from '../storage/scratch-files.ts';
-import { messageOf, runJob } from '../work/jobs.ts';
+import { type Call, messageOf, runJob } from '../work/jobs.ts';
 import { normalisation, type Remix } from '../work/remixing.ts';
 import { openRecording, type Recording, recordingsIn } from './recordings.ts';
 
@@ -30,7 +39,7 @@ export interface BatchRemix extends Remix {
   name: string;
 }
 
-/** It is plain data, and the newest finished one is stored. */
+/** A batch is plain data, so that the newest finished one can be stored. */
 export interface Batch {
   saved: SavedModel;
   /** With another model's colours, each recording's own stains are found first. */
@@ -39,6 +48,8 @@ export interface Batch {
   inputId?: string;
   /** The colours and ranges in which every TIFF opens, so that the recordings can be compared by eye. */
   looks?: Pick<WriteOptions, 'colours' | 'ranges'>;
+  /** Whether the outputs are ordinary pictures of 8-bit red, green and blue, as the input was. */
+  inColour?: boolean;
   /** The scratch folder that holds the outputs. */
   folder: string;
   rows: Row[];
@@ -61,20 +72,35 @@ const storageKey = 'newest';
 const waitingRow = ({ name, files }: Recording): Row => ({ name, files: files.map((file) => file.name) });
 
 /** What is applied to one recording, and the quality that it is compared with. */
-async function planFor(dataset: Dataset, { saved, remix }: Batch, signal: AbortSignal) {
+async function planFor(dataset: Dataset, { saved, remix }: Batch, call: Call) {
   const { drop, as } = remix ?? {};
-  if (as) return { ...(await normalisation(dataset, { drop, as }, signal)), part: 'normalised', usual: undefined };
+  if (as) return { ...(await normalisation(dataset, { drop, as }, call)), part: 'normalised', usual: undefined };
   return { model: saved.model, remix: remix && { drop }, part: remix ? 'remixed' : 'sources', usual: saved.quality };
 }
 
-async function process(recording: Recording, batch: Batch, signal: AbortSignal): Promise<Row> {
+function formatFor(dataset: Dataset, { inColour }: Batch): OutputFormat {
+  if (isImage(dataset)) return inColour ? 'ome-tiff' : 'tiff';
+  return dataset.metadata.format === 'wav' ? 'wav' : 'csv';
+}
+
+function optionsFor(format: OutputFormat, model: Model, { looks }: Batch): WriteOptions {
+  if (format === 'ome-tiff') return { model, bits: 8 };
+  return format === 'tiff' ? { model, ...looks } : {};
+}
+
+async function process(recording: Recording, batch: Batch, { signal, onProgress }: Call): Promise<Row> {
+  // The recording is fitted, checked and written, and each counts as a third.
+  const step = (done: number): Call => ({
+    signal,
+    onProgress: ({ stage, fraction }) => onProgress({ stage, fraction: (done + fraction) / 3 }),
+  });
   const row = waitingRow(recording);
   try {
     const dataset = await openRecording(recording, batch.saved.model.channels, signal);
-    const { model, remix, part, usual } = await planFor(dataset, batch, signal);
-    const measured = await quality(model, dataset, { usual, signal });
-    const format = isImage(dataset) ? 'tiff' : dataset.metadata.format === 'wav' ? 'wav' : 'csv';
-    const options = { remix, signal, ...(format === 'tiff' && { model, ...batch.looks }) };
+    const { model, remix, part, usual } = await planFor(dataset, batch, step(0));
+    const measured = await quality(model, dataset, { usual, ...step(1) });
+    const format = formatFor(dataset, batch);
+    const options = { remix, ...step(2), ...optionsFor(format, model, batch) };
     const content = await writeScratch(batch.folder, (sink) => write(model, dataset, format, sink, options));
     return { ...row, quality: measured, output: { name: `${row.name}-${part}.${extensionOf(format)}`, content } };
   } catch (error) {
@@ -121,7 +147,7 @@ export function mayDiscardBatch(): boolean {
 export async function runBatch(
   saved: SavedModel,
   given: File[] | Recording[],
-  fromWork: Pick<Batch, 'inputId' | 'remix' | 'looks'> = {},
+  fromWork: Pick<Batch, 'inputId' | 'remix' | 'looks' | 'inColour'> = {},
 ): Promise<void> {
   await discardBatch();
   const own = new AbortController();
@@ -145,10 +171,14 @@ export async function runBatch(
       const isShown = () => currentBatch.value?.folder === batch.folder;
       currentBatch.value = batch;
       batchRecordings.value = recordings;
-      let done = 0;
+      const shares = recordings.map(() => 0);
+      function report(i: number, share: number): void {
+        shares[i] = share;
+        onProgress({ stage, fraction: shares.reduce((sum, each) => sum + each, 0) / shares.length });
+      }
       await inLanes(recordings, Math.min(navigator.hardwareConcurrency, mostAtOnce), async (recording, i) => {
-        rows[i] = await process(recording, batch, signal);
-        onProgress({ stage, fraction: ++done / rows.length });
+        rows[i] = await process(recording, batch, { signal, onProgress: ({ fraction }) => report(i, fraction) });
+        report(i, 1);
         if (isShown() && !signal.aborted) currentBatch.value = { ...batch };
       });
       if (isShown()) await keep({ ...batch, running: false });

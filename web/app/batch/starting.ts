@@ -1,31 +1,36 @@
 // Starts a batch from the work in hand.
-import { forReuse } from '../export/files.ts';
+import { forReuse, isOrdinaryColour } from '../export/files.ts';
 import { tiffOptions } from '../export/tiff-options.ts';
 import { kinds } from '../kinds/index.ts';
 import { stemOf } from '../ui/format.ts';
 import { remixName, remixOf } from '../work/remixing.ts';
-import { type Work, work } from '../work/session.ts';
+import type { Result } from '../work/result.ts';
+import { work } from '../work/session.ts';
 import { type BatchRemix, mayDiscardBatch, runBatch } from './batch.ts';
 import { imageOf, type Recording, type SeriesImage } from './recordings.ts';
 
 /** The remix that other files get. Slides take the colours that this one has taken, or else its own. */
-export function remixForBatch(now: Pick<Work, 'result'>, inputName: string): BatchRemix | undefined {
-  if (!now.result) return undefined;
-  const { model, kind } = now.result;
-  const own = remixOf(now.result);
+export function remixForBatch(result: Result, inputName: string): BatchRemix | undefined {
+  const { model, kind, colours } = result;
+  const own = remixOf(result);
   const remix = kinds[kind].remix?.normalises ? { drop: own?.drop, as: own?.as ?? model } : own;
-  return remix && { ...remix, name: remixName(model, remix, own?.as ? now.result.colours?.name : stemOf(inputName)) };
+  return remix && { ...remix, name: remixName(model, remix, own?.as ? colours?.name : stemOf(inputName)) };
 }
 
 /** Runs a batch without asking about the last. */
 export async function startBatch(given: File[] | Recording[], remixed: boolean): Promise<void> {
   const now = work.value;
   const saved = now?.result && (await forReuse(now.input, now.result.model));
-  if (!saved) return;
+  if (!saved || !now.result) return;
   const { id, name } = now.input.origin;
   const { colours, ranges } = await tiffOptions(saved.model, remixed ? 'before' : 'after');
-  const remix = remixed ? remixForBatch(now, name) : undefined;
-  await runBatch(saved, given, { inputId: id, remix, looks: { colours, ranges } });
+  const remix = remixed ? remixForBatch(now.result, name) : undefined;
+  await runBatch(saved, given, {
+    inputId: id,
+    remix,
+    looks: { colours, ranges },
+    inColour: remixed && isOrdinaryColour(now.input),
+  });
 }
 
 export async function applyToMore(given: File[] | Recording[]): Promise<void> {

@@ -24,6 +24,7 @@ import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
 import type { Side } from '../viewer/display.ts';
 import type { ChannelView } from '../work/channel-views.ts';
+import { sampled } from '../work/fit-data.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import { isColourPicture, planeSize } from '../work/layout.ts';
@@ -80,6 +81,9 @@ export const isOrdinaryColour = ({ description, sample }: Input): boolean =>
 
 /** Beyond this many values, the sources are streamed to disk and never held. */
 export const isLarge = ({ size }: Input): boolean => size > 2 ** 25;
+
+/** Only a remix can be streamed. Other views of the channels must fit in memory. */
+export const canSave = ({ remix }: ChannelView, input: Input): boolean => remix !== undefined || !isLarge(input);
 
 /** A WAV file must state a rate, and one that was made up would pass for the recording's own. */
 function checkRate({ description }: Input): void {
@@ -183,14 +187,14 @@ export async function saveMatrix(input: Input, model: Model): Promise<void> {
 
 /** The model, ready to be applied to more files like this input. If it has been saved, it keeps its name. */
 export function forReuse(input: Input, model: Model): Promise<SavedModel | undefined> {
-  const { origin, sample } = input;
+  const { origin } = input;
   const id = idOf(model);
-  return runJob('Measuring the fit', async ({ signal }) => ({
+  return runJob('Measuring the fit', async (call) => ({
     id,
     name: savedModels.value.find((saved) => saved.id === id)?.name ?? stemOf(origin.name),
     model,
     pattern: patternOf(input),
-    quality: await quality(model, sample, { signal }),
+    quality: await quality(model, sampled(input), call),
     time: Date.now(),
   }));
 }

@@ -11,6 +11,7 @@ import {
   columnsOf,
   fewChannels,
   hasBrightness,
+  isNumbered,
   ownChannels,
   placesOfKnown,
   sourceNames,
@@ -31,7 +32,7 @@ function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
     series !== undefined && `image ${series + 1}`,
     level !== undefined && `pyramid level ${level}`,
     axes && `the axes ${axes.map((axis) => (typeof axis === 'string' ? axis : axis.name)).join(', ')}`,
-    channelsIn && `the mixtures in ${channelsIn}`,
+    channelsIn && `the channels in ${channelsIn}`,
     axisColumn !== undefined && (axisColumn ? 'the first column as the axis' : 'no column as an axis'),
     header !== undefined && (header ? 'the first row as names' : 'the first row as data'),
     textAsMissing && 'text as missing values',
@@ -48,9 +49,11 @@ function openingSentence({ input, result: { kind, model } }: Outcome): string {
   const channels =
     channelNames.length > fewChannels ? `${channelNames[0]} to ${channelNames.at(-1)}` : channelNames.join(', ');
   const names = sourceNames(model);
+  const named = names.length > fewChannels ? names.filter((name) => !isNumbered(name)) : names;
+  const list = `${named.length < names.length ? 'among them ' : ''}${named.join(', ')}`;
   return (
     `The ${channelNames.length} channels (${channels}) were separated into ${counted(names.length, kinds[kind].source)} ` +
-    `(${names.join(', ')}) with ${['Unblend', model.release].join(' ').trim()}, as data of the kind “${kinds[kind].label}”.`
+    `${named.length > 0 ? `(${list}) ` : ''}with ${['Unblend', model.release].join(' ').trim()}, as data of the kind “${kinds[kind].label}”.`
   );
 }
 
@@ -143,14 +146,15 @@ function modelSentences({ result: { model } }: Outcome): Sentence[] {
   const fullyConstrained = amounts === 'sum-to-one' && !hasBrightness(model);
   const solver = fullyConstrained ? 'least squares, as nonnegative fractions that sum to one' : solvers[amounts];
   const names = sourceNames(model);
+  const further = model.corrections?.some(({ kind }) => ['offset', 'dark-frame', 'background'].includes(kind));
   const columns = columnsOf(model).map((column, j) => `${names[j]} ${perChannel(column)}`);
   return [
     model.mixing.length > fewChannels
       ? 'The mixing matrix is in the model file.'
       : `The mixing, channel by channel, was ${columns.join('; ')}.`,
     offset.some((value) => value !== 0)
-      ? `Offsets ${perChannel(offset)} were subtracted.`
-      : 'No offset was subtracted.',
+      ? `${further ? 'Further offsets' : 'Offsets'} ${perChannel(offset)} were subtracted.`
+      : `No ${further ? 'further ' : ''}offset was subtracted.`,
     `The amounts in each sample were found by ${solver}${weights ? `, with the channels’ residuals multiplied by weights ${perChannel(weights)}` : ''}.`,
     scales && `A pure sample of each source was taken to hold the amounts ${perChannel(scales)}.`,
   ];

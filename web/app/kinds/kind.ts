@@ -56,6 +56,10 @@ export interface RemixView {
   purpose: string;
   /** Whether they may take another model's colours, as in stain normalisation. */
   normalises: boolean;
+  /** Whether this is what most users come for, so that it stands right under the viewer. */
+  isMainJob: boolean;
+  /** A few words that help to tell what a source is, from its column of the mixing. */
+  hint?(input: Input, column: number[]): string;
 }
 
 export interface KindBehaviour {
@@ -72,6 +76,10 @@ export interface KindBehaviour {
   priors: Prior[];
   /** The corrections that can be chosen. */
   corrections: Correction['kind'][];
+  /** Whether ranges of wavelengths, or of another axis, can be left out. */
+  leavesOutRanges: boolean;
+  /** Whether the result is judged by its lack of fit, as is the custom in curve resolution. */
+  statesLackOfFit: boolean;
   /** It is null where the sources themselves are all that anyone wants. */
   remix: RemixView | null;
   /** Whether the number of sources is usually in question, so that the evidence for it starts in view. */

@@ -1,3 +1,4 @@
+import { ownChannels } from '../work/mixing-columns.ts';
 import type { KindBehaviour } from './kind.ts';
 import { everydayPictures, everydayView } from './shared.ts';
 
@@ -6,4 +7,5 @@ export const page: KindBehaviour = {
   meaning: 'The ink on both sides absorbs light.',
   // The sources are amounts of ink, and what a reader wants is the cleaned page.
   view: { ...everydayView, blank: 'paper', downloadsAsShown: true },
+  suggestNames: (model) => ownChannels(model)?.map((scan) => `Side ${scan + 1}`) ?? [],
 };

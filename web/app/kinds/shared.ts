@@ -6,7 +6,7 @@ import type { Formats, KindBehaviour, MixingView, PictureView } from './kind.ts'
 
 export const plainMatrix: MixingView = {
   title: 'Mixing matrix',
-  meaning: 'How much of each source (row) is in each channel (column).',
+  meaning: 'How much of each source is in each channel.',
   exportName: 'Matrix',
   channel: 'Channel',
   asLeaks: false,
@@ -56,6 +56,8 @@ export const everydayPictures: Omit<KindBehaviour, 'meaning' | 'view'> = {
   addRecordings: null,
   priors: [],
   corrections: ['align'],
+  leavesOutRanges: false,
+  statesLackOfFit: false,
   remix: null,
   explainsCount: false,
   formats: everydayFormats,

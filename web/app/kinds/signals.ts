@@ -1,5 +1,6 @@
 import { sampleRateOf } from '../../lib/index.ts';
 import { isAudible } from '../work/layout.ts';
+import { strongestChannel } from '../work/mixing-columns.ts';
 import type { KindBehaviour } from './kind.ts';
 import { coloursInTurn, plainMatrix } from './shared.ts';
 
@@ -12,7 +13,15 @@ export const signals: KindBehaviour = {
   addRecordings: 'Add more recordings',
   priors: [],
   corrections: ['high-pass'],
-  remix: { purpose: 'The recording without some sources, such as blinks or mains hum.', normalises: false },
+  leavesOutRanges: false,
+  statesLackOfFit: false,
+  remix: {
+    purpose: 'The recording without some sources, such as blinks or mains hum.',
+    normalises: false,
+    isMainJob: true,
+    // A blink is strongest at the forehead.
+    hint: ({ channelNames }, column) => `strongest in ${channelNames[strongestChannel(column)]}`,
+  },
   explainsCount: false,
   formats: ({ description }) => (isAudible(sampleRateOf(description)) ? ['wav', 'csv', 'npy'] : ['csv', 'wav', 'npy']),
   suggestNames: () => [],

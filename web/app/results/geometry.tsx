@@ -2,6 +2,7 @@ import { apply, type Model, type TypedArray } from '../../lib/index.ts';
 import { kinds } from '../kinds/index.ts';
 import { useAsync } from '../ui/async.ts';
 import { levelsOf } from '../ui/levels.ts';
+import { correctedSubsample } from '../work/corrected.ts';
 import { forLooseSamples } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 import { Cone } from './cone.tsx';
@@ -21,7 +22,7 @@ export function Geometry(outcome: Outcome) {
   const { check, source } = kinds[result.kind];
   const fitted = useAsync(async () => {
     const basis: Model = { ...forLooseSamples(result.basis), amounts: 'unconstrained', scales: undefined };
-    return { of: result.basis, basis, amounts: await apply(basis, input.subsample) };
+    return { of: result.basis, basis, amounts: await apply(basis, await correctedSubsample(outcome)) };
   }, [input, result.basis]);
   if (fitted?.of !== result.basis) return <div class="card" />;
   const { basis, amounts } = fitted;

@@ -2,11 +2,14 @@
 import './leak-plots.css';
 import { useMemo, useRef } from 'preact/hooks';
 import type { Model } from '../../lib/index.ts';
+import { kinds } from '../kinds/index.ts';
+import { useAsync } from '../ui/async.ts';
 import { Select } from '../ui/controls.tsx';
 import { percent } from '../ui/format.ts';
 import { choices, choose } from '../viewer/choices.ts';
 import { sourceColour } from '../viewer/swatches.ts';
 import { clamp } from '../viewer/viewport.ts';
+import { correctedSubsample } from '../work/corrected.ts';
 import { setLeak } from '../work/editing.ts';
 import { columnsOf, isUsed, ownChannels, sourceNames } from '../work/mixing-columns.ts';
 import { preview } from '../work/preview.ts';
@@ -135,11 +138,12 @@ function Plots({ input, result, own }: Outcome & { own: number[] }) {
   const chosen = choices.value?.scatter;
   // The fit decides the first pair, so that it stays while a line is dragged.
   const channels = chosen?.every((c) => used.includes(c)) ? chosen : leakiestPair(basis, own, used);
+  const samples = useAsync(() => correctedSubsample({ input, result }), [input, basis]) ?? input.subsample;
   const axes = useMemo(() => {
     const axisOf = (c: number) =>
-      axisFor(input.channelNames[c] ?? '', input.subsample.channels[c] ?? new Float32Array(), model.offset[c] ?? 0);
+      axisFor(input.channelNames[c] ?? '', samples.channels[c] ?? new Float32Array(), model.offset[c] ?? 0);
     return [axisOf(channels[0]), axisOf(channels[1])] as Pair<PlotAxis>;
-  }, [input, `${channels}`, `${model.offset}`]);
+  }, [samples, `${channels}`, `${model.offset}`]);
   const dyes = channels.map((c) => own.indexOf(c));
   const [across, up] = channels;
   const names = used.map((c) => [c, input.channelNames[c] ?? ''] as const);
@@ -185,7 +189,7 @@ export function LeakPlots(outcome: Outcome) {
   const { kind, model } = outcome.result;
   const own = ownChannels(model);
   const hasPair = model.mixing.filter((_, c) => isUsed(model, c)).length >= 2;
-  return kind === 'fluorescence' && model.curves.kind === 'linear' && own && hasPair ? (
+  return kinds[kind].mixing(model).asLeaks && model.curves.kind === 'linear' && own && hasPair ? (
     <Plots {...outcome} own={own} />
   ) : null;
 }

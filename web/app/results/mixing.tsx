@@ -1,8 +1,9 @@
 // The mixing matrix: as leaks, stain vectors, spectra or plain numbers. Every entry and name can be edited.
 import './results.css';
+import { useSignal } from '@preact/signals';
 import { kinds } from '../kinds/index.ts';
 import { Copyable, Disclosure } from '../ui/actions.tsx';
-import { Button, NumberInput, Scroll, TextInput } from '../ui/controls.tsx';
+import { Button, NumberInput, Scroll, Select, TextInput } from '../ui/controls.tsx';
 import { axisTitle } from '../ui/format.ts';
 import { Plot } from '../ui/plot.tsx';
 import { sourceColour } from '../viewer/swatches.ts';
@@ -18,6 +19,9 @@ import { FixLeak } from '../workspace/fix-leak.tsx';
 
 /** More boxes than this would make the page slow, so larger matrices are edited in the model's file. */
 const mostEntries = 1500;
+
+/** More sources than this hide each other in one plot, so one is plotted at a time. */
+const mostPlotted = 10;
 
 /** A matrix of more channels than this needs the page's full width. */
 const mostChannelsInHalf = 4;
@@ -105,13 +109,23 @@ function Spectra(outcome: Outcome) {
       points: marksEntries,
     };
   });
+  const chosen = useSignal(0);
+  const alone = names.length > mostPlotted ? Math.min(chosen.value, names.length - 1) : undefined;
   const xLabel = axis ? axisTitle(axis) : channel;
   return (
     <>
+      {alone !== undefined && (
+        <Select
+          label="Plotted source"
+          value={alone}
+          choices={[...names.entries()]}
+          onChange={(j) => (chosen.value = j)}
+        />
+      )}
       <Plot
         label={`Each source’s weight, against ${xLabel}`}
         x={order.map((c) => at[c] ?? 0)}
-        lines={lines}
+        lines={alone === undefined ? lines : lines.slice(alone, alone + 1)}
         xLabel={xLabel}
         height={250}
         options={{ legend: { show: false } }}

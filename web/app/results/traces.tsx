@@ -31,6 +31,9 @@ const mostPerRun = 400;
 const mostRows = 10;
 const mostLines = 40;
 
+/** The opacity of the recording under what was made of it, as two more hexadecimal digits of its colour. */
+const faint = '48';
+
 /** The first sample of each run that is drawn as one stroke. */
 function runsOf({ start, length }: Stretch): number[] {
   const count = length <= 2 * mostRuns ? length : 2 * mostRuns;
@@ -104,7 +107,9 @@ function Side({ side, x, names, stretch, overlaid, first, colourOf, under }: Sid
         <Plot
           label={`${side}: ${line.name}`}
           x={inOrder(at)}
-          lines={under ? [{ name: 'Before', values: valuesOf(under, c), colour: token('line-strong') }, line] : [line]}
+          lines={
+            under ? [{ name: 'Before', values: valuesOf(under, c), colour: token('series-7') + faint }, line] : [line]
+          }
           xLabel={xLabel}
           height={last ? 120 : 76}
           withoutAxis={!last}
@@ -199,6 +204,7 @@ export function Traces({ work, plane, separated, changed, overlaid }: Preview & 
         ) : (
           <p class="muted">
             Drag across a plot to zoom.
+            {changed && !overlaid && ' Under each trace after, the recording is drawn in pale grey.'}
             {!overlaid && !isAudible(sampleRateOf(plane)) && ` These play at ${rateForListening} samples a second.`}
           </p>
         )}

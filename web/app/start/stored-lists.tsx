@@ -22,9 +22,7 @@ const when = (time: number): string =>
 /** The user's files go first, so that nothing else that fails can leave them behind. */
 async function clearEverythingRecent(): Promise<void> {
   const batch = currentBatch.value ? ', and the results under “More files”' : '';
-  if (
-    !confirm(`Remove the recent results with their files, controls, names and corrections${batch}? Saved models stay.`)
-  )
+  if (!confirm(`Remove the recent results with their files, settings, controls and names${batch}? Saved models stay.`))
     return;
   closeWork();
   await runJob('Clearing', async () => {

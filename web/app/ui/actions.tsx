@@ -9,6 +9,7 @@ interface PickProps {
   onPick(files: File[]): void;
 }
 
+/** A button that opens the file picker. Files can also be dropped on it. */
 export function PickFiles({ kind, children, onPick }: PickProps) {
   const input = useRef<HTMLInputElement>(null);
   function picked({ currentTarget }: { currentTarget: HTMLInputElement }) {
@@ -17,9 +18,16 @@ export function PickFiles({ kind, children, onPick }: PickProps) {
     currentTarget.value = '';
     if (files.length > 0) onPick(files);
   }
+  function dropped(event: DragEvent) {
+    const { files = [], items = [] } = event.dataTransfer ?? {};
+    // A folder is left to the page as a whole, which opens it.
+    if (files.length === 0 || [...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) return;
+    event.preventDefault();
+    onPick([...files]);
+  }
   return (
     <>
-      <Button kind={kind} onClick={() => input.current?.click()}>
+      <Button kind={kind} data-takes-files onClick={() => input.current?.click()} onDrop={dropped}>
         {children}
       </Button>
       <input ref={input} type="file" multiple hidden onChange={picked} />

@@ -10,11 +10,11 @@ export const takeColoursOf = (colours: NamedModel | undefined): Promise<void> =>
 
 /** The file is a model, or a picture whose stains are then found. */
 export async function takeColoursFrom(files: File[]): Promise<void> {
-  const colours = await measured('Finding the colours', async ({ input, result }, { signal }) => {
+  const colours = await measured('Finding the colours', async ({ input, result }, call) => {
     const [file] = files;
     if (file && /\.json$/i.test(file.name)) return { name: stemOf(file.name), model: await loadModel(file) };
-    const { name, dataset } = await onlyRecording(files, input, signal);
-    return result && { name, model: await stainsOf(dataset, result.model, signal) };
+    const { name, dataset } = await onlyRecording(files, input, call.signal);
+    return result && { name, model: await stainsOf(dataset, result.model, call) };
   });
   if (colours) await takeColoursOf(colours);
 }

@@ -1,7 +1,7 @@
 // Changes that the user makes by hand. They need no fit, and one that is running takes them up when it ends.
 import { failure } from './jobs.ts';
 import { columnsOf, peakOf } from './mixing-columns.ts';
-import { type SourceEdit, withEdits } from './result.ts';
+import { type SourceEdit, withEdits, withoutColumn } from './result.ts';
 import { commit, show, work } from './session.ts';
 
 function editSources(edited: (edit: SourceEdit, j: number) => SourceEdit, record = commit): void {
@@ -41,5 +41,5 @@ export function setDropped(source: number, dropped: boolean): void {
 }
 
 export function restoreFittedColumns(): void {
-  editSources((edit) => ({ ...edit, column: undefined }));
+  editSources(withoutColumn);
 }

@@ -26,16 +26,18 @@ export const correctionsFor = (kind: Kind, { corrections = [] }: Settings): Chos
     .filter((each) => kinds[kind].corrections.includes(each))
     .flatMap((each) => corrections.filter((correction) => correction.kind === each));
 
-/** A setting that has no control with this kind or method takes no part, and is there again when its control is. */
+/** Settings that this kind or method does not offer are left out of the fit. They stay stored, for a change back. */
 export function fitOptions(kind: Kind, settings: Settings): ModelOptions {
   const { method, sources, transfer, white, known, exclude, excludeRanges, amounts, criterion, unimodal } = settings;
   const corrections = correctionsFor(kind, settings).map(({ from: _, ...correction }) => correction);
   const leaks = settings.leaks?.filter(({ from, to }) => !exclude?.includes(from) && !exclude?.includes(to));
+  const isTable = kinds[kind].priors.includes('table-constraints');
   return {
     ...{ kind, method, sources, transfer, white, known, exclude, excludeRanges, amounts },
+    spectraAlong: isTable ? settings.spectraAlong : undefined,
     corrections: corrections.length > 0 ? corrections : undefined,
     criterion: takes(method, 'criterion') ? criterion : undefined,
     leaks: leaks?.length ? leaks : undefined,
-    unimodal: kinds[kind].priors.includes('table-constraints') ? unimodal : undefined,
+    unimodal: isTable ? unimodal : undefined,
   };
 }

@@ -1,8 +1,7 @@
-// Gets a model for the user's settings. Names and corrections are carried over to it, or the user is asked first.
+// Gets a model for the user's settings. Names and edits are carried over to it, or the user is asked first.
 import { batch } from '@preact/signals';
 import { fit, type Kind, type MethodName, type Model, quality } from '../../lib/index.ts';
 import { isPictureKind, kinds } from '../kinds/index.ts';
-import { listed } from '../ui/format.ts';
 import { pause } from '../ui/pause.ts';
 import { dataToFit, sampled } from './fit-data.ts';
 import { fitOptions, takes } from './fit-options.ts';
@@ -10,9 +9,10 @@ import { type Input, mirroredLike } from './input.ts';
 import { type Call, runJob } from './jobs.ts';
 import { namedFrom } from './library.ts';
 import { adjusted } from './loaded-model.ts';
-import { sourceNames, unusedChannels } from './mixing-columns.ts';
-import { carriedOver, type Result, type SourceEdit, withEdits } from './result.ts';
-import { change, commit, kindOf, pending, type Work, work } from './session.ts';
+import { lossesWith, mayDiscard, mixingEdits } from './losses.ts';
+import { isNumbered, sourceNames, unusedChannels } from './mixing-columns.ts';
+import { carriedOver, type Result, type SourceEdit, withEdits, withoutColumn } from './result.ts';
+import { change, commit, currentSettings, kindOf, pending, type Work, work } from './session.ts';
 import type { Settings } from './settings.ts';
 
 type Found = Pick<Result, 'kind' | 'basis' | 'report' | 'matches' | 'colours'>;
@@ -32,7 +32,7 @@ async function fitted(input: Input, settings: Settings, call: Call): Promise<Fou
   const last = work.value?.input.origin === input.origin ? work.value.result : undefined;
   if (last?.basis.curves.kind === model.curves.kind) report.count ??= last.report?.count;
   const suggested = kinds[kind].suggestNames(model);
-  const sources = sourceNames(model).map((name, j) => (/^Source \d+$/.test(name) && suggested[j]) || name);
+  const sources = sourceNames(model).map((name, j) => (isNumbered(name) && suggested[j]) || name);
   return { kind, basis: { ...model, sources }, report };
 }
 
@@ -98,9 +98,6 @@ export async function fitWith(
   }
 }
 
-/** The settings that a further change builds on. */
-export const currentSettings = (): Settings => pending.value ?? work.value?.settings ?? {};
-
 /** Fits again, with some settings changed. A loaded model stays in use. */
 export async function refit(changes: Settings, keep?: (edit: SourceEdit) => SourceEdit): Promise<void> {
   const input = work.value?.input;
@@ -121,60 +118,32 @@ export async function measured<T>(
   return work.value?.input.origin === before?.input.origin ? value : undefined;
 }
 
-/** Asks before an action that cannot keep some of the user's work. It asks nothing if there is none. */
-export function mayDiscard(action: string, losses: (string | false | undefined)[]): boolean {
-  const lost = losses.filter((loss) => typeof loss === 'string');
-  return lost.length === 0 || confirm(`${action} sets aside ${listed(lost)}. Undo brings that back. Go on?`);
-}
-
-const loadedModel = (): string | undefined =>
-  currentSettings().loaded && `the model “${currentSettings().loaded?.name}”`;
-
-/** What the user has measured or corrected. It holds only for the same channels, taken through the same curve. */
-export function measurements(): (string | false | undefined)[] {
-  const { known, white, leaks } = currentSettings();
-  const corrected = work.value?.result?.edits.some(({ column }) => column);
-  return [
-    loadedModel(),
-    known && 'your controls',
-    leaks && 'the leaks that you fixed',
-    white && 'the white that you picked',
-    corrected && 'your corrections',
-  ];
-}
-
-const withoutMeasurements: Settings = { loaded: undefined, known: undefined, leaks: undefined, white: undefined };
-const withoutColumn = (edit: SourceEdit): SourceEdit => ({ ...edit, column: undefined });
-
 /** Changes settings that only a new fit can follow. */
 export async function fitAnew(changes: Settings): Promise<void> {
-  if (mayDiscard('A new fit', [loadedModel()])) await refit({ ...changes, loaded: undefined });
+  if (mayDiscard('A new fit', lossesWith({ loaded: undefined }))) await refit({ ...changes, loaded: undefined });
 }
 
 /** Some methods cannot use controls, and the one that learns the channels' curves cannot use a white. */
 export async function chooseMethod(method: MethodName): Promise<void> {
-  const { known, leaks, white } = currentSettings();
-  const kept = {
-    known: takes(method, 'known') ? known : undefined,
-    leaks: takes(method, 'known') ? leaks : undefined,
-    white: method === 'pnl' ? undefined : white,
+  const changes: Settings = {
+    method,
+    loaded: undefined,
+    ...(!takes(method, 'known') && { known: undefined, leaks: undefined }),
+    ...(method === 'pnl' && { white: undefined }),
   };
-  const losses = [
-    loadedModel(),
-    known !== kept.known && 'your controls',
-    leaks !== kept.leaks && 'the leaks that you fixed',
-    white !== kept.white && 'the white that you picked',
-  ];
-  if (mayDiscard('That method', losses)) await refit({ method, ...kept, loaded: undefined });
+  if (mayDiscard('That method', lossesWith(changes))) await refit(changes);
 }
 
-/** Changes the kind, or how the stored values are read. Measurements stay unless the values' curve changes with it. */
+/** What was measured on the values holds only while they are taken through the same curve. */
+const withoutMeasurements: Settings = { loaded: undefined, known: undefined, leaks: undefined, white: undefined };
+
+/** Changes the kind, or how the stored values are read. */
 export async function reinterpret(changes: Pick<Settings, 'kind' | 'transfer'>): Promise<void> {
   const { kind = work.value && kindOf(work.value), transfer } = { ...currentSettings(), ...changes };
   const curve = transfer ?? (kind && kinds[kind].transfer);
   const inUse = work.value?.result?.basis.curves.kind;
   if (curve === (inUse === 'splines' ? 'linear' : inUse)) await refit(changes);
-  else if (mayDiscard('Reading the values in another way', measurements())) {
+  else if (mayDiscard('Reading the values in another way', [...lossesWith(withoutMeasurements), ...mixingEdits()])) {
     await refit({ ...changes, ...withoutMeasurements }, withoutColumn);
   }
 }

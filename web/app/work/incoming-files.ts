@@ -39,7 +39,8 @@ export function takeFiles(signal: AbortSignal): void {
   function take(event: Event, transfer: DataTransfer | null): void {
     hovering.value = false;
     const files = [...(transfer?.files ?? [])];
-    if (files.length === 0) return;
+    // A button may have taken them for its own purpose.
+    if (files.length === 0 || event.defaultPrevented) return;
     event.preventDefault();
     const entries = [...(transfer?.items ?? [])].flatMap((item) => item.webkitGetAsEntry() ?? []);
     void (entries.some(({ isDirectory }) => isDirectory) ? receiveEntries(entries) : receive(files));

@@ -4,8 +4,9 @@ import { kinds } from '../kinds/index.ts';
 import { capitalised } from '../ui/format.ts';
 import { readControls } from './controls.ts';
 import { correctedIn } from './corrected.ts';
-import { currentSettings, mayDiscard, measured, refit } from './fitting.ts';
+import { measured, refit } from './fitting.ts';
 import { editedLeaks, type Leak, withLeaks } from './leaks.ts';
+import { lossesWith, mayDiscard, mixingEdits } from './losses.ts';
 import {
   closestPairs,
   columnsOf,
@@ -15,10 +16,10 @@ import {
   placesOfKnown,
   sourceNames,
 } from './mixing-columns.ts';
-import { correctedSources, type SourceEdit } from './result.ts';
-import { kindOf, type Work, work } from './session.ts';
+import { correctedSources, type SourceEdit, withoutColumn } from './result.ts';
+import { currentSettings, kindOf, type Work, work } from './session.ts';
 import type { Region, Settings } from './settings.ts';
-import { makeBandsChannels } from './table-turning.ts';
+import { withBandsAsChannels } from './table-turning.ts';
 
 /** Two controls of one source differ by less than this angle, and two sources so alike could not be separated. */
 const sameControlDegrees = 3;
@@ -44,8 +45,8 @@ function withSource(known: KnownSource[], { name = 'Control', column }: KnownSou
   return [...others, { name: unusedName(name, others), column }];
 }
 
-/** The corrections that the user gives up, when asked, in favour of new controls for the same sources. */
-function correctionsGivenUp({ result }: Work, added: KnownSource[]): number[][] {
+/** The edited columns that the user gives up, when asked, in favour of new controls for the same sources. */
+function editsGivenUp({ result }: Work, added: KnownSource[]): number[][] {
   if (!result) return [];
   const names = sourceNames(result.model);
   const places = closestPairs(added, result.edits.slice(0, names.length), (source, edit) =>
@@ -60,11 +61,11 @@ function correctionsGivenUp({ result }: Work, added: KnownSource[]): number[][] 
   });
 }
 
-/** Drops the given corrections. Their sources are then looked for at the corrected columns. */
+/** Removes the edits that have these columns. After the fit, their names go to the sources nearest those columns. */
 const without =
-  (corrections: number[][]) =>
+  (columns: number[][]) =>
   (edit: SourceEdit): SourceEdit =>
-    corrections.some((column) => column === edit.column)
+    columns.some((column) => column === edit.column)
       ? { ...edit, fitted: edit.column ?? edit.fitted, column: undefined }
       : edit;
 
@@ -75,12 +76,12 @@ function refitWith(changes: Settings & { known: KnownSource[] }, givenUp: number
 }
 
 async function addKnown(added: KnownSource[] | undefined, sources?: number): Promise<void> {
-  const now = added && (await makeBandsChannels()) && work.value;
-  if (!now) return;
+  const now = work.value;
+  if (!added || !now) return;
   const { known: earlier = [] } = currentSettings();
   const known = added.reduce(withSource, earlier);
   const accepted = known.filter((source) => !earlier.includes(source));
-  if (accepted.length > 0) await refitWith({ known, sources }, correctionsGivenUp(now, accepted));
+  if (accepted.length > 0) await refitWith({ known, sources }, editsGivenUp(now, accepted));
 }
 
 /** A control must be taken through the same curve as the data. */
@@ -92,12 +93,15 @@ function curveOptions(now: Work): ReferenceOptions {
 
 const controlsIn = (files: File[]): Promise<KnownSource[] | undefined> =>
   measured('Reading the control', (now, call) => {
-    // A control may be cropped otherwise than a frame, and be as even as a smooth background.
+    // Only the offset applies: a control may have another size than a frame, or be so even that it passes for background.
     const corrections = now.result?.model.corrections?.filter(({ kind }) => kind === 'offset');
     return readControls(files, now, { ...curveOptions(now), corrections }, call);
   });
 
-export const addControls = async (files: File[]): Promise<void> => addKnown(await controlsIn(files));
+export async function addControls(files: File[]): Promise<void> {
+  const added = await controlsIn(files);
+  if (added) await withBandsAsChannels(() => addKnown(added));
+}
 
 /** Autofluorescence is a further source, which needs a channel to spare unless the fit has found it already. */
 export async function addUnstainedControl(files: File[]): Promise<void> {
@@ -108,7 +112,7 @@ export async function addUnstainedControl(files: File[]): Promise<void> {
     return addKnown(added);
   }
   const question =
-    'Autofluorescence needs a channel of its own, and the dyes take them all. Fit it in place of the dye that is most like it?';
+    'There are as many dyes as channels, so autofluorescence must take the place of one. That is right if a channel has no dye of its own. Go on?';
   const { sources } = currentSettings();
   if (hasResidual(model)) await addKnown(added, sources && sources + 1);
   else if (confirm(question)) await addKnown(added);
@@ -132,23 +136,18 @@ export async function addKnownFromRegion(region: Region): Promise<void> {
 export const presetIn = ({ known }: Settings): StainPreset | undefined =>
   stainPresets.find((preset) => JSON.stringify(preset.known) === JSON.stringify(known));
 
-/** Takes a preset's stains for all there are. Without one, they are found in the picture again. */
+/** Fixes all the stains at a preset's vectors. Without a preset, they are found in the picture again. */
 export async function choosePreset(preset: StainPreset | undefined): Promise<void> {
-  const settings = currentSettings();
-  const losses = [
-    settings.loaded && 'the loaded model',
-    settings.known && !presetIn(settings) && 'your controls',
-    work.value?.result && correctedSources(work.value.result).length > 0 && 'your corrections',
-  ];
-  if (!mayDiscard('A preset', losses)) return;
   const changes = { known: preset?.known, sources: preset?.known.length, loaded: undefined };
-  await refit(changes, (edit) => ({ ...edit, column: undefined }));
+  // One preset replaces another unasked.
+  const losses = lossesWith(presetIn(currentSettings()) ? { loaded: undefined } : changes);
+  if (mayDiscard('A preset', [...losses, ...mixingEdits()])) await refit(changes, withoutColumn);
 }
 
 /** Fixes one leak, and fits the rest of the mixing around it. */
 export async function fixLeak(dye: number, leak: Leak): Promise<void> {
   const edited = work.value?.result?.edits[dye]?.column;
-  if (!mayDiscard('Fixing that leak', [edited && 'your correction of that dye'])) return;
+  if (!mayDiscard('Fixing that leak', edited ? ['your edits of that dye’s leaks'] : [])) return;
   await refit({ leaks: withLeaks(currentSettings().leaks, [leak]) }, without(edited ? [edited] : []));
 }
 

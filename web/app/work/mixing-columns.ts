@@ -15,6 +15,9 @@ export const withColumns = (model: Model, columns: number[][]): Model => ({
 export const sourceNames = (model: Model): string[] =>
   (model.mixing[0] ?? []).map((_, j) => model.sources?.[j] ?? `Source ${j + 1}`);
 
+/** Whether a source has only the number that the library gave it. */
+export const isNumbered = (name: string): boolean => /^Source \d+$/.test(name);
+
 export const isUsed = ({ weights }: Model, channel: number): boolean => weights?.[channel] !== 0;
 
 export const unusedChannels = (model: Model): number[] => [...model.mixing.keys()].filter((c) => !isUsed(model, c));

@@ -3,12 +3,14 @@ import { effect, signal } from '@preact/signals';
 import { type Answer, fit, isImage, type Model, type ReadOptions, UnblendError } from '../../lib/index.ts';
 import { hasOwnWork, recallSameFiles } from '../storage/recent-work.ts';
 import type { StoredWork } from '../storage/records.ts';
-import { currentSettings, fitWith, mayDiscard, measurements } from './fitting.ts';
+import { fitWith } from './fitting.ts';
 import { type Input, mirroredLike, type Origin, openInput } from './input.ts';
 import { type Call, failure } from './jobs.ts';
+import { lostSettings, mayDiscard, sourceEdits } from './losses.ts';
 import { mayLeaveWork } from './persistence.ts';
-import type { SourceEdit } from './result.ts';
-import { change, commit, work } from './session.ts';
+import { noEdit } from './result.ts';
+import { change, commit, currentSettings, work } from './session.ts';
+import type { Settings } from './settings.ts';
 
 /** Files that cannot be read until the user has answered a question about them. */
 export const ambiguous = signal<{ origin: Origin; answers: Answer[] }>();
@@ -26,8 +28,6 @@ async function read(origin: Origin, call: Call): Promise<Input> {
     throw error;
   }
 }
-
-const noEdit = ({ fitted }: SourceEdit): SourceEdit => ({ fitted });
 
 /** Shows stored work as it was left, and finishes a fit that was cut short. */
 async function restore({ origin, settings, result, unfinished, display }: StoredWork, call: Call): Promise<void> {
@@ -59,9 +59,6 @@ export async function start(origin: Origin): Promise<void> {
   });
 }
 
-/** Everything that the user has said about the sources. */
-const sourceWork = () => [...measurements(), work.value?.result?.edits.some(({ name }) => name) && 'your names'];
-
 /** Fits as if the files were new. It is one step, which Undo takes back. */
 export async function startAfresh(): Promise<void> {
   const input = work.value?.input;
@@ -70,6 +67,12 @@ export async function startAfresh(): Promise<void> {
 
 const haveSameChannels = (a: Input, b: Input): boolean =>
   a.channelNames.length === b.channelNames.length && isImage(a.description) === isImage(b.description);
+
+/** The settings that do not depend on which the channels are. */
+function forOtherChannels({ kind, method, amounts, corrections }: Settings): Settings {
+  const isMeasured = corrections?.some((correction) => 'levels' in correction || 'frame' in correction);
+  return { kind, method, amounts, corrections: isMeasured ? undefined : corrections };
+}
 
 /** Reads the files in another way. The user's work stays if the channels do. */
 export function reread(origin: Origin, changes: ReadOptions): Promise<void> {
@@ -82,11 +85,10 @@ export function reread(origin: Origin, changes: ReadOptions): Promise<void> {
       const sameShape = `${before.description.shape}` === `${input.description.shape}`;
       return fitWith(input, { ...settings, region: sameShape ? settings.region : undefined }, call);
     }
-    if (!mayDiscard('Reading other channels', sourceWork())) return;
-    const { kind, method, amounts } = settings;
-    const stillApt = isImage(before.description) === isImage(input.description);
+    const kept = isImage(before.description) === isImage(input.description) ? forOtherChannels(settings) : {};
+    if (!mayDiscard('Reading other channels', [...lostSettings(kept), ...sourceEdits()])) return;
     // The new reading is shown even if it cannot be separated, so that the user can go on to the right one.
-    commit({ input, settings: stillApt ? { kind, method, amounts } : {} });
+    commit({ input, settings: kept });
     await fitWith(input, work.value?.settings ?? {}, call);
   });
 }
@@ -109,9 +111,10 @@ export async function adopt(name: string, model: Model, origin?: Origin): Promis
     else if (origin)
       return fitWith(await readFor(model, await read(origin, call), call), { loaded: { name, model } }, call, noEdit);
     if (!work.value) throw new Error('This is a model. Open the data first, or drop both together.');
-    const { kind } = work.value.settings;
-    const [, ...losses] = sourceWork();
-    if (!mayDiscard(`Using the model “${name}”`, losses)) return;
-    await fitWith(await readFor(model, work.value.input, call), { kind, loaded: { name, model } }, call, noEdit);
+    // One loaded model replaces another unasked.
+    const { kind, library, colours, loaded } = currentSettings();
+    const kept = { kind, library, colours, loaded };
+    if (!mayDiscard(`Using the model “${name}”`, [...lostSettings(kept), ...sourceEdits()])) return;
+    await fitWith(await readFor(model, work.value.input, call), { ...kept, loaded: { name, model } }, call, noEdit);
   });
 }

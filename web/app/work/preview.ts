@@ -3,6 +3,7 @@ import { computed, effect, signal } from '@preact/signals';
 import { apply, type CallOptions, isImage, type Model, residual, type Signals } from '../../lib/index.ts';
 import { choices } from '../viewer/choices.ts';
 import { channelViewsOf } from './channel-views.ts';
+import { correctedSubsample } from './corrected.ts';
 import { type Input, isViewable } from './input.ts';
 import { type Call, watch } from './jobs.ts';
 import { emptyLike, planeSize, sampleCount } from './layout.ts';
@@ -154,7 +155,8 @@ async function render(shown: Work, planeIndex: number, call: Call): Promise<void
     ? await unseparatedWindow({ work: shown, planeIndex }, overviewOf(input), call, preview.value)
     : { work: shown, planeIndex, plane: await input.plane(planeIndex, call) };
   try {
-    const subsample = result && (await apply(forLooseSamples(result.model), input.subsample, { signal: call.signal }));
+    const samples = await correctedSubsample(shown);
+    const subsample = result && (await apply(forLooseSamples(result.model), samples, { signal: call.signal }));
     next = await withSources(next, subsample, call);
   } finally {
     if (input === work.value?.input) preview.value = next;

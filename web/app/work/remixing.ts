@@ -1,5 +1,5 @@
 // Putting the channels back together: without some sources, or in the colours of another slide.
-import { type Dataset, fit, type Model, type RemixOptions, stainPresets } from '../../lib/index.ts';
+import { type CallOptions, type Dataset, fit, type Model, type RemixOptions, stainPresets } from '../../lib/index.ts';
 import { counted, listed } from '../ui/format.ts';
 import { columnsOf, isWithinDegrees, placesOfKnown, sourceNames, withColumns } from './mixing-columns.ts';
 import { droppedSources, type Result } from './result.ts';
@@ -31,17 +31,17 @@ function pairedWith(model: Model, target: Model): Model {
 export function whyNotColours(model: Model, target: Model): string | undefined {
   const [own, others] = [columnsOf(model), columnsOf(target)];
   if (target.curves.kind !== model.curves.kind || target.mixing.length !== model.mixing.length) {
-    return 'The colours to take come from another kind of picture.';
+    return 'The reference for the colours is not a stained slide with the same channels.';
   }
   if (own.length !== others.length) {
-    return `This picture has ${counted(own.length, 'stain')}, and the one whose colours it should take has ${others.length}.`;
+    return `This picture has ${counted(own.length, 'stain')}, and the reference slide has ${others.length}.`;
   }
   const [paired, names] = [pairedWith(model, target), sourceNames(model)];
   const odd = columnsOf(paired).findIndex(
     (column, j) =>
       areOtherStains(names[j], paired.sources?.[j]) || !isWithinDegrees(column, own[j] ?? [], sameStainDegrees),
   );
-  return odd < 0 ? undefined : `The picture whose colours this one should take has no stain like ${names[odd]}.`;
+  return odd < 0 ? undefined : `This picture has ${names[odd]}, and the reference slide has no stain like it.`;
 }
 
 /** How the user wants the channels put back together, if at all. */
@@ -64,17 +64,17 @@ export function remixName(model: Model, { drop = [], as }: Remix, colours = ''):
 }
 
 /** Finds as many stains in a slide as the model has. */
-export async function stainsOf(slide: Dataset, like: Model, signal: AbortSignal): Promise<Model> {
-  return (await fit(slide, { kind: 'stains', sources: columnsOf(like).length, signal })).model;
+export async function stainsOf(slide: Dataset, like: Model, call: CallOptions): Promise<Model> {
+  return (await fit(slide, { kind: 'stains', sources: columnsOf(like).length, ...call })).model;
 }
 
 /** A slide's own model, and the remix that gives it the colours of `as`. `drop` counts the stains of `as`. */
 export async function normalisation(
   slide: Dataset,
   { drop = [], as }: Remix & { as: Model },
-  signal: AbortSignal,
+  call: CallOptions,
 ): Promise<{ model: Model; remix: Remix }> {
-  const own = await stainsOf(slide, as, signal);
+  const own = await stainsOf(slide, as, call);
   const reason = whyNotColours(own, as);
   if (reason) throw new Error(reason);
   return { model: pairedWith(as, own), remix: { drop, as } };

@@ -34,6 +34,10 @@ export interface Result {
 export const isChanged = ({ name, column, dropped }: SourceEdit): boolean =>
   [name, column, dropped].some((change) => change !== undefined);
 
+export const withoutColumn = (edit: SourceEdit): SourceEdit => ({ ...edit, column: undefined });
+
+export const noEdit = ({ fitted }: SourceEdit): SourceEdit => ({ fitted });
+
 /** The places of the sources that were corrected by hand. */
 export const correctedSources = ({ basis, edits }: Result): number[] =>
   [...columnsOf(basis).keys()].filter((j) => edits[j]?.column);
@@ -54,7 +58,7 @@ export function rangeOf({ report, edits }: Result, source: number): { low: numbe
   return low?.length && high?.length && !known && !edits[source]?.column ? { low, high } : undefined;
 }
 
-/** A correction follows its source's scale, which changes when a table's amounts become fractions. */
+/** An edited column follows its source's scale, which changes when a table's amounts become fractions. */
 function movedTo(fitted: number[], edit: SourceEdit | undefined): SourceEdit {
   const factor = edit ? peakOf(fitted) / peakOf(edit.fitted) : 1;
   return { ...edit, fitted, column: edit?.column?.map((entry) => entry * factor) };

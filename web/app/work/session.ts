@@ -26,6 +26,9 @@ export const future = signal<Work[]>([]);
 /** The settings of the fit that is running. */
 export const pending = signal<Settings>();
 
+/** The settings that a further change builds on. */
+export const currentSettings = (): Settings => pending.value ?? work.value?.settings ?? {};
+
 export const kindOf = ({ input, settings, result }: Work): Kind => result?.kind ?? settings.kind ?? input.kind;
 
 /** The channels that the fit left out without being told to. */
@@ -68,6 +71,14 @@ export function commit(next: Work, display?: DisplayChoices): void {
     future.value = [];
     show(next);
   });
+}
+
+/** Runs several changes of the work in hand, which Undo then takes back together. */
+export async function asOneStep(changes: () => Promise<void>): Promise<void> {
+  const first = work.value;
+  await changes();
+  const place = first ? past.value.indexOf(first) : -1;
+  if (place >= 0) past.value = past.value.slice(0, place + 1);
 }
 
 function travel(from: typeof past, to: typeof past): void {

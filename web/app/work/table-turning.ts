@@ -1,9 +1,11 @@
 // Known spectra and further runs belong to the mixing, so a table with one mixture a channel is read the other way round.
 import { channelsAreMixtures } from './bands.ts';
-import { currentSettings, fitWith, mayDiscard, measurements } from './fitting.ts';
+import { fitWith } from './fitting.ts';
 import { openInput } from './input.ts';
 import { failure } from './jobs.ts';
-import { change, work } from './session.ts';
+import { lossesWith, mayDiscard, sourceEdits } from './losses.ts';
+import { noEdit } from './result.ts';
+import { asOneStep, change, currentSettings, work } from './session.ts';
 import type { Settings } from './settings.ts';
 import { otherWayRound } from './spectra-files.ts';
 
@@ -11,7 +13,7 @@ import { otherWayRound } from './spectra-files.ts';
 function turned(settings: Settings): Settings {
   const { method, sources, amounts, corrections, library, excludeRanges, skippedRanges, unimodal } = settings;
   return {
-    ...{ kind: 'spectra', method, sources, amounts, corrections, library },
+    ...{ kind: 'spectra', spectraAlong: 'channels', method, sources, amounts, corrections, library },
     excludeRanges: skippedRanges,
     skippedRanges: excludeRanges,
     unimodal: unimodal && (unimodal === 'samples' ? 'channels' : 'samples'),
@@ -19,24 +21,26 @@ function turned(settings: Settings): Settings {
 }
 
 /** Makes the bands the channels, if they are not, and says whether they then are. */
-export async function makeBandsChannels(): Promise<boolean> {
+async function makeBandsChannels(): Promise<boolean> {
   const now = work.value;
   if (!now?.result || !channelsAreMixtures(now.result.model)) return true;
   const { origin, description } = now.input;
   if (origin.files.length !== 1) {
-    failure.value = 'That needs the mixtures as one table, in one file.';
+    failure.value = `Known spectra and further runs need all the mixtures in one table, and these are in ${origin.files.length} files. A library can still name the compounds.`;
     return false;
   }
   const settings = currentSettings();
-  const losses = [
-    ...measurements(),
-    settings.exclude && 'your choice of mixtures',
-    now.result.edits.some(({ name }) => name) && 'your names',
-  ];
-  if (!mayDiscard('That needs the table the other way round, which', losses)) return false;
+  const losses = [...lossesWith({ loaded: undefined, known: undefined, exclude: undefined }), ...sourceEdits()];
+  if (!mayDiscard('Reading the table the other way round, as that needs,', losses)) return false;
   const read = { ...origin.read, ...otherWayRound(description) };
   await change('Turning the table', async (call) =>
-    fitWith(await openInput({ ...origin, read }, call), turned(settings), call, ({ fitted }) => ({ fitted })),
+    fitWith(await openInput({ ...origin, read }, call), turned(settings), call, noEdit),
   );
   return work.value?.input.origin.id === origin.id && !channelsAreMixtures(work.value.result?.model);
 }
+
+/** Runs `action` once the bands are the channels. One Undo takes back both. */
+export const withBandsAsChannels = (action: () => Promise<void>): Promise<void> =>
+  asOneStep(async () => {
+    if (await makeBandsChannels()) await action();
+  });

@@ -2,10 +2,11 @@
 import { patternOf, type Recording, recordingsIn, type SeriesImage } from '../batch/recordings.ts';
 import { attach } from '../storage/attachments.ts';
 import { listed } from '../ui/format.ts';
-import { currentSettings, fitAnew, measured } from './fitting.ts';
+import { fitAnew, measured } from './fitting.ts';
 import { type Input, originOf } from './input.ts';
+import { currentSettings } from './session.ts';
 import type { Companion, Settings } from './settings.ts';
-import { makeBandsChannels } from './table-turning.ts';
+import { withBandsAsChannels } from './table-turning.ts';
 
 const fitTogether = (companions: Companion[]): Promise<void> =>
   fitAnew({ together: companions.length > 0 ? companions : undefined });
@@ -17,8 +18,7 @@ const isInput = ({ files, read }: Recording, { origin, description }: Input): bo
   originOf(files).id === originOf(origin.files).id && read.series === description.metadata?.series;
 
 /** Adds the recordings that the files make up. The input's own files, and any that were added before, count once. */
-export async function addCompanions(files: File[]): Promise<void> {
-  if (!(await makeBandsChannels())) return;
+async function addRecordings(files: File[]): Promise<void> {
   const added = await measured('Reading', async ({ input }, { signal }) => {
     const recordings = await recordingsIn(files, patternOf(input), input.description.names, signal);
     const faulty = recordings.find(({ fault }) => fault);
@@ -31,6 +31,8 @@ export async function addCompanions(files: File[]): Promise<void> {
   const { together = [] } = currentSettings();
   await fitTogether([...together.filter((earlier) => !added.map(keyOf).includes(keyOf(earlier))), ...added]);
 }
+
+export const addCompanions = (files: File[]): Promise<void> => withBandsAsChannels(() => addRecordings(files));
 
 export const removeCompanion = (companion: Companion): Promise<void> =>
   fitTogether(currentSettings().together?.filter((each) => each !== companion) ?? []);

@@ -15,7 +15,7 @@ export interface Warning {
 /** A leak whose range is wider than this is open. The rest of the ranges are in the table. */
 const openWidth = 0.1;
 
-/** A warning names no more leaks than this. */
+/** A warning names no more leaks, and no more sources, than this. */
 const mostNamed = 6;
 
 /** Each leak of a dye that the data leave open, with its range and the share that was removed. */
@@ -41,9 +41,11 @@ function undetermined(outcome: Outcome): Warning[] {
   const leaks = open.flatMap(leaksOf);
   const named = leaks.length > mostNamed ? [...leaks.slice(0, mostNamed), `${leaks.length - mostNamed} more`] : leaks;
   const others = open.filter((j) => leaksOf(j).length === 0).map((j) => sourceNames(model)[j] ?? '');
+  const which =
+    others.length > mostNamed ? `${others.length} of the ${sourceNames(model).length} ${source}s` : listed(others);
   const sentences = [
     leaks.length > 0 && `The data cannot tell bleed-through from co-localisation for ${listed(named)}.`,
-    others.length > 0 && `The data do not determine the mixing of ${listed(others)}.`,
+    others.length > 0 && `The data do not determine the mixing of ${which}.`,
     addControl
       ? `A control with ${open.length > 1 ? 'each such' : 'that'} ${source} alone would settle it.`
       : `Look for traces of one ${source} in another before you rely on the result.`,

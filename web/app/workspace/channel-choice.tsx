@@ -1,7 +1,8 @@
 // Which channels take part in the fit. Brightfield, or a band of noise, can be left out.
 import { Checkbox, useDraft } from '../ui/controls.tsx';
 import { numberRanges, numbersIn } from '../ui/number-ranges.ts';
-import { currentSettings, fitAnew, refit } from '../work/fitting.ts';
+import { fitAnew, refit } from '../work/fitting.ts';
+import { currentSettings } from '../work/session.ts';
 
 /** More channels than this are chosen by their numbers. */
 const mostBoxes = 16;

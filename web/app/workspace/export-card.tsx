@@ -1,5 +1,6 @@
 import { applyToMore } from '../batch/starting.ts';
 import {
+  canSave,
   floatBytes,
   formatNames,
   formatsOf,
@@ -85,7 +86,7 @@ export function ExportCard(outcome: Outcome) {
         <Exports what="A file for each source" choices={[['WAV', () => saveEachSound(input, model)]]} />
       )}
       {channelViewsOf(outcome)
-        .filter(({ remix }) => remix || !isLarge(input))
+        .filter((view) => canSave(view, input))
         .map((view) => (
           <Exports key={view.name} what={view.name} choices={channelChoices(view)} />
         ))}

@@ -53,7 +53,7 @@ export function Findings(outcome: Outcome) {
         {settings.loaded ? ', by a model from other data' : ', found in these data'}
         {correctedSources(result).length > 0 && ', and corrected by you'}.
       </p>
-      {kinds[result.kind].priors.includes('table-constraints') && <LackOfFit {...outcome} />}
+      {kinds[result.kind].statesLackOfFit && <LackOfFit {...outcome} />}
       {hasBrightness(result.model) && (
         <p class="muted">
           The amounts are fractions that sum to one in each sample. How bright a sample is, as in shade, is exported

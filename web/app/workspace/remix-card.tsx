@@ -6,16 +6,14 @@ import { PickFiles } from '../ui/actions.tsx';
 import { Checkbox, Notice, Select } from '../ui/controls.tsx';
 import { takeColoursFrom, takeColoursOf } from '../work/colours.ts';
 import { setDropped } from '../work/editing.ts';
-import { columnsOf, sourceNames, strongestChannel } from '../work/mixing-columns.ts';
+import { columnsOf, sourceNames } from '../work/mixing-columns.ts';
 import { remixOf, whyNotColours } from '../work/remixing.ts';
 import type { Outcome } from '../work/session.ts';
 import { Given } from './given.tsx';
 
-/** Where a source of a signal is strongest tells what it is: a blink is strongest at the forehead. */
 function DropChoices({ input, result }: Outcome) {
   const { kind, model, edits } = result;
-  const { view } = kinds[kind];
-  const saysWhere = view.type === 'traces' && view.hasSampleRate;
+  const hint = kinds[kind].remix?.hint;
   return (
     <div class="drop-choices">
       {columnsOf(model).map((column, j) => (
@@ -25,7 +23,7 @@ function DropChoices({ input, result }: Outcome) {
             value={!!edits[j]?.dropped}
             onChange={(on) => setDropped(j, on)}
           />
-          {saysWhere && <div class="muted">strongest in {input.channelNames[strongestChannel(column)]}</div>}
+          {hint && <div class="muted">{hint(input, column)}</div>}
         </div>
       ))}
     </div>
@@ -65,7 +63,7 @@ export function RemixCard(outcome: Outcome) {
       <div>
         <h2>Put it back together</h2>
         <p class="muted">
-          {remix?.purpose} {isRemixed && 'The result is in the viewer, and under “Export”.'}
+          {remix?.purpose} {isRemixed && '“Show”, in the viewer, goes back to the sources.'}
         </p>
       </div>
       <DropChoices {...outcome} />

@@ -4,16 +4,17 @@ import { Checkbox, type Choices, NumberField, Select, useDraft } from '../ui/con
 import { axisTitle, shortNumber } from '../ui/format.ts';
 import { intervalsIn, intervalsText, isInAny } from '../ui/number-ranges.ts';
 import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections.ts';
-import { currentSettings, fitAnew } from '../work/fitting.ts';
+import { fitAnew } from '../work/fitting.ts';
 import { isAudible, product } from '../work/layout.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
 import type { Work } from '../work/session.ts';
+import { currentSettings } from '../work/session.ts';
 import { placesOn } from '../work/spectra-files.ts';
 
 const removals: Choices<'' | 'spikes' | 'baseline'> = [
-  ['', 'Nothing'],
-  ['spikes', 'Cosmic spikes'],
-  ['baseline', 'Baseline and spikes'],
+  ['', 'Keep both'],
+  ['spikes', 'Remove spikes'],
+  ['baseline', 'Remove both'],
 ];
 
 /** The library's limit. */
@@ -25,7 +26,7 @@ export function BaselineControls() {
   return (
     <div class="pairs">
       <Select
-        label="Take out"
+        label="Baseline and spikes"
         value={(baseline ?? spikes)?.kind ?? ''}
         choices={removals}
         onChange={(kind) => (kind ? chooseCorrection({ kind }) : removeCorrection('baseline'))}

@@ -2,8 +2,7 @@ import './workspace.css';
 import { useEffect } from 'preact/hooks';
 import { currentBatch } from '../batch/batch.ts';
 import { BatchCard } from '../batch/batch-card.tsx';
-import { formatNames, formatsOf, saveSources } from '../export/files.ts';
-import { savePictures } from '../export/pictures.ts';
+import { mainDownload } from '../export/main-download.ts';
 import { kinds } from '../kinds/index.ts';
 import { Curves } from '../results/curves.tsx';
 import { Geometry } from '../results/geometry.tsx';
@@ -34,10 +33,7 @@ function onShortcut(event: KeyboardEvent): void {
 
 function Heading(now: Work) {
   const { input, result } = now;
-  const { view } = kinds[kindOf(now)];
-  const [format] = formatsOf(now);
-  const asShown = view.type === 'pictures' && view.downloadsAsShown;
-  const save = () => (asShown ? savePictures(input) : result && saveSources(input, result.model, format));
+  const { label, save } = mainDownload(now);
   const others = isZarr(input.origin.files) ? 0 : input.origin.files.length - 1;
   return (
     <header class="row spread">
@@ -53,7 +49,7 @@ function Heading(now: Work) {
         </Button>
         <PickFiles onPick={receive}>Open</PickFiles>
         <Button kind="primary" disabled={!result} onClick={save}>
-          Download {asShown ? 'pictures' : formatNames[format]}
+          Download {label}
         </Button>
       </div>
     </header>
@@ -78,6 +74,7 @@ export function Workspace() {
   const now = work.value;
   if (!now) return null;
   const { input, result } = now;
+  const remixesFirst = kinds[kindOf(now)].remix?.isMainJob;
   return (
     <div class="workspace">
       <Heading {...now} />
@@ -103,12 +100,13 @@ export function Workspace() {
         {currentBatch.value?.inputId === input.origin.id && <BatchCard />}
         {result && (
           <>
+            {remixesFirst && <RemixCard {...now} result={result} />}
             <div class="columns">
               <Mixing {...now} result={result} />
               <Geometry {...now} result={result} />
             </div>
             <LeakPlots {...now} result={result} />
-            <RemixCard {...now} result={result} />
+            {!remixesFirst && <RemixCard {...now} result={result} />}
             <Curves input={input} model={result.model} />
           </>
         )}

@@ -72,7 +72,7 @@ test('names and corrections outlast other amounts, a control, fewer dyes and ano
     answer(page, false),
     page.getByRole('radio', { name: 'Stained slide' }).click(),
   ]);
-  expect(question).toContain('your controls and your corrections');
+  expect(question).toContain('your controls and your edits of the mixing');
   await expect(page.getByRole('radio', { name: 'Spectral image' })).toBeChecked();
   await expectKept();
 });

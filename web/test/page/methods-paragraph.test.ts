@@ -1,15 +1,21 @@
 // A reader who has the data and the methods paragraph gets the page's result again.
-import type { Page } from '@playwright/test';
 import { apply, fit, kinds, type Model, methods, type SeparateOptions } from 'unblend';
 import { controlOf, dyesIn, leaks, recorded, side, stack } from './dyes.ts';
-import { button, card, downloaded, drop, enter, expect, pick, readTiff, settled, test } from './support.ts';
+import {
+  button,
+  card,
+  downloaded,
+  drop,
+  enter,
+  expect,
+  paragraphOf,
+  pick,
+  readTiff,
+  settled,
+  test,
+} from './support.ts';
 
 const numbersIn = (list: string): number[] => list.split(', ').map(Number);
-
-async function paragraphOf(page: Page): Promise<string> {
-  await page.getByText('Methods paragraph').click();
-  return card(page, 'Export').locator('.copyable p').textContent();
-}
 
 /** The options of the fit that the paragraph describes. */
 function optionsIn(text: string): SeparateOptions {

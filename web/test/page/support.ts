@@ -50,6 +50,11 @@ export async function encoded(name: string, x: Signals, format: OutputFormat): P
   return upload(name, new Uint8Array(await (await encode(x, format)).arrayBuffer()));
 }
 
+export function table(name: string, header: string[], columns: ArrayLike<number>[]): Upload {
+  const rows = Array.from(columns[0], (_, t) => columns.map((column) => column[t]));
+  return upload(name, [header, ...rows].join('\n'));
+}
+
 /** A PNG file of one or three rows of values. */
 export function png(name: string, rows: TypedArray[], width: number, depth: 8 | 16 = 8): Upload {
   const length = rows.length * rows[0].length;
@@ -72,16 +77,21 @@ export async function settled(page: Page): Promise<void> {
   expect(await page.getByRole('alert').allTextContents()).toEqual([]);
 }
 
-export async function drop(page: Page, files: Upload[], event: 'drop' | 'paste' = 'drop'): Promise<void> {
+export async function drop(
+  page: Page,
+  files: Upload[],
+  event: 'drop' | 'paste' = 'drop',
+  target = page.locator('body'),
+): Promise<void> {
   await page.getByRole('heading', { level: 1 }).waitFor();
-  await page.evaluate(
-    ([files, event]) => {
+  await target.evaluate(
+    (element, [files, event]) => {
       const transfer = new DataTransfer();
       for (const { name, content } of files) {
         transfer.items.add(new File([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))], name));
       }
-      const how = { bubbles: true, dataTransfer: transfer, clipboardData: transfer };
-      document.body.dispatchEvent(event === 'drop' ? new DragEvent(event, how) : new ClipboardEvent(event, how));
+      const how = { bubbles: true, cancelable: true, dataTransfer: transfer, clipboardData: transfer };
+      element.dispatchEvent(event === 'drop' ? new DragEvent(event, how) : new ClipboardEvent(event, how));
     },
     [files.map(({ name, buffer }) => ({ name, content: buffer.toString('base64') })), event] as const,
   );
@@ -115,6 +125,23 @@ export async function answer(page: Page, yes: boolean): Promise<string> {
 export async function modelOf(page: Page): Promise<Model> {
   return JSON.parse((await downloaded(button(page, 'Save the model'))).buffer.toString());
 }
+
+export async function paragraphOf(page: Page): Promise<string> {
+  await page.getByText('Methods paragraph').click();
+  return card(page, 'Export').locator('.copyable p').textContent();
+}
+
+/** The brightest red, green and blue of a pane. */
+export const brightestIn = (page: Page, pane: string): Promise<number[]> =>
+  page
+    .getByRole('application', { name: pane })
+    .locator('canvas')
+    .evaluate((canvas: HTMLCanvasElement) => {
+      const { data = [] } = canvas.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
+      return [0, 1, 2].map((c) =>
+        [...data].reduce((most, value, i) => (i % 4 === c ? Math.max(most, value) : most), 0),
+      );
+    });
 
 export async function downloaded(trigger: Locator): Promise<Upload> {
   const [download] = await Promise.all([trigger.page().waitForEvent('download'), trigger.click()]);

@@ -21,10 +21,10 @@ import {
   readTiff,
   rowsOf,
   settled,
+  table,
   test,
   type Upload,
   unzipped,
-  upload,
   worstMatch,
 } from './support.ts';
 
@@ -136,9 +136,6 @@ test('an analyst weighs the number of materials in an ENVI cube, and exports spe
   const maps = [0, 1, 2, 3].map((j) => values.filter((_, i) => Math.floor(i / width) % 4 === j));
   expect(worstMatch(sources.channels, maps)).toBeGreaterThan(0.97);
 });
-
-const table = (name: string, header: string[], columns: ArrayLike<number>[]): Upload =>
-  upload(name, [header, ...Array.from(columns[0], (_, t) => columns.map((column) => column[t]))].join('\n'));
 
 test('an analyst gets the pure spectra from a table of mixtures', async ({ page }) => {
   const { mixed, sources } = await example('spectra');

@@ -9,6 +9,7 @@ import { random } from '../../harness/mixtures.ts';
 import { readByTifffile } from '../support/tifffile.ts';
 import { dyesIn, openField, recorded, side, stack } from './dyes.ts';
 import {
+  brightestIn,
   button,
   card,
   downloaded,
@@ -36,18 +37,6 @@ async function dragBetween(page: Page, from: [number, number], to: [number, numb
   await page.mouse.move(...to, { steps: 3 });
   await page.mouse.up();
 }
-
-/** The brightest red, green and blue of a pane. */
-const brightestIn = (page: Page, pane: string): Promise<number[]> =>
-  page
-    .getByRole('application', { name: pane })
-    .locator('canvas')
-    .evaluate((canvas: HTMLCanvasElement) => {
-      const { data = [] } = canvas.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
-      return [0, 1, 2].map((c) =>
-        [...data].reduce((most, value, i) => (i % 4 === c ? Math.max(most, value) : most), 0),
-      );
-    });
 
 test('common dyes have their customary colours, and no two of 64 channels share one', () => {
   const names = ['mCherry', 'Channel 2', 'DAPI', 'EGFP', 'FITC'];
