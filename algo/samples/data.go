@@ -31,6 +31,8 @@ type Data struct {
 	Within []uint8
 	// IsPiece says that this is part of an input which the model suits as a whole, so it is not judged by itself.
 	IsPiece bool
+	// Breaks are the samples at which each further recording starts, where Together has joined several.
+	Breaks []int
 }
 
 // Check reports whether the description fits the samples, and the samples the limits.

@@ -32,6 +32,9 @@ func Together(recordings []Data) Data {
 		// Each starts on a multiple of the gap, so that it is binned as it would be alone.
 		s.parts, s.rows = append(s.parts, p), (s.rows+p.rows+2*gapLen-1)/gapLen*gapLen
 	}
+	for _, p := range s.parts[1:] {
+		all.Breaks = append(all.Breaks, p.top*s.width)
+	}
 	all.Samples, all.Shape = s, nil
 	if all.Image {
 		all.Shape, all.Axes = []int{s.rows, s.width}, nil

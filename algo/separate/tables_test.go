@@ -90,6 +90,22 @@ func TestUnimodalityGivesElutionProfilesOnePeakEitherWayRound(t *testing.T) {
 	}
 }
 
+func TestUnimodalityAllowsAPeakInEachRun(t *testing.T) {
+	pure := samples.Matrix{peaks(60, [3]float64{15, 12, 1}), peaks(60, [3]float64{40, 12, 1})}
+	var runs []separate.Data
+	for i, length := range []int{70, 50, 90} {
+		elution := samples.Matrix{peaks(length, [3]float64{18, 5, 1}), peaks(length, [3]float64{30, 5, 0.5 + float64(i)/2})}
+		runs = append(runs, separate.Data{Samples: noisyTable(pure, elution, 0.001, uint64(i))})
+	}
+	fitted, err := separate.FitAll(runs, separate.Options{Kind: kind.Spectra, Sources: 2, Unimodal: model.AlongSamples}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if off := worstAngle(pure, samples.Matrix(fitted.Model.Mixing).Transposed()); off > 1 {
+		t.Errorf("the spectra are %.2f° off", off)
+	}
+}
+
 func hasSeveralPeaks(profile []float64) bool {
 	peak := floats.MaxIdx(profile)
 	after := slices.Clone(profile[peak:])

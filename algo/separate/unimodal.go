@@ -1,6 +1,8 @@
 package separate
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"unblend/algo/fault"
@@ -29,7 +31,7 @@ func (o Options) checkUnimodal(d Data) error {
 }
 
 // makeUnimodal fits the table again from the solution s on, with one peak in each source's amounts or in its column.
-// The ranges remain those without that constraint.
+// Amounts have a peak in each recording. The ranges remain those without that constraint.
 func (p *problem) makeUnimodal(s *solution) error {
 	if p.options.Unimodal == "" {
 		return nil
@@ -37,13 +39,13 @@ func (p *problem) makeUnimodal(s *solution) error {
 	if !s.nonnegative {
 		return fault.New(fault.BadOption, "The option 'unimodal' is for nonnegative sources, and these take both signs.")
 	}
-	x := samples.Present(samples.ReadAll(p.x))
+	x, lengths := presentInRuns(p.x, p.data.Breaks)
 	for c, offset := range s.offset {
 		floats.AddConst(-offset, x[c])
 	}
 	start := samples.Matrix(linalg.Rows(s.mixing)).Transposed()
 	columns := endmembers.Factor{Profiles: samples.ReadAll(start), Known: len(p.options.Known)}
-	amounts := endmembers.Factor{Profiles: nonneg.OtherFactor(start, x, true), Constrain: endmembers.Unimodal}
+	amounts := endmembers.Factor{Profiles: nonneg.OtherFactor(start, x, true), Constrain: unimodalInEach(lengths)}
 	lowest, _ := kernel.Range(s.mixing.RawMatrix().Data)
 	if p.options.Unimodal == model.AlongChannels {
 		columns.Constrain, amounts.Constrain = endmembers.Unimodal, endmembers.Nonnegative
@@ -62,4 +64,29 @@ func (p *problem) makeUnimodal(s *solution) error {
 		s.mixing.SetCol(j, column)
 	}
 	return nil
+}
+
+// presentInRuns returns the samples of x that are not missing, and how many of them lie in each run between the breaks.
+func presentInRuns(x samples.Reader, breaks []int) (present samples.Matrix, lengths []int) {
+	channels, count := x.Dims()
+	all, start := samples.ReadAll(x), 0
+	present = make(samples.Matrix, channels)
+	for _, end := range append(slices.Clone(breaks), count) {
+		run := samples.Present(all.Slice(start, end))
+		for c, row := range run {
+			present[c] = append(present[c], row...)
+		}
+		lengths, start = append(lengths, len(run[0])), end
+	}
+	return present, lengths
+}
+
+// unimodalInEach returns the constraint that leaves one peak in each of several runs, which have these lengths.
+func unimodalInEach(lengths []int) func(profile []float64) {
+	return func(profile []float64) {
+		for _, length := range lengths {
+			endmembers.Unimodal(profile[:length])
+			profile = profile[length:]
+		}
+	}
 }
