@@ -53,15 +53,19 @@ func NewSubspace(p Problem) (*Subspace, error) {
 	}
 	noise := func(k int) float64 { return p.Bins.NoisePower(axes[k], channels-p.Sources+1) }
 	s := &Subspace{NoiseMeasured: p.Bins.NoiseMeasured || (channels > p.Sources && count >= fewestBins), NoiseShare: 1}
-	if !s.NoiseMeasured {
-		// The survey saw mostly the sources. Noise is no stronger than the weakest of them.
-		s.NoiseShare = min(powers[free-1]/noise(free-1), 1)
+	if !p.Bins.NoiseMeasured {
+		// With few channels to spare, the survey saw mostly the sources. Noise is no stronger than the weakest axis.
+		weakest := free - 1
+		if s.NoiseMeasured {
+			weakest = free
+		}
+		s.NoiseShare = min(powers[weakest]/noise(weakest), 1)
 	}
 	if channels > p.Sources {
 		s.Misfit = max(powers[free]-survey.AboveNoise*noise(free), 0) / power
 	}
 	seen := free
-	for s.NoiseMeasured && len(p.Known)+seen > 1 && seen > 0 && powers[seen-1] < visible*noise(seen-1) {
+	for s.NoiseMeasured && len(p.Known)+seen > 1 && seen > 0 && powers[seen-1] < visible*s.NoiseShare*noise(seen-1) {
 		seen--
 	}
 	for _, axis := range axes[seen:free] {

@@ -203,6 +203,11 @@ func (s *Survey) strongComponents(x, axes samples.Matrix) (int, error) {
 			x = contrasts
 		}
 	}
+	if ownChannels && !s.IsImage() {
+		// The mean of many dyes together would dwarf each of them.
+		x = samples.ReadAll(x)
+		linalg.Centre(x)
+	}
 	// These few columns have the same second moments as the part of x that lies along the axes.
 	powers, rotation, err := linalg.LeadingAxes(linalg.Product(axes, x), len(axes))
 	if err != nil {

@@ -32,6 +32,8 @@ const (
 	tiny = 1e-200
 )
 
+func groupSizeFor(sources int) int { return max(groupSize, 3*sources) }
+
 // RobustVariance returns the variance of the Gaussian noise about zero that has the same median size as values.
 func RobustVariance(values []float64) float64 {
 	const chiSquaredMedian = 0.455
@@ -44,7 +46,7 @@ func RobustVariance(values []float64) float64 {
 // Where the sources have detail that is as fine as noise, and as many dimensions as the channels, it is too high.
 // sources is their number, or 0 if that is not known.
 func measureNoise(patches, levels samples.Matrix, sources int) []noise {
-	channels, size := len(patches), max(groupSize, 3*sources)
+	channels, size := len(patches), groupSizeFor(sources)
 	quads := quadsOf(patches, min(max(noiseValues/channels, noiseQuads, 4*size), mostPatchBins))
 	wavelets, means := quads[:channels], quads[channels:]
 	count := len(wavelets[0])

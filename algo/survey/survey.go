@@ -101,6 +101,11 @@ func New(in Input, rng *rand.Rand) (*Survey, error) {
 			return nil, err
 		}
 		sources = first.Sources
+		if !s.Ordered && groupSizeFor(sources) > groupSize && s.channels > groupSize {
+			// The groups of channels were too small to predict so many sources, which were then taken for noise.
+			s.noises = measureNoise(s.patches, s.levels(), sources)
+			s.setGains()
+		}
 	}
 	if err := s.chooseLevel(sources); err != nil {
 		return nil, err
@@ -187,6 +192,7 @@ func (s *Survey) setGains() {
 	if s.channels > manyChannels {
 		least = leastVariance * samples.Quantile(variances, 0.5)
 	}
+	s.Gains = nil
 	for c, row := range s.levels() {
 		power := kernel.Dot(row, row) / float64(len(row))
 		variance := max(variances[c], least) + noiseFloor*power
