@@ -24,7 +24,7 @@ type call struct {
 	inputs     []input
 	onProgress js.Value
 	lastStage  string
-	lastTold   time.Time
+	lastSent   time.Time
 }
 
 // reply is what the worker gets back: one of its two fields.
@@ -114,12 +114,17 @@ func inWords(kind string) string {
 	}[kind]
 }
 
-// tell passes progress on, but no faster than anyone can watch it.
-func (c *call) tell(p separate.Progress) {
+// progress sends p to the caller. Within a stage it drops those that come sooner than progressInterval.
+func (c *call) progress(p separate.Progress) {
 	now := time.Now()
-	if c.onProgress.IsUndefined() || (p.Stage == c.lastStage && p.Fraction < 1 && now.Sub(c.lastTold) < progressInterval) {
+	if c.onProgress.IsUndefined() || (p.Stage == c.lastStage && p.Fraction < 1 && now.Sub(c.lastSent) < progressInterval) {
 		return
 	}
-	c.lastStage, c.lastTold = p.Stage, now
+	c.lastStage, c.lastSent = p.Stage, now
 	c.onProgress.Invoke(p.Stage, p.Fraction)
+}
+
+// stage returns a listener to the progress of one stage.
+func (c *call) stage(name string) func(fraction float64) {
+	return func(fraction float64) { c.progress(separate.Progress{Stage: name, Fraction: fraction}) }
 }

@@ -34,11 +34,11 @@ func cachedFit(inputs []input, options separate.Options, compute func() (separat
 		return separate.Fitted{}, err
 	}
 	// An input's digest covers the samples and this module, so no result of other code is ever served.
-	decisive, err := json.Marshal([]any{inputs, options})
+	identity, err := json.Marshal([]any{inputs, options})
 	if err != nil {
 		return separate.Fitted{}, err
 	}
-	key := js.ValueOf(hash(string(decisive)))
+	key := js.ValueOf(hash(string(identity)))
 	fitted, err := withTimeout(maxFitDelay, func() (separate.Fitted, error) { return readEntry(key) })
 	if err == nil {
 		fitted.Report.Cached = true

@@ -8,7 +8,6 @@ import (
 
 	"unblend/algo/depend"
 	"unblend/algo/samples"
-	"unblend/algo/separate"
 )
 
 var dependenceOperations = operations{
@@ -33,9 +32,4 @@ func isSeries(axes []samples.Axis) bool {
 	return slices.ContainsFunc(axes, func(axis samples.Axis) bool {
 		return strings.EqualFold(axis.Name, "time") || axis.Step != 0 || axis.Unit != ""
 	})
-}
-
-// stage returns a listener to the progress of one stage.
-func (c *call) stage(name string) func(fraction float64) {
-	return func(fraction float64) { c.tell(separate.Progress{Stage: name, Fraction: fraction}) }
 }

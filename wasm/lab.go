@@ -19,25 +19,25 @@ var labOperations = operations{
 	"sensitivity": handle(func(_ *call, p lab.Pair) (lab.Sensitivity, error) { return p.Sensitivity() }),
 	"bias":        handle(func(_ *call, p lab.Pair) (lab.Bias, error) { return p.Bias() }),
 	"heights":     handle(heights),
-	"descend":     handle(func(_ *call, w walk) (lab.Descent, error) { return w.Descend(w.Start) }),
+	"descend":     handle(func(_ *call, r descentRequest) (lab.Descent, error) { return r.Descend(r.Start) }),
 }
 
-type survey struct {
+type heightsRequest struct {
 	lab.Landscape
 	Across []float64 `json:"across"`
 	Up     float64   `json:"up"`
 }
 
 // heights sends its row as samples, because JSON cannot carry NaN.
-func heights(_ *call, s survey) (any, error) {
-	row, err := s.Heights(s.Across, s.Up)
+func heights(_ *call, r heightsRequest) (any, error) {
+	row, err := r.Heights(r.Across, r.Up)
 	if err == nil {
 		send([][]float64{row})
 	}
 	return nil, err
 }
 
-type walk struct {
+type descentRequest struct {
 	lab.Landscape
 	Start [2]float64 `json:"start"`
 }

@@ -5,9 +5,11 @@ package main
 
 import "runtime/debug"
 
+// gcPercent lets the heap grow fivefold between collections. It is small and short-lived, and each stops the only thread.
+const gcPercent = 400
+
 func main() {
-	// The heap is small and short-lived, and a collection stops the only thread.
-	debug.SetGCPercent(400)
+	debug.SetGCPercent(gcPercent)
 	serve(separationOperations, correctionOperations, outlierOperations, dependenceOperations, exampleOperations, labOperations)
 	select {}
 }

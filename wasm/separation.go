@@ -26,7 +26,7 @@ var separationOperations = operations{
 	"check":      withModel(func(*call, separate.Model) error { return nil }),
 	"reference":  handle(reference),
 	"score":      handle(score),
-	"forget":     handle(func(*call, struct{}) (struct{}, error) { return struct{}{}, clearCache() }),
+	"clearCache": handle(func(*call, struct{}) (struct{}, error) { return struct{}{}, clearCache() }),
 }
 
 func fit(c *call, options separate.Options) (separate.Fitted, error) {
@@ -34,7 +34,7 @@ func fit(c *call, options separate.Options) (separate.Fitted, error) {
 	for _, in := range c.inputs {
 		recordings = append(recordings, in.data())
 	}
-	compute := func() (separate.Fitted, error) { return separate.FitAll(recordings, options, c.tell) }
+	compute := func() (separate.Fitted, error) { return separate.FitAll(recordings, options, c.progress) }
 	if len(c.inputs) == 0 || c.inputs[0].Digest == "" {
 		return compute()
 	}
@@ -82,11 +82,11 @@ func decodeModel(text string) (m separate.Model, err error) {
 }
 
 func apply(c *call, m separate.Model) error {
-	return separate.Apply(m, c.inputs[0].data(), outputFor(c, m, m.Outputs()), c.tell)
+	return separate.Apply(m, c.inputs[0].data(), outputFor(c, m, m.Outputs()), c.progress)
 }
 
 func residual(c *call, m separate.Model) error {
-	return separate.Residual(m, c.inputs[0].data(), outputFor(c, m, 1), c.tell)
+	return separate.Residual(m, c.inputs[0].data(), outputFor(c, m, 1), c.progress)
 }
 
 func brightness(c *call, m separate.Model) error {

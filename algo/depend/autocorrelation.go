@@ -40,8 +40,8 @@ func (in *input) autocorrelation(isSeries bool) autocorrelation {
 	return autocorrelation{whole: whole, patch: patch, atShortRange: patch.isAutocorrelated(0)}
 }
 
-// isAutocorrelated reports whether two variables or more have an autocorrelation above least, in value or in magnitude.
-func (l *lattice) isAutocorrelated(least float64) bool {
+// isAutocorrelated reports whether at least two variables have an autocorrelation above threshold, in value or in magnitude.
+func (l *lattice) isAutocorrelated(threshold float64) bool {
 	count := len(l.z[0])
 	value, magnitude := make([]float64, count), make([]float64, count)
 	// The more variables there are, the more of them reach a given score by chance.
@@ -56,7 +56,7 @@ func (l *lattice) isAutocorrelated(least float64) bool {
 		kernel.Affine(magnitude, magnitude, 1./4, 1)
 		kernel.Reciprocal(magnitude, magnitude)
 		kernel.Product(value, magnitude, row)
-		if search.correlationIn(field{l.shape, value}) > least || search.correlationIn(field{l.shape, magnitude}) > least {
+		if search.correlationIn(field{l.shape, value}) > threshold || search.correlationIn(field{l.shape, magnitude}) > threshold {
 			found++
 		}
 	}

@@ -19,8 +19,8 @@ const (
 	plainSamples = 1 << 14
 	// exactSamples is the number up to which summing over all pairs is quicker than a grid.
 	exactSamples = 256
-	// surveySamples is the size of the subsample from which the bandwidth and the estimator are chosen.
-	surveySamples = 1 << 13
+	// pilotSamples is the size of the subsample from which the bandwidth and the estimator are chosen.
+	pilotSamples = 1 << 13
 	// leastEigenvalue is the variance below which a direction of the standardised data counts as absent.
 	leastEigenvalue = 1e-6
 	// leastWidth bounds how far correlations narrow the default bandwidth, which keeps the grid affordable.
@@ -40,7 +40,7 @@ func (in *input) information(o Options) (Dependence, error) {
 		return counted, nil
 	}
 	in.compressTails()
-	subsample := in.Subsample(surveySamples, in.rng)
+	subsample := in.Subsample(pilotSamples, in.rng)
 	eigenvalues, axes, err := linalg.Principal(linalg.Moments(subsample.Z))
 	if err != nil {
 		return Dependence{}, err

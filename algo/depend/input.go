@@ -39,7 +39,7 @@ func newInput(r samples.Reader, shape []int, seed uint32) (*input, error) {
 	if len(in.shape) == 0 {
 		in.shape = []int{all}
 	}
-	in.Survey(r)
+	in.Standardise(r)
 	if in.Count < MinSamples {
 		return nil, fault.New(fault.TooFewSamples,
 			"Only %d samples are neither masked, NaN nor infinite. Measuring dependence takes at least %d.", in.Count, MinSamples)

@@ -74,7 +74,7 @@ func (in *input) compressTails() {
 	if variables, all := in.reader.Dims(); variables*all <= estimator.MaxHeld {
 		in.reader = samples.ReadAll(in.reader)
 	}
-	in.Survey(in.reader)
+	in.Standardise(in.reader)
 }
 
 // normalScores is a rising, piecewise linear map that makes a variable about normal.

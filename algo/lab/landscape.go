@@ -57,6 +57,7 @@ func (l Landscape) evaluator() (*evaluator, error) {
 	return e, nil
 }
 
+// height returns the criterion at a place, and leaves the outputs there in e.y.
 func (e *evaluator) height(place [2]float64) float64 {
 	matrix := [][]float64{{1, place[0]}, {place[1], 1}}
 	if e.Curved {
@@ -76,7 +77,7 @@ func (e *evaluator) height(place [2]float64) float64 {
 	}
 }
 
-// Heights returns the criterion along one row of the map. Ĉ is NaN where the system is singular.
+// Heights returns the criterion at the places (across[i], up), which are one row of the map. Ĉ is NaN where the system is singular.
 func (l Landscape) Heights(across []float64, up float64) ([]float64, error) {
 	e, err := l.evaluator()
 	if err != nil {

@@ -110,6 +110,7 @@ func (r Recipe) check() error {
 	)
 }
 
+// within refuses a value outside [least, most]. what names it, to open a sentence.
 func within[T int | float64](what string, value, least, most T) error {
 	if value >= least && value <= most {
 		return nil

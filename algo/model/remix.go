@@ -83,7 +83,8 @@ func (m Model) changeWithout(d samples.Data, drop []int, progress Progress) (sam
 	dropped := make([]samples.Reader, len(drop))
 	for i, j := range drop {
 		d.Samples = slices.Repeat(amounts[i:i+1], len(m.Mixing))
-		if dropped[i], err = restore(restored{Data: d, source: j}, len(m.Corrections), len(detector.Corrections)); err != nil {
+		dropped[i], err = restore(restored{Data: d, source: j}, len(m.Corrections), len(detector.Corrections))
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -37,12 +37,12 @@ const (
 	subsampleLen    = 1 << 16
 	subsampleValues = 1 << 22
 	// The knee lies above all but brightShare of the samples, and kneeOverMedian times above the median, which in a
-	// sparse image is noise. Noise is thus never blown up.
+	// sparse image is noise. So the division never magnifies noise.
 	brightShare    = 0.01
 	kneeOverMedian = 8
 )
 
-// Learn returns the detector of what d lacks.
+// Learn returns a detector of samples that are unlike those of d.
 func Learn(d samples.Data) (detector Detector, err error) {
 	defer fault.Recover(&err)
 	if err := d.Check(); err != nil {
@@ -65,7 +65,7 @@ func Learn(d samples.Data) (detector Detector, err error) {
 	if !(detector.Knee > 0 && detector.Knee < math.Inf(1)) {
 		return Detector{}, nil
 	}
-	detector.shrink(x, squares)
+	detector.normalise(x, squares)
 	whitening, err := linalg.InverseRoot(linalg.Moments(x))
 	if err != nil {
 		return detector, err
@@ -91,8 +91,8 @@ func bandsOf(x samples.Matrix) [][]int {
 	return bands
 }
 
-// shrink turns the centred x into y. scratch has one entry a sample.
-func (o Detector) shrink(x samples.Matrix, scratch []float64) {
+// normalise turns the centred x into y. scratch has one entry a sample.
+func (o Detector) normalise(x samples.Matrix, scratch []float64) {
 	sumSquares(scratch, x)
 	for t, square := range scratch {
 		scratch[t] = 1 / math.Sqrt(square+o.Knee*o.Knee)

@@ -69,10 +69,10 @@ func Measure(m model.Model, d samples.Data, usual *Quality) (q Quality, err erro
 	if err := q.measureSources(m, subsample); err != nil {
 		return q, err
 	}
-	straight := samples.ReadAll(m.Curves.Straighten(subsample))
+	linearised := samples.ReadAll(m.Curves.Straighten(subsample))
 	for _, c := range m.Used() {
 		q.Saturated += saturatedShare(recorded[c]) / float64(len(m.Used()))
-		values := samples.Present(straight[c : c+1])[0]
+		values := samples.Present(linearised[c : c+1])[0]
 		if len(values) > 0 {
 			q.Backgrounds = append(q.Backgrounds, backgroundOf(c, values))
 		}
@@ -137,6 +137,7 @@ const (
 	leastResidualShare = 1e-4 // a residual below this share of a background's tolerance is only rounding
 )
 
+// judge sets the warnings.
 func (q *Quality) judge(usual *Quality) {
 	q.Warnings = []separate.Warning{}
 	if usual == nil {

@@ -27,12 +27,3 @@ func (b *blockwise) Read(channel, start int, dst []float64) {
 	}
 	b.block.Read(channel, start-b.start, dst)
 }
-
-// Rows returns the given rows of m. They share its memory.
-func (m Matrix) Rows(which []int) Matrix {
-	rows := make(Matrix, len(which))
-	for i, r := range which {
-		rows[i] = m[r]
-	}
-	return rows
-}

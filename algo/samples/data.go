@@ -11,7 +11,7 @@ type Data struct {
 	Samples Reader
 	// Shape is how the samples are laid out, slowest axis first. Nil means one row.
 	Shape []int
-	// Image says that the last two entries of Shape are height and width, so neighbours are alike.
+	// Image says that the last two entries of Shape are height and width.
 	Image bool
 	// Names has one entry a channel, or is nil.
 	Names []string
@@ -29,7 +29,7 @@ type Data struct {
 	IsSingle bool
 	// Within has one entry a sample, or is nil. A fit uses only the samples where it is not 0.
 	Within []uint8
-	// IsPiece says that this is part of an input which the model suits as a whole, so it is not judged by itself.
+	// IsPiece says that this is part of an input that was checked against the model as a whole, and is not checked again.
 	IsPiece bool
 	// Breaks are the samples at which each further recording starts, where Together has joined several.
 	Breaks []int

@@ -2,13 +2,13 @@ package samples
 
 import "unblend/algo/internal/kernel"
 
-// LevelReader is a Reader that can skip the conversion to float64. Use it only where Data.FullScale is not 0.
+// LevelReader is a Reader that can give its integers as they are stored. Use it only where Data.FullScale is not 0.
 type LevelReader interface {
 	// ReadLevels is Read for unsigned integers.
 	ReadLevels(channel, start int, dst []uint16)
 }
 
-// SingleReader is a Reader that can skip the conversion to float64.
+// SingleReader is a Reader that can give float32 without going through float64.
 type SingleReader interface {
 	// ReadSingle is Read, rounded to float32.
 	ReadSingle(channel, start int, dst []float32)

@@ -99,7 +99,7 @@ func (u unmarked) clearRasterMarkers(channel, start int, dst []float64) {
 	other := make([]float64, len(dst))
 	for i := 1; i <= agreeingChannels; i++ {
 		u.Reader.Read((channel+i)%channels, start, other)
-		// A channel that is missing there, or is nothing but a huge marker, does not speak against it.
+		// A marker stands if the other channel has the same one, is missing, or has a huge marker.
 		places = slices.DeleteFunc(places, func(t int) bool { return other[t] != dst[t] && math.Abs(other[t]) < leastHugeMarker })
 	}
 	for _, t := range places {

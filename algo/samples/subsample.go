@@ -7,7 +7,7 @@ import (
 	"unblend/algo/internal/kernel"
 )
 
-// Rand returns the generator that a seed stands for throughout Unblend.
+// Rand returns the generator that a seed stands for throughout Unblend. The second word is "unblend" in ASCII.
 func Rand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0x756e626c656e64)) }
 
 // Present moves the samples of m that are not missing to its front, in order, and returns them.
@@ -53,7 +53,8 @@ func Subsample(r Reader, limit int, rng *rand.Rand) Matrix {
 	return subsample.Slice(0, taken)
 }
 
-// fillSubsample fills dst on the guess that expected samples are present, and counts those that are.
+// fillSubsample fills dst with samples spread over the first expected that are present in r.
+// It returns how many it took, and how many are present in all.
 func fillSubsample(r Reader, expected int, dst Matrix, rng *rand.Rand) (taken, present int) {
 	limit := min(len(dst[0]), expected)
 	place := func(i int) int {

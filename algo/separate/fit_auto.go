@@ -45,7 +45,8 @@ func fitAuto(p *problem) (*solution, error) {
 	if fault.CodeOf(err) != fault.NoHalfSpace {
 		return s, err
 	}
-	if s, err = fitSignals(p); err == nil {
+	s, err = fitSignals(p)
+	if err == nil {
 		p.report.Reason = "The values lie on all sides of zero, so the sources cannot be nonnegative. " + p.report.Reason
 	}
 	return s, err

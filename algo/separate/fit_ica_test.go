@@ -107,7 +107,8 @@ func trySpeech(t *testing.T, n, seeds int) {
 				synth.Bend(mixed, seed)
 			}
 			score, fitted := centredError(t, voices, mixed, separate.Options{Method: c.method})
-			if scores = append(scores, score); !c.bent && (score > -25 || fitted.Model.Curves.Kind != separate.LinearCurves) {
+			scores = append(scores, score)
+			if !c.bent && (score > -25 || fitted.Model.Curves.Kind != separate.LinearCurves) {
 				t.Errorf("seed %d, %s: %.1f dB with %s curves", seed, c.method, score, fitted.Model.Curves.Kind)
 			}
 		}

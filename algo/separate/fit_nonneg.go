@@ -77,7 +77,8 @@ func (p *problem) fitNonnegative(choose func(*surveyed) (candidate, *nonneg.Esti
 	}
 	chosen, e := coneCandidate, &nonneg.Estimate{Columns: s.shared.Known, Converged: true}
 	if len(s.shared.Known) < s.shared.Sources {
-		if chosen, e, err = choose(s); err != nil {
+		chosen, e, err = choose(s)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -145,7 +146,8 @@ func (p *problem) survey() (*surveyed, error) {
 		Survey: found, Bins: found.Bins, Sources: max(found.Count.Sources, len(p.options.Known)),
 		NonnegativeMixing: s.priors.NonnegativeMixing && found.Bins.Nonnegative(), FixedLeaks: p.fixedLeaks(),
 	}
-	if s.shared.Known, err = s.knownColumns(); err != nil {
+	s.shared.Known, err = s.knownColumns()
+	if err != nil {
 		return nil, err
 	}
 	if p.options.Sources == 0 {

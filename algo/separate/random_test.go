@@ -30,7 +30,8 @@ func randomInput(rng *rand.Rand) (samples.Matrix, separate.Data, separate.Option
 	scale, shift, rounded := pick(rng, 1, 1, 255, 1e-200, 1e200), pick(rng, 0, 0, 100, 1e9), rng.IntN(4) == 0
 	for _, row := range x {
 		for t := range row {
-			if row[t] = (row[t] + shift) * scale; rounded {
+			row[t] = (row[t] + shift) * scale
+			if rounded {
 				row[t] = math.Round(row[t])
 			}
 		}

@@ -71,7 +71,8 @@ func trustInColumn(column, errors []float64) SourceTrust {
 // usable returns the sets of columns that are finite, in the channels and units of x.
 func (s *surveyed) usable(sets []samples.Matrix) (converted []samples.Matrix) {
 	for _, columns := range sets {
-		if columns = s.inChannels(columns); kernel.Finite(slices.Concat(columns...)) {
+		columns = s.inChannels(columns)
+		if kernel.Finite(slices.Concat(columns...)) {
 			converted = append(converted, columns)
 		}
 	}

@@ -38,7 +38,8 @@ func (b Bins) LeadingAxes(wanted int) (powers []float64, axes samples.Matrix, er
 	kept := cmp.Or(b.principal, &principalAxes{})
 	wanted = min(wanted, len(b.Values))
 	if len(kept.powers) < wanted {
-		if kept.powers, kept.axes, err = linalg.LeadingAxes(b.Values, wanted); err != nil {
+		kept.powers, kept.axes, err = linalg.LeadingAxes(b.Values, wanted)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

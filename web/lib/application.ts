@@ -30,14 +30,14 @@ export const remixOf = (model: Model, { drop = [], as }: Remix): Application => 
   as: as === undefined ? undefined : toJson(as, 'bad-model'),
 });
 
-/** What the module is asked. */
+/** The module's operation for `application`, and its request as one JSON text. */
 export function orderOf({ operation, model, drop, as }: Application): { operation: string; request: string } {
   const request = operation === 'remix' ? `{"model":${model},"drop":${drop}${as ? `,"as":${as}` : ''}}` : model;
   return { operation, request };
 }
 
 /** `application` with its corrections as `plan` has measured them, so that every piece gets the same. */
-export const measured = (application: Application, { corrections }: Piecewise): Application => ({
+export const withPlannedCorrections = (application: Application, { corrections }: Piecewise): Application => ({
   ...application,
   model: JSON.stringify({ ...JSON.parse(application.model), corrections }),
 });

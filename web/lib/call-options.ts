@@ -22,8 +22,8 @@ export function checkCallOptions({ signal, onProgress }: CallOptions): CallOptio
 }
 
 class Listeners extends Set<() => void> {
-  /** The latest go first. Their jobs may still be waiting, and would start in the places that the others leave. */
-  readonly tellAll = (): void => {
+  /** The newest are called first: their jobs may be queued, and would start on the workers that the others free. */
+  readonly callAll = (): void => {
     for (const listener of [...this].reverse()) listener();
   };
 }
@@ -37,9 +37,9 @@ const listenersOf = /* @__PURE__ */ new WeakMap<AbortSignal, Listeners>();
 export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   const listeners = listenersOf.get(signal) ?? new Listeners();
   listenersOf.set(signal, listeners.add(listener));
-  signal.addEventListener('abort', listeners.tellAll);
+  signal.addEventListener('abort', listeners.callAll);
   return () => {
     listeners.delete(listener);
-    if (listeners.size === 0) signal.removeEventListener('abort', listeners.tellAll);
+    if (listeners.size === 0) signal.removeEventListener('abort', listeners.callAll);
   };
 }

@@ -68,7 +68,7 @@ export const call = <Result>(
   options: CallOptions,
 ): Promise<Reply<Result>> => send({ operation, request, inputs: inputs.map(copyToParcel) }, options);
 
-/** Parts a caller's options into the request for Go, which checks them, and those of every call. */
+/** Splits a caller's options into the request for Go, which checks them, and those that every call takes. */
 export function requestOf(options: CallOptions | undefined): [request: string, call: CallOptions] {
   const { signal, onProgress, ...request } = optionsOf(options);
   // Go's JSON decoder ignores case, and would take these for real options.

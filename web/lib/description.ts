@@ -60,7 +60,7 @@ function describeFile(metadata: Metadata, channels: TypedArray[]): FileDescripti
 
 export function describe(x: Signals): Description {
   const { shape, names, axes, channelAxis, metadata, channels } = x;
-  const tops = channels.map((channel) => fullScales[typeOf(channel)] ?? 0);
+  const maxima = channels.map((channel) => fullScales[typeOf(channel)] ?? 0);
   return {
     shape,
     image: isImage(x),
@@ -69,7 +69,7 @@ export function describe(x: Signals): Description {
     channelAxis: channelAxis && { ...describeAxis(channelAxis), values: listOf(channelAxis.values, Number.isFinite) },
     sampleRate: sampleRateOf(x),
     file: metadata?.format ? describeFile(metadata, channels) : undefined,
-    fullScale: tops.includes(0) ? 0 : Math.max(...tops),
+    fullScale: maxima.includes(0) ? 0 : Math.max(...maxima),
     isSingle: channels.every(
       (channel) => channel.BYTES_PER_ELEMENT <= 2 || typeOf(channel) === '[object Float32Array]',
     ),

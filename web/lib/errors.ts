@@ -20,3 +20,7 @@ export function coded(cause: unknown, code: ErrorCode, what: string): UnblendErr
   if (cause instanceof UnblendError) return cause;
   return new UnblendError(code, `${what} (${cause instanceof Error ? cause.message : String(cause)}).`, { cause });
 }
+
+/** The error of a call whose signal was aborted. */
+export const cancelled = (cause: unknown): UnblendError =>
+  new UnblendError('cancelled', 'The call was cancelled.', { cause });

@@ -4,7 +4,7 @@ import { addressOf, workerLimit } from './assets.ts';
 import { moving, release } from './buffers.ts';
 import type { CallOptions, Services } from './call-options.ts';
 import { optionsOf, send } from './client.ts';
-import { UnblendError } from './errors.ts';
+import { cancelled, UnblendError } from './errors.ts';
 import { type Files, handlesOf, readingServices } from './formats/bytes/handles.ts';
 import { intoSink } from './formats/bytes/sink.ts';
 import { type Description, descriptionOf, geometryOf, type Region } from './formats/data/source.ts';
@@ -180,7 +180,7 @@ export function writeZip(
   return intoSink(sink, async (put) => {
     const { entriesOf, zipped } = await import('./formats/codecs/zip.ts');
     for await (const chunk of zipped(entriesOf(files), files.length)) {
-      if (signal?.aborted) throw new UnblendError('cancelled', 'The call was cancelled.', { cause: signal.reason });
+      if (signal?.aborted) throw cancelled(signal.reason);
       await put(chunk);
     }
   });

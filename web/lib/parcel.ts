@@ -20,7 +20,7 @@ export interface Parcel extends Omit<Input, 'channels'> {
   isPiece?: boolean;
 }
 
-/** A piece has at least this many values, which are some tens of times the work of a message and its model. */
+/** A piece has at least this many values, so that sending it with its model takes a few percent of the time. */
 const leastPieceValues = 2 ** 22;
 /**
  * Float64 channels can be overwritten by their sources, and pieces cannot. With up to this many, putting the pieces'

@@ -2,7 +2,7 @@ import { expose, type Remote, wrap } from 'comlink';
 import { platform } from '#platform';
 import { compiledModule, workerLimit } from './assets.ts';
 import { type CallOptions, checkCallOptions, onAbort, type Services } from './call-options.ts';
-import { coded, UnblendError } from './errors.ts';
+import { cancelled, coded, type UnblendError } from './errors.ts';
 import type { Thread } from './platform.ts';
 import { carryErrorCodes, type Host } from './rpc.ts';
 
@@ -40,8 +40,7 @@ export class Pool<Api> {
     try {
       return await new Promise<T>((resolve, reject) => {
         const job: Job<Api> = { task, services, onProgress, resolve, reject };
-        const cancel = (): void =>
-          this.#abandon(job, new UnblendError('cancelled', 'The call was cancelled.', { cause: signal?.reason }));
+        const cancel = (): void => this.#abandon(job, cancelled(signal?.reason));
         if (signal?.aborted) return cancel();
         stopListening = signal && onAbort(signal, cancel);
         this.#waiting.add(job);

@@ -17,12 +17,12 @@ export interface Sampled {
 
 export const isSampled = (x: Signals | Sampled): x is Sampled => typeof (x as Sampled)?.sample === 'function';
 
-/** The most values that are read whole so that photographs or pages can be aligned unasked. */
-const mostUnaskedValues = 2 ** 27;
+/** The most values that are read whole so that photographs or pages can be aligned by default. */
+const mostAlignedValues = 2 ** 27;
 
 /** Whether `sample` is only tiles of `whole`, all of which could be read in good time. */
 export const couldBeWhole = (sample: Signals, { shape = [], channelCount = Infinity }: Sampled): boolean =>
-  sample.axes?.[0]?.name === 'tile' && sizeOf(shape) * channelCount <= mostUnaskedValues;
+  sample.axes?.[0]?.name === 'tile' && sizeOf(shape) * channelCount <= mostAlignedValues;
 
 /** Whether a correction cannot be made on tiles. Go checks the settings, so they may be anything here. */
 const needsWhole = (correction: Correction): boolean =>
@@ -44,12 +44,12 @@ export function needsHomography(corrections: Correction[] | undefined, kind: Kin
 }
 
 /** A stack is fitted on whole planes that hold about this many values, as it otherwise is on tiles. */
-const planesValues = 2 ** 24;
+const fittedPlaneValues = 2 ** 24;
 
-/** Whole planes from all over `mixed`, as one stack. A dark frame or a flat field fits nothing less. */
+/** Whole planes from all over `mixed`, as one stack. A dark frame or a flat field cannot be laid on tiles. */
 async function somePlanes(mixed: Required<Sampled>, options: CallOptions): Promise<Signals> {
   const [planes, area] = [sizeOf(mixed.shape.slice(0, -2)), sizeOf(mixed.shape.slice(-2))];
-  const count = Math.max(1, Math.floor(planesValues / (area * mixed.channelCount)));
+  const count = Math.max(1, Math.floor(fittedPlaneValues / (area * mixed.channelCount)));
   if (count >= planes) return mixed.read(options);
   const parts: Signals[] = [];
   for (let i = 0; i < count; i++) {

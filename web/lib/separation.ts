@@ -34,7 +34,7 @@ export type { Sampled };
 
 export interface RemixOptions extends Remix, CallOptions {}
 
-/** Copies the recordings for a fit, and parts its options. */
+/** Copies the recordings for a fit, and splits its options as `requestOf` does. */
 function prepareFit(recordings: Signals[], options?: SeparateOptions): [Parcel[], request: string, call: CallOptions] {
   const { within, cache, ...rest } = optionsOf(options);
   if (within !== undefined && recordings.length > 1) {
@@ -45,7 +45,7 @@ function prepareFit(recordings: Signals[], options?: SeparateOptions): [Parcel[]
   return [inputs.map(copyToParcel), request, own];
 }
 
-function applying(application: Application, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {
+function applyToCopy(application: Application, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {
   const own = onlyCallOptions(options);
   return applyTo(copyToParcel(toInput(mixed)), application, own);
 }
@@ -53,7 +53,8 @@ function applying(application: Application, mixed: Signals, options?: CallOption
 /** Finds the sources of `mixed`. It is `fit` and then `apply`, with the samples copied once. */
 export async function separate(mixed: Signals, options?: SeparateOptions): Promise<Separation> {
   const [inputs, request, own] = prepareFit([mixed], options);
-  // An input in pieces comes back from its fit, to be shared out. Any other is separated where it is.
+  // A large input comes back from its fit, so that all the workers can apply the model to its pieces.
+  // Any other is separated by the worker that fits it.
   const lent = inputs[0]?.pieceLength !== undefined;
   const reply = await send<Fitted>({ operation: lent ? 'fit' : 'separate', request, inputs, lent }, own);
   const { model } = reply.result;
@@ -67,8 +68,8 @@ async function partToFit(mixed: Sampled, options: SeparateOptions): Promise<Sign
   const { signal, onProgress, seed, corrections, kind, transfer, exclude, excludeRanges } = options;
   const part = await partOf(mixed, corrections, { signal, onProgress, seed });
   if (!mixed.read || !couldBeWhole(part, mixed)) return part;
-  const taken = await guessKind(part, { signal, kind, transfer, exclude, excludeRanges });
-  return needsHomography(corrections, taken) ? mixed.read({ signal, onProgress }) : part;
+  const guessed = await guessKind(part, { signal, kind, transfer, exclude, excludeRanges });
+  return needsHomography(corrections, guessed) ? mixed.read({ signal, onProgress }) : part;
 }
 
 /** Finds the model of `mixed`, without computing the sources. Several recordings with the same channels share one. */
@@ -93,13 +94,13 @@ export async function guessKind(mixed: Signals | Sampled, options?: ModelOptions
 
 /** The sources of `mixed` under a model, which may have been fitted on other data with the same channels. */
 export async function apply(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return laidOutLike(mixed, await applying(applicationOf('apply', model), mixed, options), outputNames(model));
+  return laidOutLike(mixed, await applyToCopy(applicationOf('apply', model), mixed, options), outputNames(model));
 }
 
 /** The channels of `mixed` again, in their own units: without some sources, or in another model's colours. */
 export async function remix(model: Model, mixed: Signals, options?: RemixOptions): Promise<Signals> {
   const { drop, as, ...rest } = optionsOf(options);
-  const channels = await applying(remixOf(model, { drop, as }), mixed, rest);
+  const channels = await applyToCopy(remixOf(model, { drop, as }), mixed, rest);
   const { names, channelAxis } = remixedLabels(mixed, as);
   const remixed = laidOutLike(mixed, channels, names);
   return channelAxis ? { ...remixed, channelAxis: structuredClone(channelAxis) } : remixed;
@@ -107,12 +108,12 @@ export async function remix(model: Model, mixed: Signals, options?: RemixOptions
 
 /** One channel: for each sample, the root mean square of what the model leaves unexplained. */
 export async function residual(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return laidOutLike(mixed, await applying(applicationOf('residual', model), mixed, options), ['Residual']);
+  return laidOutLike(mixed, await applyToCopy(applicationOf('residual', model), mixed, options), ['Residual']);
 }
 
 /** One channel, for a 'sum-to-one' model: the factor on each sample's fractions that gives back its channels. */
 export async function brightness(model: Model, mixed: Signals, options?: CallOptions): Promise<Signals> {
-  return laidOutLike(mixed, await applying(applicationOf('brightness', model), mixed, options), ['Brightness']);
+  return laidOutLike(mixed, await applyToCopy(applicationOf('brightness', model), mixed, options), ['Brightness']);
 }
 
 /** How well a model suits `mixed`, such as one file of a batch. */
@@ -158,5 +159,5 @@ export async function score(
 
 /** Empties the store that the option `cache` fills. */
 export async function clearCache(): Promise<void> {
-  await call('forget', '{}', [], {});
+  await call('clearCache', '{}', [], {});
 }

@@ -24,7 +24,7 @@ export async function identify(
   return (await call<Identification[]>('identify', toJson({ ...spectra, library }, 'bad-input'), [], own)).result;
 }
 
-/** Spectra with `positions` of their own in the channels at `positions`, as the option `known` takes them there. */
+/** Resamples spectra from their own `positions` onto the channels' `positions`, as the option `known` does. */
 export async function resample(
   spectra: KnownSource[],
   positions: number[],

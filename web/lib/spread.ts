@@ -1,5 +1,5 @@
 // Applying a model to samples in memory, shared between the workers.
-import { type Application, measured, orderOf } from './application.ts';
+import { type Application, orderOf, withPlannedCorrections } from './application.ts';
 import { workerLimit } from './assets.ts';
 import { release } from './buffers.ts';
 import { type CallOptions, checkCallOptions } from './call-options.ts';
@@ -17,7 +17,7 @@ async function inPieces(application: Application, parcel: Parcel, options: CallO
   const pieces = piecesOf(parcel);
   const fractions = pieces.map(() => 0);
   const whole: Block = { channels: [] };
-  // The arrays of a finished piece take the next one's result, since fresh memory is slow to come by.
+  // The arrays of a finished piece take the next one's result, since fresh memory is slow to allocate.
   const spare: Output[] = [];
   let ended = false;
   try {
@@ -46,10 +46,10 @@ export async function applyTo(parcel: Parcel, application: Application, options:
   const inOneWorker = async (whole: Parcel, what: Application): Promise<TypedArray[]> =>
     (await send({ ...orderOf(what), inputs: [whole] }, options)).outputs.flat();
   if (!parcel.pieceLength) return inOneWorker(parcel, application);
-  // A piece may be unlike the rest, so it is on the whole that the model is checked and its corrections are measured.
+  // One piece may be unlike the rest, so the model is checked, and its corrections are measured, on the whole input.
   const order = { operation: 'plan', request: application.model, inputs: [parcel], lent: true };
   const { result: plan, inputs } = await send<Piecewise>(order, { signal });
-  const [whole, planned] = [inputs[0] as Parcel, measured(application, plan)];
+  const [whole, planned] = [inputs[0] as Parcel, withPlannedCorrections(application, plan)];
   const rowsStandAlone = plan.margin === 0 && plan.step === 1;
   return rowsStandAlone ? inPieces(planned, whole, options) : inOneWorker(whole, planned);
 }

@@ -98,7 +98,7 @@ func (c *criterion) evaluate(y, gradient [][]float64, bandwidth float64, pairwis
 		value = measure(&c.x, gradient)
 	}
 	for k, row := range gradient {
-		c.x.pullBack(row, k, 0)
+		c.x.chainRule(row, k, 0)
 	}
 	return value
 }

@@ -88,7 +88,7 @@ func (e *Entropy) Evaluate(y, gradient []float64) float64 {
 	}
 	value := e.grid.ofOne(&e.x, e.Bandwidth, gradient)
 	if gradient != nil {
-		e.x.pullBack(gradient, 0, 1)
+		e.x.chainRule(gradient, 0, 1)
 	}
 	return value + math.Log(math.Sqrt(2*math.Pi)*e.Bandwidth*e.x.Units[0].Sigma())
 }

@@ -38,7 +38,7 @@ func (r *ring) wrap(row []float64) { copy(row[r.count:], row) }
 // offsets is the number of offsets, from 1 on, that together make every pair.
 func (r *ring) offsets() int { return r.count / 2 }
 
-// turn yields the kernel of the variables u between the samples i+n and j+n, for each offset from ≤ d < to.
+// turn yields the product kernel of the variables u between the samples i+n and j+n, for each offset from ≤ d < to.
 // Each pair comes once.
 func (r *ring) turn(u [][]float64, from, to int, yield func(d, i, j int, values []float64)) {
 	for i := 0; i < r.count; i += pairRun {

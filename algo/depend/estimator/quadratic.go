@@ -27,7 +27,7 @@ type Estimate struct {
 	SamplingError float64
 }
 
-// EstimateQuadratic finds Q̂ of a surveyed x in the quickest way that is accurate.
+// EstimateQuadratic finds Q̂ of x, a view from Standardise, in the quickest way that is accurate.
 // robustScale is the least spread of any variable without its outliers, in standard deviations.
 func EstimateQuadratic(x *Standardised, k Kernel, bandwidth, robustScale float64, rng *rand.Rand) Estimate {
 	variables, count := len(x.Units), float64(x.Count)

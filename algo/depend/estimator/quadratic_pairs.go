@@ -71,8 +71,8 @@ func (q *PairQuadratic) setUp(x *Standardised, k Kernel, bandwidth float64, exac
 	}
 }
 
-// productBut returns, in dst's memory, the product of the rows, leaving out the row skip.
-func productBut(dst []float64, rows [][]float64, skip int) []float64 {
+// productWithout returns, in dst's memory, the product of the rows, leaving out the row skip.
+func productWithout(dst []float64, rows [][]float64, skip int) []float64 {
 	dst = zeroed(dst, len(rows[0]))
 	kernel.Affine(dst, dst, 0, 1)
 	for k, row := range rows {
@@ -83,8 +83,8 @@ func productBut(dst []float64, rows [][]float64, skip int) []float64 {
 	return dst
 }
 
-// meansBut returns Πa, leaving out the variable skip.
-func (q *PairQuadratic) meansBut(skip int) float64 {
+// meansWithout returns Πa, leaving out the variable skip.
+func (q *PairQuadratic) meansWithout(skip int) float64 {
 	product := 1.0
 	for k, a := range q.a {
 		if k != skip {
@@ -96,8 +96,8 @@ func (q *PairQuadratic) meansBut(skip int) float64 {
 
 // marginalTerms returns Πaₖ − 2 mean Πmₖ.
 func (q *PairQuadratic) marginalTerms() float64 {
-	q.product = productBut(q.product, q.m, -1)
-	return q.meansBut(-1) - 2*kernel.Mean(q.product)
+	q.product = productWithout(q.product, q.m, -1)
+	return q.meansWithout(-1) - 2*kernel.Mean(q.product)
 }
 
 // Value returns Q̂ from all pairs.
@@ -123,19 +123,19 @@ func (q *PairQuadratic) Influence(value []float64, slope, z [][]float64) {
 		l := &q.lines[k]
 		clear(slope[k])
 		l.read(slope[k], l.own, z[k:k+1], 0)
-		q.product = productBut(q.product, m, k)
+		q.product = productWithout(q.product, m, k)
 		kernel.Product(slope[k], slope[k], q.product)
 		kernel.Affine(slope[k], slope[k], -1, 0)
 
-		q.product = productBut(q.product, q.m, k)
-		kernel.Affine(q.product, q.product, -1/float64(q.count), q.meansBut(k)/float64(q.count))
+		q.product = productWithout(q.product, q.m, k)
+		kernel.Affine(q.product, q.product, -1/float64(q.count), q.meansWithout(k)/float64(q.count))
 		l.field = zeroed(l.field, l.nodes())
 		l.spread(l.field, q.x.Z[k:k+1], q.product)
 		l.filter(l.field, l.field, l.taps)
 		l.read(value, l.field, z[k:k+1], noAxis)
 		l.read(slope[k], l.field, z[k:k+1], 0)
 	}
-	q.product = productBut(q.product, m, -1)
+	q.product = productWithout(q.product, m, -1)
 	kernel.AddScaled(value, q.product, -1)
 	partners := q.count
 	if q.partnerBudget > 0 {

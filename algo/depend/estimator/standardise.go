@@ -104,9 +104,9 @@ func (x *Standardised) Choose(all *Standardised, variables ...int) *Standardised
 	return x
 }
 
-// pullBack turns slope, which is N times a function's gradient in variable k of z, into the gradient in y.
-// The function may also hold byLogSigma times the logarithm of that variable's standard deviation.
-func (x *Standardised) pullBack(slope []float64, k int, byLogSigma float64) {
+// chainRule turns slope, which is N times a function's gradient in variable k of z,
+// into the gradient in y. The function may also hold byLogSigma times the log of that variable's standard deviation.
+func (x *Standardised) chainRule(slope []float64, k int, byLogSigma float64) {
 	count := float64(x.Count)
 	kernel.AddScaled(slope, x.Z[k], byLogSigma-kernel.Dot(slope, x.Z[k])/count)
 	scale := 1 / (count * x.Units[k].Sigma())

@@ -12,13 +12,13 @@ import (
 )
 
 // edgeCost is minus the logarithm of Edge's density, from the error function.
-func edgeCost(amount, variance, pile float64) float64 {
+func edgeCost(amount, variance, mass float64) float64 {
 	deviation := math.Sqrt(math.Abs(variance))
 	z := amount / deviation
 	spike := math.Exp(-z*z/2) / deviation / math.Sqrt(2*math.Pi)
 	slab := math.Exp(deviation*deviation/2-amount) * math.Erfc((deviation-z)/math.Sqrt2) / 2
 	stray := kernel.EdgeStrays * 2 / math.Pi / deviation / ((1 + z*z) * (1 + z*z))
-	return -math.Log(pile*spike + (1-pile)*slab + stray)
+	return -math.Log(mass*spike + (1-mass)*slab + stray)
 }
 
 func TestEdgeAgreesWithTheFormulaAndItsSlopes(t *testing.T) {
@@ -27,27 +27,27 @@ func TestEdgeAgreesWithTheFormulaAndItsSlopes(t *testing.T) {
 		amounts := rapid.SliceOfN(rapid.Float64Range(-3, 8), count, count).Draw(t, "amounts")
 		variances := rapid.SliceOfN(rapid.Float64Range(1e-3, 4), count, count).Draw(t, "variances")
 		weights := rapid.SliceOfN(rapid.Float64Range(0, 1), count, count).Draw(t, "weights")
-		pile := rapid.Float64Range(0.01, 0.99).Draw(t, "pile")
+		mass := rapid.Float64Range(0.01, 0.99).Draw(t, "mass")
 		variances[0] *= -1
 
 		byAmount, byVariance := slices.Clone(amounts), slices.Clone(variances)
-		cost, byPile := kernel.Edge(byAmount, byVariance, weights, pile)
+		cost, byMass := kernel.Edge(byAmount, byVariance, weights, mass)
 		check := func(what string, got, want float64) {
 			if !(math.Abs(got-want) <= 0.01*(1+math.Abs(want))) {
 				t.Fatalf("%s is %g, want %g", what, got, want)
 			}
 		}
 		const h = 1e-7
-		wantCost, wantByPile := 0.0, 0.0
+		wantCost, wantByMass := 0.0, 0.0
 		for i, weight := range weights {
 			s, v := amounts[i], variances[i]
-			wantCost += weight * edgeCost(s, v, pile)
-			wantByPile += weight * (edgeCost(s, v, pile+h) - edgeCost(s, v, pile-h)) / (2 * h)
-			check("the slope by an amount", byAmount[i], weight*(edgeCost(s+h, v, pile)-edgeCost(s-h, v, pile))/(2*h))
-			check("the slope by a variance", byVariance[i], weight*(edgeCost(s, v+h, pile)-edgeCost(s, v-h, pile))/(2*h))
+			wantCost += weight * edgeCost(s, v, mass)
+			wantByMass += weight * (edgeCost(s, v, mass+h) - edgeCost(s, v, mass-h)) / (2 * h)
+			check("the slope by an amount", byAmount[i], weight*(edgeCost(s+h, v, mass)-edgeCost(s-h, v, mass))/(2*h))
+			check("the slope by a variance", byVariance[i], weight*(edgeCost(s, v+h, mass)-edgeCost(s, v-h, mass))/(2*h))
 		}
 		check("the cost", cost, wantCost)
-		check("the slope by the pile", byPile, wantByPile)
+		check("the slope by the mass", byMass, wantByMass)
 	})
 }
 

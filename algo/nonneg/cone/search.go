@@ -71,7 +71,8 @@ func (p *points) search() (*fit, error) {
 		if columns == nil || best.allSupported() {
 			break
 		}
-		if start = p.around(columns, wide); start == nil {
+		start = p.around(columns, wide)
+		if start == nil {
 			break
 		}
 		shrunk := training.hull(start)

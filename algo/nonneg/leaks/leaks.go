@@ -92,7 +92,8 @@ func ownChannels(p *pyramid, known samples.Matrix, n int) (own []int, toChannels
 	axes := linalg.Eye(channels)
 	if n < channels {
 		// The coarsest detail has the least noise.
-		if _, axes, err = linalg.LeadingAxes(p.bands[scales-1].detail.Append(make([]float64, channels)), n); err != nil {
+		_, axes, err = linalg.LeadingAxes(p.bands[scales-1].detail.Append(make([]float64, channels)), n)
+		if err != nil {
 			return nil, nil, err
 		}
 	}

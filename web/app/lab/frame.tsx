@@ -1,6 +1,7 @@
 import type { ComponentChildren } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { Button, Notice, Working } from '../ui/controls.tsx';
+import { csvOf } from '../ui/csv.ts';
 import { download } from '../ui/download.ts';
 import { address, type Linked } from './address.ts';
 import { Fields, settingsInWords } from './fields.tsx';
@@ -71,11 +72,10 @@ function captionOf<Own extends object>({ title, settings, facts, work }: Props<O
 }
 
 async function toCsv([headings = [], ...body]: Rows, caption: string): Promise<Blob> {
-  const { default: papa } = await import('papaparse');
   const data = body.map((row) => [...headings.map((_, i) => row[i]), caption]);
-  const text = papa.unparse({ fields: [...headings.map(String), 'settings'], data }, { escapeFormulae: true });
+  const table = await csvOf([[...headings, 'settings'], ...data]);
   // Excel reads a CSV file as UTF-8 only if it starts with a byte order mark.
-  return new Blob(['\ufeff', text], { type: 'text/csv' });
+  return new Blob(['\ufeff', table], { type: 'text/csv' });
 }
 
 /**

@@ -27,7 +27,7 @@ const mostDescents = 9;
 
 const endOf = ({ path }: Descent): Place => path.at(-1) ?? [0, 0];
 
-/** A descent that was halted is at no minimum. At a minimum, the independence test tells a global from a local one. */
+/** A descent that met the edge or ran out of steps is at no minimum. The independence test tells global from local. */
 function verdictOf({ independent, atEdge, converged }: Descent): string {
   if (atEdge) return 'Stopped at the edge';
   if (!converged) return 'Still descending';

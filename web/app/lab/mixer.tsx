@@ -1,6 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { isImage, type MethodName, methods, type Signals } from '../../lib/index.ts';
 import { figure3, type Mixture, mix, shown, type Trial, trial } from '../../lib/lab.ts';
+import { methodLabel } from '../export/methods-paragraph.ts';
 import { Button, Checkbox, NumberInput } from '../ui/controls.tsx';
 import { Picture } from '../ui/picture.tsx';
 import { Plot } from '../ui/plot.tsx';
@@ -22,8 +23,6 @@ interface Comparison {
   /** One a method. One that is still running has neither scores nor a refusal. */
   trials: Trial[];
 }
-
-const labelOf = (method: string): string => methods.find(({ name }) => name === method)?.label ?? method;
 
 const chosenMethods = (settings: MixerSettings): MethodName[] =>
   settings.methods.split('.').filter(Boolean) as MethodName[];
@@ -87,16 +86,16 @@ function Channels({ heading, noun, signals }: { heading: string; noun: string; s
 
 const headings = ['Method', 'M-SSE (dB)', 'Centred (dB)', 'Crosstalk (dB)', 'Time (s)'];
 
-const figuresOf = ({ scores }: Trial) => [scores?.msse, scores?.centred, scores?.crosstalk, scores?.seconds];
+const scoresOf = ({ scores }: Trial) => [scores?.msse, scores?.centred, scores?.crosstalk, scores?.seconds];
 
 function Scores({ trials }: { trials: Trial[] }) {
   return (
     <Table label="Scores" headings={headings}>
       {trials.map((each) => (
         <tr key={each.method}>
-          <th scope="row">{labelOf(each.method)}</th>
+          <th scope="row">{methodLabel(each.method)}</th>
           {each.scores ? (
-            figuresOf(each).map((value = 0, i) => (
+            scoresOf(each).map((value = 0, i) => (
               <td key={headings[i + 1]} class="lab-value">
                 {shown(value, i < 3 ? 1 : 3)}
               </td>
@@ -146,7 +145,7 @@ function MethodChoice({ chosen, onChange }: { chosen: MethodName[]; onChange(cho
   );
 }
 
-function Comparing({ title, defaults, ...props }: ViewProps & { title: string; defaults: MixerSettings }) {
+function MethodComparison({ title, defaults, ...props }: ViewProps & { title: string; defaults: MixerSettings }) {
   const settings = linked(defaults);
   const { values, change } = settings;
   const work = useWork<Comparison>((signal, show) => compare(values, signal, show), [settings.link, ownFiles.value]);
@@ -160,7 +159,7 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
   const facts = { Sources: sourcesInWords(values.sources), 'Mixing matrix': matrixInWords };
   const rows = (): Rows => [
     [...headings, 'No answer'],
-    ...trials.map((each) => [labelOf(each.method), ...figuresOf(each), each.refusal]),
+    ...trials.map((each) => [methodLabel(each.method), ...scoresOf(each), each.refusal]),
   ];
   // Sounds take both signs, so they have no purity.
   const choose = (sources: SourceName): void => change({ sources, ...(sources === 'sounds' && { purity: 0 }) });
@@ -204,7 +203,7 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
             scores && (
               <Channels
                 key={method}
-                heading={`${labelOf(method)}, ${shown(scores.msse, 1)} dB`}
+                heading={`${methodLabel(method)}, ${shown(scores.msse, 1)} dB`}
                 noun="Estimate"
                 signals={found}
               />
@@ -216,7 +215,7 @@ function Comparing({ title, defaults, ...props }: ViewProps & { title: string; d
 }
 
 export const Mixer = (props: ViewProps) => (
-  <Comparing
+  <MethodComparison
     {...props}
     title="Mixer"
     defaults={{ sources: 'pictures', mixing: '', methods: 'pp.fastica.auto', ...unchanged, purity: 1 }}
@@ -230,4 +229,4 @@ const faces: MixerSettings = {
   ...unchanged,
 };
 
-export const Faces = (props: ViewProps) => <Comparing {...props} title={figure3.title} defaults={faces} />;
+export const Faces = (props: ViewProps) => <MethodComparison {...props} title={figure3.title} defaults={faces} />;

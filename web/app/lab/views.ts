@@ -31,7 +31,7 @@ const pursuit: View[] = [
     View: Geometry,
     notice: `Seen along the paper's direction u, the samples fill a hexagon, and nothing tells the three mixing columns from its other
     corners. Dividing each sample by its projection on u makes the sources sum to one, so that the columns become
-    the corners of a triangle, where a projection finds them. Lower the purity or add noise, and the triangle
+    the corners of a triangle, where a projection finds them. Make the purest sample less pure, or add noise, and the triangle
     misses the rings.`,
   },
   experiment(
@@ -74,7 +74,7 @@ const pursuit: View[] = [
     'Table III: faces',
     `Without pure pixels, the error of PP and ATGP-FIPPI is set by how nearly pure the purest ones are, so the
     paper's −30 dB belongs to its own faces; these are simulated. CAMNS-LP needs only pixels where one face is dark,
-    and WPSDICA only independent fine detail, so both do better. Set the purity to see which errors follow it.`,
+    and WPSDICA only independent fine detail, so both do better. Change the purest sample to see which errors follow it.`,
   ),
   experiment(
     'figure-4',

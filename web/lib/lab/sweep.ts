@@ -1,4 +1,4 @@
-import { platform } from '#platform';
+import { workerLimit } from '../assets.ts';
 import type { CallOptions } from '../call-options.ts';
 import { inLanes } from '../lanes.ts';
 import type { Signals } from '../signals.ts';
@@ -103,7 +103,7 @@ export function startSweep<X extends number | string, Result, Variant = undefine
   };
 }
 
-/** Runs the jobs in order, as many at once as there are cores. After a failure, no job starts and none is reported. */
+/** Runs the jobs in order, as many at once as there are workers. After a failure, no job starts and none is reported. */
 export async function inParallel(
   jobs: ((options: CallOptions) => Promise<void>)[],
   signal: AbortSignal | undefined,
@@ -112,7 +112,7 @@ export async function inParallel(
   let done = 0;
   let ended = false;
   try {
-    await inLanes(jobs, platform.cores() || 1, async (job) => {
+    await inLanes(jobs, workerLimit(), async (job) => {
       await job({ signal });
       if (!ended) onDone?.(++done / jobs.length);
     });

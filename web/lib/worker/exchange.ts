@@ -18,7 +18,7 @@ const viewsOf = (buffer: ArrayBuffer): Views => [
   new Uint16Array(buffer),
 ];
 
-/** A loop copies up to this many values sooner than `subarray` and `set` start. */
+/** Up to this many values, a loop is quicker than `subarray` and `set`. */
 const mostLoopedValues = 48;
 
 function copyRun(to: TypedArray, place: number, from: TypedArray, first: number, count: number): void {

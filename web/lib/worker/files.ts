@@ -59,7 +59,7 @@ function openAnew({ files, options }: Opening): Promise<Source> {
  * Works on a Dataset's Source, and keeps at most `mostKept` Sources. One whose work fails is not kept, since it may
  * hold a failed read.
  */
-async function using<T>(opening: Opening, work: (source: Source) => Promise<T>, mostKept = 1): Promise<T> {
+async function withSource<T>(opening: Opening, work: (source: Source) => Promise<T>, mostKept = 1): Promise<T> {
   const known = kept.get(opening.id)?.source;
   forget(opening.id);
   for (const id of kept.keys()) if (kept.size >= mostKept) forget(id);
@@ -86,9 +86,9 @@ function progressOf(stage: string): OnFraction {
   };
 }
 
-const given = <T extends Block>(x: T): T => moving(x, x.channels);
+const moved = <T extends Block>(x: T): T => moving(x, x.channels);
 
-/** The Signals that the caller of `encode` holds. It copies a bounded piece in each of its tasks. */
+/** The Signals that the caller of `encode` holds. They are fetched in pieces, so that its thread is never busy for long. */
 function callersSignals(description: Description, masked: boolean): Source {
   const { channelCount } = description;
   const { height, width } = geometryOf(description);
@@ -131,21 +131,23 @@ async function toSink(chunks: AsyncIterable<Chunk>): Promise<void> {
 
 const api = {
   load: async (opening: Opening) =>
-    given(await readPlanes(shared(opening, await openAnew(opening)), {}, progressOf('Reading'))),
+    moved(await readPlanes(shared(opening, await openAnew(opening)), {}, progressOf('Reading'))),
 
   /** A helper's part in another worker's pass. Several passes may take turns with it. */
   unpack: (opening: Opening, region: Region) =>
-    using(opening, async (source) => given(await source.read(region)), opening.helpers),
+    withSource(opening, async (source) => moved(await source.read(region)), opening.helpers),
 
-  describe: (opening: Opening) => using(opening, async ({ description }) => description),
+  describe: (opening: Opening) => withSource(opening, async ({ description }) => description),
 
   read: (opening: Opening, which: PlaneOptions) =>
-    using(opening, async (source) => given(await readPlanes(shared(opening, source), which, progressOf('Reading')))),
+    withSource(opening, async (source) =>
+      moved(await readPlanes(shared(opening, source), which, progressOf('Reading'))),
+    ),
 
   sample: (opening: Opening, options: SampleOptions) =>
-    using(opening, async (source) => {
+    withSource(opening, async (source) => {
       const scorer: TileScorer = (all, ...rest) => scoreTiles(lanesOf(opening), shared(opening, all), ...rest);
-      return given(await readSubsample(source, options, scorer, progressOf));
+      return moved(await readSubsample(source, options, scorer, progressOf));
     }),
 
   async encode(description: Description, masked: boolean, format: OutputFormat, options: WriteOptions): Promise<Blob> {
@@ -161,7 +163,7 @@ const api = {
   },
 
   write: (opening: Opening, application: Application, format: OutputFormat, options: WriteOptions) =>
-    using(opening, async (mixed) => {
+    withSource(opening, async (mixed) => {
       const sources = await separated(shared(opening, mixed), application, lanesOf(opening));
       await toSink((await outputOf(sources, format, options, progressOf('Separating and writing'))).chunks);
     }),

@@ -1,4 +1,4 @@
-import { type Application, measured, orderOf, remixedLabels } from '../application.ts';
+import { type Application, orderOf, remixedLabels, withPlannedCorrections } from '../application.ts';
 import { type Block, type Description, geometryOf, type Region, type Source } from '../formats/data/source.ts';
 import { sampleRateOf } from '../formats/data/units.ts';
 import type { Model, Piecewise } from '../generated/types.ts';
@@ -66,7 +66,7 @@ export async function separated(mixed: Source, application: Application, lanes: 
   if (application.as) await compute('check', application.as, []);
   const measuredInput = await inputOf(measuredRegion(mixed, JSON.parse(application.model)));
   const { result: plan } = await compute<Piecewise>('plan', application.model, [measuredInput]);
-  const { operation, request } = orderOf(measured(application, plan));
+  const { operation, request } = orderOf(withPlannedCorrections(application, plan));
   // A remix takes the sources back through the alignment, and so reaches as far again.
   if (operation === 'remix') plan.margin *= 2;
 

@@ -25,7 +25,11 @@ async function saved(page: Page, button: string): Promise<Buffer> {
 type Row = Record<string, string | number>;
 
 const savedRows = async (page: Page): Promise<Row[]> =>
-  papa.parse<Row>((await saved(page, 'Save CSV')).toString(), { header: true, dynamicTyping: true }).data;
+  papa.parse<Row>((await saved(page, 'Save CSV')).toString(), {
+    header: true,
+    dynamicTyping: true,
+    skipEmptyLines: true,
+  }).data;
 
 /** One column of the rows that have all the given entries. There must be some. */
 function column(rows: Row[], name: string, where: Row): number[] {

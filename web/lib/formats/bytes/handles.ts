@@ -2,7 +2,7 @@
 import { transfer } from 'comlink';
 import { openOnDisk } from '#disk';
 import type { Services } from '../../call-options.ts';
-import { coded, UnblendError } from '../../errors.ts';
+import { cancelled, coded, UnblendError } from '../../errors.ts';
 import { typeOf } from '../../signals.ts';
 import { isZarrHeader } from '../read/zarr/names.ts';
 import type { Bytes } from './bytes.ts';
@@ -39,7 +39,7 @@ async function handleOf(file: Blob | URL, withPath: boolean, signal?: AbortSigna
   try {
     return await (file.protocol === 'file:' ? openOnDisk(file) : download(file, signal));
   } catch (cause) {
-    if (signal?.aborted) throw new UnblendError('cancelled', 'The call was cancelled.', { cause });
+    if (signal?.aborted) throw cancelled(cause);
     throw coded(cause, 'io-failed', `${file.href.slice(0, 200)} could not be opened`);
   }
 }

@@ -15,9 +15,9 @@ const MaxHeld = 1 << 23
 // safeMagnitude is a size whose square, and whose reciprocal's square, can be summed with no overflow or underflow.
 const safeMagnitude = 1e100
 
-// Survey finds the means and deviations of r, and makes x a standardised view of it.
+// Standardise finds the means and deviations of r, and makes x a standardised view of it.
 // It reads r once, or twice if the squares of its values would overflow or vanish.
-func (x *Standardised) Survey(r samples.Reader) {
+func (x *Standardised) Standardise(r samples.Reader) {
 	variables, _ := r.Dims()
 	x.source, x.Units = r, slices.Repeat([]Units{{prescale: 1}}, variables)
 	x.findUnits()
@@ -67,12 +67,12 @@ func (x *Standardised) findUnits() {
 	}
 }
 
-// IsConstant reports whether variable k of a surveyed x has only one value.
+// IsConstant reports whether variable k of x has only one value.
 func (x *Standardised) IsConstant(k int) bool {
 	return !(x.Low[k] < x.High[k] && x.Units[k].deviation > 0)
 }
 
-// Subsample returns up to limit random samples of a surveyed x, in memory and in their order.
+// Subsample returns up to limit random samples of a view x, in memory and in their order.
 func (x *Standardised) Subsample(limit int, rng *rand.Rand) *Standardised {
 	z := samples.Subsample(x.source, limit, rng)
 	for k, row := range z {
@@ -81,7 +81,7 @@ func (x *Standardised) Subsample(limit int, rng *rand.Rand) *Standardised {
 	return x.WithSamples(z)
 }
 
-// InMemory returns all the samples of a surveyed x, or a subsample if they are more than MaxHeld values.
+// InMemory returns all the samples of a view x, or a subsample if they are more than MaxHeld values.
 func (x *Standardised) InMemory(rng *rand.Rand) *Standardised {
 	return x.Subsample(MaxHeld/len(x.Units), rng)
 }
