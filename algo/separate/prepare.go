@@ -50,11 +50,7 @@ func prepare(d Data, o Options, listener Listener) (*problem, error) {
 	}
 	subsample := samples.SubsampleRuns(p.data.Samples, screen.SubsampleLenOf(d.Samples), p.rng)
 	p.kept, p.report.Dropped = screen.Channels(p.data, subsample, o.screening())
-	for _, dropped := range p.report.Dropped {
-		if !slices.Contains(o.Exclude, dropped.Channel) {
-			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(dropped.Channel), dropped.Reason)
-		}
-	}
+	p.warnOfDropped()
 	if len(p.kept) < max(o.Sources, 2) {
 		first := p.report.Dropped[0]
 		return nil, fault.New(fault.RankDeficient,
@@ -143,4 +139,24 @@ func (p *problem) subspace() (_ *purepixel.Subspace, n int, err error) {
 		}
 	}
 	return p.span, cmp.Or(p.options.Sources, min(p.span.Rank(), MaxSources)), nil
+}
+
+// mostDroppedWarnings is how many channels get a warning each. A cube may have hundreds of dead bands.
+const mostDroppedWarnings = 6
+
+// warnOfDropped warns of the channels that were left out unasked.
+func (p *problem) warnOfDropped() {
+	count := 0
+	for _, dropped := range p.report.Dropped {
+		if slices.Contains(p.options.Exclude, dropped.Channel) {
+			continue
+		}
+		count++
+		if count <= mostDroppedWarnings {
+			p.report.warn("dropped-channel", "%s %s, so it was left out.", p.channelName(dropped.Channel), dropped.Reason)
+		}
+	}
+	if count > mostDroppedWarnings {
+		p.report.warn("dropped-channel", "In all, %d channels were left out.", count)
+	}
 }

@@ -45,7 +45,7 @@ export async function describeFiles(given: string[], flags: InputFlags, reporter
   const recordings = await new Opener(flags, useCores(flags.jobs), reporter).recordingsIn(paths);
   reporter.expect(recordings.length);
   for (const recording of recordings) {
-    if (reporter.isUnread) return;
+    if (reporter.readerHasGone) return;
     const { dataset } = recording;
     const { channelCount, names, channelAxis, shape, axes, metadata } = dataset;
     try {

@@ -15,7 +15,7 @@ import type { FitFlags, InputFlags } from './flags.ts';
 import { type Group, groupOf, groupsOf } from './groups.ts';
 import { checkIsFile, inputPaths } from './paths.ts';
 import { type Opener, overridden } from './recordings.ts';
-import { naming } from './reporter.ts';
+import { namingFile } from './reporter.ts';
 
 /** A source that was measured alone, with the channels that it was measured in. */
 interface Control extends KnownSource {
@@ -41,14 +41,14 @@ async function measureControls(
     return { name: group.name, column, dataset };
   }
   const groups = flags.control ? groupsOf(await inputPaths(flags.control), flags.filesEach ?? 1) : [];
-  return Promise.all(groups.map((group) => measure(group).catch(naming('control', group.input[0]))));
+  return Promise.all(groups.map((group) => measure(group).catch(namingFile('control', group.input[0]))));
 }
 
 /** The columns of a table, with their wavelengths if it gives them. The flags for reading are not meant for it. */
 async function readSpectra(path: string | undefined): Promise<KnownSource[]> {
   if (path === undefined) return [];
   checkIsFile(path);
-  const { channels, names, axes } = await load(pathToFileURL(path)).catch(naming('table of spectra', path));
+  const { channels, names, axes } = await load(pathToFileURL(path)).catch(namingFile('table of spectra', path));
   return channels.map((values, j) => ({ name: names?.[j], column: Array.from(values), positions: axes?.[0]?.values }));
 }
 
@@ -60,7 +60,7 @@ async function measureFrame(
   if (!paths) return [];
   const group = groupOf(await inputPaths(paths));
   const measure = async () => measureCorrection(kind, await (await opener.open(group)).read());
-  return [await measure().catch(naming(kind.replace('-', ' '), group.input[0]))];
+  return [await measure().catch(namingFile(kind.replace('-', ' '), group.input[0]))];
 }
 
 /** A control with the data's channels in another order would give a wrong column. */

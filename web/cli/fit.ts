@@ -6,7 +6,7 @@ import type { FitFlags, InputFlags } from './flags.ts';
 import { useCores } from './jobs.ts';
 import { outputChecker } from './outputs.ts';
 import { inputPaths } from './paths.ts';
-import { isPart, Opener, type Recording } from './recordings.ts';
+import { hasOneChannel, Opener, type Recording } from './recordings.ts';
 import { labelOf, type Reporter, type Subject } from './reporter.ts';
 import { fitLines, noteLines } from './summary.ts';
 import { writeWhole } from './whole-file.ts';
@@ -28,13 +28,13 @@ const subjectOf = (recordings: Iterable<Recording>): Subject => ({
 });
 
 /** Files of one channel each cannot be recordings by themselves, so they are taken for the channels of one. */
-async function joinedIfParts(
+async function joinedIfSingleChannels(
   recordings: Recording[],
   paths: string[],
   flags: InputFlags,
   opener: Opener,
 ): Promise<Recording[]> {
-  if (flags.filesEach || recordings.length < 2 || !recordings.every(isPart)) return recordings;
+  if (flags.filesEach || recordings.length < 2 || !recordings.every(hasOneChannel)) return recordings;
   const parts = subjectOf(recordings).input;
   // A file like the others that could not be used may be a channel, and a model without it would suit no recording.
   const endings = new Set(parts.map((path) => extname(path)));
@@ -94,7 +94,7 @@ export async function fitTogether(
   const opener = new Opener(flags, useCores(flags.jobs), reporter);
   const optionsFor = await fitOptions(flags, opener);
   const alike = withCommonChannels(await opener.recordingsIn(paths), reporter);
-  const recordings = await joinedIfParts(alike, paths, flags, opener);
+  const recordings = await joinedIfSingleChannels(alike, paths, flags, opener);
   if (!recordings[0]) return;
   checkSize(recordings);
   const used = new Set(recordings);

@@ -1,5 +1,5 @@
 // Which format an output has, and how its name ends.
-import { type Dataset, isImage, type OutputFormat, UnblendError } from '../lib/index.ts';
+import { type OutputFormat, UnblendError } from '../lib/index.ts';
 
 /** The first ending is the one that is given to new names. ENVI and PNG are several files, and so come in a zip. */
 const endings: Record<OutputFormat, [string, ...string[]]> = {
@@ -15,12 +15,6 @@ const endings: Record<OutputFormat, [string, ...string[]]> = {
 export const outputFormats = Object.keys(endings) as OutputFormat[];
 
 export const endingOf = (format: OutputFormat): string => endings[format][0];
-
-/** The format that the page's batches write, too. */
-export function formatForData(dataset: Dataset): OutputFormat {
-  if (isImage(dataset)) return 'tiff';
-  return dataset.metadata.format === 'wav' ? 'wav' : 'csv';
-}
 
 /** The format of a file that the user has named. Its name must not promise another. */
 export function formatForName(path: string, asked: OutputFormat | undefined): OutputFormat {

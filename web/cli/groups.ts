@@ -16,6 +16,10 @@ export interface Group {
 
 export const groupOf = (input: string[]): Group => ({ name: stemOf(basename(input[0] ?? '')), input });
 
+/** For files whose names join none of them to another. */
+const namingAdvice =
+  "Mark the channel in each name, as in A_ch1, or give each recording's files a command with --output.";
+
 /** Groups the files of each folder, `count` to a recording. `channels` are the names that a model expects. */
 export function groupsOf(paths: string[], count: number, channels: string[] = []): Group[] {
   if (count === 1) return paths.map((path) => groupOf([path]));
@@ -27,9 +31,11 @@ export function groupsOf(paths: string[], count: number, channels: string[] = []
   }
   return [...folders].flatMap(([folder, files]) => {
     const names = files.map((file) => basename(file));
-    return groupByName(names, count, channels).map(({ name, places }): Group => {
+    const groups = groupByName(names, count, channels);
+    const advice = groups.length > 1 && groups.length === files.length ? ` ${namingAdvice}` : '';
+    return groups.map(({ name, places }): Group => {
       const input = places.map((place) => files[place] as string);
-      const fault = `A recording has ${count} files, and the names put ${input.length} in this one.`;
+      const fault = `A recording has ${count} files, and the names put ${input.length} in this one.${advice}`;
       const error = input.length === count ? undefined : new UnblendError('bad-input', fault);
       // Files such as well7/ch1.tif and well7/ch2.tif have no name but their folder's.
       return { name: name || basename(folder), input, ordered: true, error };

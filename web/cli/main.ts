@@ -57,7 +57,7 @@ withFitFlags(withInputFlags(program.command('fit')))
 
 withOutputFlags(withInputFlags(program.command('apply')))
   .description("write each recording's sources under a model")
-  .argument('<model>', 'a model from the page or from fit')
+  .argument('<model>', 'a model from the page or from fit, or a TIFF file of sources')
   .argument(...inputs)
   .optionsGroup('Checks:')
   .option('--usual <file>', 'warn of changes from this recording; repeat it for one file a channel', repeated(String))

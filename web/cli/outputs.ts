@@ -1,9 +1,11 @@
 // Where each recording's sources go, and whether they may.
 import { statSync } from 'node:fs';
-import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { defaultFormat } from '../lib/batch-rules.ts';
+import { stemOf } from '../lib/formats/file-groups.ts';
 import { type OutputFormat, UnblendError } from '../lib/index.ts';
 import type { OutputFlags } from './flags.ts';
-import { endingOf, formatForData, formatForName } from './formats.ts';
+import { endingOf, formatForName } from './formats.ts';
 import { withHeader } from './paths.ts';
 import type { Recording } from './recordings.ts';
 import { labelOf, type Reporter } from './reporter.ts';
@@ -39,22 +41,38 @@ export function outputChecker(inputs: string[], mayExist: boolean | undefined): 
   };
 }
 
-/** The folders between `root` and a file. */
-function foldersBelow(root: string, file: string): string {
-  const folders = relative(root, dirname(resolve(file)));
+const folderOf = ({ input }: Recording): string => dirname(resolve(input[0] ?? ''));
+
+/** The folders between `root` and a recording's files. */
+function foldersBelow(root: string, recording: Recording): string {
+  const folders = relative(root, folderOf(recording));
   if (isAbsolute(folders) || folders.split(sep)[0] === '..') {
     throw new UnblendError('bad-input', `It is not within ${root}, which --input-root names.`);
   }
   return folders;
 }
 
+const suffixFor = ({ drop, as }: OutputFlags): string => (drop || as ? '-remixed' : '-sources');
+
 function taskFor(recording: Recording, flags: OutputFlags): Task {
-  const { output, outputDir = '', inputRoot, format: asked, drop, as } = flags;
+  const { output, outputDir = '', inputRoot, format: asked } = flags;
   if (output !== undefined) return { ...recording, output, format: formatForName(output, asked) };
-  const format = asked ?? formatForData(recording.dataset);
-  const folders = inputRoot === undefined ? '' : foldersBelow(inputRoot, recording.input[0] ?? '');
-  const name = `${recording.name}-${drop || as ? 'remixed' : 'sources'}${endingOf(format)}`;
+  const format = asked ?? defaultFormat(recording.dataset);
+  const folders = inputRoot === undefined ? '' : foldersBelow(inputRoot, recording);
+  const name = recording.name + suffixFor(flags) + endingOf(format);
   return { ...recording, output: join(outputDir, folders, name), format };
+}
+
+/**
+ * For a run that is resumed. If it writes among its inputs, a folder or a pattern now also names what it has written.
+ * Those files are no recordings, and neither is the output folder.
+ */
+export function withoutEarlierOutputs(paths: string[], flags: OutputFlags): string[] {
+  const folder = flags.skipExisting && flags.outputDir && identityOf(flags.outputDir);
+  if (!folder) return paths;
+  const isOutput = (path: string): boolean =>
+    stemOf(basename(path)).endsWith(suffixFor(flags)) && identityOf(dirname(path)) === folder;
+  return paths.filter((path) => identityOf(path) !== folder && !isOutput(path));
 }
 
 /** Names each recording's output. Recordings that would share one all fail, since none has the better claim. */
@@ -73,8 +91,12 @@ export function tasksFor(recordings: Recording[], flags: OutputFlags, reporter: 
   return [...claims.values()].flatMap((tasks) => {
     if (tasks.length === 1) return tasks;
     for (const task of tasks) {
-      const rival = labelOf(tasks.find((other) => other !== task) as Task);
-      const message = `${rival} would also be written to ${task.output}. Keep their folders with --input-root, or name each output with --output.`;
+      const rival = tasks.find((other) => other !== task) as Task;
+      const advice =
+        folderOf(rival) === folderOf(task)
+          ? 'Rename one of them, or name each output with --output.'
+          : 'Keep their folders with --input-root, or name each output with --output.';
+      const message = `${labelOf(rival)} would also be written to ${task.output}. ${advice}`;
       reporter.fail(task, new UnblendError('io-failed', message));
     }
     return [];

@@ -3,9 +3,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { compareFileNames } from '../lib/formats/natural-order.ts';
 import { isZarrHeader } from '../lib/formats/read/zarr/names.ts';
-import { UnblendError } from '../lib/index.ts';
+import { compareFileNames, UnblendError } from '../lib/index.ts';
 
 /** The endings of ENVI's data, which have a header beside them. */
 const enviEndings = ['', '.img', '.dat', '.raw', '.bsq', '.bil', '.bip', '.bin'].flatMap((end) => [

@@ -1,6 +1,6 @@
 // Opens the user's files as recordings. One that cannot be opened is reported, and costs no other.
 import { pathToFileURL } from 'node:url';
-import { placesOfChannels } from '../lib/formats/file-groups.ts';
+import { differOnlyByRecording } from '../lib/batch-rules.ts';
 import { type Dataset, type Model, open, type ReadOptions, UnblendError } from '../lib/index.ts';
 import { inLanes } from '../lib/lanes.ts';
 import type { InputFlags } from './flags.ts';
@@ -23,7 +23,7 @@ export function overridden<Options extends object>(base: object | undefined, cha
 }
 
 /** Whether a recording's file has only one channel. A file's overview may have one, and its other images more. */
-export function isPart({ dataset }: Recording): boolean {
+export function hasOneChannel({ dataset }: Recording): boolean {
   return (dataset.metadata.images ?? [dataset]).every(({ channelCount }) => channelCount === 1);
 }
 
@@ -63,9 +63,7 @@ export class Opener {
     const read = overridden(this.#read, { series, sort: keepOrder ? false : undefined });
     const dataset = await open(files, read);
     const expected = this.#model?.channels;
-    if (!expected || !dataset.names || `${expected}` === `${dataset.names}`) return dataset;
-    const inOrder = placesOfChannels(expected, dataset.names)?.every((place, c) => place === c);
-    return inOrder ? open(files, { ...read, names: expected }) : dataset;
+    return differOnlyByRecording(expected, dataset.names) ? open(files, { ...read, names: expected }) : dataset;
   }
 
   /** Each image of each group, in order. */
@@ -85,9 +83,9 @@ export class Opener {
     if (join) return this.openAll([groupOf(paths)]);
     const recordings = await this.openAll(groupsOf(paths, filesEach ?? 1, this.#model?.channels));
     if (filesEach || !this.#model) return recordings;
-    const parts = new Set(recordings.filter(isPart).flatMap(({ input }) => input));
+    const parts = new Set(recordings.filter(hasOneChannel).flatMap(({ input }) => input));
     const joined = await this.openAll(groupsOf([...parts], this.#model.mixing.length, this.#model.channels));
-    return [...recordings.filter((recording) => !isPart(recording)), ...joined];
+    return [...recordings.filter((recording) => !hasOneChannel(recording)), ...joined];
   }
 
   async #imagesOf(group: Group): Promise<Recording[]> {

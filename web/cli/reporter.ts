@@ -25,7 +25,7 @@ function failureOf(error: unknown): Failure {
 }
 
 /** Says in an error which of the user's files it is about. */
-export const naming =
+export const namingFile =
   (role: string, path: string | undefined) =>
   (cause: unknown): never => {
     if (!(cause instanceof UnblendError)) throw cause;
@@ -57,7 +57,7 @@ export class Reporter {
   /** Whether a recording has failed, or the report could not be written. */
   hasFailures = false;
   /** Whether the program that read the report has gone, as `head` does. */
-  isUnread = false;
+  readerHasGone = false;
   readonly #json: boolean;
   #count = { total: 0, finished: 0, failed: 0 };
   #showsProgress = false;
@@ -66,11 +66,11 @@ export class Reporter {
     this.#json = json;
     process.stderr.on('error', () => {});
     process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-      if (this.isUnread) return;
-      this.isUnread = true;
+      if (this.readerHasGone) return;
+      this.readerHasGone = true;
       if (error.code === 'EPIPE') return;
       this.hasFailures = true;
-      this.#complain([`The report could not be written (${error.message}).`]);
+      this.#printError([`The report could not be written (${error.message}).`]);
     });
   }
 
@@ -105,18 +105,18 @@ export class Reporter {
     const failure = failureOf(error);
     if (this.#json) this.#print(this.#record(subject, { status: 'failed', error: failure }));
     const [cause, ...rest] = linesOf(failure);
-    this.#complain([`${labelOf(subject)}: ${cause}`, ...rest]);
+    this.#printError([`${labelOf(subject)}: ${cause}`, ...rest]);
   }
 
   /** Reports why nothing was done. */
   refuse(error: unknown): void {
-    this.#complain(linesOf(failureOf(error)));
+    this.#printError(linesOf(failureOf(error)));
   }
 
   /** Sums up a batch's failures, and waits to learn whether the report was written. */
   async finish(): Promise<void> {
     const { finished, failed } = this.#count;
-    if (failed > 0 && finished > 1) this.#complain([`${failed} of ${finished} failed.`]);
+    if (failed > 0 && finished > 1) this.#printError([`${failed} of ${finished} failed.`]);
     await new Promise((resolve) => process.stdout.write('', () => setImmediate(resolve)));
   }
 
@@ -126,10 +126,10 @@ export class Reporter {
 
   #print(text: string): void {
     this.#eraseProgress();
-    if (!this.isUnread) process.stdout.write(text);
+    if (!this.readerHasGone) process.stdout.write(text);
   }
 
-  #complain(lines: string[]): void {
+  #printError(lines: string[]): void {
     this.#eraseProgress();
     process.stderr.write(`unblend: ${paragraph(lines)}`);
   }

@@ -17,10 +17,10 @@ import type { FitFlags, InputFlags, OutputFlags } from './flags.ts';
 import { formatForName } from './formats.ts';
 import { groupOf } from './groups.ts';
 import { useCores } from './jobs.ts';
-import { outputChecker, type Task, tasksFor } from './outputs.ts';
+import { outputChecker, type Task, tasksFor, withoutEarlierOutputs } from './outputs.ts';
 import { checkIsFile, inputPaths } from './paths.ts';
 import { Opener, overridden, type Recording } from './recordings.ts';
-import { labelOf, naming, type Reporter } from './reporter.ts';
+import { labelOf, namingFile, type Reporter } from './reporter.ts';
 import { fitLines, noteLines, warningLines } from './summary.ts';
 import { writeWhole } from './whole-file.ts';
 
@@ -42,13 +42,17 @@ interface Batch {
   modelFor(dataset: Dataset, call: CallOptions): Promise<Found>;
 }
 
+/** How JSON starts, and how Unblend's TIFF files do. */
+const startOfModel = /^(\s*\{|II)/;
+
 async function readModel(path: string): Promise<Model> {
   checkIsFile(path);
   const file = await openAsBlob(path);
-  // Data that were given in its place may be too large to read whole.
-  const start = await file.slice(0, 64).text();
-  if (!start.trimStart().startsWith('{')) throw new UnblendError('bad-model', `${path} is not a model, which is JSON.`);
-  return loadModel(file).catch(naming('model', path));
+  // Data that were given in its place may be too large to read whole. Of a TIFF file, only the directory is read.
+  if (!startOfModel.test(await file.slice(0, 64).text())) {
+    throw new UnblendError('bad-model', `${path} is not a model, which is JSON or a TIFF file that Unblend wrote.`);
+  }
+  return loadModel(file).catch(namingFile('model', path));
 }
 
 function checkDestination({ output, outputDir, format }: OutputFlags): void {
@@ -111,14 +115,17 @@ export async function separateEach(
   reporter: Reporter,
 ): Promise<void> {
   checkDestination(flags);
-  const paths = await inputPaths(given, flags.list);
+  const paths = withoutEarlierOutputs(await inputPaths(given, flags.list), flags);
   const lanes = useCores(flags.jobs);
   const opener = new Opener(flags, lanes, reporter);
   const optionsFor = await fitOptions(flags, opener);
 
   async function modelFor(dataset: Dataset, call: CallOptions): Promise<Found> {
     if (dataset.channelCount === 1) {
-      throw new UnblendError('bad-input', 'It has one channel. Where each channel is a file, add --files-each.');
+      throw new UnblendError(
+        'bad-input',
+        'It has one channel. Where each file is a channel or a spectrum, add --join, or --files-each for several recordings.',
+      );
     }
     const fitted = await fit(dataset, { ...optionsFor(dataset), ...call });
     return { model: fitted.model, fields: { report: fitted.report, model: fitted.model }, lines: fitLines(fitted) };
@@ -133,7 +140,7 @@ export async function applyToEach(
   reporter: Reporter,
 ): Promise<void> {
   checkDestination(flags);
-  const paths = await inputPaths(given, flags.list);
+  const paths = withoutEarlierOutputs(await inputPaths(given, flags.list), flags);
   const lanes = useCores(flags.jobs);
   const model = await readModel(modelPath);
   const opener = new Opener(flags, lanes, reporter, model);

@@ -1,5 +1,6 @@
 // Applies one model to many recordings, several at a time. One that fails costs no other.
 import { signal } from '@preact/signals';
+import { defaultFormat } from '../../lib/batch-rules.ts';
 import {
   type Dataset,
   isImage,
@@ -79,8 +80,7 @@ async function planFor(dataset: Dataset, { saved, remix }: Batch, call: Call) {
 }
 
 function formatFor(dataset: Dataset, { inColour }: Batch): OutputFormat {
-  if (isImage(dataset)) return inColour ? 'ome-tiff' : 'tiff';
-  return dataset.metadata.format === 'wav' ? 'wav' : 'csv';
+  return inColour && isImage(dataset) ? 'ome-tiff' : defaultFormat(dataset);
 }
 
 function optionsFor(format: OutputFormat, model: Model, { looks }: Batch): WriteOptions {

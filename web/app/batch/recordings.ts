@@ -1,6 +1,7 @@
 // Sorts many files into the recordings that they make up, taking one input as the pattern.
 
-import { groupByName, placesOfChannels } from '../../lib/formats/file-groups.ts';
+import { differOnlyByRecording } from '../../lib/batch-rules.ts';
+import { groupByName } from '../../lib/formats/file-groups.ts';
 import { compareFileNames, type Dataset, open, type ReadOptions } from '../../lib/index.ts';
 import { counted, stemOf } from '../ui/format.ts';
 import { type Input, inNaturalOrder } from '../work/input.ts';
@@ -138,9 +139,7 @@ export async function openRecording(
   const { files, read, fault } = recording;
   if (fault) throw new Error(fault);
   const dataset = await open(files, { ...read, signal });
-  if (!expected || !dataset.names || `${expected}` === `${dataset.names}`) return dataset;
-  const inOrder = placesOfChannels(expected, dataset.names)?.every((place, c) => place === c);
-  return inOrder ? open(files, { ...read, names: expected, signal }) : dataset;
+  return differOnlyByRecording(expected, dataset.names) ? open(files, { ...read, names: expected, signal }) : dataset;
 }
 
 /** Opens files that must make up one recording like the input, such as a dark frame. */

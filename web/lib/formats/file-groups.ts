@@ -2,7 +2,7 @@
 import { compareFileNames } from './natural-order.ts';
 
 /** A file's name without its extension. */
-export const stemOf = (name: string): string => name.replace(/(?<=.)(\.ome)?\.\w+$/i, '');
+export const stemOf = (name: string): string => name.replace(/(?<=.)(\.ome)?(\.zarr)?\.\w+$/i, '');
 
 /** A file's name taken apart: `A_ch03.tif` is the channel `ch03` of the recording `A_*`. */
 interface NameParts {

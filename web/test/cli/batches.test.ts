@@ -131,3 +131,27 @@ test('an output is replaced only when asked, and never if it is an input', async
   await statuses('-o old.tif --overwrite');
   await folder.expectSources('old.tif', field(1).sources);
 });
+
+test('a run that writes among its inputs is resumed without separating its own outputs', async ({ folder }) => {
+  for (const output of ['a', 'b/out']) {
+    const [input] = output.split('/');
+    await folder.save(`${input}/1.tif`, field(1));
+    expect((await folder.report(`apply model.json ${input} -d ${output}`)).status).toBe(0);
+    await folder.save(`${input}/2.tif`, field(2));
+    const { rows } = await folder.report(`apply model.json ${input} -d ${output} --skip-existing`);
+    expect(verdicts(rows)).toEqual([`${input}/1.tif skipped`, `${input}/2.tif done`]);
+    await folder.expectSources(`${output}/2-sources.tif`, field(2).sources);
+  }
+});
+
+test('files that differ only by their endings are not told to keep their folders', async ({ folder }) => {
+  for (const name of ['a.tif', 'a.tiff']) await folder.save(name, field(1));
+  const { status, stderr } = await folder.shell('unblend apply model.json a.tif a.tiff -d out');
+  expect([status, stderr]).toEqual([1, expect.stringContaining('Rename one of them')]);
+});
+
+test('names that show no recording are not counted off, and the way out is given', async ({ folder }) => {
+  await folder.saveChannels((c) => `leaf_${c}_600.tif`, field(1));
+  const { rows } = await folder.report('apply model.json *.tif -d out');
+  expect(rows.map(({ error }) => error.message)).toEqual(Array(3).fill(expect.stringContaining('Mark the channel')));
+});

@@ -183,7 +183,7 @@ test('a faulty command does nothing, says why, and exits with 2', async ({ folde
     'fit a.tif -o model.json': 'Add --overwrite',
     'separate a.tif -d out --correct basline': 'Use one of offset,',
     'apply cut.json a.tif -d out': 'The model cut.json: This is not a model file',
-    'apply a.tif model.json -d out': 'a.tif is not a model',
+    'apply a.tif model.json -d out': 'The model a.tif: This TIFF file carries no model',
     'apply model.json a.tif -d out --as absent.json': 'There is no file absent.json',
     'apply model.json a.tif -d out --overwrite --skip-existing': 'cannot be used with',
   };
@@ -192,4 +192,23 @@ test('a faulty command does nothing, says why, and exits with 2', async ({ folde
     expect([status, stdout, stderr], words).toEqual([2, '', expect.stringContaining(message)]);
   }
   expect(folder.list()).toEqual(['a.tif', 'cut.json', 'model.json']);
+});
+
+test('a TIFF file of sources serves as the model that made it', async ({ folder }) => {
+  for (const seed of [1, 2]) await folder.save(`${seed}.tif`, field(seed));
+  await folder.shell('unblend apply model.json 1.tif -o first.tif; unblend apply first.tif 2.tif -o second.tif');
+  await folder.expectSources('second.tif', field(2).sources);
+  folder.put('table.csv', '1,2\n3,4\n');
+  const { status, stderr } = await folder.shell('unblend apply table.csv 2.tif -o third.tif');
+  expect([status, stderr]).toEqual([2, expect.stringContaining('table.csv is not a model')]);
+});
+
+test('hundreds of dead channels give a few warnings, and the report lists them all', async ({ folder }) => {
+  const { channels, shape } = field(1);
+  const dead = Array.from({ length: 200 }, () => new Float32Array(channels[0].length));
+  await folder.save('a.tif', { channels: [...channels, ...dead], shape });
+  const [{ report }] = (await folder.report('fit a.tif -n 2 -o fitted.json')).rows;
+  const messages = report.warnings.filter(({ code }) => code === 'dropped-channel').map(({ message }) => message);
+  expect([report.dropped.length, messages.length]).toEqual([200, 7]);
+  expect(messages.at(-1)).toContain('200 channels');
 });

@@ -51,6 +51,21 @@ test('a write that runs out of room leaves nothing', async ({ folder }) => {
   expect([status, stderr, folder.list('out')]).toEqual([1, expect.stringContaining('could not be written'), []]);
 });
 
+test('a folder that may not be written to fails each recording by name, and is left empty', async ({ folder }) => {
+  test.skip(process.getuid() === 0 && !findProgram('setpriv'), 'root may write anywhere');
+  await folder.save('a.tif', field(1));
+  // Without this capability, root too is bound by a folder's permissions.
+  const bound = process.getuid() === 0 ? 'setpriv --bounding-set=-dac_override' : '';
+  const { status, stderr } = await folder.shell(
+    `mkdir -m 555 out; ${bound} "$NODE" "$PROGRAM" apply model.json a.tif -d out`,
+  );
+  expect([status, stderr, folder.list('out')]).toEqual([
+    1,
+    expect.stringMatching(/a\.tif: .* could not be written/),
+    [],
+  ]);
+});
+
 test('a large file is streamed, in less memory than it has bytes', async ({ folder }) => {
   const [lines, bands] = [4000, 30];
   const bytes = putLargeCube(folder, lines, bands);

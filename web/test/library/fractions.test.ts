@@ -68,3 +68,11 @@ test('in a table of spectra, each mixture’s amounts are nonnegative and sum to
   }
   expect(lackOfFit(mixed, model, sources)).toBeLessThan(0.01);
 });
+
+test('the nonnegative amounts of the Raman mixtures have no negative entry', async () => {
+  const mixed = await load(new File([readFileSync(publicData('raman', 'mixtures.csv'))], 'mixtures.csv'));
+  for (const amounts of ['nonnegative', 'sum-to-one'] as const) {
+    const { model } = await separate(mixed, { amounts });
+    expect(Math.min(...model.mixing.flat())).toBeGreaterThanOrEqual(0);
+  }
+});
