@@ -11,6 +11,7 @@ import (
 	"unblend/algo/model"
 	"unblend/algo/pnl"
 	"unblend/algo/samples"
+	"unblend/algo/screen"
 )
 
 // Fitted is a model with the report on its fit.
@@ -70,11 +71,23 @@ func FitAll(recordings []Data, o Options, listener Listener) (fitted Fitted, err
 		return fitted, err
 	}
 	recordings = slices.Clone(recordings)
+	var fills []float64
 	for i, d := range recordings {
 		recordings[i] = d.WithoutMarkers()
+		// The search reads one more channel, and projection pursuit is for exact data that it reads only once.
+		if method.Name != pursuitMethod.Name {
+			cleared, own := screen.WithoutFillValues(recordings[i])
+			recordings[i], fills = cleared, append(fills, own...)
+		}
 	}
 	listener.tell("Looking at the data", 0)
-	return method.fitCorrected(recordings, o, o.correcting(recordings[0]).DefaultAlignment(recordings), listener)
+	fitted, err = method.fitCorrected(recordings, o, o.correcting(recordings[0]).DefaultAlignment(recordings), listener)
+	slices.Sort(fills)
+	for _, fill := range slices.Compact(fills) {
+		fitted.Report.warn("no-data", "Some samples hold %.6g in most channels, far from all other values. "+
+			"That was taken to mark missing data, and left out of the fit. The sources mean nothing there.", fill)
+	}
+	return fitted, err
 }
 
 // fitCorrected corrects and fits recordings that have been checked. alignment is the one to try by default, or nil.

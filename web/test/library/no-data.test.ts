@@ -1,6 +1,6 @@
 // Numbers that mark missing data, in arrays that do not declare them.
 import { expect, test } from '@playwright/test';
-import { score, separate } from 'unblend';
+import { example, fit, score, separate } from 'unblend';
 import { pureMixture } from '../../harness/mixtures.ts';
 
 const layouts = {
@@ -23,3 +23,21 @@ for (const [title, channelsOf] of Object.entries(layouts)) {
     }
   });
 }
+
+test('any value that fills a few pixels, far from all others, is left out of the fit with a warning', async () => {
+  const { mixed } = await example('scene');
+  const clean = await fit(mixed);
+  for (const fill of [-999, 65_535, 1e20]) {
+    const channels = mixed.channels.map((values) => values.map((value, t) => (t % 1201 === 7 ? fill : value)));
+    const { model, report } = await fit({ ...mixed, channels });
+    expect(model.mixing).toEqual(clean.model.mixing.map((row) => row.map((entry) => expect.closeTo(entry, 1))));
+    expect(report.warnings.map(({ code }) => code)).toContain('no-data');
+  }
+});
+
+test('samples that are clipped in every channel are not taken for a fill value', async () => {
+  const { mixed } = await example('cells');
+  const channels = mixed.channels.map((values) => values.map((value) => Math.min(value, 400)));
+  const { report } = await fit({ ...mixed, channels });
+  expect(report.warnings.map(({ code }) => code)).not.toContain('no-data');
+});
