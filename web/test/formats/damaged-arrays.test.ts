@@ -3,7 +3,16 @@ import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
 import { encode, load, type Signals } from 'unblend';
 import { arrayFixture as fixture } from '../support/arrays.ts';
-import { edfFile, jcampFile, omnicFile, opusFile, spcFile, wdfFile, xlsxFile } from '../support/instruments.ts';
+import {
+  edfFile,
+  jcampFile,
+  omnicFile,
+  opusFile,
+  opusSeriesFile,
+  spcFile,
+  wdfFile,
+  xlsxFile,
+} from '../support/instruments.ts';
 import { fixture as fixtureIn } from '../support/pictures.ts';
 
 const runs = 200;
@@ -56,7 +65,7 @@ const files: Record<string, () => Promise<Blob[]>> = {
   'MATLAB 5': async () => [fixture('structure.mat')],
   'MATLAB 7': async () => [fixture('pixels.mat')],
   ...Object.fromEntries(
-    ['old.h5', 'new.h5', 'map.nc', 'map.hspy', 'version-7.3.mat'].map((name) => [
+    ['old.h5', 'growable.h5', 'new.h5', 'map.nc', 'map.hspy', 'version-7.3.mat'].map((name) => [
       name,
       async () => [fixtureIn('hdf5', name)],
     ]),
@@ -64,10 +73,12 @@ const files: Record<string, () => Promise<Blob[]>> = {
   WAV: async () => [await encode(odd, 'wav')],
   'an ENVI header': async () => [fixture('bil.hdr'), fixture('bil.img')],
   EDF: async () => [edfFile(2)],
+  BDF: async () => [edfFile(3)],
   'JCAMP-DX': async () => [jcampFile()],
   SPC: async () => [spcFile(6, 2)],
   WDF: async () => [wdfFile(6, 4)],
   OPUS: async () => [opusFile()],
+  'an OPUS series': async () => [opusSeriesFile()],
   Omnic: async () => [omnicFile()],
   xlsx: async () => [xlsxFile()],
   'an ENVI zip': async () => [await encode(odd, 'envi')],

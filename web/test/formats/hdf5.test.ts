@@ -30,6 +30,15 @@ test('indexes of several levels and pages are followed', async () => {
   expect(x.metadata?.variables?.map(({ name }) => name)).toEqual(['data', 'first', 'last']);
 });
 
+test('arrays of unlimited size are read, and so are Blosc and Zstandard', async () => {
+  for (const variable of ['data', 'tree', 'packed tree', 'blosc', 'zstd']) {
+    expect(valuesOf(await load(made('growable.h5'), { variable })), variable).toEqual(cube);
+  }
+  const [values] = valuesOf(await load(made('long.h5')));
+  const written = values.flatMap((value, t) => (value ? [[t, value]] : []));
+  expect(written).toEqual([...Array.from({ length: 333 }, (_, i) => [3 * i + 3, 3 * i + 3]), [134_500, 9]]);
+});
+
 test('HyperSpy and NetCDF-4 give a map with its pixel size and energies', async () => {
   const [signal, variable] = [await load(made('map.hspy')), await load(made('map.nc'))];
   for (const x of [signal, variable]) {

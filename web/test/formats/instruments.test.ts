@@ -9,6 +9,7 @@ import {
   jcampFile,
   omnicFile,
   opusFile,
+  opusSeriesFile,
   spcFile,
   spectra,
   wdfFile,
@@ -45,8 +46,15 @@ test('an EDF file whose date was blanked is still known', async () => {
   expect(await load(new Blob([file.slice(0, 168), ' '.repeat(16), file.slice(184)]))).toEqual(await load(file));
 });
 
-test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, Omnic and a workbook', async () => {
-  const files = { jcamp: jcampFile(), spc: spcFile(3), wdf: wdfFile(3), omnic: omnicFile(), xlsx: xlsxFile() };
+test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, OPUS, Omnic and a workbook', async () => {
+  const files = {
+    jcamp: jcampFile(),
+    spc: spcFile(3),
+    wdf: wdfFile(3),
+    opus: opusSeriesFile(),
+    omnic: omnicFile(),
+    xlsx: xlsxFile(),
+  };
   for (const [format, file] of Object.entries(files)) {
     const x = await load(file);
     expect([x.metadata?.format, valuesOf(x), x.axes?.[0].values]).toEqual([format, spectra(3), positions]);

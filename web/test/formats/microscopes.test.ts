@@ -73,7 +73,14 @@ test('what was never recorded is missing, or is left out with a note', async () 
 });
 
 test('a pyramid lists its levels, and level chooses', async () => {
-  for (const name of ['colour.svs', 'planes.qptiff', 'pyramid.tif', 'pyramid.czi', 'stack-lz4.zarr.zip']) {
+  for (const name of [
+    'colour.svs',
+    'planes.qptiff',
+    'pyramid.tif',
+    'unmarked-pyramid.tif',
+    'pyramid.czi',
+    'stack-lz4.zarr.zip',
+  ]) {
     const x = await load(made(name), { level: 1 });
     expect(x.metadata?.levels?.join(' '), name).toBe('18,20 9,10');
     expect(valuesOf(x), name).toEqual(halved(truth(3, name.includes('zarr') ? 2 : 1)));

@@ -92,24 +92,33 @@ export function wdfFile(count: number, mapFlags?: number): Blob {
   ]);
 }
 
+const opusParameters = laidOut(80, {
+  0: 'NPT\0\0\0\x02\0',
+  8: words(points),
+  12: 'FXV\0\x01\0\x04\0',
+  20: Float64Array.of(1000),
+  28: 'LXV\0\x01\0\x04\0',
+  36: Float64Array.of(930),
+  44: 'CSF\0\x01\0\x04\0',
+  52: Float64Array.of(2),
+  60: 'DXU\0\x03\0\x02\0WN\0\0END',
+});
+
 /** A single-channel spectrum and then its absorbance, both stored at half their values. */
 export function opusFile(): Blob {
-  const parameters = laidOut(80, {
-    0: 'NPT\0\0\0\x02\0',
-    8: words(points),
-    12: 'FXV\0\x01\0\x04\0',
-    20: Float64Array.of(1000),
-    28: 'LXV\0\x01\0\x04\0',
-    36: Float64Array.of(930),
-    44: 'CSF\0\x01\0\x04\0',
-    52: Float64Array.of(2),
-    60: 'DXU\0\x03\0\x02\0WN\0\0END',
-  });
   const directory = words(0x407, 8, 160, 0x417, 20, 80, 0x100f, 8, 192, 0x101f, 20, 80);
   const values = floats(...spectra(2).flat()).map((value) => value / 2);
   return new Blob([
-    laidOut(224, { 0: '\n\n\xfe\xfe', 12: words(24, 40, 4), 24: directory, 80: parameters, 160: values }),
+    laidOut(224, { 0: '\n\n\xfe\xfe', 12: words(24, 40, 4), 24: directory, 80: opusParameters, 160: values }),
   ]);
+}
+
+/** A series of absorbances that counts four spectra and stores three. Each is padded, and has a record after it. */
+export function opusSeriesFile(): Blob {
+  const directory = words(0x10101f, 20, 80, 0x10100f, 8 + 3 * 12, 160);
+  const series = spectra(3).map((values) => floats(...values.map((value) => value / 2), 0, 7, 7, 7));
+  const head = { 0: '\n\n\xfe\xfe', 12: words(24, 40, 2), 24: directory, 80: opusParameters };
+  return new Blob([laidOut(160, head), words(0, 4, 32, 36, 12, 1, 0, 2), ...series]);
 }
 
 export function omnicFile(): Blob {

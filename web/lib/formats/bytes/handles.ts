@@ -51,11 +51,12 @@ export async function handlesOf(files: Files, signal?: AbortSignal): Promise<Byt
   return (await Promise.all(list.map((file) => handleOf(file, isZarr, signal)))).flat();
 }
 
-/** The WebAssembly of the picture codecs, in base64. */
+/** The WebAssembly of the codecs, in base64. */
 const codecs = {
   jpegxr: () => import('../../generated/codec-jpegxr.ts'),
   libjpeg: () => import('../../generated/codec-libjpeg.ts'),
   openjpeg: () => import('../../generated/codec-openjpeg.ts'),
+  zstd: () => import('../../generated/codec-zstd.ts'),
 };
 
 export type CodecName = keyof typeof codecs;

@@ -4,6 +4,7 @@ import { damaged, unsupported } from '../bytes/refusals.ts';
 import { unpackZlib } from './inflate.ts';
 import { unpackBloscLz, unpackLz4 } from './lz.ts';
 import { unshuffleBits, unshuffleBytes } from './shuffle.ts';
+import type { Unpack } from './unpack.ts';
 import { unpackZstd } from './zstd.ts';
 
 const flags = { byteShuffle: 1, plainCopy: 2, bitShuffle: 4, unsplit: 16 };
@@ -14,7 +15,7 @@ const codecBit = 5;
 /** A block is split into one part for each byte of a number only within these limits. */
 const [widestSplit, fewestSplit] = [16, 128];
 
-const codecs: Record<number, (packed: Chunk, bytes: Chunk) => void | Promise<void>> = {
+const codecs: Record<number, Unpack> = {
   0: unpackBloscLz,
   1: unpackLz4,
   3: unpackZlib,

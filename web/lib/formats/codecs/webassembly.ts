@@ -5,7 +5,7 @@ import type { CodecName } from '../bytes/handles.ts';
 import { damaged, fetched } from '../bytes/refusals.ts';
 
 /** What starts a module that Emscripten built. */
-export type Factory<Codec> = (settings: { wasmBinary: Uint8Array; print(): void; printErr(): void }) => Promise<Codec>;
+export type Factory<Codec> = (settings: { wasmBinary: Chunk; print(): void; printErr(): void }) => Promise<Codec>;
 
 /** Gives a function that runs `work` on the codec. A failure may leave its memory broken, so it then starts afresh. */
 export function codecRunner<Codec>(name: CodecName, factory: Factory<Codec>) {

@@ -1,33 +1,45 @@
-import { Decompress } from 'fzstd';
+// Zstandard, by the reference decoder as the package zstddec compiles it. Only its WebAssembly is used, since its
+// script fetches a data: URL, which the page's content security policy forbids.
 import type { Chunk } from '../bytes/bytes.ts';
-import { damaged } from '../bytes/refusals.ts';
+import { damaged, refuse } from '../bytes/refusals.ts';
+import { codecRunner } from './webassembly.ts';
 
-/** Zstandard's highest level looks this far back. */
-const maxWindow = 2 ** 27;
-
-/** The flag of a frame whose window is all of its content. */
-const singleSegment = 32;
-/** The decoder is given this many bytes at a time, so that it stops soon after the output is full. */
-const pieceBytes = 2 ** 16;
-
-/** The bytes that the decoder sets aside, by the frame's header (RFC 8878, 3.1.1.1). */
-function windowOf(packed: Chunk): number {
-  const [flags = 0, descriptor = 0] = packed.subarray(4, 6);
-  if (!(flags & singleSegment)) return 2 ** (10 + (descriptor >> 3));
-  const [dictionaryIdBytes, contentSizeBytes] = [(1 << (flags & 3)) >> 1, 1 << (flags >> 6)];
-  const contentSize = packed.subarray(5 + dictionaryIdBytes).subarray(0, contentSizeBytes);
-  return contentSize.reduceRight((size, byte) => size * 256 + byte, 0);
+/** Zstandard's own functions. Each number is an address or a size. */
+interface Zstd {
+  memory: WebAssembly.Memory;
+  malloc(size: number): number;
+  free(address: number): void;
+  ZSTD_createDCtx(): number;
+  ZSTD_freeDCtx(context: number): void;
+  /** Negative on an error. */
+  ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
 
-export function unpackZstd(packed: Chunk, bytes: Chunk): void {
-  if (windowOf(packed) > Math.max(maxWindow, bytes.length)) damaged('its compressed data claim too much memory');
-  let filled = 0;
-  const stream = new Decompress((chunk) => {
-    if (filled < bytes.length) bytes.set(chunk.subarray(0, bytes.length - filled), filled);
-    filled += chunk.length;
+const run = codecRunner('zstd', async ({ wasmBinary }) => {
+  const imports = { env: { emscripten_notify_memory_growth() {} } };
+  return (await WebAssembly.instantiate(wasmBinary, imports)).instance.exports as unknown as Zstd;
+});
+
+/** The decoder's record of a buffer has three 32-bit words: its address, its size, and the place reached in it. */
+const [recordBytes, placeOffset] = [12, 8];
+
+/** Fills `bytes` with the start of what `packed` holds. */
+export const unpackZstd = (packed: Chunk, bytes: Chunk): Promise<void> =>
+  run((zstd) => {
+    const input = zstd.malloc(2 * recordBytes + packed.length + bytes.length) >>> 0;
+    if (input === 0) refuse('too-large', 'one of its compressed blocks is too large to unpack');
+    const [output, from] = [input + recordBytes, input + 2 * recordBytes];
+    const to = from + packed.length;
+    new Uint32Array(zstd.memory.buffer, input).set([from, packed.length, 0, to, bytes.length, 0]);
+    new Uint8Array(zstd.memory.buffer).set(packed, from);
+    const reached = (record: number): number => new DataView(zstd.memory.buffer).getUint32(record + placeOffset, true);
+    const context = zstd.ZSTD_createDCtx();
+    // A call ends with its frame, and there may be several.
+    while (reached(output) < bytes.length) {
+      if (reached(input) === packed.length) damaged('its compressed data end early');
+      if (zstd.ZSTD_decompressStream(context, output, input) < 0) damaged('its compressed data are broken');
+    }
+    bytes.set(new Uint8Array(zstd.memory.buffer, to, bytes.length));
+    zstd.ZSTD_freeDCtx(context);
+    zstd.free(input);
   });
-  for (let at = 0; at < packed.length && filled < bytes.length; at += pieceBytes) {
-    stream.push(packed.subarray(at, at + pieceBytes), at + pieceBytes >= packed.length);
-  }
-  if (filled < bytes.length) damaged('its compressed data end early');
-}

@@ -4,6 +4,7 @@ import { sizeOf } from '../../signals.ts';
 import { refuse, unsupported } from '../bytes/refusals.ts';
 import { type ArrayHints, fewChannels, guessAxes } from './array-axes.ts';
 import { dimensionOf } from './axis.ts';
+import { bandRowsOf } from './chunked.ts';
 import type { Dimension } from './metadata.ts';
 import { type Context, overrideAxes, type Stack } from './stack.ts';
 import { type ReadNumbers, stridedStack } from './strided.ts';
@@ -14,6 +15,8 @@ export interface StoredArray {
   firstFastest: boolean;
   bits: number;
   read: ReadNumbers;
+  /** Where it is stored in compressed chunks. */
+  chunkShape?: number[];
   /** Where the file says what they are. */
   axes?: Dimension[];
 }
@@ -39,7 +42,7 @@ async function withAxisColumn(stack: Stack): Promise<Stack> {
 }
 
 export async function stackOfArray(array: StoredArray, context: Context): Promise<Stack> {
-  const { format, shape, firstFastest, bits, read } = array;
+  const { format, shape, firstFastest, bits, read, chunkShape } = array;
   if (sizeOf(shape) === 0) unsupported('its array is empty');
   const known = context.channelsIn ? undefined : array.axes;
   const fileAxes = overrideAxes(known ?? guessAxes(shape, { ...context, format }), context.axes);
@@ -49,6 +52,11 @@ export async function stackOfArray(array: StoredArray, context: Context): Promis
   );
   const guessed = shape.length > 1 && !(known || context.axes || context.channelsIn || (clear && shape.length < 4));
   const notes = guessed && { notes: [`The file does not name its axes. They are taken as ${list}.`] };
-  const stack = { ...stridedStack(read, fileAxes, firstFastest), metadata: { format, bits, fileAxes, ...notes } };
+  const bandRows = chunkShape?.length === fileAxes.length ? bandRowsOf(fileAxes, chunkShape) : undefined;
+  const stack = {
+    ...stridedStack(read, fileAxes, firstFastest),
+    bandRows,
+    metadata: { format, bits, fileAxes, ...notes },
+  };
   return context.axisColumn ? withAxisColumn(stack) : stack;
 }

@@ -1,10 +1,11 @@
 // Arrays that are stored as a grid of chunks, as in Zarr and HDF5.
 import { sizeOf, type TypedArray } from '../../signals.ts';
-import { arrayFor, type NumberType } from '../bytes/numbers.ts';
+import { arrayFor, copier, type NumberType } from '../bytes/numbers.ts';
 import { checkUnpacked, damaged } from '../bytes/refusals.ts';
+import type { Dimension } from './metadata.ts';
 import { keepingRecent } from './recent.ts';
-import { oneAhead } from './source.ts';
-import { stridesOf } from './stack.ts';
+import { arrayLike, oneAhead } from './source.ts';
+import { offsetOf, stridesOf } from './stack.ts';
 
 export interface ChunkedArray {
   shape: number[];
@@ -26,6 +27,27 @@ export const placeOf = (index: number, lengths: number[]): number[] =>
 
 export const indexOf = (place: number[], lengths: number[]): number =>
   place.reduce((index, at, i) => index * (lengths[i] as number) + at, 0);
+
+/** The entries of `list` at the places in `order`. */
+export const permuted = <Entry>(list: Entry[], order: number[]): Entry[] => order.map((i) => list[i] as Entry);
+
+/** An array of this shape with its axes in `order`. */
+export function transposed(values: TypedArray, shape: number[], order: number[]): TypedArray {
+  if (order.every((axis, i) => axis === i)) return values;
+  const strides = stridesOf(shape);
+  const outer = order.map((axis) => ({ length: shape[axis] as number, stride: strides[axis] as number }));
+  const { length, stride } = outer.pop() as (typeof outer)[number];
+  const result = arrayLike(values, values.length);
+  const copy = copier(result, values, stride);
+  for (let row = 0; row * length < values.length; row++) copy(row * length, offsetOf(row, outer), length);
+  return result;
+}
+
+/** The rows of a picture's chunks. Workers can share the picture by them, unless a chunk lies in several planes. */
+export function bandRowsOf(axes: Dimension[], chunkShape: number[]): number | undefined {
+  const inOnePlane = axes.every(({ name }, i) => /^(channel|colour|y|x)$/.test(name) || chunkShape[i] === 1);
+  return inOnePlane ? chunkShape[axes.findIndex(({ name }) => name === 'y')] : undefined;
+}
 
 interface Run {
   /** Where it starts in the result, and in its chunk. */

@@ -3,9 +3,8 @@ import { type Bytes, checkWithin, fieldText, signatureOf, viewOf } from '../byte
 import { toNumbers } from '../bytes/numbers.ts';
 import { damaged, refuse, unsupported } from '../bytes/refusals.ts';
 import type { Axis } from '../data/metadata.ts';
-import { evenPositions, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
+import { acrossSpectra, evenPositions, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
 import type { Context, Stack } from '../data/stack.ts';
-import type { ReadNumbers } from '../data/strided.ts';
 
 interface Block {
   type: number;
@@ -18,6 +17,7 @@ type Parameters = Map<string, number | string>;
 interface Spectrum extends Block {
   name: string;
   rank: number;
+  isSeries: boolean;
   parameters: Parameters;
 }
 
@@ -48,6 +48,8 @@ const entryBytes = 12;
 const parameterPlaces = { kind: 4, length: 6, value: 8 };
 /** Any other kind of parameter is text. */
 const parameterKinds = { integer: 0, float: 1 };
+/** Where a series keeps its fields. From `first` on, each spectrum's values are followed by a record about it. */
+const seriesPlaces = { count: 4, first: 8, valueBytes: 12, recordBytes: 16, end: 20 };
 /** The value of the parameter DPF for a spectrum of integers. */
 const integerFormat = 2;
 
@@ -91,7 +93,7 @@ function rankOf(kind: number, beam: number): number {
   return kind in kindNames ? Rank.result : Rank.unknownResult;
 }
 
-/** The plain spectra in the order of the file, so that a processed one follows its original. */
+/** The spectra and series in the order of the file, so that a processed one follows its original. */
 async function spectraOf(file: Bytes, blocks: Block[]): Promise<Spectrum[]> {
   const spectra: Spectrum[] = [];
   const seen = new Map<string, number>();
@@ -102,21 +104,23 @@ async function spectraOf(file: Bytes, blocks: Block[]): Promise<Spectrum[]> {
     const variant = fieldOf(block.type, typeFields.variant);
     // Where a type comes twice, its blocks and those of its parameters are in the same order.
     const described = ofType(block.type + parametersType)[ofType(block.type).indexOf(block)];
-    if (variant === seriesVariant)
-      unsupported('it is an OPUS series or image. Export its spectra as SPC, JCAMP-DX or ENVI');
-    if (variant !== 0 || !described) continue;
-    const title = `${beam === Beam.reference ? 'reference ' : ''}${kindNames[kind] ?? `result of kind ${kind}`}`;
+    const isSeries = variant === seriesVariant;
+    if (isSeries && !described) unsupported('it is an OPUS series without parameters. Export it as SPC or JCAMP-DX');
+    if (!(variant === 0 || isSeries) || !described) continue;
+    const title = `${beam === Beam.reference ? 'reference ' : ''}${kindNames[kind] ?? `result of kind ${kind}`}${isSeries ? ' series' : ''}`;
     const number = (seen.get(title) ?? 0) + 1;
     seen.set(title, number);
     const name = number > 1 ? `${title} ${number}` : title;
-    spectra.push({ ...block, name, rank: rankOf(kind, beam), parameters: await parametersOf(file, described) });
+    const parameters = await parametersOf(file, described);
+    spectra.push({ ...block, name, rank: rankOf(kind, beam), isSeries, parameters });
   }
   return spectra;
 }
 
 function choose(spectra: Spectrum[], wanted: string | undefined): Spectrum {
   if (spectra.length === 0) unsupported('it is an OPUS file that holds no spectrum');
-  if (wanted === undefined) return spectra.reduce((best, each) => (each.rank >= best.rank ? each : best));
+  const byRank = (a: Spectrum, b: Spectrum): number => a.rank - b.rank || Number(a.isSeries) - Number(b.isSeries);
+  if (wanted === undefined) return spectra.toSorted(byRank).at(-1) as Spectrum;
   return (
     spectra.find(({ name }) => name === wanted) ??
     refuse('bad-option', `it has no spectrum named "${wanted}", but has ${spectra.map(({ name }) => name).join(', ')}`)
@@ -137,7 +141,20 @@ function notesOn(chosen: Spectrum, spectra: Spectrum[]): string[] | undefined {
   if (chosen.rank <= Rank.singleChannel)
     return [`The file holds no result such as absorbance, so its ${chosen.name} is read.`];
   const hasRival = spectra.some((each) => each !== chosen && each.rank === chosen.rank);
-  return hasRival ? [`Of the file's results, the last is read: ${chosen.name}.`] : undefined;
+  return hasRival ? [`Of the file's results, its ${chosen.name} is read.`] : undefined;
+}
+
+/** Where the spectra of a block start, the bytes from one to the next, and those that the values of one may fill. */
+async function layoutOf(file: Bytes, { start, size, isSeries }: Spectrum) {
+  if (!isSeries) return { start, count: 1, stride: size, valueBytes: size };
+  const header = viewOf(await file.read(start, seriesPlaces.end));
+  const field = (name: keyof typeof seriesPlaces): number => header.getUint32(seriesPlaces[name], true);
+  const [first, valueBytes] = [field('first'), field('valueBytes')];
+  const stride = valueBytes + field('recordBytes');
+  // The count includes any spectra that were measured and not stored.
+  const count = Math.min(field('count'), Math.floor((size - first) / stride));
+  if (!(count > 0) || stride % 4 !== 0) damaged('its series holds no possible spectrum');
+  return { start: start + first, count, stride, valueBytes };
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
@@ -147,20 +164,21 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   // The number of points, the first and the last x value, and the factor by which the values are scaled.
   const [points = 0, first = 0, last = 0] = ['NPT', 'FXV', 'LXV'].map((key) => Number(parameters.get(key)));
   const scale = Number(parameters.get('CSF') ?? 1);
-  if (!(Number.isInteger(points) && points > 0 && 4 * points <= spectrum.size && Number.isFinite(scale))) {
+  const { start, count, stride, valueBytes } = await layoutOf(file, spectrum);
+  if (!(Number.isInteger(points) && points > 0 && 4 * points <= valueBytes && Number.isFinite(scale))) {
     damaged(`the parameters of its ${name} do not fit its values`);
   }
   const type = parameters.get('DPF') === integerFormat ? 'i4' : 'f4';
-  const read: ReadNumbers = async (start, count) =>
-    Float64Array.from(
-      toNumbers(await file.read(spectrum.start + 4 * start, 4 * count), type, true),
-      (value) => value * scale,
-    );
+  const read = acrossSpectra(points, async (from, length) => {
+    const stored = toNumbers(await file.read(start + from * stride, length * stride), type, true);
+    const valuesAt = (at: number) => new Float64Array(stored.subarray(at, at + points)).map((value) => value * scale);
+    return Array.from({ length }, (_, i) => valuesAt((i * stride) / 4));
+  });
   const variables = spectra.map((each) => ({ name: each.name, shape: [Number(each.parameters.get('NPT')) || 0] }));
   const notes = context.variable === undefined ? notesOn(spectrum, spectra) : undefined;
   const metadata = { format: 'opus', variable: name, variables, ...(notes && { notes }) } as const;
   return stackOfSpectra(
-    { axis: axisOf(spectrum), positions: evenPositions(first, last, points), count: 1, read, metadata },
+    { axis: axisOf(spectrum), positions: evenPositions(first, last, points), count, read, metadata },
     context,
   );
 }

@@ -200,7 +200,7 @@ export async function unpackSubBlock(file: Bytes, block: SubBlock): Promise<Type
   // The header starts with its own length. If that is 3, its last byte says whether all the low bytes come first.
   const header = packed.subarray(0, block.compression === compressions.zstdWithHeader ? packed[0] : 0);
   const bytes = new Uint8Array(block.height * rowBytesOf(block));
-  (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed.subarray(header.length), bytes);
+  await (await fetched(import('../../codecs/zstd.ts'))).unpackZstd(packed.subarray(header.length), bytes);
   const lowBytesFirst = type === 'u2' && header.length === 3 && (header[2] as number) & 1;
   return toNumbers(lowBytesFirst ? unshuffleBytes(bytes, 2) : bytes, type, true);
 }

@@ -41,7 +41,7 @@ async function contentsOf(root: Hdf5Object): Promise<{ arrays: Found[]; names: M
         continue;
       const { shape, type } = dataset;
       const array = { format: 'hdf5', shape, firstFastest: false, bits: 8 * type.size } as const;
-      const open = async (): Promise<StoredArray> => ({ ...array, read: await valuesOf(dataset) });
+      const open = async (): Promise<StoredArray> => ({ ...array, ...(await valuesOf(dataset)) });
       arrays.push({ name: path + name, shape, open, dataset, group });
     }
   }

@@ -36,7 +36,7 @@ export async function matlabVariablesOf(root: Hdf5Object): Promise<Variable[]> {
       found.push({ name, shape: [sparseRows, columns], open });
     } else if (dataset && numericClass.test(matlabClass)) {
       const array = { format: 'mat', shape: dataset.shape.toReversed(), firstFastest: true } as const;
-      const open = async () => ({ ...array, bits: 8 * dataset.type.size, read: await valuesOf(dataset) });
+      const open = async () => ({ ...array, bits: 8 * dataset.type.size, read: (await valuesOf(dataset)).read });
       found.push({ name, shape: array.shape, open });
     } else if (depth < deepest) {
       for (const [member, at] of await membersOf(object, name, matlabClass)) await collect(member, at, depth + 1);

@@ -2,7 +2,8 @@
 import { sizeOf } from '../../../signals.ts';
 import { type Bytes, type Chunk, checkWithin, fieldText, signatureOf } from '../../bytes/bytes.ts';
 import { isNumberType, type NumberType, toNumbers } from '../../bytes/numbers.ts';
-import { unsupported } from '../../bytes/refusals.ts';
+import { damaged, unsupported } from '../../bytes/refusals.ts';
+import { lookup3 } from '../../codecs/lookup3.ts';
 import { addressBytes, checksumBytes, Fields, loopGuard, nowhere, recordAt, repackAdvice } from './fields.ts';
 import { fractalHeapAt, globalObjectOf, leavesOf, recordsOf } from './indexes.ts';
 
@@ -95,7 +96,7 @@ async function objectHeaderAt(file: Bytes, address: number) {
   if (signatureOf(start.take(4), 0, 4) !== 'OHDR') {
     // Version 1 has a version, a count of messages and a count of references, then the size, and is padded to 16 bytes.
     const size = new Fields(await file.read(address + 8, 4)).number(4);
-    return { first: { at: address + 16, size }, isNew: false, typeBytes: 2, spareBytes: 3 };
+    return { first: { start: address, at: address + 16, size }, isNew: false, typeBytes: 2, spareBytes: 3 };
   }
   const flags = start.skip(1).number(1);
   const [timesBytes, limitsBytes] = [
@@ -105,7 +106,13 @@ async function objectHeaderAt(file: Bytes, address: number) {
   const [sizeAt, sizeBytes] = [address + 6 + timesBytes + limitsBytes, lengthWidthIn(flags)];
   const size = new Fields(await file.read(sizeAt, sizeBytes)).number(sizeBytes);
   const spareBytes = flags & headerFlags.messagesHaveOrder ? 2 : 0;
-  return { first: { at: sizeAt + sizeBytes, size }, isNew: true, typeBytes: 1, spareBytes };
+  return { first: { start: address, at: sizeAt + sizeBytes, size }, isNew: true, typeBytes: 1, spareBytes };
+}
+
+/** Compares the checksum at `end` with the record that it follows. */
+async function checkRecord(file: Bytes, start: number, end: number): Promise<void> {
+  const record = new Fields(await file.read(start, end + checksumBytes - start));
+  if (lookup3(record.take(end - start)) !== record.number(checksumBytes)) damaged('a header fails its checksum');
 }
 
 /** Each message has a type, a length of two bytes, a byte of flags, and its body. */
@@ -116,6 +123,7 @@ async function messagesAt(file: Bytes, address: number): Promise<Message[]> {
   const visit = loopGuard();
   for (const block of blocks) {
     visit(block.at);
+    if (isNew) await checkRecord(file, block.start, block.at + block.size);
     const fields = new Fields(await file.read(block.at, block.size));
     while (fields.left >= typeBytes + 3 + spareBytes) {
       const [type, length, flags] = [fields.number(typeBytes), fields.number(2), fields.number(1)];
@@ -124,7 +132,7 @@ async function messagesAt(file: Bytes, address: number): Promise<Message[]> {
       if (type !== messageTypes.continuation) continue;
       const [at = 0, size = 0] = new Fields(body).numbers(2);
       // A further block of the new kind lies between a signature and a checksum.
-      blocks.push(isNew ? { at: at + 4, size: size - 4 - checksumBytes } : { at, size });
+      blocks.push(isNew ? { start: at, at: at + 4, size: size - 4 - checksumBytes } : { start: at, at, size });
     }
   }
   return messages;

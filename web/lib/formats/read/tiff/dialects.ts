@@ -7,7 +7,7 @@ import { lsmSeries } from './lsm.ts';
 import { omeSeries } from './ome.ts';
 import { groupsOf, type Series, subfileTypes, unexplained } from './series.ts';
 import { shapedSeries } from './shaped.ts';
-import { akoyaSeries, aperioSeries, reducedPagesOf } from './slides.ts';
+import { akoyaSeries, aperioSeries, isUnmarkedLevel, reducedPagesOf } from './slides.ts';
 
 /** Refuses the formats that are TIFF only on the outside, whose pages would give a preview or a jumble. */
 export async function refuseOtherFormats(first: Directory): Promise<void> {
@@ -55,7 +55,11 @@ export async function seriesIn(directories: Directory[]): Promise<Series[]> {
   const described = /^(ImageJ|SCIFIO)=/.test(description) && main[0] === first;
   const series = described ? [await imagejSeries(main, description)] : await plainSeries(main);
   if (/<(\w+:)?BinaryOnly\s/.test(description)) for (const each of series) each.describedElsewhere = true;
-  for (const group of others) series.push(...(await plainSeries(group)));
+  const unmarked: Directory[] = [];
+  for (const group of others) {
+    if (series.length === 1 && (await isUnmarkedLevel(group, main))) unmarked.push(...group);
+    else series.push(...(await plainSeries(group)));
+  }
   const reduced = series.length === 1 ? await reducedPagesOf(directories) : [];
-  return series.map((each) => ({ ...each, reduced }));
+  return series.map((each, i) => ({ ...each, reduced: i === 0 ? [...reduced, ...unmarked] : [] }));
 }

@@ -53,6 +53,19 @@ export async function reducedPagesOf(directories: Directory[]): Promise<Director
   return reduced;
 }
 
+/** Whether `group` is a smaller copy of the tiled pages `main`, in a pyramid that does not mark its levels. */
+export async function isUnmarkedLevel(group: Directory[], main: Directory[]): Promise<boolean> {
+  const [small, full] = [group[0] as Directory, main[0] as Directory];
+  if (group.length !== main.length || !small.count('tileWidth') || !full.count('tileWidth')) return false;
+  for (const tag of ['samples', 'bits', 'sampleFormat'] as const) {
+    if ((await small.number(tag)) !== (await full.number(tag))) return false;
+  }
+  const reduction = Math.round((await full.number('width')) / (await small.number('width')));
+  const isRounded = async (side: 'width' | 'height') =>
+    Math.abs((await full.number(side)) / reduction - (await small.number(side))) <= 1;
+  return reduction > 1 && (await isRounded('width')) && (await isRounded('height'));
+}
+
 /** The levels of a series, largest first. The lower ones are the pages' own subdirectories, or later pages. */
 export async function levelsOf({ directories, reduced = [] }: Series): Promise<Level[]> {
   const lower = [...reduced];

@@ -6,8 +6,9 @@ import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { unpackBlosc } from '../../codecs/blosc.ts';
 import { inflateUpTo, unpackZlib } from '../../codecs/inflate.ts';
 import { unpackLz4 } from '../../codecs/lz.ts';
+import { unpackedBy } from '../../codecs/unpack.ts';
 import { unpackZstd } from '../../codecs/zstd.ts';
-import { chunkedNumbers, gridOf, indexOf, type ReadChunked } from '../../data/chunked.ts';
+import { chunkedNumbers, gridOf, indexOf, permuted, type ReadChunked, transposed } from '../../data/chunked.ts';
 import { keepingRecent } from '../../data/recent.ts';
 
 /** The files of a Zarr, by their paths within it. */
@@ -47,7 +48,8 @@ interface Header2 extends Pick<Header3, 'shape' | 'fill_value'> {
 
 export interface ZarrArray {
   shape: number[];
-  open(): { read: ReadChunked; bits: number; chunkShape: number[] };
+  /** Reads it as if its axes were in `order`. */
+  open(order: number[]): { read: ReadChunked; bits: number; chunkShape: number[] };
 }
 
 const advice = 'Save it again with Blosc, Zstandard or gzip alone';
@@ -68,7 +70,7 @@ function upgraded({ shape, fill_value, chunks, dtype, order, filters, compressor
     chunk_grid: { name: 'regular', configuration: { chunk_shape: chunks } },
     chunk_key_encoding: { name: 'v2', configuration: { separator: rest.dimension_separator } },
     codecs: [
-      ...(order === 'F' ? [{ name: 'transpose' }] : []),
+      ...(order === 'F' ? [{ name: 'transpose', configuration: { order: [...shape.keys()].reverse() } }] : []),
       { name: 'bytes', configuration: { endian: dtype[0] === '>' ? 'big' : 'little' } },
       ...[...(filters ?? []), ...(compressor ? [compressor] : [])].map(({ id }) => ({ name: id })),
     ],
@@ -81,39 +83,40 @@ function numberTypeOf(name: string): NumberType {
   return isNumberType(type) ? type : unsupported(`it is a Zarr of the type ${name}. Save it as integers or floats`);
 }
 
-const sized =
-  (unpack: (packed: Chunk, bytes: Chunk) => void | Promise<void>) =>
-  async (packed: Chunk, length: number): Promise<Chunk> => {
-    const bytes = new Uint8Array(length);
-    await unpack(packed, bytes);
-    return bytes;
-  };
-
 const unpackers: Record<string, (packed: Chunk, length: number) => Promise<Chunk>> = {
-  blosc: sized(unpackBlosc),
-  zstd: sized(unpackZstd),
-  zlib: sized(unpackZlib),
+  blosc: unpackedBy(unpackBlosc),
+  zstd: unpackedBy(unpackZstd),
+  zlib: unpackedBy(unpackZlib),
   // The block comes after its length.
-  lz4: sized((packed, bytes) => unpackLz4(packed.subarray(4), bytes)),
+  lz4: unpackedBy((packed, bytes) => unpackLz4(packed.subarray(4), bytes)),
   gzip: (packed, length) => inflateUpTo(packed, length + 1, 'gzip'),
   crc32c: async (packed) => packed.subarray(0, -checksumBytes),
 };
 
-/** Some programs always list a transposition, even one that leaves the axes as they are. */
-const keepsOrder = ({ name, configuration }: Codec): boolean =>
-  name === 'transpose' && !!configuration?.order?.every((axis, i) => axis === i);
-
-/** A function that turns stored bytes into `count` numbers. */
+/** A function that turns stored bytes into `count` numbers, in their stored order. */
 function decoderOf(codecs: Codec[], type: NumberType, count: number) {
   const steps = codecs
-    .filter((codec) => codec.name !== 'bytes' && !keepsOrder(codec))
-    .map(({ name }) => unpackers[name] ?? unsupported(`it is a Zarr with the codec "${name}". ${advice}`));
+    .map(({ name }) => name.replace(/^numcodecs\./, ''))
+    .filter((name) => name !== 'bytes' && name !== 'transpose')
+    .map((name) => unpackers[name] ?? unsupported(`it is a Zarr with the codec "${name}". ${advice}`));
   const littleEndian = codecs.find(({ name }) => name === 'bytes')?.configuration?.endian !== 'big';
   return async (stored: Chunk) => {
     let bytes = stored;
     for (const step of steps.toReversed()) bytes = await step(bytes, count * widthOf(type));
     return toNumbers(bytes, type, littleEndian);
   };
+}
+
+/** The array's axes in the order in which a chunk stores them. */
+function storedOrderOf(codecs: Codec[], rank: number): number[] {
+  const plain = [...Array(rank).keys()];
+  const orders = codecs.flatMap(({ name, configuration }) =>
+    name === 'transpose' ? [configuration?.order ?? []] : [],
+  );
+  if (orders.some((order) => `${order.toSorted((a, b) => a - b)}` !== `${plain}`)) {
+    damaged('its chunks have no possible order of axes');
+  }
+  return orders.reduce(permuted, plain);
 }
 
 type FileAt = (place: number[]) => Bytes | undefined;
@@ -137,7 +140,7 @@ function shardReader(fileAt: FileAt, { configuration = {} }: Codec, grid: number
   };
 }
 
-function openArray(store: Store, folder: string, header: Header3): ReturnType<ZarrArray['open']> {
+function openArray(store: Store, folder: string, header: Header3, order: number[]): ReturnType<ZarrArray['open']> {
   const { shape, chunk_grid: chunkGrid, chunk_key_encoding: keys, codecs } = header;
   const type = numberTypeOf(header.data_type);
   const fileShape = chunkGrid.configuration?.chunk_shape ?? unsupported('it is a Zarr with chunks of several sizes');
@@ -149,18 +152,22 @@ function openArray(store: Store, folder: string, header: Header3): ReturnType<Za
   };
   const sharding = codecs.length === 1 && codecs[0]?.name === 'sharding_indexed' ? codecs[0] : undefined;
   const chunkShape = sharding?.configuration?.chunk_shape ?? fileShape;
-  const decode = decoderOf(sharding?.configuration?.codecs ?? codecs, type, sizeOf(chunkShape));
+  const chunkCodecs = sharding?.configuration?.codecs ?? codecs;
+  const decode = decoderOf(chunkCodecs, type, sizeOf(chunkShape));
+  const storedOrder = storedOrderOf(chunkCodecs, shape.length);
+  const turn = order.map((axis) => storedOrder.indexOf(axis));
   const wholeFileAt = (place: number[]): Promise<Chunk> | undefined => {
     const file = fileAt(place);
     return file && readWhole(file);
   };
   const storedAt = sharding ? shardReader(fileAt, sharding, gridOf(fileShape, chunkShape)) : wholeFileAt;
   const chunkAt = async (place: number[]) => {
-    const stored = await storedAt(place);
-    return stored && decode(stored);
+    const stored = await storedAt(shape.map((_, axis) => place[order.indexOf(axis)] as number));
+    return stored && transposed(await decode(stored), permuted(chunkShape, storedOrder), turn);
   };
   const fill = Number(header.fill_value);
-  return { read: chunkedNumbers({ shape, chunkShape, type, fill, chunkAt }), bits: 8 * widthOf(type), chunkShape };
+  const array = { shape: permuted(shape, order), chunkShape: permuted(chunkShape, order), type, fill, chunkAt };
+  return { read: chunkedNumbers(array), bits: 8 * widthOf(type), chunkShape: array.chunkShape };
 }
 
 /** The array in `folder`, which ends with a slash. */
@@ -168,5 +175,5 @@ export async function arrayIn(store: Store, folder: string): Promise<ZarrArray> 
   const old = await jsonAt<Header2>(store, `${folder}.zarray`);
   const header = old ? upgraded(old) : await jsonAt<Header3>(store, `${folder}zarr.json`);
   if (!header) damaged(`its array ${folder} is missing`);
-  return { shape: header.shape, open: () => openArray(store, folder, header) };
+  return { shape: header.shape, open: (order) => openArray(store, folder, header, order) };
 }

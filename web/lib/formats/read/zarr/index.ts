@@ -1,11 +1,11 @@
 // OME-Zarr 0.4 and 0.5. Each group with `multiscales` is an image, whose arrays are the levels of its pyramid.
 import type { Bytes } from '../../bytes/bytes.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
-import type { ReadChunked } from '../../data/chunked.ts';
+import { bandRowsOf, permuted, type ReadChunked } from '../../data/chunked.ts';
 import { type ListedImage, levelOf, openImage } from '../../data/images.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import { microscopeStack } from '../../data/microscope.ts';
-import type { Context, Piece, Stack } from '../../data/stack.ts';
+import { type Context, lengthsOf, type Piece, type Stack } from '../../data/stack.ts';
 import { spacing, tidy } from '../../data/units.ts';
 import { compareFileNames } from '../../natural-order.ts';
 import { arrayIn, jsonAt, type Store, type ZarrArray } from './array.ts';
@@ -68,16 +68,19 @@ async function imageIn(store: Store, folder: string, attributes: Attributes, con
   const multiscale = attributes.multiscales?.[0] as Multiscale;
   const levelAt = async (dataset: Multiscale['datasets'][number]) => {
     const array = await arrayIn(store, `${folder}${dataset.path}/`);
-    return { array, axes: axesOf(multiscale, dataset, array) };
+    const stored = axesOf(multiscale, dataset, array);
+    const rankOf = (axis: number): number => ['y', 'x'].indexOf(stored[axis]?.name ?? '');
+    const order = [...stored.keys()].sort((a, b) => rankOf(a) - rankOf(b));
+    return { array, order, axes: permuted(stored, order) };
   };
   const open = async (): Promise<Stack> => {
     const levels = await Promise.all(multiscale.datasets.map(levelAt));
-    const { array, axes } = levelOf(levels, context.level);
+    const { array, order, axes } = levelOf(levels, context.level);
     if (`${axes.slice(-2).map(({ name }) => name)}` !== 'y,x') {
-      unsupported('it is an OME-Zarr whose last axes are not y and x. Save it with the axes in their usual order');
+      unsupported('it is an OME-Zarr without the axes y and x. Save it with those names, or its array as npy');
     }
-    const { read, bits, chunkShape } = array.open();
-    const sizes = levels.map((level) => level.array.shape.slice(-2));
+    const { read, bits, chunkShape } = array.open(order);
+    const sizes = levels.map((level) => lengthsOf(level.axes.slice(-2)));
     const colour = bits === 8 && isColour(attributes);
     return microscopeStack(
       {
@@ -86,11 +89,8 @@ async function imageIn(store: Store, folder: string, attributes: Attributes, con
         ),
         channelAt: (c) => ({ name: attributes.omero?.channels?.[c]?.label?.toString() }),
         metadata: { format: 'ome-zarr', bits, ...(sizes.length > 1 && { levels: sizes }) },
-        // Workers can share the planes only if no chunk lies in several of them.
-        bandRows: axes.slice(0, -2).every(({ name }, i) => name === 'channel' || chunkShape[i] === 1)
-          ? chunkShape.at(-2)
-          : undefined,
-        read: layerReader(read, array.shape),
+        bandRows: bandRowsOf(axes, chunkShape),
+        read: layerReader(read, lengthsOf(axes)),
       },
       context,
     );
