@@ -1,4 +1,5 @@
 // Has other workers unpack the regions of a compressed input.
+import { release } from '../buffers.ts';
 import { type Block, concatenate, geometryOf, type Region, type Source } from '../formats/data/source.ts';
 import { cropped } from './regions.ts';
 
@@ -35,7 +36,12 @@ export function sharedBetween(workers: number, source: Source, unpack: Source['r
   function hold(first: number, last: number): void {
     const inOrder = held.has(first - 1) || (held.has(first) && held.has(first + 1));
     const end = Math.min(inOrder ? last + bandsAhead : last, planes * bandsInPlane - 1);
-    for (const band of held.keys()) if (band < first || band > end) held.delete(band);
+    for (const [band, block] of held) {
+      if (band >= first && band <= end) continue;
+      held.delete(band);
+      // The reads that wait for it have asked earlier, and so take their copies first.
+      block.then(({ channels }) => release(channels)).catch(() => {});
+    }
     for (let band = first; band <= end; band++) {
       if (held.has(band)) continue;
       const block = unpack(regionOf(band));

@@ -72,6 +72,8 @@ async function fetchRun(file: Bytes, page: Page, run: Span[]): Promise<{ run: Sp
 interface Target {
   layers: TypedArray[];
   width: number;
+  /** Where one segment after another is unpacked, so that a slide's tiles do not pile up as garbage. */
+  scratch?: Chunk;
 }
 
 /** Reads the pages of one file. */
@@ -139,12 +141,16 @@ export class RowReader {
     const first = layers[0] as TypedArray;
     const asStored = page.bits === 8 * first.BYTES_PER_ELEMENT && !isConverted(page.type);
     const inPlace = asStored && layers.length === 1 && span.rows === rows && page.segmentWidth === page.width;
+    if (!inPlace) target.scratch ??= new Uint8Array(Math.min(page.segmentHeight, page.height) * page.rowBytes);
     const bytes = inPlace
       ? bytesOf(first.subarray(span.top * page.width, (span.top + rows) * page.width))
-      : new Uint8Array(rows * page.rowBytes);
+      : (target.scratch as Chunk).subarray(0, rows * page.rowBytes);
     await page.codec.unpack?.(packed, bytes, page);
     const samples = samplesOf(bytes, page);
-    if (!inPlace) this.#use(page, span, samples, target);
+    if (inPlace) return;
+    // A segment that is kept takes the memory with it.
+    if (span.rows < rows) target.scratch = undefined;
+    this.#use(page, span, samples, target);
   }
 
   #use(page: Page, span: Span, samples: TypedArray, target: Target): void {

@@ -1,4 +1,5 @@
 // The samples of an OME-TIFF file: bands of rows at each level of the pyramid, cut into tiles.
+import { release } from '../../../buffers.ts';
 import type { TypedArray } from '../../../signals.ts';
 import { bytesOf, type Chunk } from '../../bytes/bytes.ts';
 import type { OnFraction } from '../../data/load.ts';
@@ -32,6 +33,7 @@ function rowFeeder(source: Source, report: OnFraction) {
   return async (arrays: Float32Array[], count: number): Promise<void> => {
     for (let filled = 0; filled < count; ) {
       if (!unused[0]?.length) {
+        release(unused);
         const block = (await blocks.next()).value as Block;
         unused = block.channels.map((_, c) => floatsOf(block, c, Float32Array));
       }
