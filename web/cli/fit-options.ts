@@ -1,5 +1,6 @@
 // The library's options for a fit, from the flags and from the controls and frames that they name.
 import { pathToFileURL } from 'node:url';
+import { blankMessage, isBlank, showsObjects } from '../lib/blank-control.ts';
 import {
   type Correction,
   type Dataset,
@@ -9,6 +10,7 @@ import {
   measureCorrection,
   reference,
   stainPresets,
+  type TypedArray,
   UnblendError,
 } from '../lib/index.ts';
 import type { FitFlags, InputFlags } from './flags.ts';
@@ -20,6 +22,8 @@ import { namingFile } from './reporter.ts';
 /** A source that was measured alone, with the channels that it was measured in. */
 interface Control extends KnownSource {
   dataset: Dataset;
+  /** Its samples, if nothing stands out in them. Only the data can then tell whether it is blank. */
+  even?: TypedArray[];
 }
 
 export async function calibrationFiles(flags: FitFlags): Promise<string[]> {
@@ -38,7 +42,7 @@ async function measureControls(
     // Frames and backgrounds need whole pictures, and a sample is made of tiles.
     const signals = await (corrections?.length ? dataset.read() : dataset.sample({}));
     const { column } = await reference(signals, { kind, transfer, white, offset, corrections });
-    return { name: group.name, column, dataset };
+    return { name: group.name, column, dataset, even: showsObjects(signals.channels) ? undefined : signals.channels };
   }
   const groups = flags.control ? groupsOf(await inputPaths(flags.control), flags.filesEach ?? 1) : [];
   return Promise.all(groups.map((group) => measure(group).catch(namingFile('control', group.input[0]))));
@@ -73,11 +77,19 @@ function checkOrder({ name, dataset: control }: Control, data: Dataset): void {
   }
 }
 
+async function checkNotBlank(controls: Control[], data: Dataset): Promise<void> {
+  const doubtful = controls.filter(({ even }) => even?.length === data.channelCount);
+  if (doubtful.length === 0) return;
+  const { channels } = await data.sample({ rare: false });
+  const blank = doubtful.find(({ even = [] }) => isBlank(even, channels));
+  if (blank) throw new UnblendError('bad-input', blankMessage(`The control ${blank.name}`));
+}
+
 /** Measures the controls and frames, and returns a function that gives the options for fitting some data. */
 export async function fitOptions(
   flags: InputFlags & FitFlags,
   opener: Opener,
-): Promise<(dataset: Dataset) => ModelOptions> {
+): Promise<(dataset: Dataset) => Promise<ModelOptions>> {
   const { kind, method, sources, transfer, amounts, exclude, seed } = flags;
   const corrections = flags.corrections ? flags.correct : [];
   const given = { kind, method, sources, transfer, amounts, exclude, seed, corrections };
@@ -95,8 +107,9 @@ export async function fitOptions(
   const measured = controls.map(({ name, column }) => ({ name, column }));
   const spectra = await readSpectra(flags.spectra);
 
-  return (dataset) => {
+  return async (dataset) => {
     for (const control of controls) checkOrder(control, dataset);
+    await checkNotBlank(controls, dataset);
     // Where the data have no wavelengths, the table's rows are their channels.
     const listed = dataset.channelAxis ? spectra : spectra.map(({ name, column }) => ({ name, column }));
     const known = [options.known ?? [], stains, measured, listed].flat();

@@ -99,7 +99,7 @@ export async function fitTogether(
   checkSize(recordings);
   const used = new Set(recordings);
   try {
-    const options = { ...optionsFor(recordings[0].dataset), onProgress: reporter.progressOf('') };
+    const options = { ...(await optionsFor(recordings[0].dataset)), onProgress: reporter.progressOf('') };
     const fitted = await fitReadable(used, options, reporter);
     await writeWhole(output, overwrite, (sink) => encodeModel(fitted.model).stream().pipeTo(sink));
     const subject = subjectOf(used);

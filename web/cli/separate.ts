@@ -127,7 +127,7 @@ export async function separateEach(
         'It has one channel. Where each file is a channel or a spectrum, add --join, or --files-each for several recordings.',
       );
     }
-    const fitted = await fit(dataset, { ...optionsFor(dataset), ...call });
+    const fitted = await fit(dataset, { ...(await optionsFor(dataset)), ...call });
     return { model: fitted.model, fields: { report: fitted.report, model: fitted.model }, lines: fitLines(fitted) };
   }
   await runBatch({ paths, alsoRead: await calibrationFiles(flags), lanes, opener, modelFor }, flags, reporter);

@@ -1,5 +1,5 @@
 import type { Model } from '../../lib/index.ts';
-import type { Levels } from '../ui/levels.ts';
+import type { Levels } from '../../lib/levels.ts';
 import { channelHue, hexOf, hueAt } from '../viewer/colours.ts';
 import type { Colour } from '../viewer/paint.ts';
 import {

@@ -1,4 +1,4 @@
-import type { Levels } from '../ui/levels.ts';
+import type { Levels } from '../../lib/levels.ts';
 import { hueAt } from '../viewer/colours.ts';
 import type { Colour } from '../viewer/paint.ts';
 import {

@@ -2,8 +2,8 @@
 import type { ComponentChildren } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { TypedArray } from '../../lib/index.ts';
+import { type Levels, levelsOf } from '../../lib/levels.ts';
 import { shortNumber } from '../ui/format.ts';
-import { type Levels, levelsOf } from '../ui/levels.ts';
 import { roundStep } from '../ui/round-step.ts';
 import { Dots } from './dots.tsx';
 

@@ -8,8 +8,8 @@ import {
   type Signals,
   type IndependenceVerdict as Verdict,
 } from '../../lib/index.ts';
+import { levelsOf } from '../../lib/levels.ts';
 import { Button, Notice, Select } from '../ui/controls.tsx';
-import { levelsOf } from '../ui/levels.ts';
 import { runJob } from '../work/jobs.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import { inPieces, preview } from '../work/preview.ts';

@@ -1,8 +1,8 @@
 import { signal } from '@preact/signals';
 import { useEffect } from 'preact/hooks';
 import type { TypedArray } from '../../lib/index.ts';
+import { levelsOf, medianOf } from '../../lib/levels.ts';
 import { Button } from '../ui/controls.tsx';
-import { levelsOf, medianOf } from '../ui/levels.ts';
 import { isAudible } from '../work/layout.ts';
 
 const playing = signal<{ values: TypedArray; context: AudioContext }>();

@@ -1,7 +1,7 @@
 // Where the cone and the samples are drawn. Both are given as amounts of the fitted sources, so the picture stands
 // still while a corner is moved. Two sources are seen from the side, and three from above.
 import type { TypedArray } from '../../lib/index.ts';
-import { levelsOf } from '../ui/levels.ts';
+import { levelsOf } from '../../lib/levels.ts';
 import type { Point } from '../viewer/viewport.ts';
 
 export interface Projection {

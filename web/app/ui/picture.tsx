@@ -1,5 +1,5 @@
 import { useEffect, useRef } from 'preact/hooks';
-import { type Levels, levelsOf } from './levels.ts';
+import { type Levels, levelsOf } from '../../lib/levels.ts';
 
 interface Props {
   values: ArrayLike<number>;

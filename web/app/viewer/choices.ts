@@ -1,7 +1,7 @@
 // How the user has chosen to see the work. It is stored with the work, and no fit or Undo changes it.
 import { signal } from '@preact/signals';
 import type { Model } from '../../lib/index.ts';
-import type { Levels } from '../ui/levels.ts';
+import type { Levels } from '../../lib/levels.ts';
 import { closestPairs, columnsOf, likeness, ownChannels } from '../work/mixing-columns.ts';
 
 /** How one channel or source is drawn. Whatever is absent is left to the kind of data. */

@@ -1,7 +1,7 @@
 // The panels that the viewer shows: those of the kind of data, as the user has chosen to see them.
 import { computed } from '@preact/signals';
+import type { Levels } from '../../lib/levels.ts';
 import { kinds } from '../kinds/index.ts';
-import type { Levels } from '../ui/levels.ts';
 import { planeSize } from '../work/layout.ts';
 import { type Preview, preview } from '../work/preview.ts';
 import { kindOf } from '../work/session.ts';

@@ -1,8 +1,8 @@
 // A row for each channel and source: whether it is shown, its colour, and its darkest and brightest values.
 import './look-controls.css';
+import type { Levels } from '../../lib/levels.ts';
 import { Button, NumberInput } from '../ui/controls.tsx';
 import { capitalised } from '../ui/format.ts';
-import type { Levels } from '../ui/levels.ts';
 import { hasColourAxis } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import type { Preview } from '../work/preview.ts';

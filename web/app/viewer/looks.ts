@@ -1,6 +1,7 @@
 // Lays the user's colours, levels and visibility over the panels that a kind of data builds.
+
+import type { Levels } from '../../lib/levels.ts';
 import { kinds } from '../kinds/index.ts';
-import type { Levels } from '../ui/levels.ts';
 import { columnsOf, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
 import { kindOf } from '../work/session.ts';

@@ -1,6 +1,6 @@
 // Turns values into pixels. Contrast is applied here, and never to the data.
 import type { Signals, TypedArray } from '../../lib/index.ts';
-import type { Levels } from '../ui/levels.ts';
+import type { Levels } from '../../lib/levels.ts';
 import { pause } from '../ui/pause.ts';
 
 export type Colour = readonly [red: number, green: number, blue: number];

@@ -1,6 +1,6 @@
 // The parts from which each kind of picture builds its panels, before and after.
 import type { Signals, TypedArray } from '../../lib/index.ts';
-import { type Levels, levelsOf } from '../ui/levels.ts';
+import { type Levels, levelsOf } from '../../lib/levels.ts';
 import { hasColourAxis, isColourPicture } from '../work/layout.ts';
 import { columnsOf, fewChannels, isUsed, sourceNames, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';

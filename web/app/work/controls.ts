@@ -1,5 +1,6 @@
 // Reads controls: recordings of one source alone, and tables of reference spectra.
 
+import { blankMessage, isBlank } from '../../lib/blank-control.ts';
 import { placesOfChannels } from '../../lib/formats/file-groups.ts';
 import {
   type KnownSource,
@@ -11,7 +12,6 @@ import {
 } from '../../lib/index.ts';
 import { openRecording, patternOf, recordingsIn } from '../batch/recordings.ts';
 import { listed } from '../ui/format.ts';
-import { levelsOf, medianOf } from '../ui/levels.ts';
 import { bandsOf, channelsAreMixtures } from './bands.ts';
 import type { Input } from './input.ts';
 import type { Call } from './jobs.ts';
@@ -41,26 +41,6 @@ function placesIn(
   );
 }
 
-/** A source must stand this many standard deviations of the noise from the background. Noise alone stays well below it. */
-const leastContrast = 6;
-
-/** The standard deviation of the noise, from the differences between neighbours. Counts are never known better than to 1. */
-function noiseIn(values: TypedArray): number {
-  const steps = Float64Array.from(values.subarray(1, 1e5), (value, t) => Math.abs(value - (values[t] as number)));
-  // For Gaussian noise, the median of these steps is 0.954 standard deviations.
-  return Math.max(medianOf(steps) / 0.954, Number.isInteger(values[0]) ? 1 : 0);
-}
-
-/** Whether a control's channel has anything besides noise on an even background like the data's. */
-function showsSource(values: TypedArray, data: TypedArray): boolean {
-  const [level, margin] = [medianOf(values), leastContrast * noiseIn(values)];
-  // Two neighbours must stand out together, so that a hot pixel does not count.
-  const standsOut = (t: number) => Math.abs((values[t] ?? level) - level) > margin;
-  if (values.some((_, t) => standsOut(t) && standsOut(t + 1))) return true;
-  // An even control, such as a dye in solution, is unlike the data's darkest parts and unlike blank glass.
-  return levelsOf(data, 0.02).every((extreme) => Math.abs(level - extreme) > margin);
-}
-
 async function measured(
   name: string,
   control: Signals,
@@ -74,11 +54,7 @@ async function measured(
     );
   }
   const channels = placesIn(name, control, input).map((place) => control.channels[place] as TypedArray);
-  if (!channels.some((values, c) => showsSource(values, input.subsample.channels[c] as TypedArray))) {
-    throw new Error(
-      `${name} is blank: it shows only background and noise. Choose a control in which the source can be seen.`,
-    );
-  }
+  if (isBlank(channels, input.subsample.channels)) throw new Error(blankMessage(name));
   const { column } = await reference(
     { channels, shape: control.shape, axes: control.axes, mask: control.mask },
     options,

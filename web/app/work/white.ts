@@ -1,7 +1,7 @@
 // White, taken from a place that the user clicks on.
 import type { Signals } from '../../lib/index.ts';
+import { levelsOf } from '../../lib/levels.ts';
 import { kinds } from '../kinds/index.ts';
-import { levelsOf } from '../ui/levels.ts';
 import { correctedIn } from './corrected.ts';
 import { measured, refit } from './fitting.ts';
 import { sampleCount } from './layout.ts';

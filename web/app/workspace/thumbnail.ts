@@ -1,6 +1,6 @@
 // A small picture of one of the images in a file: the middle plane, with its channels laid over each other.
 import { type Dataset, open, type Signals } from '../../lib/index.ts';
-import { levelsOf } from '../ui/levels.ts';
+import { levelsOf } from '../../lib/levels.ts';
 import { channelHue } from '../viewer/colours.ts';
 import type { Origin } from '../work/input.ts';
 import { middlePlane, planeSize } from '../work/layout.ts';

@@ -2,6 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import { mix } from '../../harness/mixtures.ts';
+import { blankControl, dyesIn, recorded, side } from '../page/dyes.ts';
 import { degreesBetween } from '../page/support.ts';
 import { expect, field, mixing, model, test } from './support.ts';
 
@@ -64,17 +65,17 @@ test('controls, a dark frame and a flat field reach the model, which corrects ot
   const dark = sources[0].map((_, t) => 100 + (t % 7));
   // Its mean is 1, so dividing by it leaves the sources' scale as it was.
   const gain = sources[0].map((_, t) => (t % 2 ? 0.75 : 1.25));
-  const recorded = (channels: Float64Array[]) => ({
+  const onCamera = (channels: Float64Array[]) => ({
     channels: channels.map((channel) => channel.map((value, t) => dark[t] + gain[t] * value)),
     shape,
   });
   const even = (level: number) => mixing.map(() => new Float64Array(dark.length).fill(level));
-  await folder.save('dark.tif', recorded(even(0)));
-  await folder.save('flat.tif', recorded(even(500)));
-  for (const seed of [1, 2]) await folder.save(`field${seed}.tif`, recorded(field(seed).channels));
+  await folder.save('dark.tif', onCamera(even(0)));
+  await folder.save('flat.tif', onCamera(even(500)));
+  for (const seed of [1, 2]) await folder.save(`field${seed}.tif`, onCamera(field(seed).channels));
   for (const [j, name] of ['GFP', 'RFP'].entries()) {
     const column = mixing.map((row) => [row[j]]);
-    await folder.save(`controls/${name}.tif`, recorded(mix(column, [sources[j]])));
+    await folder.save(`controls/${name}.tif`, onCamera(mix(column, [sources[j]])));
   }
   const { status, stderr } = await folder.shell(`
     unblend fit field1.tif -o m.json -n 2 --control controls --dark-frame dark.tif \
@@ -211,4 +212,13 @@ test('hundreds of dead channels give a few warnings, and the report lists them a
   const messages = report.warnings.filter(({ code }) => code === 'dropped-channel').map(({ message }) => message);
   expect([report.dropped.length, messages.length]).toEqual([200, 7]);
   expect(messages.at(-1)).toContain('200 channels');
+});
+
+test('a blank control is refused, and a dye in solution is not', async ({ folder }) => {
+  await folder.save('field.tif', recorded(dyesIn(1)));
+  await folder.save('blank.tif', blankControl());
+  await folder.save('solution.tif', recorded([new Float64Array(side ** 2).fill(700)], [[1], [0.3], [0.05]]));
+  const { status, stderr } = await folder.shell('unblend fit field.tif --control blank.tif -o m.json');
+  expect([status, stderr]).toEqual([1, expect.stringContaining('The control blank is blank')]);
+  expect((await folder.shell('unblend fit field.tif --control solution.tif -o m.json')).status).toBe(0);
 });

@@ -100,6 +100,21 @@ test('a batch outlasts a reload, says when it is out of date, and is not closed 
   await expectOutputs(page, { next: 2 });
 });
 
+test('results of over 4 GB in all are still downloaded as one zip', async ({ page }) => {
+  await openField(page);
+  await runBatch(page, [await stack('a.tif', field(2)), await stack('b.tif', field(3))], '2 of 2');
+  // The outputs only claim to be large. The test of writeZip passes 4 GB in earnest.
+  await page.evaluate(() => {
+    Object.assign(globalThis, { showSaveFilePicker: undefined });
+    Object.defineProperty(File.prototype, 'size', {
+      get() {
+        return this.name.endsWith('-sources.tif') ? 3e9 : Reflect.get(Blob.prototype, 'size', this);
+      },
+    });
+  });
+  await expectOutputs(page, { a: 2, b: 3 });
+});
+
 test('on a phone, the verdicts are in view', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 800 });
   await openField(page);

@@ -43,6 +43,14 @@ export const controlOf = (column: number[], names = channelNames): Signals =>
     names,
   );
 
+/** An unstained control: the detector's offset and noise alone. */
+export function blankControl(): Signals {
+  const next = random(1);
+  const noisy = () => Math.round(100 + 2 * (next() + next() + next() - 1.5));
+  const channels = channelNames.map(() => Uint16Array.from({ length: side ** 2 }, noisy));
+  return { channels, shape: [side, side], names: channelNames };
+}
+
 /** One file a channel, named by `name`. */
 export function split(x: Signals, name: (channel: number) => string): Promise<Upload[]> {
   return Promise.all(x.channels.map((values, c) => encoded(name(c), { channels: [values], shape: x.shape }, 'tiff')));

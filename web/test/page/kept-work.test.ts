@@ -2,8 +2,8 @@
 import { writeFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
 import { fit } from 'unblend';
-import { mix } from '../../harness/mixtures.ts';
-import { controlOf, dyesIn, leaks, openField, recorded, side, stack } from './dyes.ts';
+import { mix, random } from '../../harness/mixtures.ts';
+import { blankControl, controlOf, dyesIn, leaks, openField, recorded, side, stack } from './dyes.ts';
 import {
   answer,
   button,
@@ -129,11 +129,19 @@ test('controls are told apart by what they measure, and wrong ones are put right
   expect(question).toContain('again measures the same source as control.');
   await shown(page, 'again is known');
 
-  await addControl(page, 'unstained.tif', [0, 0, 0]);
+  await pick(button(page, 'Add a control'), [await stack('unstained.tif', blankControl())]);
   await expect(page.getByRole('alert')).toContainText('unstained is blank');
   await addControl(page, 'other.tif', [0, 0.1, 1], ['CFP', 'YFP', 'Cy5']);
   await expect(page.getByRole('alert')).toContainText('other has the channels CFP, YFP and Cy5');
   expect((await modelOf(page)).options.known).toHaveLength(2);
+});
+
+test('a control whose neighbouring samples are unrelated is not taken for blank', async ({ page }) => {
+  const next = random(5);
+  const events = Float64Array.from({ length: side ** 2 }, () => 2000 * next());
+  await openField(page);
+  await pick(button(page, 'Add a control'), [await stack('beads.tif', recorded([events], [[1], [0.3], [0.05]]))]);
+  await shown(page, 'beads is known');
 });
 
 test('a control for a dye that was corrected by hand asks which to use', async ({ page }) => {
