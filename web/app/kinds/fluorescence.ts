@@ -22,7 +22,7 @@ import { measurementFormats, peakScaledSpectra, plainMatrix } from './shared.ts'
 /** A dye has the hue of its own channel, so that the composites before and after can be compared. */
 function hue(model: Model, dye: number): Colour {
   const own = ownChannels(model)?.[dye];
-  return own === undefined ? hueAt(dye) : channelHue({ names: model.channels }, own);
+  return own === undefined ? hueAt(dye) : channelHue({ names: model.channels, channelAxis: model.channelAxis }, own);
 }
 
 const swatch = (model: Model, dye: number): string => hexOf(hue(model, dye));

@@ -42,10 +42,31 @@ const customaryHues: [RegExp, Colour][] = [
   [/\b(bf|dic|esid|t-?pmt|bright ?field|phase)\b|^trans/i, grey],
 ];
 
-/** The first channel of a common dye has its customary hue, and the other channels take the rest in turn. */
-export function channelHue(x: Pick<Signals, 'names'>, channel: number): Colour {
+/** The same by the light that a dye emits, each up to a wavelength in nanometres. Far red is drawn as magenta. */
+const emissionHues: [number, Colour][] = [
+  [470, blue],
+  [500, cyan],
+  [545, green],
+  [565, yellow],
+  [600, orange],
+  [655, red],
+  [Infinity, magenta],
+];
+
+type Labels = Pick<Signals, 'names' | 'channelAxis'>;
+
+function customaryHuesOf({ names = [], channelAxis }: Labels): (Colour | undefined)[] {
+  const wavelengths = channelAxis?.unit === 'nm' ? (channelAxis.values ?? []) : [];
+  return Array.from({ length: Math.max(names.length, wavelengths.length) }, (_, c) => {
+    const byName = customaryHues.find(([pattern]) => pattern.test(names[c] ?? ''));
+    return (byName ?? emissionHues.find(([end]) => (wavelengths[c] ?? Number.NaN) < end))?.[1];
+  });
+}
+
+/** The first channel of a common dye or wavelength has its customary hue, and the other channels take the rest in turn. */
+export function channelHue(x: Labels, channel: number): Colour {
   if (isColourPicture(x)) return [red, green, blue][channel] ?? grey;
-  const customary = (x.names ?? []).map((name) => customaryHues.find(([pattern]) => pattern.test(name))?.[1]);
+  const customary = customaryHuesOf(x);
   const given = customary.map((hue, c) => (customary.indexOf(hue) === c ? hue : undefined));
   const free = firstHues.filter((hue) => !given.includes(hue));
   const turn = channel - given.slice(0, channel).filter(Boolean).length;

@@ -43,6 +43,8 @@ test('common dyes have their customary colours, and no two of 64 channels share 
   const colours = Array.from({ length: 64 }, (_, c) => hexOf(channelHue({ names }, c)));
   expect([colours[0], colours[2], colours[3]]).toEqual(['#ff141a', '#1a52ff', '#0df24d']);
   expect(new Set(colours).size).toBe(64);
+  const channelAxis = { name: 'wavelength', unit: 'nm', values: [620, 525, 450] };
+  expect([0, 1, 2].map((c) => hexOf(channelHue({ channelAxis }, c)))).toEqual([colours[0], colours[3], colours[2]]);
 });
 
 test('colours and levels are drawn, outlast a fit and a reload, and go to Fiji', async ({ page, site }) => {
