@@ -53,6 +53,8 @@ async function writeWhole(page: Page): Promise<number> {
           close: () => resolve(size),
           abort: reject,
         });
+        // The library frees each chunk that it has written to a file, and leaves any other sink's to the collector.
+        Object.defineProperty(file, Symbol.toStringTag, { value: 'FileSystemWritableFileStream' });
         Object.assign(globalThis, { showSaveFilePicker: async () => ({ createWritable: async () => file }) });
       }),
   );
