@@ -64,6 +64,17 @@ test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, OPUS, Omnic and a
   expect([valuesOf(columns), columns.channelAxis?.values]).toEqual([turned(spectra(3)), positions]);
 });
 
+test('spectra with other axes in one file come onto the axis of the first', async () => {
+  const text = await jcampFile().text();
+  const moved = (first: number) =>
+    new Blob([text.replace(/(ash.*?FIRSTX=)1000\n##LASTX=930/s, `$1${first}\n##LASTX=${first - 70}`)]);
+  const x = await load(moved(995));
+  const [oak, ash, elm] = spectra(3);
+  expect(valuesOf(x)).toEqual([oak, ash.map((value, t) => (ash[t - 1] + value) / 2), elm]);
+  expect(x.metadata?.notes).toEqual([expect.stringMatching(/interpolated.*1 of 3/)]);
+  await expect(load(moved(500))).rejects.toMatchObject(failure('unsupported-format', /do not overlap/));
+});
+
 test('a map is a picture, also where it was measured column by column or to and fro', async () => {
   const byColumns = [0, 2, 4, 1, 3, 5].map((i) => spectra(6)[i]);
   for (const [file, pixels] of [

@@ -72,6 +72,9 @@ const named: Record<string, string> = {
   'a row of groups': `,Trees,,\n${clean}`,
   'a row of totals': `${clean}Total,1,2,3\n`,
   remarks: joined(table.map((row, t) => [...row, t ? '"fine, really"' : 'Remarks'])),
+  'a remark with a number, beside the table': joined(
+    table.map((row, t) => [...row, ...(t === 4 ? ['', 'gain', 3] : ['', '', ''])]),
+  ),
   "pandas' index": joined(table.map((row, t) => [t ? t - 1 : '', ...row])),
   "R's row names": joined(
     table.map((row, t) => (t ? [`"r${t}"`, ...row] : row.map((cell) => `"${cell}"`))),
@@ -194,6 +197,8 @@ test('options overrule what is guessed', async () => {
   expect(valuesOf(await read(clean, { axisColumn: false }))).toEqual([axis, ...channels]);
   expect((await read(joined(bare), { axisColumn: true })).axes?.[0].values).toEqual(channels[0]);
   expect(valuesOf(await read(joined(bare), { channelsIn: 'rows' }))).toEqual(bare);
+  const series = await read(joined([['Wavelength (nm)', 't0', 't1', 't2'], ...rows]), { channelsIn: 'rows' });
+  expect(series.channelAxis).toEqual({ name: 'wavelength', unit: 'nm', values: axis });
   expect(valuesOf(await read('1,234\n987\n', { decimal: ',' }))).toEqual([[1.234, 987]]);
   expect(valuesOf(await read('1,234;5\n987;6\n', { decimal: '.' }))[0]).toEqual([1234, 987]);
   const picture = await read(joined(bare), { axes: ['y', 'x'] });

@@ -94,6 +94,21 @@ test("a file's images are shown by name, fitted together, and all separated by o
   await expect(button(images, 'Fit on this one alone')).toBeVisible();
 });
 
+test.describe('without the service worker, which fetches the rest afterwards', () => {
+  test.use({ serviceWorkers: 'block' });
+  test('a file fetches its own reader and codec, and no other', async ({ page, context, site }) => {
+    const scripts = new Set<string>();
+    context.on('request', (request) => scripts.add(/([^/]+)-\w{8}\.js$/.exec(request.url())?.[1] ?? ''));
+    const fetched = () => [...scripts].filter((name) => /^(codec-|czi|nd2|lif|zarr|hdf5|tiff|jpeg|zstd)/.test(name));
+    await page.goto(site);
+    await drop(page, [upload('cells.nd2', fixtureBytes('microscopes', 'stack.nd2'))]);
+    await expect(card(page, 'Data')).toContainText('3 channels');
+    expect(fetched()).toEqual(['nd2']);
+    await drop(page, [upload('cells.czi', fixtureBytes('microscopes', 'stack-zstd.czi'))]);
+    await expect.poll(fetched).toEqual(['nd2', 'czi', 'zstd', 'codec-zstd']);
+  });
+});
+
 test('every format opens with the server gone', async ({ page }) => {
   const served = await serveFolder('dist/site');
   await page.goto(served.url);

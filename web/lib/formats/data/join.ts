@@ -3,6 +3,7 @@
 import { UnblendError } from '../../errors.ts';
 import { type Axis, isImage, sizeOf, type TypedArray } from '../../signals.ts';
 import { liesAlike, type Placement, placementOf, systemOf } from './georeference.ts';
+import { areSamePositions, interpolate } from './interpolate.ts';
 import { arrayLike, type Block, type Description, geometryOf, type Source, sideBySide } from './source.ts';
 import { maxChannels } from './stack.ts';
 import { metresPerStep } from './units.ts';
@@ -62,20 +63,6 @@ function padded(part: Part, length: number): Part {
   };
 }
 
-/** Interpolates linearly between samples at `from`, which rises or falls. Outside them it gives NaN. */
-function interpolate(from: number[], channel: TypedArray, at: number): number {
-  let [low, high] = (from[0] as number) < (from.at(-1) as number) ? [0, from.length - 1] : [from.length - 1, 0];
-  if (at < (from[low] as number) || at > (from[high] as number)) return Number.NaN;
-  while (Math.abs(high - low) > 1) {
-    const middle = (low + high) >> 1;
-    if ((from[middle] as number) <= at) low = middle;
-    else high = middle;
-  }
-  const share = (at - (from[low] as number)) / ((from[high] as number) - (from[low] as number)) || 0;
-  const [below, above] = [channel[low] as number, channel[high] as number];
-  return share === 0 ? below : share === 1 ? above : below + share * (above - below);
-}
-
 /** A spectrum at the positions of the first file's. */
 function resampled(part: Part, first: Part): Part {
   const [from, to] = [part, first].map(({ description }) => description.axes[0]?.values) as [number[], number[]];
@@ -85,7 +72,7 @@ function resampled(part: Part, first: Part): Part {
   if (unit && firstUnit && unit !== firstUnit) {
     mismatch(`The axis of ${label(first)} is in ${firstUnit}, and that of ${label(part)} in ${unit}.`);
   }
-  if (from.length === to.length && from.every((position, t) => position === to[t])) return part;
+  if (areSamePositions(from, to)) return part;
   const [low, high] = [from[0], from.at(-1)].sort((a = 0, b = 0) => a - b) as [number, number];
   const covered = to.filter((at) => at >= low && at <= high).length;
   if (covered === 0) mismatch(`The axis of ${label(part)} does not overlap that of ${label(first)}.`);

@@ -1,7 +1,8 @@
 // From a spectrometer's file to a Stack: one spectrum, a series of them, or a map.
 import { sizeOf, type TypedArray } from '../../signals.ts';
-import { damaged } from '../bytes/refusals.ts';
+import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
 import { dimensionOf } from './axis.ts';
+import { areSamePositions, interpolate } from './interpolate.ts';
 import type { Axis, Dimension, Metadata } from './metadata.ts';
 import { arrayLike } from './source.ts';
 import { type Context, overrideAxes, type Stack } from './stack.ts';
@@ -30,7 +31,7 @@ export interface Spectra {
 
 /** `count` positions in equal steps from `first` to `last`. */
 export const evenPositions = (first: number, last: number, count: number): Float64Array =>
-  Float64Array.from({ length: count }, (_, t) => (t === count - 1 ? last : first + ((last - first) * t) / (count - 1)));
+  new Float64Array(count).map((_, t) => (t === count - 1 ? last : first + ((last - first) * t) / (count - 1)));
 
 /** Reads across spectra of `points` values that are not stored back to back. `readSome` gives `count` of them. */
 export function acrossSpectra(
@@ -66,4 +67,41 @@ export function stackOfSpectra(spectra: Spectra, context: Context): Stack {
     channelAxis: spectraAreChannels ? undefined : { ...axis, values: [...positions] },
     metadata: { ...metadata, fileAxes: fileAxes.map(({ values: _, ...each }) => each) },
   };
+}
+
+/** A spectrum that has an axis of its own. */
+export interface Spectrum {
+  title: string;
+  axis: Axis;
+  positions: Float64Array;
+  values: TypedArray;
+}
+
+/** One spectrum or more as a series on the axis of the first, as several files are. */
+export function stackOnFirstAxis(spectra: Spectrum[], metadata: Metadata, context: Context): Stack {
+  const { axis, positions } = spectra[0] as Spectrum;
+  checkUnpacked(spectra.length * positions.length);
+  if (spectra.some((each) => each.axis.unit !== axis.unit)) {
+    unsupported('its spectra have axes in different units. Save each as a file of its own');
+  }
+  const moved = spectra.filter((each) => !areSamePositions(each.positions, positions));
+  const valuesOf = (spectrum: Spectrum): TypedArray => {
+    if (moved.length === 0) return spectrum.values;
+    const values = positions.map((at) => interpolate(spectrum.positions, spectrum.values, at));
+    if (values.every(Number.isNaN)) unsupported('its spectra do not overlap. Save each as a file of its own');
+    return values;
+  };
+  const rows = spectra.map(valuesOf);
+  const note = `Spectra with other axes are interpolated onto the first one's: ${moved.length} of ${spectra.length}.`;
+  return stackOfSpectra(
+    {
+      axis,
+      positions,
+      count: spectra.length,
+      read: acrossSpectra(positions.length, async (first, count) => rows.slice(first, first + count)),
+      titles: spectra.map(({ title }) => title),
+      metadata: { ...metadata, ...(moved.length > 0 && { notes: [note] }) },
+    },
+    context,
+  );
 }

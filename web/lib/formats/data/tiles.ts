@@ -68,9 +68,9 @@ export async function readSubsample(
   progressOf: (stage: string) => OnFraction,
 ): Promise<Signals> {
   const { description } = source;
-  const report = progressOf('Reading a subsample');
   if (sizeOf(description.shape) * description.channelCount <= 2 * subsampleValues)
-    return readPlanes(source, {}, report);
+    return readPlanes(source, {}, progressOf('Reading'));
+  const report = progressOf('Reading a subsample');
   const samples = Math.max(subsampleValues / description.channelCount, leastSamples);
   const slide = wholeRows ? undefined : await slideTiles(source, samples, seed);
   const grid = slide?.grid ?? gridOf(description, samples, wholeRows);

@@ -3,15 +3,8 @@ import { convert, type Entry } from 'jcampconverter';
 import { type Bytes, readWhole, textOf } from '../bytes/bytes.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 import type { Axis } from '../data/metadata.ts';
-import { acrossSpectra, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
+import { type Spectrum, spectralAxes, stackOnFirstAxis } from '../data/spectra.ts';
 import type { Context, Stack } from '../data/stack.ts';
-
-interface Spectrum {
-  title: string;
-  axis: Axis;
-  x: number[];
-  y: number[];
-}
 
 const axesByUnit: [RegExp, Axis][] = [
   [/^(1\/cm|cm\^?-1)$/i, spectralAxes.wavenumber],
@@ -30,7 +23,7 @@ function axisOf(unit: string, dataType: string): Axis {
 /** The library gives whatever it has read of a file that is cut off, and expands a repeat count of any size. */
 function checkText(text: string): void {
   const count = (label: RegExp): number => text.match(label)?.length ?? 0;
-  if (count(/^\s*## ?END\s*=/gim) < count(/^\s*## ?TITLE\s*=/gim)) damaged('one of its blocks has no ##END');
+  if (count(/^\s*## ?END\s*(=|$)/gim) < count(/^\s*## ?TITLE\s*=/gim)) damaged('one of its blocks has no ##END');
   for (const [, table = ''] of text.matchAll(/^\s*## ?(?:XY ?DATA|DATA ?TABLE).*([^#]*)/gim)) {
     if (/[S-Zs]\d{6}/.test(table.replace(/\$\$.*/g, ''))) damaged('it repeats a value millions of times');
   }
@@ -46,7 +39,8 @@ function spectraOf({ spectra, title = '', dataType = '', dataClass = '' }: Entry
     if (y.length !== (nbPoints ?? y.length) || x.length !== y.length) {
       damaged(`its header counts ${nbPoints} points, and it holds ${y.length}`);
     }
-    return [{ title: title.trim(), axis: axisOf(`${xUnits ?? ''}`.trim(), dataType), x, y }];
+    const axis = axisOf(`${xUnits ?? ''}`.trim(), dataType);
+    return [{ title: title.trim(), axis, positions: Float64Array.from(x), values: Float64Array.from(y) }];
   });
 }
 
@@ -57,17 +51,8 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   const spectra = convert(text, { noContour: true, keepSpectra: true }).flatten.flatMap((entry) =>
     spectraOf(entry, hasPeaks),
   );
-  const { axis, x } =
-    spectra[0] ?? unsupported('it holds no continuous spectrum, only peaks or a structure. Export the spectrum itself');
-  const onFirstAxis = (other: Spectrum): boolean =>
-    other.x.length === x.length && other.x.every((position, t) => position === x[t]);
-  if (!spectra.every(onFirstAxis)) unsupported('its spectra have different axes. Save each as a file of its own');
-  const read = acrossSpectra(x.length, async (first, count) =>
-    spectra.slice(first, first + count).map(({ y }) => Float64Array.from(y)),
-  );
-  const titles = spectra.map(({ title }) => title);
-  return stackOfSpectra(
-    { axis, positions: Float64Array.from(x), count: spectra.length, read, titles, metadata: { format: 'jcamp' } },
-    context,
-  );
+  if (spectra.length === 0) {
+    unsupported('it holds no continuous spectrum, only peaks or a structure. Export the spectrum itself');
+  }
+  return stackOnFirstAxis(spectra, { format: 'jcamp' }, context);
 }

@@ -3,7 +3,7 @@ import { type Bytes, checkWithin, fieldText, startsWith, viewOf } from '../bytes
 import { toNumbers } from '../bytes/numbers.ts';
 import { damaged, unsupported } from '../bytes/refusals.ts';
 import type { Axis } from '../data/metadata.ts';
-import { acrossSpectra, evenPositions, spectralAxes, stackOfSpectra } from '../data/spectra.ts';
+import { evenPositions, type Spectrum, spectralAxes, stackOnFirstAxis } from '../data/spectra.ts';
 import type { Context, Stack } from '../data/stack.ts';
 
 interface Block {
@@ -55,28 +55,26 @@ export async function open(file: Bytes, context: Context): Promise<Stack> {
   }
   const blocks = await blocksOf(file);
   const withKey = (wanted: number): Block[] => blocks.filter(({ key }) => key === wanted);
-  const spectra = withKey(Key.values);
-  const headers = await Promise.all(withKey(Key.header).map((block) => headerOf(file, block)));
-  const { points, axisCode, first, last } = headers[0] ?? damaged('it has no spectrum');
-  if (headers.length !== spectra.length) damaged('its spectra do not each have a header');
-  if (new Set(headers.map((header) => JSON.stringify(header))).size > 1) {
-    unsupported('its spectra have different axes. Save each as an SPA file');
-  }
-  for (const { start, size } of spectra) {
+  const [headers, values, titles] = [withKey(Key.header), withKey(Key.values), withKey(Key.title)];
+  if (values.length === 0) damaged('it has no spectrum');
+  if (headers.length !== values.length) damaged('its spectra do not each have a header');
+  // Each spectrum has bytes of its own, so that together they fit in the file.
+  checkWithin(
+    file,
+    0,
+    values.reduce((sum, { size }) => sum + size, 0),
+  );
+  const spectra: Spectrum[] = [];
+  for (const [i, { start, size }] of values.entries()) {
+    const { points, axisCode, first, last } = await headerOf(file, headers[i] as Block);
     if (size < 4 * points) damaged(`its header counts ${points} points, and it holds ${size >> 2}`);
-    checkWithin(file, start, size);
-  }
-  const valuesOf = async ({ start }: Block) => toNumbers(await file.read(start, 4 * points), 'f4', true);
-  const titleOf = async ({ start, size }: Block) => fieldText(await file.read(start, Math.min(size, titleBytes)));
-  return stackOfSpectra(
-    {
+    const title = titles[i];
+    spectra.push({
+      title: title ? fieldText(await file.read(title.start, Math.min(title.size, titleBytes))) : '',
       axis: axesByCode[axisCode] ?? spectralAxes.unknown,
       positions: evenPositions(first, last, points),
-      count: spectra.length,
-      read: acrossSpectra(points, (from, count) => Promise.all(spectra.slice(from, from + count).map(valuesOf))),
-      titles: await Promise.all(withKey(Key.title).map(titleOf)),
-      metadata: { format: 'omnic' },
-    },
-    context,
-  );
+      values: toNumbers(await file.read(start, 4 * points), 'f4', true),
+    });
+  }
+  return stackOnFirstAxis(spectra, { format: 'omnic' }, context);
 }

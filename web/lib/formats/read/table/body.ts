@@ -62,9 +62,14 @@ function columnsOf(grid: Grid, width: number): Columns {
   }
   const all = [...numbers.keys()];
   const isTextual = (c: number): boolean => (texts[c] as number) > (numbers[c] as number) + plainRows;
+  const countAt = (c: number): number => (isTextual(c) ? 0 : (numbers[c] ?? 0) + plainRows);
+  const most = all.reduce((count, c) => Math.max(count, countAt(c)), 0);
+  // A few numbers that stand apart, to the right of the table, are a remark.
+  const lastFilled = all.findLastIndex((c) => countAt(c) > mostStrayShare * most);
+  const end = all.find((c) => c > lastFilled && countAt(c) === 0) ?? width;
   return {
     width,
-    numeric: all.filter((c) => !isTextual(c) && (plainRows || numbers[c])),
+    numeric: all.filter((c) => c < end && countAt(c) > 0),
     textual: all.filter(isTextual),
   };
 }

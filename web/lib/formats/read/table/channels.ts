@@ -1,4 +1,5 @@
 // Tells a sheet's channels from the columns that say where their samples lie, or that only describe them.
+import { axisNamed, namesAnAxis } from '../../data/axis.ts';
 import type { Axis, Dimension } from '../../data/metadata.ts';
 import type { Context } from '../../data/stack.ts';
 import { isCounter } from '../../data/trends.ts';
@@ -57,11 +58,12 @@ export function channelsOf(given: Sheet, { channelsIn: stated, axisColumn, heade
   if (gaps) table.notes.push('Samples that have no position on the axis are left out.');
   const placed = (column: Float64Array) => (gaps ? column.filter((_, t) => Number.isFinite(gaps[t])) : column);
   const names = table.header && kept.map((c) => table.header?.[c] as string);
+  const cornerAxis = namesAnAxis(sheet.header?.[0]) ? axisNamed(sheet.header?.[0] ?? '') : undefined;
   return {
     columns: kept.map((c) => placed(table.columns[c] as Float64Array)),
     header: names,
     dimensions: dimensions.map((each) => (inRows ? { ...each, ...sheet.headerAxis } : each)),
-    channelAxis: channelAxisOf(names, inRows ? undefined : sheet.headerAxis),
+    channelAxis: channelAxisOf(names, inRows ? cornerAxis : sheet.headerAxis),
     channelsIn: inRows && !isLong ? 'rows' : 'columns',
     axisColumn: isLong || used.length > 0,
   };
