@@ -1,6 +1,7 @@
 // The command `fit`: one model for all the recordings.
 import { extname } from 'node:path';
 import { type Dataset, encodeModel, type Fitted, fit, type SeparateOptions, UnblendError } from '../lib/index.ts';
+import { sizeOf } from '../lib/signals.ts';
 import { calibrationFiles, fitOptions } from './fit-options.ts';
 import type { FitFlags, InputFlags } from './flags.ts';
 import { useCores } from './jobs.ts';
@@ -14,7 +15,7 @@ import { writeWhole } from './whole-file.ts';
 /** The library's limits, as docs/formats.md gives them: the values that it takes from a Dataset, and in one call. */
 const [valuesSampled, valuesInOneCall] = [2 ** 23, 2 ** 29];
 
-const valuesIn = ({ shape, channelCount }: Dataset): number => shape.reduce((a, b) => a * b, channelCount);
+const valuesIn = ({ shape, channelCount }: Dataset): number => sizeOf(shape) * channelCount;
 
 function checkSize(recordings: Recording[]): void {
   const values = recordings.reduce((sum, { dataset }) => sum + Math.min(valuesIn(dataset), valuesSampled), 0);

@@ -1,10 +1,11 @@
 // How the samples of Signals are laid out: planes, colours, and parts of them.
 import { type Axis, isImage, type Signals, type TypedArray } from '../../lib/index.ts';
+import { sizeOf } from '../../lib/signals.ts';
 import type { Region } from './settings.ts';
 
 type Layout = Pick<Signals, 'shape' | 'axes'>;
 
-export const product = (lengths: number[]): number => lengths.reduce((size, length) => size * length, 1);
+export const product = sizeOf;
 
 export function planeSize({ shape = [] }: Layout): { width: number; height: number } {
   return { width: shape.at(-1) ?? 1, height: shape.at(-2) ?? 1 };

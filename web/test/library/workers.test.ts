@@ -91,6 +91,14 @@ test('a thousand calls leave memory flat, and an idle worker lets Node exit', ()
   expect(Number(inFreshNode(program, '--expose-gc'))).toBeLessThan(60);
 });
 
+test('the module loads in a browser that has no decoder of base 64 for bytes', async ({ library }) => {
+  const count = await library.evaluate(async () => {
+    Object.assign(Uint8Array, { fromBase64: undefined });
+    return (await unblend.example('sensors')).mixed.channels.length;
+  });
+  expect(count).toBe(2);
+});
+
 test('a wrong address fails with its cause, and the right one then works', async ({ library }) => {
   const outcomes = await library.evaluate(async ({ mixed }) => {
     const outcomes: string[] = [];
