@@ -8,11 +8,13 @@ import { Button, Notice, Scroll } from '../ui/controls.tsx';
 import { csvOf } from '../ui/csv.ts';
 import { download } from '../ui/download.ts';
 import { counted, percent, shortNumber } from '../ui/format.ts';
+import { bytesIn } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import { inPageTerms } from '../work/page-terms.ts';
 import { work } from '../work/session.ts';
 import {
   type Batch,
+  type BatchRemix,
   batchRecordings,
   currentBatch,
   discardBatch,
@@ -22,12 +24,16 @@ import {
 } from './batch.ts';
 import { remixForBatch, startBatch } from './starting.ts';
 
-/** Whether the model that the batch was made by, or what it was to drop, has been changed since. */
+/** Two remixes may have one name, as “without 4 sources” has, and differ all the same. */
+const isSameRemix = (a: BatchRemix, b: BatchRemix | undefined): boolean =>
+  `${a.drop ?? []}` === `${b?.drop ?? []}` && (a.as && idOf(a.as)) === (b?.as && idOf(b.as));
+
+/** Whether the model that the batch was made by, what it was to drop, or its colours have been changed since. */
 function isOutOfDate({ inputId, saved, remix }: Batch): boolean {
   const inHand = work.value ? [{ origin: work.value.input.origin, result: work.value.result }] : [];
   const { origin, result } = [...inHand, ...recents.value].find((each) => each.origin.id === inputId) ?? {};
   if (!origin || !result) return false;
-  return idOf(result.model) !== saved.id || (!!remix && remix.name !== remixForBatch(result, origin.name)?.name);
+  return idOf(result.model) !== saved.id || (!!remix && !isSameRemix(remix, remixForBatch(result, origin.name)));
 }
 
 function verdictOf({ quality, error }: Row, outOfDate: boolean): [text: string, tone: string] {
@@ -62,7 +68,7 @@ function downloadAll(batch: Batch, outOfDate: boolean) {
     const files = await Promise.all(
       outputs.map(async ({ name, content }) => new File([await readScratch(content)], name)),
     );
-    const save = files.reduce((sum, { size }) => sum + size, 0) > largeZip ? saveLarge : saveThroughScratch;
+    const save = bytesIn(files) > largeZip ? saveLarge : saveThroughScratch;
     await save(`${saved.name}-batch.zip`, (sink) => writeZip([new File([table], 'quality.csv'), ...files], sink, call));
     await markDownloaded(batch);
   });
@@ -88,7 +94,7 @@ function BatchRow({ row, usual, outOfDate }: { row: Row; usual: Quality; outOfDa
     <tr>
       <th scope="row">
         {output ? (
-          <Button kind="quiet" aria-label={`Download the sources of ${name}`} onClick={save}>
+          <Button kind="quiet" aria-label={`Download the result of ${name}`} onClick={save}>
             {name}
           </Button>
         ) : (
@@ -109,9 +115,10 @@ function OutOfDate({ inputId, remix }: Batch) {
   return (
     <Notice tone="warn">
       <div class="row spread">
-        These files were separated before you last changed the model.
+        These files were {remix ? 'done' : 'separated'} before you last changed the model
+        {remix && ' or the way that it is put back together'}.
         {recordings && now?.input.origin.id === inputId && (
-          <Button onClick={() => startBatch(recordings, !!remix)}>Separate them again</Button>
+          <Button onClick={() => startBatch(recordings, !!remix)}>{remix ? 'Do' : 'Separate'} them again</Button>
         )}
       </div>
     </Notice>

@@ -23,7 +23,7 @@ import {
   writeScratch,
 } from '../storage/scratch-files.ts';
 import { type Call, messageOf, runJob } from '../work/jobs.ts';
-import { normalisation, type Remix } from '../work/remixing.ts';
+import { type Remix, stainsLike } from '../work/remixing.ts';
 import { openRecording, type Recording, recordingsIn } from './recordings.ts';
 
 export interface Row {
@@ -75,7 +75,10 @@ const waitingRow = ({ name, files }: Recording): Row => ({ name, files: files.ma
 /** What is applied to one recording, and the quality that it is compared with. */
 async function planFor(dataset: Dataset, { saved, remix }: Batch, call: Call) {
   const { drop, as } = remix ?? {};
-  if (as) return { ...(await normalisation(dataset, { drop, as }, call)), part: 'normalised', usual: undefined };
+  if (as) {
+    const model = await stainsLike(as, dataset, { corrections: saved.model.corrections, ...call });
+    return { model, remix: { drop, as }, part: 'normalised', usual: undefined };
+  }
   return { model: saved.model, remix: remix && { drop }, part: remix ? 'remixed' : 'sources', usual: saved.quality };
 }
 

@@ -3,8 +3,9 @@
 import { differOnlyByRecording } from '../../lib/batch-rules.ts';
 import { groupByName } from '../../lib/formats/file-groups.ts';
 import { compareFileNames, type Dataset, open, type ReadOptions } from '../../lib/index.ts';
-import { counted, stemOf } from '../ui/format.ts';
+import { counted, listed, stemOf } from '../ui/format.ts';
 import { type Input, inNaturalOrder } from '../work/input.ts';
+import { hasColourAxis } from '../work/layout.ts';
 
 /** How one input was stored, which others from the same instrument will share. */
 export interface RecordingPattern {
@@ -51,7 +52,7 @@ export function patternOf({ origin, channelNames, description }: Input): Recordi
     channels: channelNames.length,
     filesEach: Math.max(1, fileNames.length),
     fileNames,
-    colourFiles: fileNames.length > 1 && description.axes?.[0]?.name === 'colour',
+    colourFiles: fileNames.length > 1 && hasColourAxis(description),
     read: { ...origin.read, axes },
   };
 }
@@ -142,6 +143,14 @@ export async function openRecording(
   return differOnlyByRecording(expected, dataset.names) ? open(files, { ...read, names: expected, signal }) : dataset;
 }
 
+/** The recordings that files like the input's make up. It fails, and names the files, if one is incomplete. */
+export async function wholeRecordingsIn(files: File[], input: Input, signal: AbortSignal): Promise<Recording[]> {
+  const recordings = await recordingsIn(files, patternOf(input), input.description.names, signal);
+  const faulty = recordings.find(({ fault }) => fault);
+  if (faulty) throw new Error(`${listed(faulty.files.map(({ name }) => name))}: ${faulty.fault}`);
+  return recordings;
+}
+
 /** Opens files that must make up one recording like the input, such as a dark frame. */
 export async function onlyRecording(
   files: File[],
@@ -149,7 +158,7 @@ export async function onlyRecording(
   signal: AbortSignal,
 ): Promise<{ name: string; dataset: Dataset }> {
   const { names } = input.description;
-  const [recording, ...others] = await recordingsIn(files, patternOf(input), names, signal);
+  const [recording, ...others] = await wholeRecordingsIn(files, input, signal);
   if (!recording || others.length > 0) {
     throw new Error(
       `These files hold ${others.length + 1} recordings. Choose one, with the same channels as the data.`,

@@ -47,7 +47,7 @@ export function correctionSentences(outcome: Outcome): Sentence[] {
     ...(result.model.corrections ?? []).map((made) =>
       sentenceOn(made, chosen.find(({ kind }) => kind === made.kind)?.from),
     ),
-    shifts.length > 0 && `${listed(shifts)}.`,
+    shifts.length > 0 && `${shifts.join('; ')}.`,
     chosen.some((each) => each.kind === 'align' && each.motion === 'none') && 'Alignment was turned off.',
   ];
 }

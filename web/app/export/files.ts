@@ -24,6 +24,7 @@ import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
 import type { Side } from '../viewer/display.ts';
 import type { ChannelView } from '../work/channel-views.ts';
+import { removesBackground } from '../work/corrected.ts';
 import { sampled } from '../work/fit-data.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
@@ -99,6 +100,8 @@ interface Product {
   compute: Operation;
   /** The side of the viewer whose colours and levels it has, if any. */
   like?: Side;
+  /** Whether it lies on other levels than that side, as channels do without their background. */
+  hasOwnLevels?: boolean;
   /** What `write` needs to stream it. Without this, it is computed in memory. */
   streamed?: Pick<ChannelView, 'remix'>;
   /** The depth of its OME-TIFF file, if that is not the user's to choose. */
@@ -106,14 +109,16 @@ interface Product {
 }
 
 async function saveProduct(
-  { part, compute, like, streamed, bits }: Product,
+  { part, compute, like, hasOwnLevels, streamed, bits }: Product,
   input: Input,
   model: Model,
   format: OutputFormat,
 ): Promise<void> {
   const transfer = format === 'png' && like === 'after' && model.curves.kind === 'srgb' ? 'srgb' : undefined;
   const options = async (): Promise<WriteOptions> =>
-    format.endsWith('tiff') ? { ...(await tiffOptions(model, like)), ...(bits && { bits }) } : { transfer };
+    format.endsWith('tiff')
+      ? { ...(await tiffOptions(model, like)), ...(bits && { bits }), ...(hasOwnLevels && { ranges: undefined }) }
+      : { transfer };
   await runJob('Writing', async (call) => {
     if (format === 'wav') checkRate(input);
     const { dataset } = input;
@@ -140,7 +145,13 @@ export function saveChannels(
   format: OutputFormat,
 ): Promise<void> {
   const [part, bits] = [remix ? 'remixed' : 'corrected', isOrdinaryColour(input) ? (8 as const) : undefined];
-  return saveProduct({ part, compute, like: 'before', streamed: remix && { remix }, bits }, input, model, format);
+  const hasOwnLevels = !remix && removesBackground(model);
+  return saveProduct(
+    { part, compute, like: 'before', hasOwnLevels, streamed: remix && { remix }, bits },
+    input,
+    model,
+    format,
+  );
 }
 
 /** A zip with one WAV file for each source, since a player mixes the channels of one file again. */

@@ -15,7 +15,8 @@ export function mainDownload(now: Work): { label: string; save(): unknown } {
   if (!result || !channels || !canSave(channels, input)) {
     return { label: formatNames[format], save: () => result && saveSources(input, result.model, format) };
   }
+  const label = `${channels.remix ? 'cleaned' : 'corrected'} ${formatNames[format]}`;
   return isOrdinaryColour(input)
     ? { label: 'colour TIFF', save: () => saveChannels(channels, input, result.model, 'ome-tiff') }
-    : { label: formatNames[format], save: () => saveChannels(channels, input, result.model, format) };
+    : { label, save: () => saveChannels(channels, input, result.model, format) };
 }

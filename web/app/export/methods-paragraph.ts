@@ -3,6 +3,8 @@ import { type Axis, type Model, methods, type ReadOptions } from '../../lib/inde
 import { kinds } from '../kinds/index.ts';
 import { counted, listed, stemOf } from '../ui/format.ts';
 import { intervalsText } from '../ui/number-ranges.ts';
+import { removesBackground } from '../work/corrected.ts';
+import { namesInFit } from '../work/fit-data.ts';
 import { fitOptions } from '../work/fit-options.ts';
 import type { Input } from '../work/input.ts';
 import { presetIn } from '../work/known-sources.ts';
@@ -16,7 +18,7 @@ import {
   placesOfKnown,
   sourceNames,
 } from '../work/mixing-columns.ts';
-import { correctedSources } from '../work/result.ts';
+import { editedSources } from '../work/result.ts';
 import { droppedByFit, type Outcome } from '../work/session.ts';
 import { warningsOf } from '../work/warnings.ts';
 import { correctionSentences, outputSentences } from './correction-sentences.ts';
@@ -84,7 +86,8 @@ function fitSentences(outcome: Outcome): Sentence[] {
     criterion && model.options?.criterion && `the criterion “${criterion}”`,
     sources ? `the number of sources set to ${sources}` : 'the number of sources estimated',
     amounts && `the amounts asked to be ${askedAmounts[amounts]}`,
-    unimodal && `each compound’s amounts held to one peak along the ${unimodal}`,
+    unimodal &&
+      `each compound’s amounts held to one peak along the ${unimodal}${settings.together ? ' of each run' : ''}`,
     `seed ${model.options?.seed ?? 0}`,
   ].filter((part) => typeof part === 'string');
   return [`The mixing was fitted with ${listed(asked)}.`, ...dataSentences(outcome)];
@@ -97,10 +100,9 @@ function dataSentences(outcome: Outcome): Sentence[] {
   const { channelAxis, axes } = input.description;
   const plane = region && planeCount(input.description) > 1 ? ` of plane ${region.plane + 1}` : '';
   const dropped = droppedByFit(outcome);
-  const own = together?.some((companion) => 'series' in companion) ? [] : [stemOf(input.origin.name)];
   const ranges = (ends: number[][], axis?: Axis) => `${intervalsText(ends)}${axis?.unit ? ` ${axis.unit}` : ''}`;
   return [
-    together && `One model was fitted on ${listed([...own, ...together.map(({ name }) => name)])} together.`,
+    together && `One model was fitted on ${listed(namesInFit(input, settings))} together.`,
     region &&
       `The fit used only the ${region.width} × ${region.height} pixels from x = ${region.left}, y = ${region.top}${plane}.`,
     exclude.length > 0 && `The fit was told to leave out ${channelsNamed(input, exclude)}.`,
@@ -114,12 +116,12 @@ function dataSentences(outcome: Outcome): Sentence[] {
 function knownSentences({ input: { channelNames }, settings, result: { kind, basis, model } }: Outcome): Sentence[] {
   const { known = [], leaks = [] } = fitOptions(kind, settings);
   const [places, names, preset] = [placesOfKnown(known, basis), sourceNames(model), presetIn(settings)];
+  const knownNames = places.map((place) => names[place ?? -1] ?? '');
   return [
     preset && `The stain vectors were Ruifrok and Johnston’s for ${preset.name}.`,
-    ...known.map(
-      ({ column }, i) =>
-        `The mixing of ${names[places[i] ?? -1]} was fixed beforehand ${column.length > fewChannels ? '' : 'at '}${perChannel(column)}.`,
-    ),
+    ...(known.length > 0 && channelNames.length > fewChannels
+      ? [`The mixing of ${listed(knownNames)} was fixed beforehand, as in the model file.`]
+      : known.map(({ column }, i) => `The mixing of ${knownNames[i]} was fixed beforehand at ${perChannel(column)}.`)),
     ...leaks.map(
       ({ from, to, value }) =>
         `The leak from ${channelNames[from]} into ${channelNames[to]} was fixed at ${+(100 * value).toPrecision(5)}%.`,
@@ -129,9 +131,9 @@ function knownSentences({ input: { channelNames }, settings, result: { kind, bas
 
 function editSentences({ result }: Outcome): Sentence[] {
   const [names, fitted] = [sourceNames(result.model), columnsOf(result.basis)];
-  return correctedSources(result).map((j) => {
+  return editedSources(result).map((j) => {
     const from = result.model.mixing.length > fewChannels ? '' : `, from ${perChannel(fitted[j] ?? [])}`;
-    return `The mixing of ${names[j]} was then corrected by hand${from}.`;
+    return `The mixing of ${names[j]} was then edited by hand${from}.`;
   });
 }
 
@@ -146,7 +148,7 @@ function modelSentences({ result: { model } }: Outcome): Sentence[] {
   const fullyConstrained = amounts === 'sum-to-one' && !hasBrightness(model);
   const solver = fullyConstrained ? 'least squares, as nonnegative fractions that sum to one' : solvers[amounts];
   const names = sourceNames(model);
-  const further = model.corrections?.some(({ kind }) => ['offset', 'dark-frame', 'background'].includes(kind));
+  const further = removesBackground(model);
   const columns = columnsOf(model).map((column, j) => `${names[j]} ${perChannel(column)}`);
   return [
     model.mixing.length > fewChannels

@@ -14,6 +14,7 @@ import {
   sourceLevels,
   sourcePanels,
 } from '../viewer/panels.ts';
+import { removesBackground } from '../work/corrected.ts';
 import { columnsOf, fewChannels, ownChannels, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
 import type { KindBehaviour, MixingView } from './kind.ts';
@@ -27,11 +28,21 @@ function hue(model: Model, dye: number): Colour {
 
 const swatch = (model: Model, dye: number): string => hexOf(hue(model, dye));
 
+/** The level of a channel where there is no dye, if that is one number. */
+function blackLevel({ separated, changed }: Preview, channel: number): number | undefined {
+  if (separated?.model.curves.kind !== 'linear') return undefined;
+  const { model } = separated;
+  const left = model.offset[channel] ?? 0;
+  // Beside the corrected channels, the recorded ones show the background that was taken off.
+  if (!removesBackground(model) || (changed && !changed.isRemix)) return left;
+  const given = model.corrections?.find((correction) => correction.kind === 'offset')?.levels[channel];
+  return given === undefined ? undefined : given + left;
+}
+
 /** A channel is drawn black at the detector's offset. */
 function levelsAboveOffset(preview: Preview, channel: number): Levels {
   const [low, high] = channelLevels(preview, channel);
-  const model = preview.separated?.model;
-  const offset = model?.curves.kind === 'linear' ? model.offset[channel] : undefined;
+  const offset = blackLevel(preview, channel);
   return [offset !== undefined && offset < high ? offset : low, high];
 }
 

@@ -56,7 +56,7 @@ export interface RemixView {
   purpose: string;
   /** Whether they may take another model's colours, as in stain normalisation. */
   normalises: boolean;
-  /** Whether this is what most users come for, so that it stands right under the viewer. */
+  /** Whether this is what many users come for, so that it stands right under the viewer. */
   isMainJob: boolean;
   /** A few words that help to tell what a source is, from its column of the mixing. */
   hint?(input: Input, column: number[]): string;

@@ -16,7 +16,7 @@ export const signals: KindBehaviour = {
   leavesOutRanges: false,
   statesLackOfFit: false,
   remix: {
-    purpose: 'The recording without some sources, such as blinks or mains hum.',
+    purpose: 'The recording without some sources, such as blinks, a heartbeat or mains hum.',
     normalises: false,
     isMainJob: true,
     // A blink is strongest at the forehead.

@@ -48,7 +48,7 @@ export const stains: KindBehaviour = {
   remix: {
     purpose: 'The picture without a stain, or normalised to the colours of another slide.',
     normalises: true,
-    isMainJob: false,
+    isMainJob: true,
   },
   explainsCount: false,
   formats: measurementFormats,

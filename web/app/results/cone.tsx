@@ -6,7 +6,7 @@ import { useAsync } from '../ui/async.ts';
 import { Select } from '../ui/controls.tsx';
 import { sourceColour } from '../viewer/swatches.ts';
 import { clamp, type Point } from '../viewer/viewport.ts';
-import { correct } from '../work/editing.ts';
+import { setColumn } from '../work/editing.ts';
 import { columnsOf, peakOf, sourceNames, withPeak } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
@@ -20,6 +20,9 @@ async function columnsIn(basis: Model, model: Model): Promise<number[][]> {
   const bare: Model = { ...basis, corrections: [], curves: { kind: 'linear' }, offset: basis.offset.map(() => 0) };
   return samplesIn(await apply(bare, { channels: model.mixing.map((row) => Float64Array.from(row)) }));
 }
+
+/** How far a key moves a corner, as a share of the plot's side. */
+const [shortStep, longStep] = [0.005, 0.02];
 
 const steps: Record<string, Point> = {
   ArrowLeft: { x: -1, y: 0 },
@@ -47,7 +50,7 @@ function Corner({ name, colour, at, onMove }: CornerProps) {
     moved.current = true;
   }
   function nudge(event: KeyboardEvent) {
-    const [step, size] = [steps[event.key], event.shiftKey ? 0.02 : 0.005];
+    const [step, size] = [steps[event.key], event.shiftKey ? longStep : shortStep];
     if (!step) return;
     event.preventDefault();
     onMove({ x: at.x + size * step.x, y: at.y + size * step.y }, event.repeat);
@@ -91,9 +94,9 @@ export function Cone({ result: { kind, model }, basis, amounts }: Outcome & { ba
       after.reduce((sum, amount, k) => sum + (amount - (before[k] ?? 0)) * (basis.mixing[c]?.[k] ?? 0), entry),
     );
     const scale = peakOf(shifted) / peakOf(column);
-    const [corrected, inSources] = [withPeak(shifted, peakOf(column)), after.map((amount) => amount / scale)];
-    dragged.current = { mixing: `${columnsOf(model).with(j, corrected)}`, columns: columns?.with(j, inSources) ?? [] };
-    correct(j, corrected, continued);
+    const [edited, inSources] = [withPeak(shifted, peakOf(column)), after.map((amount) => amount / scale)];
+    dragged.current = { mixing: `${columnsOf(model).with(j, edited)}`, columns: columns?.with(j, inSources) ?? [] };
+    setColumn(j, edited, continued);
   }
   const corners = shown.map((j) => view.corner(columns[j] ?? []));
   const outline = view.apex ? corners.toSpliced(1, 0, view.apex) : [...corners, ...corners.slice(0, 1)];

@@ -32,7 +32,7 @@ export function Geometry(outcome: Outcome) {
     <section class="card stack" aria-label="Geometry">
       <div>
         <h2>Geometry</h2>
-        <p class="muted">Each dot is a sample, and each corner a pure {source}. Drag a corner to correct it.</p>
+        <p class="muted">Each dot is a sample, and each corner a pure {source}. Drag a corner to move it.</p>
       </div>
       <Cone {...outcome} basis={basis} amounts={amounts} />
     </section>

@@ -16,13 +16,16 @@ import { inPieces, preview } from '../work/preview.ts';
 import type { Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
 
+/** The share of a plot's side that is kept free at each edge. */
+const margin = 0.06;
+
 function Scatter({ side, x, names, pair }: { side: string; x: Signals; names: string[]; pair: number[] }) {
   const [across = 0, up = 1] = pair;
   const dots = useMemo(() => {
     const [xs = [], ys = []] = [across, up].map((c) => {
       const values = x.channels[c] ?? [];
       const [low, high] = levelsOf(values);
-      return Array.from(values, (value) => 0.06 + (0.88 * (value - low)) / (high - low));
+      return Array.from(values, (value) => margin + ((1 - 2 * margin) * (value - low)) / (high - low));
     });
     return xs.map((x, t) => ({ x, y: 1 - (ys[t] ?? 0) }));
   }, [x, across, up]);
@@ -37,6 +40,7 @@ function Scatter({ side, x, names, pair }: { side: string; x: Signals; names: st
   );
 }
 
+/** The test's significance level. */
 const level = 0.05;
 const pText = ({ pValue }: Verdict): string => (pValue < 0.001 ? 'p < 0.001' : `p = ${pValue.toFixed(3)}`);
 

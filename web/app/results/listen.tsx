@@ -17,12 +17,14 @@ export const rateForListening = 8000;
 
 const mostSeconds = 60;
 
+/** A source has no scale of its own, so all are played with their peaks at this share of full scale. */
+const peakLevel = 0.6;
+
 function play(values: TypedArray, rate: number): void {
   stop();
   const part = values.subarray(0, mostSeconds * rate);
-  // A source has no scale of its own, so all are played at one moderate level.
   const [[low, high], middle] = [levelsOf(part, 0), medianOf(part)];
-  const scale = 0.6 / Math.max(high - middle, middle - low);
+  const scale = peakLevel / Math.max(high - middle, middle - low);
   const buffer = new AudioBuffer({ length: part.length, sampleRate: rate });
   const sound = buffer.getChannelData(0);
   for (let t = 0; t < part.length; t++) sound[t] = ((part[t] as number) - middle) * scale || 0;

@@ -13,7 +13,7 @@ import { refitAroundEdits } from '../work/known-sources.ts';
 import { positions } from '../work/layout.ts';
 import { canFixLeaks } from '../work/leaks.ts';
 import { columnsOf, fewChannels, isUsed, sourceNames } from '../work/mixing-columns.ts';
-import { correctedSources, type Result, rangeOf } from '../work/result.ts';
+import { editedSources, type Result, rangeOf } from '../work/result.ts';
 import type { Outcome } from '../work/session.ts';
 import { FixLeak } from '../workspace/fix-leak.tsx';
 
@@ -43,10 +43,12 @@ function SourceName({ result: { kind, model }, j }: { result: Result; j: number 
 function Entry({ result, label, j, c }: { result: Result; label: string; j: number; c: number }) {
   const { kind, model } = result;
   if (!isUsed(model, c)) return <td class="muted">left out</td>;
-  const [scale, digits] = kinds[kind].mixing(model).asLeaks ? [100, 1] : [1, 3];
-  const shown = (value = 0) => +(scale * value).toFixed(digits);
+  // A range has at most two decimals, so that it fits on one line.
+  const [scale, digits, rangeDigits] = kinds[kind].mixing(model).asLeaks ? [100, 1, 1] : [1, 3, 2];
+  const shown = (value: number, decimals = digits) => +(scale * value).toFixed(decimals);
   const range = rangeOf(result, j);
-  const [entry, low, high] = [model.mixing[c]?.[j] ?? 0, shown(range?.low[c]), shown(range?.high[c])];
+  const [low, high] = [shown(range?.low[c] ?? 0, rangeDigits), shown(range?.high[c] ?? 0, rangeDigits)];
+  const entry = model.mixing[c]?.[j] ?? 0;
   return (
     <td style={{ '--share': Math.min(Math.abs(entry), 1) }}>
       <NumberInput label={label} value={shown(entry)} step="any" onChange={(value) => setEntry(j, c, value / scale)} />
@@ -184,8 +186,9 @@ export function Mixing(outcome: Outcome) {
   const many = model.mixing.length > fewChannels;
   const { title, meaning } = kind.mixing(model);
   const hasRanges = sourceNames(model).some((_, j) => rangeOf(result, j));
+  const isWide = many ? sourceNames(model).length > mostPlotted : model.mixing.length > mostChannelsInHalf;
   return (
-    <section class={`card stack ${!many && model.mixing.length > mostChannelsInHalf ? 'wide' : ''}`} aria-label={title}>
+    <section class={`card stack ${isWide ? 'wide' : ''}`} aria-label={title}>
       <div>
         <h2>{title}</h2>
         <p class="muted">
@@ -196,7 +199,7 @@ export function Mixing(outcome: Outcome) {
       </div>
       {many ? <Spectra {...outcome} /> : <Matrix {...outcome} withNames />}
       {result.matches && <Matches {...result} />}
-      {correctedSources(result).length > 0 && (
+      {editedSources(result).length > 0 && (
         <div class="row">
           <Button onClick={restoreFittedColumns}>Back to the {settings.loaded ? 'model' : 'fit'}</Button>
           {!settings.loaded && takes(settings.method, 'known') && (
@@ -210,7 +213,7 @@ export function Mixing(outcome: Outcome) {
         </Disclosure>
       )}
       {kind.scripts(input, model).map(({ program, text }) => (
-        <Copyable key={program} code text={text} action={`Copy for ${program}`} />
+        <Copyable key={program} isScript text={text} action={`Copy for ${program}`} />
       ))}
     </section>
   );

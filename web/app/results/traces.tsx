@@ -1,5 +1,6 @@
 // Spectra and signals, before and after. All plots zoom together.
-import { type Signal, useSignal } from '@preact/signals';
+import { type Signal, signal, useSignal } from '@preact/signals';
+import { useMemo } from 'preact/hooks';
 import type uPlot from 'uplot';
 import { type Signals, sampleRateOf, type TypedArray } from '../../lib/index.ts';
 import type { TraceView } from '../kinds/kind.ts';
@@ -11,7 +12,8 @@ import { token } from '../ui/theme.ts';
 import { sourceColour } from '../viewer/swatches.ts';
 import { ViewChoice } from '../viewer/view-choice.tsx';
 import { clamp } from '../viewer/viewport.ts';
-import { isAudible, positionOf, sampleCount } from '../work/layout.ts';
+import { someSpectraOf } from '../work/bands.ts';
+import { isAudible, positionOf, rises, sampleCount } from '../work/layout.ts';
 import { sourceNames } from '../work/mixing-columns.ts';
 import type { Preview } from '../work/preview.ts';
 import { kindOf } from '../work/session.ts';
@@ -30,6 +32,9 @@ const mostPerRun = 400;
 /** More traces than these cannot be told apart, in rows of their own or in one plot. */
 const mostRows = 10;
 const mostLines = 40;
+
+/** Zooming stops at this many samples. */
+const leastInView = 8;
 
 /** The opacity of the recording under what was made of it, as two more hexadecimal digits of its colour. */
 const faint = '48';
@@ -79,7 +84,7 @@ function Side({ side, x, names, stretch, overlaid, first, colourOf, under }: Sid
   const runs = runsOf(stretch.value);
   const at = runs.map((t) => positionOf(axis, t));
   // The plot needs its places to rise.
-  const inOrder = <T,>(list: T[]) => ((at[0] ?? 0) > (at.at(-1) ?? 0) ? list.toReversed() : list);
+  const inOrder = <T,>(list: T[]) => (rises(at) ? list : list.toReversed());
   const shown = names.slice(first, first + (overlaid ? mostLines : mostRows));
   const valuesOf = ({ channels, mask }: Signals, c: number) =>
     inOrder(outline(channels[first + c] as TypedArray, mask, runs, stretch.value));
@@ -89,13 +94,15 @@ function Side({ side, x, names, stretch, overlaid, first, colourOf, under }: Sid
       (left) => inOrder(runs)[plot.posToIdx(left)] ?? 0,
     );
     const length = Math.max(...ends) - Math.min(...ends) + 1;
-    if (length >= 8) stretch.value = { start: Math.min(...ends), length };
+    if (length >= leastInView) stretch.value = { start: Math.min(...ends), length };
   }
   const linked: Partial<uPlot.Options> = {
     cursor: { y: false, drag: { setScale: false } },
     hooks: { setSelect: [zoomTo] },
   };
-  const xLabel = axis ? axisTitle(axis) : 'Sample';
+  // A column with no name that gives a sample rate was taken for seconds.
+  const isSeconds = !overlaid && axis?.name === 'position' && sampleRateOf(x);
+  const xLabel = isSeconds ? 'Time (s)' : axis ? axisTitle(axis) : 'Sample';
   const row = (line: Line, c: number) => {
     const last = c === lines.length - 1;
     return (
@@ -144,19 +151,32 @@ function Side({ side, x, names, stretch, overlaid, first, colourOf, under }: Sid
   );
 }
 
+/** The stretch in view. It starts again as the whole when the number of samples changes. */
+const useStretch = (count: number): Signal<Stretch> => useMemo(() => signal({ start: 0, length: count }), [count]);
+
 export function Traces({ work, plane, separated, changed, overlaid }: Preview & TraceView) {
-  const count = sampleCount(plane);
-  const stretch = useSignal({ start: 0, length: count });
+  // Where the channels are bands, the spectra run across them, and the sources are amounts on another axis.
+  const acrossChannels = overlaid && separated?.model.spectraAlong === 'channels';
+  const tracesOf = (x: Signals) =>
+    acrossChannels
+      ? someSpectraOf(x, work.input.description.channelAxis, mostLines)
+      : { ...x, names: work.input.channelNames };
+  const before = tracesOf(plane);
+  const count = sampleCount(before);
+  const [stretch, ofAmounts] = [useStretch(count), useStretch(sampleCount(plane))];
   const { start, length } = stretch.value;
   function zoom(factor: number) {
-    const next = clamp(Math.round(length / factor), Math.min(8, count), count);
+    const next = clamp(Math.round(length / factor), Math.min(leastInView, count), count);
     stretch.value = { start: clamp(Math.round(start + (length - next) / 2), 0, count - next), length: next };
   }
-  const { channelNames } = work.input;
+  function showAll() {
+    zoom(0);
+    ofAmounts.value = { start: 0, length: sampleCount(plane) };
+  }
   const perPage = overlaid ? mostLines : mostRows;
   const lastPageOf = (names: string[]) => Math.ceil(names.length / perPage) - 1;
   const page = useSignal(0);
-  const lastPage = lastPageOf(channelNames);
+  const lastPage = lastPageOf(before.names);
   const side = (x: Signals, names: string[]) => ({
     x,
     names,
@@ -180,14 +200,20 @@ export function Traces({ work, plane, separated, changed, overlaid }: Preview & 
         )}
       </div>
       <div class={overlaid ? 'stack' : 'columns'}>
-        <Side side="Before" {...side(plane, channelNames)} colourOf={() => token('series-7')} />
+        <Side side="Before" {...side(before, before.names)} colourOf={() => token('series-7')} />
         {changed && (
-          <Side side="After" {...side(changed.channels, channelNames)} colourOf={() => token('accent')} under={plane} />
+          <Side
+            side="After"
+            {...side(tracesOf(changed.channels), before.names)}
+            colourOf={() => token('accent')}
+            under={before}
+          />
         )}
         {separated && !changed && (
           <Side
             side="After"
             {...side(separated.sources, sourceNames(separated.model))}
+            stretch={acrossChannels ? ofAmounts : stretch}
             colourOf={(j) => sourceColour({ kind: kindOf(work), model: separated.model }, j)}
           />
         )}
@@ -204,11 +230,14 @@ export function Traces({ work, plane, separated, changed, overlaid }: Preview & 
         ) : (
           <p class="muted">
             Drag across a plot to zoom.
+            {acrossChannels &&
+              sampleCount(plane) > mostLines &&
+              ` Of the ${sampleCount(plane)} spectra, ${mostLines} are drawn.`}
             {changed && !overlaid && ' Under each trace after, the recording is drawn in pale grey.'}
             {!overlaid && !isAudible(sampleRateOf(plane)) && ` These play at ${rateForListening} samples a second.`}
           </p>
         )}
-        <ZoomButtons onZoom={zoom} onFit={() => zoom(0)} />
+        <ZoomButtons onZoom={zoom} onFit={showAll} />
       </div>
     </section>
   );

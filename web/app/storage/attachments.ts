@@ -1,4 +1,5 @@
 // Further files that the settings rest on, such as other fields of view. The settings hold only their keys.
+import { bytesIn, idOfFiles } from '../work/input.ts';
 import type { Attachment } from '../work/settings.ts';
 import { readStore, writeStore } from './database.ts';
 
@@ -6,9 +7,9 @@ import { readStore, writeStore } from './database.ts';
 const inHand = new Map<string, File[]>();
 
 export function attach(name: string, files: File[]): Attachment {
-  const id = `attached ${JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]))}`;
+  const id = `attached ${idOfFiles(files)}`;
   inHand.set(id, files);
-  return { id, name, bytes: files.reduce((sum, { size }) => sum + size, 0) };
+  return { id, name, bytes: bytesIn(files) };
 }
 
 export async function attachedFiles({ id, name }: Attachment): Promise<File[]> {

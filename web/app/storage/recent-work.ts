@@ -1,6 +1,6 @@
 // The record of the user's work on each input, and copies of the newest inputs' files.
 import { signal } from '@preact/signals';
-import type { Origin } from '../work/input.ts';
+import { bytesIn, type Origin } from '../work/input.ts';
 import { isChanged } from '../work/result.ts';
 import { type Attachment, attachmentsOf } from '../work/settings.ts';
 import { storeAttachment } from './attachments.ts';
@@ -21,9 +21,9 @@ const countCap = 12;
 
 export const recents = signal<(WorkRecord & { hasFiles: boolean })[]>([]);
 
-export const bytesOf = ({ files }: Origin): number => files.reduce((sum, { size }) => sum + size, 0);
+export const bytesOf = ({ files }: Origin): number => bytesIn(files);
 
-/** Whether the user has typed, chosen or corrected anything, so that opening the files again would not give the same. */
+/** Whether the user has typed, chosen or edited anything, so that opening the files again would not give the same. */
 export function hasOwnWork({
   origin,
   settings,

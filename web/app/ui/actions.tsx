@@ -35,26 +35,35 @@ export function PickFiles({ kind, children, onPick }: PickProps) {
   );
 }
 
-/** Text to take elsewhere. It is in view, so it can be selected where the browser refuses the clipboard. */
-export function Copyable({ text, action, code }: { text: string; action: string; code?: boolean }) {
-  const outcome = useSignal({ text: '', message: '' });
+/** Text to take elsewhere. It can be selected where the browser refuses the clipboard. A script starts folded away. */
+export function Copyable({ text, action, isScript }: { text: string; action: string; isScript?: boolean }) {
+  const outcome = useSignal<{ text: string; refused: boolean }>();
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
-      outcome.value = { text, message: 'Copied' };
+      outcome.value = { text, refused: false };
     } catch {
-      outcome.value = { text, message: 'The browser refused. Select the text and copy it.' };
+      outcome.value = { text, refused: true };
     }
   }
+  const refused = outcome.value?.refused;
   return (
     <div class="copyable stack">
-      <p>{code ? <code>{text}</code> : text}</p>
+      {!isScript && <p>{text}</p>}
       <div class="row">
         <Button onClick={copy}>{action}</Button>
         <span class="muted" role="status">
-          {outcome.value.text === text && outcome.value.message}
+          {outcome.value?.text === text && (refused ? 'The browser refused. Select the text and copy it.' : 'Copied')}
         </span>
       </div>
+      {isScript && (
+        <details open={refused}>
+          <summary class="muted">The script</summary>
+          <p>
+            <code>{text}</code>
+          </p>
+        </details>
+      )}
     </div>
   );
 }

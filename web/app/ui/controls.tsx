@@ -157,7 +157,18 @@ function restoreFocus(earlier: Element | null): void {
   if (document.activeElement === document.body) document.querySelector('h1')?.focus({ preventScroll: true });
 }
 
-/** Long work in progress, which Escape cancels too. Without a fraction, the bar is indeterminate. */
+/** Counts the seconds of a wait, which shows that the page is alive while a step reports nothing. */
+function Elapsed() {
+  const [seconds, setSeconds] = useState(0);
+  useEffect(() => {
+    const start = performance.now();
+    const timer = setInterval(() => setSeconds(Math.round((performance.now() - start) / 1000)), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return <span class="muted elapsed">{seconds > 0 && `${seconds}\u00a0s`}</span>;
+}
+
+/** Long work in progress, which Escape cancels too. Before a stage's first step and after its last, the bar is indeterminate. */
 export function Working({ stage, fraction, onCancel }: { stage: string; fraction?: number; onCancel(): void }) {
   const focusedBefore = useRef(document.activeElement);
   const cancelled = useRef(false);
@@ -175,7 +186,12 @@ export function Working({ stage, fraction, onCancel }: { stage: string; fraction
   return (
     <div class="working">
       <span role="status">{stage}…</span>
-      {fraction ? <progress key="known" aria-label={stage} value={fraction} /> : <progress aria-label={stage} />}
+      {fraction && fraction < 1 ? (
+        <progress key="known" aria-label={stage} value={fraction} />
+      ) : (
+        <progress aria-label={stage} />
+      )}
+      <Elapsed />
       <Button onClick={cancel}>Cancel</Button>
     </div>
   );

@@ -63,7 +63,7 @@ function series({ name, colour, dashed, points }: Line, index: number): uPlot.Se
 /** The opacity of a band, as two more hexadecimal digits of its colour. */
 const bandOpacity = '38';
 
-/** The edges of the bands follow the lines, as series that are not themselves drawn. */
+/** The edges of the bands follow the lines, as series that are not drawn. A wide band does not stretch the axis. */
 const edgesOf = (lines: Line[]) => lines.flatMap(({ band }) => (band ? [band.high, band.low] : []));
 
 function bandsOf(lines: Line[]): uPlot.Band[] {
@@ -88,7 +88,7 @@ function optionsFor(
       withoutAxis ? { ...axis(), size: 0, values: () => [] } : { ...axis(xLabel), size: 26 },
       { ...axis(yLabel), space: 24 },
     ],
-    series: [{}, ...lines.map(series), ...edgesOf(lines).map(() => ({ points: { show: false } }))],
+    series: [{}, ...lines.map(series), ...edgesOf(lines).map(() => ({ points: { show: false }, auto: false }))],
     bands: bandsOf(lines),
     ...options,
   };

@@ -18,7 +18,7 @@ export function shiftsOf({ input, settings, result }: Work): string[] {
     const [cosine = 1, , , sine = 0] = transform;
     const degrees = (Math.atan2(sine, cosine) * 180) / Math.PI;
     if (Math.max(...[right, down, degrees].map(Math.abs)) < leastWritten) return [];
-    const turn = Math.abs(degrees) < leastWritten ? '' : `, turned by ${degrees.toFixed(1)}°`;
+    const turn = Math.abs(degrees) < leastWritten ? '' : ` and turned by ${degrees.toFixed(1)}°`;
     return `${input.channelNames[c]} was off by (${right.toFixed(1)}, ${down.toFixed(1)}) pixels${turn}`;
   });
 }

@@ -10,11 +10,12 @@ import {
   type Signals,
   type TypedArray,
 } from '../../lib/index.ts';
-import { openRecording, patternOf, recordingsIn } from '../batch/recordings.ts';
+import { openRecording, wholeRecordingsIn } from '../batch/recordings.ts';
 import { listed } from '../ui/format.ts';
 import { bandsOf, channelsAreMixtures } from './bands.ts';
 import type { Input } from './input.ts';
 import type { Call } from './jobs.ts';
+import { rises } from './layout.ts';
 import { unusedChannels } from './mixing-columns.ts';
 import type { Work } from './session.ts';
 import { placesOn, spectraIn } from './spectra-files.ts';
@@ -30,7 +31,6 @@ function placesIn(
     const places = wanted.map((position) => given.indexOf(position));
     if (!places.includes(-1)) return places;
     // Positions that are rounded differently still say which way the channels run.
-    const rises = (positions: number[]) => (positions[0] ?? 0) < (positions.at(-1) ?? 0);
     return rises(wanted) === rises(given) ? [...wanted.keys()] : [...wanted.keys()].reverse();
   }
   if (!description.names || !control.names) return [...channelNames.keys()];
@@ -41,7 +41,7 @@ function placesIn(
   );
 }
 
-async function measured(
+async function measureControl(
   name: string,
   control: Signals,
   input: Input,
@@ -53,6 +53,7 @@ async function measured(
       `${name} does not have the data’s ${count} channels. Choose a control that was recorded in the same way, or a table of spectra with ${count} rows.`,
     );
   }
+  options.onProgress({ stage: `Measuring ${name}`, fraction: 0 });
   const channels = placesIn(name, control, input).map((place) => control.channels[place] as TypedArray);
   if (isBlank(channels, input.subsample.channels)) throw new Error(blankMessage(name));
   const { column } = await reference(
@@ -89,10 +90,9 @@ export async function readControls(
       `${others[0].name} has no spectra that suit these data. Give a table with a row for each band, or with an axis in the same unit.`,
     );
   }
-  for (const recording of await recordingsIn(others, patternOf(input), names, call.signal)) {
-    if (recording.fault) throw new Error(`${listed(recording.files.map(({ name }) => name))}: ${recording.fault}`);
+  for (const recording of await wholeRecordingsIn(others, input, call.signal)) {
     const dataset = await openRecording(recording, names, call.signal);
-    found.push(await measured(recording.name, await dataset.sample(call), input, { ...options, ...call }));
+    found.push(await measureControl(recording.name, await dataset.sample(call), input, { ...options, ...call }));
   }
   return found;
 }

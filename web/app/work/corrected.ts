@@ -11,6 +11,10 @@ import { hasLargePlanes, samplesIn } from './windows.ts';
 export const changesChannels = ({ corrections = [] }: Model): boolean =>
   corrections.some(({ kind }) => kind !== 'mirror' && kind !== 'align-leaks');
 
+/** Whether the corrections take a background off, so that the model's own offset is only what they leave. */
+export const removesBackground = ({ corrections = [] }: Model): boolean =>
+  corrections.some(({ kind }) => kind === 'offset' || kind === 'dark-frame' || kind === 'background');
+
 /** The corrected samples around a region, and which of them lie in it. */
 export async function correctedIn({ input, result }: Work, region: Region, call: Call): ReturnType<typeof samplesIn> {
   const { signals, within } = await samplesIn(input, region, call);

@@ -19,15 +19,15 @@ export function rename(source: number, name: string): void {
   editSources((edit, j) => (j === source ? { ...edit, name: name.trim() || undefined } : edit));
 }
 
-/** A correction that continues the one before, as in a drag, is undone with it. */
-export function correct(source: number, column: number[], continued = false): void {
+/** An edit that continues the one before, as in a drag, is undone with it. */
+export function setColumn(source: number, column: number[], continued = false): void {
   editSources((edit, j) => (j === source ? { ...edit, column } : edit), continued ? show : commit);
 }
 
 /** Sets one entry of the mixing. */
 export function setEntry(source: number, channel: number, value: number, continued = false): void {
   const column = columnInHand(source);
-  if (column) correct(source, column.with(channel, value), continued);
+  if (column) setColumn(source, column.with(channel, value), continued);
 }
 
 /** Sets how much of a source shows in a channel, as a share of what shows in its own. */

@@ -2,6 +2,7 @@
 import { type Dataset, isImage, type Sampled, type Signals } from '../../lib/index.ts';
 import { imageOf, openRecording, type Recording } from '../batch/recordings.ts';
 import { attachedFiles } from '../storage/attachments.ts';
+import { stemOf } from '../ui/format.ts';
 import { isInAny } from '../ui/number-ranges.ts';
 import type { Input } from './input.ts';
 import type { Call } from './jobs.ts';
@@ -20,16 +21,26 @@ export function sampled({ dataset, sample, description }: Input): Signals | Samp
   return { ...dataset, sample: async (options) => (options.wholeRows ? dataset.sample(options) : sample) };
 }
 
+const isSeriesImage = (companion: Companion): boolean => 'series' in companion;
+
 /** The place of the input among the recordings that are fitted, or −1 for an image that takes no part. */
 export function placeInFit({ description }: Input, { together = [] }: Settings): number {
-  if (!together.some((companion) => 'series' in companion)) return 0;
+  if (!together.some(isSeriesImage)) return 0;
   return together.findIndex((companion) => 'series' in companion && companion.series === description.metadata?.series);
+}
+
+/** The names of the recordings that are fitted, in order. */
+export function namesInFit({ origin }: Input, { together = [] }: Settings): string[] {
+  const own = together.some(isSeriesImage) ? [] : [stemOf(origin.name)];
+  return [...own, ...together.map(({ name }) => name)];
 }
 
 async function opened(companion: Companion, input: Input, { signal }: Call): Promise<Dataset> {
   const recording: Recording =
     'series' in companion ? imageOf(input, companion) : { ...companion, files: await attachedFiles(companion.files) };
-  return openRecording(recording, input.description.names, signal);
+  // A rate that is typed holds for all, be it typed before or after they were added.
+  const read = { ...recording.read, sampleRate: input.origin.read.sampleRate };
+  return openRecording({ ...recording, read }, input.description.names, signal);
 }
 
 function checkSize(datasets: Dataset[]): void {
@@ -69,6 +80,6 @@ export async function dataToFit(
   // Each of several recordings says by its mask where it is fitted.
   const mask = within?.map((inside, t) => inside && (signals?.mask?.[t] ?? 1)) ?? signals?.mask;
   const own = signals ? { ...signals, mask } : sampled(input);
-  if (!together.some((companion) => 'series' in companion)) return { mixed: [own, ...datasets] };
+  if (!together.some(isSeriesImage)) return { mixed: [own, ...datasets] };
   return { mixed: datasets.map((dataset, i) => (i === placeInFit(input, settings) ? own : dataset)) };
 }

@@ -1,9 +1,9 @@
 // Gets a model for the user's settings. Names and edits are carried over to it, or the user is asked first.
 import { batch } from '@preact/signals';
-import { fit, type Kind, type MethodName, type Model, quality } from '../../lib/index.ts';
+import { fit, type Kind, type MethodName, type Model, quality, type Transfer, UnblendError } from '../../lib/index.ts';
 import { isPictureKind, kinds } from '../kinds/index.ts';
 import { pause } from '../ui/pause.ts';
-import { dataToFit, sampled } from './fit-data.ts';
+import { dataToFit, namesInFit, sampled } from './fit-data.ts';
 import { fitOptions, takes } from './fit-options.ts';
 import { type Input, mirroredLike } from './input.ts';
 import { type Call, runJob } from './jobs.ts';
@@ -17,6 +17,14 @@ import type { Settings } from './settings.ts';
 
 type Found = Pick<Result, 'kind' | 'basis' | 'report' | 'matches' | 'colours'>;
 
+/** The library numbers the recordings of a fit, and the user knows them by name. */
+function withNames(error: unknown, names: string[]): unknown {
+  if (error instanceof UnblendError) {
+    error.message = error.message.replace(/^Recording (\d+)/, (whole, number) => names[number - 1] ?? whole);
+  }
+  return error;
+}
+
 async function fitted(input: Input, settings: Settings, call: Call): Promise<Found> {
   if (input.channelNames.length === 1) {
     throw new Error(
@@ -27,7 +35,11 @@ async function fitted(input: Input, settings: Settings, call: Call): Promise<Fou
   const { mixed, within } = await dataToFit(input, settings, call);
   // The call copies its input at once, which is enough for one task.
   await pause();
-  const { model, report } = await fit(mixed, { ...fitOptions(kind, settings), ...call, within, cache: true });
+  const { model, report } = await fit(mixed, { ...fitOptions(kind, settings), ...call, within, cache: true }).catch(
+    (error) => {
+      throw withNames(error, namesInFit(input, settings));
+    },
+  );
   // A fit that is told the number of sources does not weigh it, so the evidence stays from the fit before.
   const last = work.value?.input.origin === input.origin ? work.value.result : undefined;
   if (last?.basis.curves.kind === model.curves.kind) report.count ??= last.report?.count;
@@ -36,9 +48,12 @@ async function fitted(input: Input, settings: Settings, call: Call): Promise<Fou
   return { kind, basis: { ...model, sources }, report };
 }
 
+/** How a model reads the stored values. Learnt curves start from values that are read as linear. */
+const transferOf = ({ curves }: Model): Transfer => (curves.kind === 'splines' ? 'linear' : curves.kind);
+
 /** The kind that a loaded model was fitted as. A model of 0.1.0 does not say, but its curve narrows that down. */
-function kindOfModel({ options, curves }: Model, input: Input): Kind {
-  const transfer = curves.kind === 'splines' ? 'linear' : curves.kind;
+function kindOfModel(model: Model, input: Input): Kind {
+  const [{ options }, transfer] = [model, transferOf(model)];
   const likeliestFirst = [options?.kind, input.kind, ...Object.values(kinds).map(({ name }) => name)].filter(
     (kind) => kind !== undefined,
   );
@@ -141,8 +156,8 @@ const withoutMeasurements: Settings = { loaded: undefined, known: undefined, lea
 export async function reinterpret(changes: Pick<Settings, 'kind' | 'transfer'>): Promise<void> {
   const { kind = work.value && kindOf(work.value), transfer } = { ...currentSettings(), ...changes };
   const curve = transfer ?? (kind && kinds[kind].transfer);
-  const inUse = work.value?.result?.basis.curves.kind;
-  if (curve === (inUse === 'splines' ? 'linear' : inUse)) await refit(changes);
+  const inUse = work.value?.result?.basis;
+  if (curve === (inUse && transferOf(inUse))) await refit(changes);
   else if (mayDiscard('Reading the values in another way', [...lossesWith(withoutMeasurements), ...mixingEdits()])) {
     await refit({ ...changes, ...withoutMeasurements }, withoutColumn);
   }

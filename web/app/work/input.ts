@@ -64,19 +64,23 @@ export const isPairOfPictures = ({ channelNames, description }: Input): boolean 
 
 export const inNaturalOrder = (files: File[]): File[] => files.toSorted((a, b) => compareFileNames(a.name, b.name));
 
+/** It is the same for the same files. */
+export const idOfFiles = (files: File[]): string =>
+  JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]));
+
+export const bytesIn = (files: File[]): number => files.reduce((sum, { size }) => sum + size, 0);
+
 /** A Zarr has thousands of files, so it is known by its folder's name, their total size and their latest change. */
 function originOfZarr(files: File[], read: ReadOptions): Origin {
   const name = files[0]?.name.split('/', 1)[0] ?? '';
-  const bytes = files.reduce((sum, { size }) => sum + size, 0);
   const changed = files.reduce((latest, { lastModified }) => Math.max(latest, lastModified), 0);
-  return { id: JSON.stringify([name, bytes, changed]), name, files, read };
+  return { id: JSON.stringify([name, bytesIn(files), changed]), name, files, read };
 }
 
 export function originOf(given: File[], read: ReadOptions = {}): Origin {
   if (isZarr(given)) return originOfZarr(given, read);
   const files = inNaturalOrder(given);
-  const id = JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]));
-  return { id, name: files[0]?.name ?? '', files, read };
+  return { id: idOfFiles(files), name: files[0]?.name ?? '', files, read };
 }
 
 /** A file's name of up to this many characters is shown whole. */
@@ -107,7 +111,8 @@ async function samplesOf({ example: name, files, read }: Origin, call: Call): Pr
 }
 
 /** Data that cannot be separated have no kind. They are shown as they are stored, and the fit says what is wrong. */
-function kindOfSample(sample: Signals, { signal }: Call): Promise<Kind> {
+function kindOfSample(sample: Signals, { signal, onProgress }: Call): Promise<Kind> {
+  onProgress({ stage: 'Looking at the data', fraction: 0 });
   return guessKind(sample, { signal }).catch(() => (isImage(sample) ? 'pictures' : 'signals'));
 }
 

@@ -16,7 +16,7 @@ import {
   placesOfKnown,
   sourceNames,
 } from './mixing-columns.ts';
-import { correctedSources, type SourceEdit, withoutColumn } from './result.ts';
+import { editedSources, type SourceEdit, withoutColumn } from './result.ts';
 import { currentSettings, kindOf, type Work, work } from './session.ts';
 import type { Region, Settings } from './settings.ts';
 import { withBandsAsChannels } from './table-turning.ts';
@@ -24,7 +24,7 @@ import { withBandsAsChannels } from './table-turning.ts';
 /** Two controls of one source differ by less than this angle, and two sources so alike could not be separated. */
 const sameControlDegrees = 3;
 
-/** A control this near to a source that was corrected by hand is taken to measure that source. */
+/** A control this near to a source that was edited by hand is taken to measure that source. */
 const sameSourceDegrees = 25;
 
 const isSameControl = (a: KnownSource, b: KnownSource): boolean =>
@@ -56,7 +56,7 @@ function editsGivenUp({ result }: Work, added: KnownSource[]): number[][] {
     const j = places[i] ?? -1;
     const edit = result.edits[j];
     if (!edit?.column || !isWithinDegrees(column, edit.fitted, sameSourceDegrees)) return [];
-    const question = `You have corrected ${names[j]} by hand, and ${name} measures it. Use the measurement in place of your correction?`;
+    const question = `You have edited ${names[j]} by hand, and ${name} measures it. Use the measurement in place of your edit?`;
     return confirm(question) ? [edit.column] : [];
   });
 }
@@ -156,18 +156,18 @@ export function removeKnown(index: number): Promise<void> {
   return refit({ known: known?.length ? known : undefined });
 }
 
-/** Fixes what the user has corrected, be it single leaks or whole columns, and fits the rest around it. */
+/** Fixes what the user has edited, be it single leaks or whole columns, and fits the rest around it. */
 export async function refitAroundEdits(): Promise<void> {
   const { result, settings } = work.value ?? {};
   if (!result || !settings) return;
   const { known: earlier = [] } = settings;
-  const [places, corrected] = [placesOfKnown(earlier, result.basis), correctedSources(result)];
+  const [places, edited] = [placesOfKnown(earlier, result.basis), editedSources(result)];
   const leaksOf = (j: number) => (places.includes(j) ? [] : editedLeaks(result, j));
   const columnOf = (j: number) => result.edits[j]?.column ?? [];
-  const untouched = earlier.filter((_, i) => !corrected.includes(places[i] ?? -1));
-  const whole = corrected
+  const untouched = earlier.filter((_, i) => !edited.includes(places[i] ?? -1));
+  const whole = edited
     .filter((j) => leaksOf(j).length === 0)
     .map((j) => ({ name: sourceNames(result.basis)[j], column: columnOf(j) }));
-  const leaks = withLeaks(settings.leaks, corrected.flatMap(leaksOf));
-  await refitWith({ known: [...untouched, ...whole], leaks }, corrected.map(columnOf));
+  const leaks = withLeaks(settings.leaks, edited.flatMap(leaksOf));
+  await refitWith({ known: [...untouched, ...whole], leaks }, edited.map(columnOf));
 }

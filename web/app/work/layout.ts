@@ -106,3 +106,6 @@ export function positions(axis: Axis | undefined, length: number): number[] {
 
 export const positionOf = (axis: Axis | undefined, i: number): number =>
   axis?.values?.[i] ?? (axis?.step ? i * axis.step : i + 1);
+
+/** Whether positions along an axis run from low to high. */
+export const rises = (places: number[]): boolean => (places[0] ?? 0) <= (places.at(-1) ?? 0);

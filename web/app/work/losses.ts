@@ -1,6 +1,6 @@
 // What an action cannot keep of the user's work. They are asked before any of it is set aside.
 import { listed } from '../ui/format.ts';
-import { correctedSources, droppedSources } from './result.ts';
+import { droppedSources, editedSources } from './result.ts';
 import { currentSettings, work } from './session.ts';
 import type { Settings } from './settings.ts';
 
@@ -35,7 +35,7 @@ export const lossesWith = (changes: Settings): string[] => lostSettings({ ...cur
 /** The name of the edits of the mixing, if the user has made any. */
 export function mixingEdits(): string[] {
   const result = work.value?.result;
-  return result && correctedSources(result).length > 0 ? ['your edits of the mixing'] : [];
+  return result && editedSources(result).length > 0 ? ['your edits of the mixing'] : [];
 }
 
 /** The names of all that the user has done to the sources. */

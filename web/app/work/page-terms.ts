@@ -25,6 +25,16 @@ const values = new Map([
   ...methods.map(({ name, label }): [string, string] => [name, label]),
 ]);
 
+/** What the page calls the corrections that a message may name. */
+const corrections = new Map([
+  ['dark-frame', 'dark frame'],
+  ['flat-field', 'flat field'],
+  ['baseline', 'removal of baselines'],
+  ['spikes', 'removal of spikes'],
+  ['scatter', 'scatter correction'],
+  ['high-pass', 'high-pass filter'],
+]);
+
 /** Advice that only a program can follow. */
 const forProgrammers = [
   /\boptions? '\w+'|'(known|sources)'/, // an option that no control of the table above sets
@@ -34,6 +44,7 @@ const forProgrammers = [
 
 function inOwnWords(sentence: string): string {
   return sentence
+    .replace(/\b(?:frame of the )?correction '([\w-]+)'/g, (whole, name) => corrections.get(name) ?? whole)
     .replace(/\b(the) option '(\w+)'/gi, (whole, the, name) =>
       controls.has(name) ? `${the} setting “${controls.get(name)}”` : whole,
     )

@@ -34,7 +34,7 @@ export interface Preview {
   plane: Signals;
   separated?: Separated;
   /** The channels as the model changes them, where those are shown in place of the sources. */
-  changed?: { name: string; channels: Signals };
+  changed?: { name: string; isRemix: boolean; channels: Signals };
   /** Where `plane` lies, if it is a part of a large picture or an overview of one. */
   window?: Placement;
 }
@@ -133,7 +133,11 @@ async function withSources(shown: Preview, subsample: Signals | undefined, call:
   return {
     ...shown,
     separated: await separate(model, plane, subsample, call),
-    changed: view && { name: view.name, channels: await inPieces(view.compute, model, plane, call) },
+    changed: view && {
+      name: view.name,
+      isRemix: !!view.remix,
+      channels: await inPieces(view.compute, model, plane, call),
+    },
   };
 }
 

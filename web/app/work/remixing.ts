@@ -63,19 +63,17 @@ export function remixName(model: Model, { drop = [], as }: Remix, colours = ''):
   return [as && `in the colours of ${colours}`, dropped.length > 0 && without].filter(Boolean).join(', ');
 }
 
+type StainOptions = CallOptions & Pick<Model, 'corrections'>;
+
 /** Finds as many stains in a slide as the model has. */
-export async function stainsOf(slide: Dataset, like: Model, call: CallOptions): Promise<Model> {
-  return (await fit(slide, { kind: 'stains', sources: columnsOf(like).length, ...call })).model;
+export async function stainsOf(slide: Dataset, like: Model, options: StainOptions): Promise<Model> {
+  return (await fit(slide, { kind: 'stains', sources: columnsOf(like).length, ...options })).model;
 }
 
-/** A slide's own model, and the remix that gives it the colours of `as`. `drop` counts the stains of `as`. */
-export async function normalisation(
-  slide: Dataset,
-  { drop = [], as }: Remix & { as: Model },
-  call: CallOptions,
-): Promise<{ model: Model; remix: Remix }> {
-  const own = await stainsOf(slide, as, call);
-  const reason = whyNotColours(own, as);
+/** A slide's own model, with its stains in the order of the reference's. It fails if they are other stains. */
+export async function stainsLike(reference: Model, slide: Dataset, options: StainOptions): Promise<Model> {
+  const own = await stainsOf(slide, reference, options);
+  const reason = whyNotColours(own, reference);
   if (reason) throw new Error(reason);
-  return { model: pairedWith(as, own), remix: { drop, as } };
+  return { ...pairedWith(reference, own), corrections: own.corrections };
 }

@@ -9,7 +9,7 @@ export interface SourceEdit {
   fitted: number[];
   /** The name that was typed. */
   name?: string;
-  /** The column as it was corrected by hand. */
+  /** The column as it was edited by hand. */
   column?: number[];
   /** Whether the channels are put back together without it. */
   dropped?: true;
@@ -38,8 +38,8 @@ export const withoutColumn = (edit: SourceEdit): SourceEdit => ({ ...edit, colum
 
 export const noEdit = ({ fitted }: SourceEdit): SourceEdit => ({ fitted });
 
-/** The places of the sources that were corrected by hand. */
-export const correctedSources = ({ basis, edits }: Result): number[] =>
+/** The places of the sources that were edited by hand. */
+export const editedSources = ({ basis, edits }: Result): number[] =>
   [...columnsOf(basis).keys()].filter((j) => edits[j]?.column);
 
 export const droppedSources = ({ basis, edits }: Result): number[] =>

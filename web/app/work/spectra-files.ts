@@ -10,7 +10,7 @@ import {
 } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
 import type { Call } from './jobs.ts';
-import { positions, product } from './layout.ts';
+import { positions, product, rises } from './layout.ts';
 
 /** The bands of the data's own spectra. */
 export interface Bands {
@@ -55,7 +55,6 @@ async function spectraOf(table: Dataset, stem: string, bands: Bands, call: Call)
   const [grid, own] = [gridOf(table, bands), placesOn(bands.axis, bands.count)];
   const entryForEach = product(table.shape) === bands.count && (!grid || !own || isSameGrid(grid, own));
   if (!entryForEach && !(grid && own)) return undefined;
-  const rises = (places: number[]) => (places[0] ?? 0) < (places.at(-1) ?? 0);
   const inUnits = table.axes?.[0]?.unit === bands.axis?.unit || (grid && own && endsOf(grid)[1] > endsOf(own)[0]);
   const reversed = entryForEach && grid && own && inUnits && rises(grid) !== rises(own);
   const { channels, names } = await table.read(call);
@@ -69,6 +68,12 @@ async function spectraOf(table: Dataset, stem: string, bands: Bands, call: Call)
 const opened = (file: File, options: ReadOptions & Call): Promise<Dataset | undefined> =>
   open([file], options).catch(() => undefined);
 
+/** Of a file's several arrays, the one that holds two or more spectra with an entry for each band. */
+function variableOfSpectra({ metadata }: Dataset, { count }: Bands): string | undefined {
+  return metadata.variables?.find(({ shape }) => shape.length === 2 && shape.includes(count) && !shape.includes(1))
+    ?.name;
+}
+
 /**
  * The spectra in a file, or undefined if it has none that can be laid on the bands.
  * With `mayBeRecording`, a table that has one channel a band is not taken for spectra.
@@ -79,10 +84,13 @@ export async function spectraIn(
   call: Call,
   mayBeRecording = false,
 ): Promise<KnownSource[] | undefined> {
-  const table = await opened(file, call);
+  const first = await opened(file, call);
+  const isRecording = first?.channelCount === bands.count && (isImage(first) || product(first.shape) !== bands.count);
+  if (!first || (mayBeRecording && isRecording)) return undefined;
+  const variable = variableOfSpectra(first, bands);
+  const table = variable ? await opened(file, { ...call, variable }) : first;
   if (!table || isImage(table)) return undefined;
-  if (mayBeRecording && table.channelCount === bands.count && product(table.shape) !== bands.count) return undefined;
-  const turned = await opened(file, { ...call, ...otherWayRound(table) });
+  const turned = await opened(file, { ...call, variable, ...otherWayRound(table) });
   const likeliestFirst = table.channelAxis?.values && !table.axes?.[0]?.values ? [turned, table] : [table, turned];
   for (const reading of likeliestFirst) {
     const spectra = reading && (await spectraOf(reading, stemOf(file.name), bands, call));

@@ -1,7 +1,6 @@
 // Fields, files or runs that are fitted together. One may settle a leak that another leaves open.
-import { patternOf, type Recording, recordingsIn, type SeriesImage } from '../batch/recordings.ts';
+import { type Recording, type SeriesImage, wholeRecordingsIn } from '../batch/recordings.ts';
 import { attach } from '../storage/attachments.ts';
-import { listed } from '../ui/format.ts';
 import { fitAnew, measured } from './fitting.ts';
 import { type Input, originOf } from './input.ts';
 import { currentSettings } from './session.ts';
@@ -20,9 +19,7 @@ const isInput = ({ files, read }: Recording, { origin, description }: Input): bo
 /** Adds the recordings that the files make up. The input's own files, and any that were added before, count once. */
 async function addRecordings(files: File[]): Promise<void> {
   const added = await measured('Reading', async ({ input }, { signal }) => {
-    const recordings = await recordingsIn(files, patternOf(input), input.description.names, signal);
-    const faulty = recordings.find(({ fault }) => fault);
-    if (faulty) throw new Error(`${listed(faulty.files.map(({ name }) => name))}: ${faulty.fault}`);
+    const recordings = await wholeRecordingsIn(files, input, signal);
     return recordings
       .filter((recording) => !isInput(recording, input))
       .map(({ name, files, read }): Companion => ({ name, files: attach(name, files), read }));

@@ -29,7 +29,7 @@ function openLeaks({ input, result }: Outcome, dye: number): string[] {
   });
 }
 
-/** Says what the data leave open. Weak sources have a warning of their own, and corrected ones are the user's to vouch for. */
+/** Says what the data leave open. Weak sources have a warning of their own, and edited ones are the user's to vouch for. */
 function undetermined(outcome: Outcome): Warning[] {
   const { kind, model, report, edits } = outcome.result;
   const open = (report?.sources ?? []).flatMap(({ determined, weak }, j) =>
@@ -41,8 +41,9 @@ function undetermined(outcome: Outcome): Warning[] {
   const leaks = open.flatMap(leaksOf);
   const named = leaks.length > mostNamed ? [...leaks.slice(0, mostNamed), `${leaks.length - mostNamed} more`] : leaks;
   const others = open.filter((j) => leaksOf(j).length === 0).map((j) => sourceNames(model)[j] ?? '');
-  const which =
-    others.length > mostNamed ? `${others.length} of the ${sourceNames(model).length} ${source}s` : listed(others);
+  const count = sourceNames(model).length;
+  const howMany = `${others.length === count ? 'any' : others.length} of the ${count} ${source}s`;
+  const which = others.length > mostNamed ? howMany : listed(others);
   const sentences = [
     leaks.length > 0 && `The data cannot tell bleed-through from co-localisation for ${listed(named)}.`,
     others.length > 0 && `The data do not determine the mixing of ${which}.`,

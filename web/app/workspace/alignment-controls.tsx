@@ -1,6 +1,5 @@
 import { kinds } from '../kinds/index.ts';
 import { type Choices, Select } from '../ui/controls.tsx';
-import { listed } from '../ui/format.ts';
 import { shiftsOf } from '../work/alignment.ts';
 import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections.ts';
 import { kindOf, type Work } from '../work/session.ts';
@@ -24,7 +23,7 @@ function outcomeOf(now: Work): string | undefined {
   if (!made || shifts.length === 0) return undefined;
   const what =
     made.kind === 'align' ? 'Moved onto the first' : 'Each leak was taken off where it fell, and no dye was moved';
-  return `${what}. ${listed(shifts)}.`;
+  return `${what}. ${shifts.join('; ')}.`;
 }
 
 export function AlignmentControls(now: Work) {

@@ -47,7 +47,7 @@ export function OffsetControls({ input, result }: Work) {
             Type
           </Button>
           <Button aria-label="Mark a region of background" onClick={startMarking}>
-            Mark
+            Mark a region
           </Button>
           <PickFiles onPick={(files) => takeFrameFrom('dark-frame', files)}>Dark frame</PickFiles>
         </div>

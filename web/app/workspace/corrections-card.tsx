@@ -8,7 +8,7 @@ import { listed } from '../ui/format.ts';
 import { choose } from '../viewer/choices.ts';
 import { channelViewsOf } from '../work/channel-views.ts';
 import { shownView } from '../work/preview.ts';
-import { kindOf, pending, type Work } from '../work/session.ts';
+import { currentSettings, kindOf, type Work } from '../work/session.ts';
 import { AlignmentControls } from './alignment-controls.tsx';
 import { FlatFieldControls, OffsetControls, SmoothBackgroundControls } from './background-controls.tsx';
 import { BaselineControls, HighPassControls, RangeControls, ScatterControls } from './trace-controls.tsx';
@@ -56,8 +56,10 @@ function ShowCorrected(now: Work) {
 }
 
 export function CorrectionsCard(now: Work) {
-  const settings = pending.value ?? now.settings;
+  const settings = currentSettings();
   const { corrections, leavesOutRanges } = kinds[settings.kind ?? kindOf(now)];
+  // Ranges that were typed under another kind still hold, so their boxes stay.
+  const hasRanges = leavesOutRanges || settings.excludeRanges || settings.skippedRanges;
   const ofLoadedModel = settings.loaded?.model.corrections?.map(({ kind }) => names[kind]) ?? [];
   const offered = corrections.filter((kind) => ofBackground.includes(kind));
   const folded = offered.length > 1 ? offered : [];
@@ -71,7 +73,7 @@ export function CorrectionsCard(now: Work) {
       <h2>Corrections</h2>
       {ofLoadedModel.length > 0 && <p class="muted">The loaded model corrects for {listed(ofLoadedModel)}.</p>}
       {corrections.filter((kind) => !folded.includes(kind)).map(controlsOf)}
-      {leavesOutRanges && <RangeControls {...now} />}
+      {hasRanges && <RangeControls {...now} />}
       {folded.length > 0 && (
         <Disclosure title="Background and lighting" open={isAnyChosen}>
           {folded.map(controlsOf)}

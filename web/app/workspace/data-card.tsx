@@ -9,7 +9,7 @@ import { type Input, isPairOfPictures, originOf } from '../work/input.ts';
 import { hasColourAxis, planeSize, product, stackAxes } from '../work/layout.ts';
 import { reread, start } from '../work/opening.ts';
 import { inPageTerms } from '../work/page-terms.ts';
-import { droppedByFit, kindOf, pending, type Work } from '../work/session.ts';
+import { currentSettings, droppedByFit, kindOf, pending, type Work } from '../work/session.ts';
 import { ChannelChoice } from './channel-choice.tsx';
 import { ImagesCard } from './images-card.tsx';
 import { ReadOptionControls } from './read-options.tsx';
@@ -63,13 +63,25 @@ function SampleRate({ origin, description }: Input) {
 /** Every file of a large input may bring a note, and a few are enough to tell what happened. */
 const mostNotes = 4;
 
+/** A note that differs between files only in the file's name is given once. */
+function withoutRepeats(notes: string[], files: File[]): string[] {
+  const alike = new Map<string, string[]>();
+  for (const note of new Set(notes)) {
+    const rest = note.slice(files.find(({ name }) => note.startsWith(name))?.name.length);
+    alike.set(rest, [...(alike.get(rest) ?? []), note]);
+  }
+  return [...alike.values()].map(([first = '', ...others]) =>
+    others.length > 0 ? `${first} The same holds for ${counted(others.length, 'more file')}.` : first,
+  );
+}
+
 function notesOn({ origin, description }: Input): string[] {
   const [first, ...others] = origin.leftOut ?? [];
   const leftOut = `Left out of the folder: ${first}${others.length > 0 ? ` and ${others.length} more` : ''}.`;
   const { notes = [], images } = description.metadata ?? {};
   // The card of images already shows how many there are.
   const own = notes.filter((note) => !images || !note.includes(`holds ${images.length} images`));
-  return [...(first ? [leftOut] : []), ...new Set(own)].slice(0, mostNotes);
+  return [...(first ? [leftOut] : []), ...withoutRepeats(own, origin.files)].slice(0, mostNotes);
 }
 
 function Data(now: Work) {
@@ -95,11 +107,7 @@ function Data(now: Work) {
       ))}
       {channelNames.length > 2 && (
         <Disclosure title="Channels to use">
-          <ChannelChoice
-            names={channelNames}
-            exclude={(pending.value ?? now.settings).exclude ?? []}
-            dropped={droppedByFit(now)}
-          />
+          <ChannelChoice names={channelNames} exclude={currentSettings().exclude ?? []} dropped={droppedByFit(now)} />
         </Disclosure>
       )}
       {origin.files.length > 0 && (

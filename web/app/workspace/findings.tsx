@@ -10,7 +10,7 @@ import { sampled } from '../work/fit-data.ts';
 import { takes } from '../work/fit-options.ts';
 import { addControls } from '../work/known-sources.ts';
 import { hasBrightness, sourceNames } from '../work/mixing-columns.ts';
-import { correctedSources } from '../work/result.ts';
+import { editedSources } from '../work/result.ts';
 import type { Outcome } from '../work/session.ts';
 import { inOwnNames, warningsOf } from '../work/warnings.ts';
 
@@ -35,7 +35,7 @@ function checksOf(outcome: Outcome): string[] {
 
 /** The report's figure holds for the fitted model, so that of an edited or a loaded one is measured. */
 function LackOfFit({ input, result }: Outcome) {
-  const reported = correctedSources(result).length === 0 ? result.report?.lackOfFit : undefined;
+  const reported = editedSources(result).length === 0 ? result.report?.lackOfFit : undefined;
   const lackOfFit = useAsync(
     async () => reported ?? (await quality(result.model, sampled(input))).lackOfFit,
     [input, result.model],
@@ -51,13 +51,13 @@ export function Findings(outcome: Outcome) {
       <p role="status">
         <b>{counted(sourceNames(result.model).length, kinds[result.kind].source)}</b>
         {settings.loaded ? ', by a model from other data' : ', found in these data'}
-        {correctedSources(result).length > 0 && ', and corrected by you'}.
+        {editedSources(result).length > 0 && ', and edited by you'}.
       </p>
       {kinds[result.kind].statesLackOfFit && <LackOfFit {...outcome} />}
       {hasBrightness(result.model) && (
         <p class="muted">
-          The amounts are fractions that sum to one in each sample. How bright a sample is, as in shade, is exported
-          apart from them.
+          The amounts are fractions that sum to one in each sample. Each sample’s overall level is exported apart from
+          them, as “Brightness”.
         </p>
       )}
       {warningsOf(outcome).map(({ text, needsControl }) => (

@@ -9,7 +9,7 @@ import { counted, stemOf } from '../ui/format.ts';
 import type { Origin } from '../work/input.ts';
 import { product } from '../work/layout.ts';
 import { reread } from '../work/opening.ts';
-import { pending, type Work } from '../work/session.ts';
+import { currentSettings, type Work } from '../work/session.ts';
 import { fitImagesTogether, imagesFittedTogether } from '../work/together.ts';
 import { thumbnailOf } from './thumbnail.ts';
 
@@ -45,7 +45,7 @@ function sizeOf({ channelCount, shape }: ImageSummary): string {
   return [counted(channelCount, 'channel'), ...stack, `${shape.at(-1)} × ${shape.at(-2)}`].join(' · ');
 }
 
-export function ImagesCard({ input, settings, result }: Work) {
+export function ImagesCard({ input, result }: Work) {
   const { origin, description } = input;
   const { images = [], series: shown = 0 } = description.metadata ?? {};
   if (images.length < 2) return null;
@@ -53,7 +53,7 @@ export function ImagesCard({ input, settings, result }: Work) {
   const alike = images.flatMap(({ name, channelCount }, series): SeriesImage[] =>
     channelCount === images[shown]?.channelCount ? [{ name: `${stemOf(origin.name)}-${name}`, series }] : [],
   );
-  const together = imagesFittedTogether(pending.value ?? settings).length > 0;
+  const together = imagesFittedTogether(currentSettings()).length > 0;
   const everyOne = images.length === 2 ? 'both' : `all ${images.length}`;
   const all = alike.length === images.length ? everyOne : `the ${alike.length} with these channels`;
   return (

@@ -7,6 +7,7 @@ import { chooseMethod, fitAnew, refit, reinterpret } from '../work/fitting.ts';
 import { receive } from '../work/incoming-files.ts';
 import { adopt, startAfresh } from '../work/opening.ts';
 import type { Settings } from '../work/settings.ts';
+import { SavedModelChoice } from './saved-model-choice.tsx';
 
 const transfers: Choices<Transfer | ''> = [
   ['', 'Automatic'],
@@ -32,7 +33,6 @@ const methodChoices = methods
 
 export function MethodChoices(settings: Settings) {
   const { method = 'auto' } = settings;
-  const saved = savedModels.value;
   return (
     <>
       <Select label="Method" value={method} choices={methodChoices} onChange={chooseMethod} />
@@ -59,14 +59,11 @@ export function MethodChoices(settings: Settings) {
           />
         )}
       </div>
-      {saved.length > 0 && (
-        <Select
-          label="Use a saved model"
-          value={-1}
-          choices={[[-1, 'Choose…'], ...saved.map(({ name }, i) => [i, name] as const)]}
-          onChange={(i) => saved[i] && adopt(saved[i].name, saved[i].model)}
-        />
-      )}
+      <SavedModelChoice
+        label="Use a saved model"
+        models={savedModels.value}
+        onChoose={({ name, model }) => adopt(name, model)}
+      />
       <div class="row">
         <PickFiles onPick={receive}>Use a model file</PickFiles>
         <Button onClick={startAfresh}>Start afresh</Button>

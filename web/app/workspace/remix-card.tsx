@@ -3,13 +3,14 @@ import { remixMore } from '../batch/starting.ts';
 import { kinds } from '../kinds/index.ts';
 import { savedModels } from '../storage/saved-models.ts';
 import { PickFiles } from '../ui/actions.tsx';
-import { Checkbox, Notice, Select } from '../ui/controls.tsx';
+import { Checkbox, Notice } from '../ui/controls.tsx';
 import { takeColoursFrom, takeColoursOf } from '../work/colours.ts';
 import { setDropped } from '../work/editing.ts';
 import { columnsOf, sourceNames } from '../work/mixing-columns.ts';
 import { remixOf, whyNotColours } from '../work/remixing.ts';
 import type { Outcome } from '../work/session.ts';
 import { Given } from './given.tsx';
+import { SavedModelChoice } from './saved-model-choice.tsx';
 
 function DropChoices({ input, result }: Outcome) {
   const { kind, model, edits } = result;
@@ -33,20 +34,9 @@ function DropChoices({ input, result }: Outcome) {
 function ColourChoice({ result: { model, colours } }: Outcome) {
   const suitable = savedModels.value.filter((saved) => !whyNotColours(model, saved.model));
   const obstacle = colours && whyNotColours(model, colours.model);
-  function choose(i: number): void {
-    const saved = suitable[i];
-    if (saved) void takeColoursOf({ name: saved.name, model: saved.model });
-  }
   return (
     <>
-      {suitable.length > 0 && (
-        <Select
-          label="Take the colours of a saved model"
-          value={-1}
-          choices={[[-1, 'Choose…'], ...suitable.map(({ name }, i) => [i, name] as const)]}
-          onChange={choose}
-        />
-      )}
+      <SavedModelChoice label="Take the colours of a saved model" models={suitable} onChoose={takeColoursOf} />
       {colours && <Given onRemove={() => takeColoursOf(undefined)}>{`The colours are those of ${colours.name}`}</Given>}
       {obstacle && <Notice tone="warn">{obstacle}</Notice>}
     </>

@@ -7,7 +7,7 @@ import { fitAnew, refit } from '../work/fitting.ts';
 import { addControls, removeKnown } from '../work/known-sources.ts';
 import { withLeaks } from '../work/leaks.ts';
 import { placesOfKnown, sourceNames } from '../work/mixing-columns.ts';
-import { kindOf, pending, type Work } from '../work/session.ts';
+import { currentSettings, kindOf, pending, type Work } from '../work/session.ts';
 import { addCompanions, removeCompanion } from '../work/together.ts';
 import { Findings } from './findings.tsx';
 import { Given } from './given.tsx';
@@ -54,7 +54,7 @@ function GivenList({ input, settings, result }: Work) {
 
 export function ResultCard(now: Work) {
   const { input, result } = now;
-  const settings = pending.value ?? now.settings;
+  const settings = currentSettings();
   const { source, addControl, addRecordings, priors, explainsCount } = kinds[kindOf(now)];
   const count = result?.report?.count;
   const found = now.settings.sources ? count?.suggested : result?.model.mixing[0]?.length;

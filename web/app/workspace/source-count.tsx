@@ -1,7 +1,7 @@
 // The evidence on how many sources there are.
 import type { SourceCount } from '../../lib/index.ts';
 import { counted } from '../ui/format.ts';
-import { Plot } from '../ui/plot.tsx';
+import { type Line, Plot } from '../ui/plot.tsx';
 import { token } from '../ui/theme.ts';
 
 /** A component is plainly above the noise when it is this many times as strong. */
@@ -21,10 +21,16 @@ function explanation({ strengths, noise, suggested }: SourceCount): string {
 export function CountEvidence({ count, source }: { count: SourceCount; source: string }) {
   const { strengths, noise, suggested } = count;
   const floor = plotFloor * (strengths[0] ?? 1);
-  const lines = [
-    { name: 'Strength', values: strengths.map((strength) => Math.max(strength, floor)), points: true },
-    { name: 'Noise', values: strengths.map(() => Math.max(noise, floor)), dashed: true, colour: token('series-7') },
-  ];
+  const lines: Line[] = [{ name: 'Strength', values: strengths.map((each) => Math.max(each, floor)), points: true }];
+  // A noise of 0 means that none could be told from the sources.
+  if (noise > 0) {
+    lines.push({
+      name: 'Noise',
+      values: strengths.map(() => Math.max(noise, floor)),
+      dashed: true,
+      colour: token('series-7'),
+    });
+  }
   return (
     <>
       <p class="muted">

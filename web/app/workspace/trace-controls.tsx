@@ -1,14 +1,13 @@
 // The controls for correcting spectra and signals.
 import { type Axis, isImage, sampleRateOf } from '../../lib/index.ts';
-import { Checkbox, type Choices, NumberField, Select, useDraft } from '../ui/controls.tsx';
+import { Checkbox, type Choices, Notice, NumberField, Select, useDraft } from '../ui/controls.tsx';
 import { axisTitle, shortNumber } from '../ui/format.ts';
 import { intervalsIn, intervalsText, isInAny } from '../ui/number-ranges.ts';
 import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections.ts';
 import { fitAnew } from '../work/fitting.ts';
 import { isAudible, product } from '../work/layout.ts';
-import { fewChannels } from '../work/mixing-columns.ts';
-import type { Work } from '../work/session.ts';
-import { currentSettings } from '../work/session.ts';
+import { fewChannels, sourceNames } from '../work/mixing-columns.ts';
+import { currentSettings, type Work } from '../work/session.ts';
 import { placesOn } from '../work/spectra-files.ts';
 
 const removals: Choices<'' | 'spikes' | 'baseline'> = [
@@ -21,25 +20,41 @@ const removals: Choices<'' | 'spikes' | 'baseline'> = [
 const highestDegree = 40;
 const degrees: Choices<number> = Array.from({ length: highestDegree + 1 }, (_, n) => [n, n ? `${n}` : 'Automatic']);
 
-export function BaselineControls() {
+/** Each cosmic spike counts as a source, and so does each shape of baseline. Few real mixtures have more than this. */
+const mostLikelySources = 10;
+
+function BaselineHint({ settings, result }: Work) {
+  const found = settings.sources || !result?.report ? 0 : sourceNames(result.model).length;
+  if (found <= mostLikelySources) return null;
+  return (
+    <Notice>
+      As many as {found} sources were found. Cosmic spikes or baselines can do that, so try removing them.
+    </Notice>
+  );
+}
+
+export function BaselineControls(now: Work) {
   const [baseline, spikes] = [chosenCorrection('baseline'), chosenCorrection('spikes')];
   return (
-    <div class="pairs">
-      <Select
-        label="Baseline and spikes"
-        value={(baseline ?? spikes)?.kind ?? ''}
-        choices={removals}
-        onChange={(kind) => (kind ? chooseCorrection({ kind }) : removeCorrection('baseline'))}
-      />
-      {baseline && (
+    <>
+      {!baseline && <BaselineHint {...now} />}
+      <div class="pairs">
         <Select
-          label="Baseline’s degree"
-          value={baseline.degree ?? 0}
-          choices={degrees}
-          onChange={(degree) => chooseCorrection({ kind: 'baseline', degree: degree || undefined })}
+          label="Baseline and spikes"
+          value={(baseline ?? spikes)?.kind ?? ''}
+          choices={removals}
+          onChange={(kind) => (kind ? chooseCorrection({ kind }) : removeCorrection('baseline'))}
         />
-      )}
-    </div>
+        {baseline && (
+          <Select
+            label="Baseline’s degree"
+            value={baseline.degree ?? 0}
+            choices={degrees}
+            onChange={(degree) => chooseCorrection({ kind: 'baseline', degree: degree || undefined })}
+          />
+        )}
+      </div>
+    </>
   );
 }
 
@@ -63,18 +78,20 @@ function RangeBox({
   setting: 'excludeRanges' | 'skippedRanges';
 }) {
   const extent = [places[0], places.at(-1)].map(shortNumber).join(' to ');
+  const firstTenth = [places[0] ?? 0, places[Math.floor(places.length / 10)] ?? 0];
+  const example = intervalsText([firstTenth.map((place) => +shortNumber(place)).sort((a, b) => a - b)]);
   const box = useDraft(intervalsText(currentSettings()[setting] ?? []), (input) => {
     const ranges = intervalsIn(input.value);
     const holdSome = ranges?.every((range) => places.some((place) => isInAny([range], place)));
     input.setCustomValidity(
-      holdSome ? '' : `Give ranges within ${extent}, each as “low-high”, with commas between them.`,
+      holdSome ? '' : `Give ranges within ${extent}, such as ${example}, with commas between them.`,
     );
     return input.reportValidity() && fitAnew({ [setting]: ranges?.length ? ranges : undefined });
   });
   return (
     <label class="field">
       <span>Leave out ranges of {axisTitle(axis).replace(/^./, (first) => first.toLowerCase())}</span>
-      <input type="text" placeholder={`From ${extent}, as low-high, low-high`} {...box} />
+      <input type="text" placeholder={`Such as ${example}`} {...box} />
     </label>
   );
 }

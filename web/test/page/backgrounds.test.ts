@@ -7,6 +7,7 @@ import {
   button,
   card,
   correlation,
+  darkestIn,
   downloaded,
   drop,
   enter,
@@ -139,7 +140,7 @@ test('an unstained control gives autofluorescence, and the channels are put back
   await settled(page);
   await expect(page.getByLabel('Drop Autofluorescence')).toBeChecked();
 
-  const shown = await downloaded(button(page, 'Download TIFF'));
+  const shown = await downloaded(button(page, 'Download cleaned TIFF'));
   await pick(button(page, 'Do the same to more files'), [await stack('more.tif', withGlow(2))]);
   const [, batched] = unzipped(await downloaded(button(page, 'Download all')));
   for (const [i, file] of [shown, batched].entries()) {
@@ -158,4 +159,19 @@ test('a model that would replace the chosen corrections asks first', async ({ pa
   const [question] = await Promise.all([answer(page, false), drop(page, [model])]);
   expect(question).toContain('the corrections that you chose');
   await expect(page.getByLabel('Subtract a smooth background')).toBeChecked();
+});
+
+test('a typed offset leaves the recording’s background black, and a field that does not suit is named', async ({
+  page,
+}) => {
+  await openField(page);
+  await page.getByText('Background and lighting').click();
+  await button(page, 'Type the offset').click();
+  await takenUp(page, 'Corrections', 'The offset is typed');
+  await page.getByRole('radio', { name: 'Side by side' }).check();
+  await expect.poll(() => darkestIn(page, 'Before: Composite')).toEqual([0, 0, 0]);
+
+  const { channels, shape } = recorded(dyesIn(2));
+  await pick(button(page, 'Add more fields'), [await stack('pair.tif', { channels: channels.slice(1), shape })]);
+  await expect(page.getByRole('alert')).toContainText('pair has 2 channels');
 });

@@ -33,10 +33,14 @@ test.beforeEach(({ page, site }) => page.goto(site));
 
 async function open(page: Page, files: Upload[], kind: string): Promise<void> {
   await drop(page, files);
+  await expect(page.getByRole('heading', { level: 1 })).toContainText(files[0].name.split('.')[0]);
   await settled(page);
   await page.getByRole('radio', { name: kind }).check();
   await settled(page);
 }
+
+const rastersOf = async ({ buffer }: Upload) =>
+  (await (await fromArrayBuffer(new Uint8Array(buffer).buffer)).getImage()).readRasters();
 
 test('a preset fixes the stains, and slides take another’s colours, alone and in a batch', async ({ page }) => {
   const ours = [
@@ -62,8 +66,8 @@ test('a preset fixes the stains, and slides take another’s colours, alone and 
   const shown = await downloaded(button(page, 'Download colour TIFF'));
   await pick(button(page, 'Normalise more slides'), [png('next.png', stained(2, ours), side)]);
   const [, batched] = unzipped(await downloaded(button(page, 'Download all')));
-  for (const [i, { buffer }] of [shown, batched].entries()) {
-    const picture = await (await (await fromArrayBuffer(new Uint8Array(buffer).buffer)).getImage()).readRasters();
+  for (const [i, file] of [shown, batched].entries()) {
+    const picture = await rastersOf(file);
     const farthestFrom = (truth: Float64Array[]) =>
       Math.max(...truth.map((values, c) => Math.max(...values.map((value, t) => Math.abs(value - picture[c][t])))));
     expect(picture[0]).toBeInstanceOf(Uint8Array);
@@ -71,6 +75,20 @@ test('a preset fixes the stains, and slides take another’s colours, alone and 
     expect(farthestFrom(stained(i + 1, theirs))).toBeLessThan(10);
   }
   expect(await paragraphOf(page)).toContain('in the colours of theirs, with the stain vectors (');
+
+  // Another slide of the same name has other colours, and a flat field holds for the batch too.
+  await pick(button(page, 'Take another slide’s colours'), [png('theirs.png', stained(3, ours), side)]);
+  await expect(card(page, 'More files')).toContainText('Out of date');
+  const dimmed = (rows: Float64Array[]) =>
+    rows.map((values) => values.map((value, t) => value * (1 - (0.3 * (t % side)) / side)));
+  await open(page, [png('dim.png', dimmed(stained(1, ours)), side)], 'Stained slide');
+  const glass = ours.map(() => new Float64Array(side ** 2).fill(240));
+  await pick(button(page, 'Flat field'), [png('glass.png', dimmed(glass), side)]);
+  await expect(card(page, 'Corrections')).toContainText('The flat field is glass');
+  await settled(page);
+  await pick(button(page, 'Normalise more slides'), [png('next.png', dimmed(stained(2, ours)), side)]);
+  const [red] = await rastersOf(unzipped(await downloaded(button(page, 'Download all')))[1]);
+  expect(correlation(red, stained(2, ours)[0])).toBeGreaterThan(0.995);
 });
 
 const compounds = { Caffeine: [230, 300, 410], Quinine: [260, 350], Vanillin: [280, 380, 440] };
@@ -119,6 +137,9 @@ test('a library that is dropped on its button names a run’s compounds, and a k
   await expect(card(page, 'Result')).toContainText('Caffeine is known');
   await settled(page);
   expect(await namesOf(page)).toEqual(Object.keys(compounds));
+  // The table has been turned, and its 30 mixtures are still what is drawn: not 40 of its 140 bands.
+  await expect(card(page, 'Data')).toContainText('140 channels');
+  await expect(card(page, 'Before').getByRole('heading')).toHaveText('Before');
   await button(page, 'Undo').click();
   await expect(card(page, 'Data')).toContainText('30 channels');
   await expect(page.getByLabel('Leave out ranges of wavelength')).toHaveValue('460-478');
@@ -164,6 +185,10 @@ test('drift is filtered out, and a recording is put back together without its bl
     mix(mixing, sources).map((values, c) => values.map((value, t) => value + drift[c][t]));
   await page.setViewportSize({ width: 390, height: 800 });
   await open(page, [table('eeg.csv', ['Fp', 'Cz', 'Oz'], withDrift([...rest, blinks]))], 'Signals');
+  // The rate is typed only after a second recording has been added, which needs it too.
+  const firstHalf = withDrift([...rest, blinks]).map((values) => values.subarray(0, length / 2));
+  await pick(button(page, 'Add more recordings'), [table('again.csv', ['Fp', 'Cz', 'Oz'], firstHalf)]);
+  await expect(card(page, 'Result')).toContainText('Fitted together with again');
   await enter(page.getByLabel('Sample rate (Hz)'), `${rate}`);
   await page.getByLabel('Filter out drift').check();
   await enter(page.getByLabel('Cutoff (Hz)'), '0.3');
@@ -171,7 +196,7 @@ test('drift is filtered out, and a recording is put back together without its bl
   const sources = columnsOf(await downloaded(button(page, 'Download CSV')));
   const likeness = sources.map((source) => Math.abs(correlation(source, blinks)));
   await page.getByLabel(`Drop Source ${likeness.indexOf(Math.max(...likeness)) + 1}`).check();
-  const [front] = columnsOf(await downloaded(button(page, 'Download CSV')));
+  const [front] = columnsOf(await downloaded(button(page, 'Download cleaned CSV')));
   expect(Math.abs(correlation(front, blinks))).toBeLessThan(0.15);
   expect(correlation(front, withDrift(rest)[0])).toBeGreaterThan(0.95);
   expect(await paragraphOf(page)).toMatch(/sample rate of 100 Hz.*cutoff of 0.3 Hz.*without Source/);

@@ -38,7 +38,7 @@ test('a dragged corner edits its column and the pictures, and is undone in one s
   await page.mouse.up();
   // Halfway to the second source, whose column is strongest in this channel.
   expect(Number(await entry.inputValue())).toBeGreaterThan(0.7);
-  await expect(card(page, 'Result')).toContainText('corrected by you');
+  await expect(card(page, 'Result')).toContainText('edited by you');
   await expect.poll(picture).not.toBe(fitted);
   await page.keyboard.press('Control+z');
   await expect(entry).toHaveValue('0.5');

@@ -104,7 +104,7 @@ test('a control that was renamed and corrected is still one dye after a refit', 
   await enter(nameBox(page, 1), 'Nuclei');
   await enter(entry(page, 'Nuclei in GFP'), '28');
   await button(page, 'Keep these, and refit the rest').click();
-  await expect(card(page, 'Result')).not.toContainText('corrected by you');
+  await expect(card(page, 'Result')).not.toContainText('edited by you');
   await shown(page, 'Nuclei is known');
   const { sources, mixing, options } = await modelOf(page);
   expect(options.known).toHaveLength(1);
@@ -144,11 +144,11 @@ test('a control whose neighbouring samples are unrelated is not taken for blank'
   await shown(page, 'beads is known');
 });
 
-test('a control for a dye that was corrected by hand asks which to use', async ({ page }) => {
+test('a control for a dye that was edited by hand asks which to use', async ({ page }) => {
   await openField(page);
   await enter(entry(page, 'DAPI in GFP'), '40');
   const [question] = await Promise.all([answer(page, true), addControl(page, 'nuclei.tif', [1, 0.2, 0])]);
-  expect(question).toContain('You have corrected DAPI by hand');
+  expect(question).toContain('You have edited DAPI by hand');
   await shown(page, 'nuclei is known');
   expect((await modelOf(page)).mixing[1][0]).toBeCloseTo(0.2, 2);
 });

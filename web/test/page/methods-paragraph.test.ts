@@ -83,7 +83,7 @@ test('following the paragraph repeats the fit, the correction and the sources', 
   expect(stated.sources).toEqual(['nuclei', 'Tubulin', 'RFP']);
 
   const { model } = await fit(data, optionsIn(text));
-  const beforeCorrection = numbersIn(text.match(/Tubulin was then corrected by hand, from \((.*?)\)/)[1]);
+  const beforeCorrection = numbersIn(text.match(/Tubulin was then edited by hand, from \((.*?)\)/)[1]);
   for (const [c, row] of model.mixing.entries()) {
     for (const [j, entry] of row.entries())
       expect(entry).toBeCloseTo(j === 1 ? beforeCorrection[c] : stated.mixing[c][j], 3);

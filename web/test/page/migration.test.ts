@@ -70,7 +70,7 @@ test('a result of every kind opens with its model unchanged', async ({ page }) =
 
 test('its control, name and correction outlast a new fit', async ({ page }) => {
   await button(page, 'cell_ch0.png').click();
-  await expect(card(page, 'Result')).toContainText('corrected by you');
+  await expect(card(page, 'Result')).toContainText('edited by you');
   await page.getByText('Method and model').click();
   await page.getByLabel('Amounts').selectOption('nonnegative');
   await settled(page);

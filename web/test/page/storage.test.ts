@@ -36,7 +36,7 @@ test('a reload brings back the edited result, and the same input is answered fro
   await expect(async () => {
     await other.goto(`${site}index.html`);
     await button(other, 'mixed.tif').click();
-    await expect(card(other, 'Result')).toContainText('corrected by you', { timeout: 3000 });
+    await expect(card(other, 'Result')).toContainText('edited by you', { timeout: 3000 });
   }).toPass();
 
   await page.reload();
@@ -46,7 +46,7 @@ test('a reload brings back the edited result, and the same input is answered fro
   await page.getByText('Method and model').click();
   await button(page, 'Start afresh').click();
   await expect(card(page, 'Result')).toContainText('came from this browser’s cache');
-  await expect(card(page, 'Result')).not.toContainText('corrected by you');
+  await expect(card(page, 'Result')).not.toContainText('edited by you');
   await button(page, 'Undo').click();
   await expect(page.getByLabel('Picture 1 in Picture 2')).toHaveValue('25');
 });

@@ -131,17 +131,20 @@ export async function paragraphOf(page: Page): Promise<string> {
   return card(page, 'Export').locator('.copyable p').textContent();
 }
 
-/** The brightest red, green and blue of a pane. */
-export const brightestIn = (page: Page, pane: string): Promise<number[]> =>
+/** The extreme red, green and blue of what is painted in a pane. */
+const extremesIn = (page: Page, pane: string, extreme: 'min' | 'max'): Promise<number[]> =>
   page
     .getByRole('application', { name: pane })
     .locator('canvas')
-    .evaluate((canvas: HTMLCanvasElement) => {
+    .evaluate((canvas: HTMLCanvasElement, extreme) => {
       const { data = [] } = canvas.getContext('2d')?.getImageData(0, 0, canvas.width, canvas.height) ?? {};
-      return [0, 1, 2].map((c) =>
-        [...data].reduce((most, value, i) => (i % 4 === c ? Math.max(most, value) : most), 0),
-      );
-    });
+      const opaque = (c: number) => [...data].filter((_, i) => i % 4 === c && data[i - c + 3] === 255);
+      const start = extreme === 'min' ? 255 : 0;
+      return [0, 1, 2].map((c) => opaque(c).reduce((found, value) => Math[extreme](found, value), start));
+    }, extreme);
+
+export const brightestIn = (page: Page, pane: string): Promise<number[]> => extremesIn(page, pane, 'max');
+export const darkestIn = (page: Page, pane: string): Promise<number[]> => extremesIn(page, pane, 'min');
 
 export async function downloaded(trigger: Locator): Promise<Upload> {
   const [download] = await Promise.all([trigger.page().waitForEvent('download'), trigger.click()]);

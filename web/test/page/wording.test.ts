@@ -13,6 +13,9 @@ test('a message names the page’s controls, and gives no advice that only a pro
   expect(inPageTerms("It is 2.5 times too bright. Give the option 'white'. Or use the transfer 'linear'.")).toBe(
     'It is 2.5 times too bright. Or use the stored values “Linear”.',
   );
+  expect(inPageTerms("The frame of the correction 'dark-frame' has 3 channels.")).toBe(
+    'The dark frame has 3 channels.',
+  );
 });
 
 test('the library’s refusals of the page’s settings name no option', async () => {
