@@ -1,7 +1,9 @@
 import './batch.css';
 import { useEffect, useRef } from 'preact/hooks';
-import { type Quality, writeZip } from '../../lib/index.ts';
+import { writeZip } from '../../lib/index.ts';
+import { kinds } from '../kinds/index.ts';
 import { recents } from '../storage/recent-work.ts';
+import type { SavedModel } from '../storage/records.ts';
 import { idOf } from '../storage/saved-models.ts';
 import { readScratch, saveLarge, saveThroughScratch } from '../storage/scratch-files.ts';
 import { Button, Notice, Scroll } from '../ui/controls.tsx';
@@ -86,7 +88,11 @@ function FileNames({ files }: Row) {
   );
 }
 
-function BatchRow({ row, usual, outOfDate }: { row: Row; usual: Quality; outOfDate: boolean }) {
+/** Signals take either sign, so their share below zero says nothing. */
+const isSigned = ({ model: { options } }: SavedModel): boolean =>
+  options?.kind !== undefined && kinds[options.kind].check === 'independence';
+
+function BatchRow({ row, saved, outOfDate }: { row: Row; saved: SavedModel; outOfDate: boolean }) {
   const { name, quality, output } = row;
   const [verdict, tone] = verdictOf(row, outOfDate);
   const save = () => output && runJob('Reading', async () => download(output.name, await readScratch(output.content)));
@@ -103,8 +109,8 @@ function BatchRow({ row, usual, outOfDate }: { row: Row; usual: Quality; outOfDa
         <FileNames {...row} />
       </th>
       <td class={`text verdict ${tone}`}>{verdict}</td>
-      {usual.residual !== undefined && <td>{quality && shortNumber(quality.residual)}</td>}
-      <td>{quality && percent(quality.negative)}</td>
+      {saved.quality.residual !== undefined && <td>{quality && shortNumber(quality.residual)}</td>}
+      {!isSigned(saved) && <td>{quality && percent(quality.negative)}</td>}
       <td>{quality && percent(quality.saturated)}</td>
     </tr>
   );
@@ -162,13 +168,13 @@ export function BatchCard() {
               <th>Recording</th>
               <th class="text">Verdict</th>
               {saved.quality.residual !== undefined && <th>Residual</th>}
-              <th>Below zero</th>
+              {!isSigned(saved) && <th>Below zero</th>}
               <th>Saturated</th>
             </tr>
           </thead>
           <tbody>
             {rows.map((row, i) => (
-              <BatchRow key={i} row={row} usual={saved.quality} outOfDate={outOfDate} />
+              <BatchRow key={i} row={row} saved={saved} outOfDate={outOfDate} />
             ))}
           </tbody>
         </table>

@@ -25,5 +25,7 @@ export async function keepOffline(): Promise<void> {
     const registration = await navigator.serviceWorker.register('service-worker.js');
     registration.addEventListener('updatefound', () => offer(registration.installing));
     offer(registration.waiting ?? registration.installing);
-  } catch {}
+  } catch {
+    // Service workers are denied here.
+  }
 }

@@ -233,7 +233,7 @@ export function Traces({ work, plane, separated, changed, overlaid }: Preview & 
             {acrossChannels &&
               sampleCount(plane) > mostLines &&
               ` Of the ${sampleCount(plane)} spectra, ${mostLines} are drawn.`}
-            {changed && !overlaid && ' Under each trace after, the recording is drawn in pale grey.'}
+            {changed && !overlaid && ' The faint line is the recording.'}
             {!overlaid && !isAudible(sampleRateOf(plane)) && ` These play at ${rateForListening} samples a second.`}
           </p>
         )}

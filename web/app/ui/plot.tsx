@@ -60,6 +60,9 @@ function series({ name, colour, dashed, points }: Line, index: number): uPlot.Se
   };
 }
 
+/** A legend of more lines would take more room than the plot. */
+const mostInLegend = 12;
+
 /** The opacity of a band, as two more hexadecimal digits of its colour. */
 const bandOpacity = '38';
 
@@ -73,19 +76,23 @@ function bandsOf(lines: Line[]): uPlot.Band[] {
     .map(({ colour }, i) => ({ series: [first + 2 * i, first + 2 * i + 1], fill: colour + bandOpacity }));
 }
 
+/** The steps between ticks on an axis that counts things, such as channels. */
+const wholeSteps = Array.from({ length: 16 }, (_, power) => [1, 2, 5].map((digit) => digit * 10 ** power)).flat();
+
 function optionsFor(
-  { lines, xLabel, yLabel, logX, logY, height = 240, withoutAxis, options }: PlotProps,
+  { x, lines, xLabel, yLabel, logX, logY, height = 240, withoutAxis, options }: PlotProps,
   width: number,
 ): uPlot.Options {
+  const steps = !logX && Array.from(x).every(Number.isSafeInteger) ? { incrs: wholeSteps } : {};
   return {
     width,
     height,
     // The room on the right is for half of the widest label, which may be centred on the plot's edge.
     padding: [8, 26, withoutAxis ? 6 : 0, 0],
-    legend: { show: lines.length > 1 && lines.length <= 12, live: false },
+    legend: { show: lines.length > 1 && lines.length <= mostInLegend, live: false },
     scales: { x: { time: false, distr: logX ? 3 : 1 }, y: { distr: logY ? 3 : 1 } },
     axes: [
-      withoutAxis ? { ...axis(), size: 0, values: () => [] } : { ...axis(xLabel), size: 26 },
+      withoutAxis ? { ...axis(), ...steps, size: 0, values: () => [] } : { ...axis(xLabel), ...steps, size: 26 },
       { ...axis(yLabel), space: 24 },
     ],
     series: [{}, ...lines.map(series), ...edgesOf(lines).map(() => ({ points: { show: false }, auto: false }))],
