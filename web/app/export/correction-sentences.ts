@@ -1,7 +1,7 @@
 // The sentences of the methods paragraph on what was done to the samples before and after the unmixing.
 import type { Correction, Model } from '../../lib/index.ts';
 import { listed } from '../ui/format.ts';
-import { shiftsOf } from '../work/alignment.ts';
+import { shiftsOf } from '../work/corrections/measured-shifts.ts';
 import { correctionsFor } from '../work/fit-options.ts';
 import { columnsOf } from '../work/mixing-columns.ts';
 import { remixOf } from '../work/remixing.ts';

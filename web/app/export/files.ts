@@ -24,7 +24,7 @@ import { download } from '../ui/download.ts';
 import { axisTitle, stemOf } from '../ui/format.ts';
 import type { Side } from '../viewer/display.ts';
 import type { ChannelView } from '../work/channel-views.ts';
-import { removesBackground } from '../work/corrected.ts';
+import { removesBackground } from '../work/corrections/corrected-samples.ts';
 import { sampled } from '../work/fit-data.ts';
 import type { Input } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';

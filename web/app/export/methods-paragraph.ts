@@ -3,11 +3,10 @@ import { type Axis, type Model, methods, type ReadOptions } from '../../lib/inde
 import { kinds } from '../kinds/index.ts';
 import { counted, listed, stemOf } from '../ui/format.ts';
 import { intervalsText } from '../ui/number-ranges.ts';
-import { removesBackground } from '../work/corrected.ts';
+import { removesBackground } from '../work/corrections/corrected-samples.ts';
 import { namesInFit } from '../work/fit-data.ts';
 import { fitOptions } from '../work/fit-options.ts';
 import type { Input } from '../work/input.ts';
-import { presetIn } from '../work/known-sources.ts';
 import { planeCount } from '../work/layout.ts';
 import {
   columnsOf,
@@ -18,6 +17,7 @@ import {
   placesOfKnown,
   sourceNames,
 } from '../work/mixing-columns.ts';
+import { presetIn } from '../work/priors/known-sources.ts';
 import { editedSources } from '../work/result.ts';
 import { droppedByFit, type Outcome } from '../work/session.ts';
 import { warningsOf } from '../work/warnings.ts';

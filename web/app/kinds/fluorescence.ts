@@ -14,7 +14,7 @@ import {
   sourceLevels,
   sourcePanels,
 } from '../viewer/panels.ts';
-import { removesBackground } from '../work/corrected.ts';
+import { removesBackground } from '../work/corrections/corrected-samples.ts';
 import { columnsOf, fewChannels, ownChannels, strongestChannel } from '../work/mixing-columns.ts';
 import type { Preview, Separated } from '../work/preview.ts';
 import type { KindBehaviour, MixingView } from './kind.ts';

@@ -2,7 +2,7 @@ import { apply, type Model, type TypedArray } from '../../lib/index.ts';
 import { levelsOf } from '../../lib/levels.ts';
 import { kinds } from '../kinds/index.ts';
 import { useAsync } from '../ui/async.ts';
-import { correctedSubsample } from '../work/corrected.ts';
+import { correctedSubsample } from '../work/corrections/corrected-samples.ts';
 import { forLooseSamples } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 import { Cone } from './cone.tsx';

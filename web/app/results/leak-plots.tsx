@@ -9,7 +9,7 @@ import { percent } from '../ui/format.ts';
 import { choices, choose } from '../viewer/choices.ts';
 import { sourceColour } from '../viewer/swatches.ts';
 import { clamp } from '../viewer/viewport.ts';
-import { correctedSubsample } from '../work/corrected.ts';
+import { correctedSubsample } from '../work/corrections/corrected-samples.ts';
 import { setLeak } from '../work/editing.ts';
 import { columnsOf, isUsed, ownChannels, sourceNames } from '../work/mixing-columns.ts';
 import { preview } from '../work/preview.ts';

@@ -2,7 +2,7 @@
 import { computed, effect, signal } from '@preact/signals';
 import { recall } from '../storage/recent-work.ts';
 import { failure } from '../work/jobs.ts';
-import { resume } from '../work/opening.ts';
+import { resume } from '../work/opening/opening.ts';
 import { currentInput, work } from '../work/session.ts';
 
 const entry = signal({ lab: false, id: undefined as string | undefined });

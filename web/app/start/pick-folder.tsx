@@ -1,7 +1,7 @@
 import { useRef } from 'preact/hooks';
 import { Button } from '../ui/controls.tsx';
-import { pickedFiles } from '../work/folders.ts';
-import { receiveFolder } from '../work/incoming-files.ts';
+import { pickedFiles } from '../work/opening/folders.ts';
+import { receiveFolder } from '../work/opening/incoming-files.ts';
 
 export function PickFolder() {
   const input = useRef<HTMLInputElement>(null);

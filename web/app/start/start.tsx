@@ -1,8 +1,8 @@
 import './start.css';
 import { BatchCard } from '../batch/batch-card.tsx';
 import { PickFiles } from '../ui/actions.tsx';
-import { receive } from '../work/incoming-files.ts';
-import { start } from '../work/opening.ts';
+import { receive } from '../work/opening/incoming-files.ts';
+import { start } from '../work/opening/opening.ts';
 import { PickFolder } from './pick-folder.tsx';
 import { type Sample, samples } from './samples.ts';
 import { Recents, SavedModels } from './stored-lists.tsx';

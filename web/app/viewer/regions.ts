@@ -1,8 +1,8 @@
 // From places in the viewer to regions of the data.
 import { computed } from '@preact/signals';
+import { takeWhiteFrom } from '../work/priors/white.ts';
 import { planeIndex } from '../work/session.ts';
 import type { Region } from '../work/settings.ts';
-import { takeWhiteFrom } from '../work/white.ts';
 import { fullSize, marked, type Point, pixelsBetween, tool } from './viewport.ts';
 
 const regionBetween = (a: Point, b: Point): Region => ({

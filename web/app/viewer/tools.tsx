@@ -4,7 +4,7 @@ import { Button, Checkbox, Notice, Slider } from '../ui/controls.tsx';
 import { capitalised } from '../ui/format.ts';
 import { hasColourAxis, product, stackAxes } from '../work/layout.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
-import { regionActions } from '../work/region-actions.ts';
+import { regionActions } from '../work/priors/region-actions.ts';
 import { planeIndex, work } from '../work/session.ts';
 import { choices, choose } from './choices.ts';
 import { band, equalContrast, gain } from './display.ts';

@@ -2,7 +2,7 @@
 import type { Axis, Model, Signals } from '../../lib/index.ts';
 import type { Input } from './input.ts';
 import { product, sampleCount } from './layout.ts';
-import type { Bands } from './spectra-files.ts';
+import type { Bands } from './priors/spectra-files.ts';
 
 /** Whether the sources are the pure spectra, and the mixing holds the amounts. */
 export const channelsAreMixtures = (model: Model | undefined): boolean => model?.spectraAlong === 'samples';

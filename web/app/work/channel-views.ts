@@ -1,7 +1,7 @@
 // The input's own channels as the model changes them. Each view is shown beside the recording, and can be exported.
 import { type CallOptions, correct, type Model, remix, type Signals } from '../../lib/index.ts';
 import { capitalised } from '../ui/format.ts';
-import { changesChannels } from './corrected.ts';
+import { changesChannels } from './corrections/corrected-samples.ts';
 import { type Remix, remixName, remixOf } from './remixing.ts';
 import type { Work } from './session.ts';
 

@@ -14,9 +14,9 @@ import {
   type Signals,
 } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
-import { isZarr } from './folders.ts';
 import type { Call } from './jobs.ts';
 import { planeCount, planeOf, product, sampleCount, subsampleOf } from './layout.ts';
+import { isZarr } from './opening/folders.ts';
 
 /** Where an input comes from. It can be stored, and opened again. */
 export interface Origin {

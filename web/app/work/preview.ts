@@ -3,7 +3,7 @@ import { computed, effect, signal } from '@preact/signals';
 import { apply, type CallOptions, isImage, type Model, residual, type Signals } from '../../lib/index.ts';
 import { choices } from '../viewer/choices.ts';
 import { channelViewsOf } from './channel-views.ts';
-import { correctedSubsample } from './corrected.ts';
+import { correctedSubsample } from './corrections/corrected-samples.ts';
 import { type Input, isViewable } from './input.ts';
 import { type Call, watch } from './jobs.ts';
 import { emptyLike, planeSize, sampleCount } from './layout.ts';

@@ -1,7 +1,7 @@
 import { kinds } from '../kinds/index.ts';
 import { type Choices, Select } from '../ui/controls.tsx';
-import { shiftsOf } from '../work/alignment.ts';
-import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections.ts';
+import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections/choosing.ts';
+import { shiftsOf } from '../work/corrections/measured-shifts.ts';
 import { kindOf, type Work } from '../work/session.ts';
 
 type Choice = 'automatic' | 'always' | 'never';

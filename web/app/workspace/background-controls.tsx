@@ -3,7 +3,7 @@
 import { PickFiles } from '../ui/actions.tsx';
 import { Button, Checkbox, NumberField } from '../ui/controls.tsx';
 import { startMarking } from '../viewer/regions.ts';
-import { chooseCorrection, chosenCorrection, removeCorrection, takeFrameFrom } from '../work/corrections.ts';
+import { chooseCorrection, chosenCorrection, removeCorrection, takeFrameFrom } from '../work/corrections/choosing.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
 import type { Work } from '../work/session.ts';
 import { Given } from './given.tsx';

@@ -4,9 +4,9 @@ import { useAsync } from '../ui/async.ts';
 import { Button, Notice } from '../ui/controls.tsx';
 import { download } from '../ui/download.ts';
 import { stemOf } from '../ui/format.ts';
-import { modelCarriedBy } from '../work/carried-model.ts';
 import { type Origin, originOf } from '../work/input.ts';
-import { adopt } from '../work/opening.ts';
+import { modelCarriedBy } from '../work/opening/carried-model.ts';
+import { adopt } from '../work/opening/opening.ts';
 
 /** Offers the model of an input that Unblend itself has written. */
 export function CarriedModel({ files: [file, ...others], name }: Origin) {

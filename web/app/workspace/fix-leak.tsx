@@ -1,8 +1,8 @@
 // Fixes one leak at what the user knows it to be, such as none at all.
 import { useSignal } from '@preact/signals';
 import { Button, NumberField, Select } from '../ui/controls.tsx';
-import { fixLeak } from '../work/known-sources.ts';
 import { isUsed, ownChannels, placesOfKnown, sourceNames } from '../work/mixing-columns.ts';
+import { fixLeak } from '../work/priors/known-sources.ts';
 import type { Outcome } from '../work/session.ts';
 
 /** A dye must stay strongest in its own channel. */

@@ -8,9 +8,9 @@ import { Button } from '../ui/controls.tsx';
 import { counted, stemOf } from '../ui/format.ts';
 import type { Origin } from '../work/input.ts';
 import { product } from '../work/layout.ts';
-import { reread } from '../work/opening.ts';
+import { reread } from '../work/opening/opening.ts';
+import { fitImagesTogether, imagesFittedTogether } from '../work/priors/together.ts';
 import { currentSettings, type Work } from '../work/session.ts';
-import { fitImagesTogether, imagesFittedTogether } from '../work/together.ts';
 import { thumbnailOf } from './thumbnail.ts';
 
 /** It is drawn when it first comes into view, since a plate has hundreds. */

@@ -4,8 +4,8 @@ import { PickFiles } from '../ui/actions.tsx';
 import { Button, type Choices, Select } from '../ui/controls.tsx';
 import { takes } from '../work/fit-options.ts';
 import { chooseMethod, fitAnew, refit, reinterpret } from '../work/fitting.ts';
-import { receive } from '../work/incoming-files.ts';
-import { adopt, startAfresh } from '../work/opening.ts';
+import { receive } from '../work/opening/incoming-files.ts';
+import { adopt, startAfresh } from '../work/opening/opening.ts';
 import type { Settings } from '../work/settings.ts';
 import { SavedModelChoice } from './saved-model-choice.tsx';
 

@@ -9,8 +9,8 @@ import { counted } from '../ui/format.ts';
 import { channelsAreMixtures } from '../work/bands.ts';
 import { takes } from '../work/fit-options.ts';
 import { fitAnew, refit } from '../work/fitting.ts';
-import { addUnstainedControl, choosePreset, presetIn } from '../work/known-sources.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
+import { addUnstainedControl, choosePreset, presetIn } from '../work/priors/known-sources.ts';
 import type { Work } from '../work/session.ts';
 
 function UnstainedControl({ settings }: Work) {

@@ -3,7 +3,7 @@ import type { Answer, Dimension } from '../../lib/index.ts';
 import { Button, Checkbox, type Choices, NumberField, Select } from '../ui/controls.tsx';
 import { listed } from '../ui/format.ts';
 import type { Input, Origin } from '../work/input.ts';
-import { reread } from '../work/opening.ts';
+import { reread } from '../work/opening/opening.ts';
 
 const roles: Record<string, string> = {
   channel: 'Channels',

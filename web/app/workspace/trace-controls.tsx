@@ -3,12 +3,12 @@ import { type Axis, isImage, sampleRateOf } from '../../lib/index.ts';
 import { Checkbox, type Choices, Notice, NumberField, Select, useDraft } from '../ui/controls.tsx';
 import { axisTitle, shortNumber } from '../ui/format.ts';
 import { intervalsIn, intervalsText, isInAny } from '../ui/number-ranges.ts';
-import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections.ts';
+import { chooseCorrection, chosenCorrection, removeCorrection } from '../work/corrections/choosing.ts';
 import { fitAnew } from '../work/fitting.ts';
 import { isAudible, product } from '../work/layout.ts';
 import { fewChannels, sourceNames } from '../work/mixing-columns.ts';
+import { placesOn } from '../work/priors/spectra-files.ts';
 import { currentSettings, type Work } from '../work/session.ts';
-import { placesOn } from '../work/spectra-files.ts';
 
 const removals: Choices<'' | 'spikes' | 'baseline'> = [
   ['', 'Keep both'],

@@ -1,16 +1,16 @@
 // Opens files, samples, stored work and models.
 import { effect, signal } from '@preact/signals';
-import { type Answer, fit, isImage, type Model, type ReadOptions, UnblendError } from '../../lib/index.ts';
-import { hasOwnWork, recallSameFiles } from '../storage/recent-work.ts';
-import type { StoredWork } from '../storage/records.ts';
-import { fitWith } from './fitting.ts';
-import { type Input, mirroredLike, type Origin, openInput } from './input.ts';
-import { type Call, failure } from './jobs.ts';
-import { lostSettings, mayDiscard, sourceEdits } from './losses.ts';
-import { mayLeaveWork } from './persistence.ts';
-import { noEdit } from './result.ts';
-import { change, commit, currentSettings, work } from './session.ts';
-import type { Settings } from './settings.ts';
+import { type Answer, fit, isImage, type Model, type ReadOptions, UnblendError } from '../../../lib/index.ts';
+import { hasOwnWork, recallSameFiles } from '../../storage/recent-work.ts';
+import type { StoredWork } from '../../storage/records.ts';
+import { fitWith } from '../fitting.ts';
+import { type Input, mirroredLike, type Origin, openInput } from '../input.ts';
+import { type Call, failure } from '../jobs.ts';
+import { lostSettings, mayDiscard, sourceEdits } from '../losses.ts';
+import { mayLeaveWork } from '../persistence.ts';
+import { noEdit } from '../result.ts';
+import { change, commit, currentSettings, work } from '../session.ts';
+import type { Settings } from '../settings.ts';
 
 /** Files that cannot be read until the user has answered a question about them. */
 export const ambiguous = signal<{ origin: Origin; answers: Answer[] }>();

@@ -1,5 +1,5 @@
 // The files of a folder that was dropped or picked. Each is named by its path, which storage keeps as it keeps a name.
-import { isZarrHeader } from '../../lib/formats/read/zarr/names.ts';
+import { isZarrHeader } from '../../../lib/formats/read/zarr/names.ts';
 
 const renamed = (file: File, name: string): File => new File([file], name, { lastModified: file.lastModified });
 

@@ -1,12 +1,12 @@
 // Known spectra and further runs belong to the mixing, so a table with one mixture a channel is read the other way round.
-import { channelsAreMixtures } from './bands.ts';
-import { fitWith } from './fitting.ts';
-import { openInput } from './input.ts';
-import { failure } from './jobs.ts';
-import { lossesWith, mayDiscard, sourceEdits } from './losses.ts';
-import { noEdit } from './result.ts';
-import { asOneStep, change, currentSettings, work } from './session.ts';
-import type { Settings } from './settings.ts';
+import { channelsAreMixtures } from '../bands.ts';
+import { fitWith } from '../fitting.ts';
+import { openInput } from '../input.ts';
+import { failure } from '../jobs.ts';
+import { lossesWith, mayDiscard, sourceEdits } from '../losses.ts';
+import { noEdit } from '../result.ts';
+import { asOneStep, change, currentSettings, work } from '../session.ts';
+import type { Settings } from '../settings.ts';
 import { otherWayRound } from './spectra-files.ts';
 
 /** The settings that mean the same once channels and samples have changed places. */

@@ -7,10 +7,10 @@ import {
   open,
   type ReadOptions,
   type Signals,
-} from '../../lib/index.ts';
-import { stemOf } from '../ui/format.ts';
-import type { Call } from './jobs.ts';
-import { positions, product, rises } from './layout.ts';
+} from '../../../lib/index.ts';
+import { stemOf } from '../../ui/format.ts';
+import type { Call } from '../jobs.ts';
+import { positions, product, rises } from '../layout.ts';
 
 /** The bands of the data's own spectra. */
 export interface Bands {

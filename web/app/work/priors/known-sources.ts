@@ -1,12 +1,16 @@
 // Sources whose mixing the user knows: from a control, from a region, or by hand. The rest are fitted around them.
-import { type KnownSource, type ReferenceOptions, reference, type StainPreset, stainPresets } from '../../lib/index.ts';
-import { kinds } from '../kinds/index.ts';
-import { capitalised } from '../ui/format.ts';
-import { readControls } from './controls.ts';
-import { correctedIn } from './corrected.ts';
-import { measured, refit } from './fitting.ts';
-import { editedLeaks, type Leak, withLeaks } from './leaks.ts';
-import { lossesWith, mayDiscard, mixingEdits } from './losses.ts';
+import {
+  type KnownSource,
+  type ReferenceOptions,
+  reference,
+  type StainPreset,
+  stainPresets,
+} from '../../../lib/index.ts';
+import { kinds } from '../../kinds/index.ts';
+import { capitalised } from '../../ui/format.ts';
+import { correctedIn } from '../corrections/corrected-samples.ts';
+import { measured, refit } from '../fitting.ts';
+import { lossesWith, mayDiscard, mixingEdits } from '../losses.ts';
 import {
   closestPairs,
   columnsOf,
@@ -15,10 +19,12 @@ import {
   likeness,
   placesOfKnown,
   sourceNames,
-} from './mixing-columns.ts';
-import { editedSources, type SourceEdit, withoutColumn } from './result.ts';
-import { currentSettings, kindOf, type Work, work } from './session.ts';
-import type { Region, Settings } from './settings.ts';
+} from '../mixing-columns.ts';
+import { editedSources, type SourceEdit, withoutColumn } from '../result.ts';
+import { currentSettings, kindOf, type Work, work } from '../session.ts';
+import type { Region, Settings } from '../settings.ts';
+import { readControls } from './controls.ts';
+import { editedLeaks, type Leak, withLeaks } from './leaks.ts';
 import { withBandsAsChannels } from './table-turning.ts';
 
 /** Two controls of one source differ by less than this angle, and two sources so alike could not be separated. */

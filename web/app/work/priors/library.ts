@@ -1,12 +1,12 @@
 // Names the sources after the closest spectra of a library.
-import { apply, identify, type KnownSource, type Model } from '../../lib/index.ts';
-import { attachedFiles } from '../storage/attachments.ts';
-import { bandsOf, channelsAreMixtures } from './bands.ts';
-import type { Input } from './input.ts';
-import type { Call } from './jobs.ts';
-import { placesOfKnown, sourceNames } from './mixing-columns.ts';
-import type { Result } from './result.ts';
-import type { Attachment, Settings } from './settings.ts';
+import { apply, identify, type KnownSource, type Model } from '../../../lib/index.ts';
+import { attachedFiles } from '../../storage/attachments.ts';
+import { bandsOf, channelsAreMixtures } from '../bands.ts';
+import type { Input } from '../input.ts';
+import type { Call } from '../jobs.ts';
+import { placesOfKnown, sourceNames } from '../mixing-columns.ts';
+import type { Result } from '../result.ts';
+import type { Attachment, Settings } from '../settings.ts';
 import { type Bands, placesOn, spectraIn } from './spectra-files.ts';
 
 async function spectraOfLibrary(library: Attachment, bands: Bands, call: Call): Promise<KnownSource[]> {

@@ -1,7 +1,7 @@
 // Reads controls: recordings of one source alone, and tables of reference spectra.
 
-import { blankMessage, isBlank } from '../../lib/blank-control.ts';
-import { placesOfChannels } from '../../lib/formats/file-groups.ts';
+import { blankMessage, isBlank } from '../../../lib/blank-control.ts';
+import { placesOfChannels } from '../../../lib/formats/file-groups.ts';
 import {
   type KnownSource,
   type ReferenceOptions,
@@ -9,15 +9,15 @@ import {
   resample,
   type Signals,
   type TypedArray,
-} from '../../lib/index.ts';
-import { openRecording, wholeRecordingsIn } from '../batch/recordings.ts';
-import { listed } from '../ui/format.ts';
-import { bandsOf, channelsAreMixtures } from './bands.ts';
-import type { Input } from './input.ts';
-import type { Call } from './jobs.ts';
-import { rises } from './layout.ts';
-import { unusedChannels } from './mixing-columns.ts';
-import type { Work } from './session.ts';
+} from '../../../lib/index.ts';
+import { openRecording, wholeRecordingsIn } from '../../batch/recordings.ts';
+import { listed } from '../../ui/format.ts';
+import { bandsOf, channelsAreMixtures } from '../bands.ts';
+import type { Input } from '../input.ts';
+import type { Call } from '../jobs.ts';
+import { rises } from '../layout.ts';
+import { unusedChannels } from '../mixing-columns.ts';
+import type { Work } from '../session.ts';
 import { placesOn, spectraIn } from './spectra-files.ts';
 
 /** For each of the input's channels, its place in a control, going by wavelengths or labels where both have them. */

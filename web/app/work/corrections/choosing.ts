@@ -1,10 +1,10 @@
 // The corrections that the user chooses: what is done to the samples before they are unmixed.
-import { type Correction, measureCorrection } from '../../lib/index.ts';
-import { onlyRecording } from '../batch/recordings.ts';
-import { fitAnew, measured } from './fitting.ts';
-import { currentSettings } from './session.ts';
-import type { ChosenCorrection, Region } from './settings.ts';
-import { samplesIn } from './windows.ts';
+import { type Correction, measureCorrection } from '../../../lib/index.ts';
+import { onlyRecording } from '../../batch/recordings.ts';
+import { fitAnew, measured } from '../fitting.ts';
+import { currentSettings } from '../session.ts';
+import type { ChosenCorrection, Region } from '../settings.ts';
+import { samplesIn } from '../windows.ts';
 
 type CorrectionKind = Correction['kind'];
 

@@ -1,10 +1,10 @@
 // Single leaks that are fixed, while the rest of their dye's column is fitted.
-import type { ModelOptions } from '../../lib/index.ts';
-import { kinds } from '../kinds/index.ts';
-import { takes } from './fit-options.ts';
-import { ownChannels } from './mixing-columns.ts';
-import type { Result } from './result.ts';
-import type { Outcome } from './session.ts';
+import type { ModelOptions } from '../../../lib/index.ts';
+import { kinds } from '../../kinds/index.ts';
+import { takes } from '../fit-options.ts';
+import { ownChannels } from '../mixing-columns.ts';
+import type { Result } from '../result.ts';
+import type { Outcome } from '../session.ts';
 
 export type Leak = NonNullable<ModelOptions['leaks']>[number];
 

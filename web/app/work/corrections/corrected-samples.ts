@@ -1,11 +1,11 @@
 // The samples as the unmixing sees them, after the model's corrections.
-import { correct, type Model, type Signals } from '../../lib/index.ts';
-import type { Input } from './input.ts';
-import { type Call, unwatched } from './jobs.ts';
-import { middlePlane, subsampleOf } from './layout.ts';
-import type { Work } from './session.ts';
-import type { Region } from './settings.ts';
-import { hasLargePlanes, samplesIn } from './windows.ts';
+import { correct, type Model, type Signals } from '../../../lib/index.ts';
+import type { Input } from '../input.ts';
+import { type Call, unwatched } from '../jobs.ts';
+import { middlePlane, subsampleOf } from '../layout.ts';
+import type { Work } from '../session.ts';
+import type { Region } from '../settings.ts';
+import { hasLargePlanes, samplesIn } from '../windows.ts';
 
 /** Whether the corrected channels differ from those in view. The view is already mirrored, and 'align-leaks' moves none. */
 export const changesChannels = ({ corrections = [] }: Model): boolean =>

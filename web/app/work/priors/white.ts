@@ -1,12 +1,12 @@
 // White, taken from a place that the user clicks on.
-import type { Signals } from '../../lib/index.ts';
-import { levelsOf } from '../../lib/levels.ts';
-import { kinds } from '../kinds/index.ts';
-import { correctedIn } from './corrected.ts';
-import { measured, refit } from './fitting.ts';
-import { sampleCount } from './layout.ts';
-import { kindOf, type Work } from './session.ts';
-import type { Region } from './settings.ts';
+import type { Signals } from '../../../lib/index.ts';
+import { levelsOf } from '../../../lib/levels.ts';
+import { kinds } from '../../kinds/index.ts';
+import { correctedIn } from '../corrections/corrected-samples.ts';
+import { measured, refit } from '../fitting.ts';
+import { sampleCount } from '../layout.ts';
+import { kindOf, type Work } from '../session.ts';
+import type { Region } from '../settings.ts';
 
 /** Uneven lighting dims blank glass by up to this absorbance, which is a fifth of the light. */
 const mostDimming = 0.1;

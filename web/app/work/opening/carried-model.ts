@@ -1,5 +1,5 @@
 // The model that an exported TIFF file carries.
-import { loadModel, type Model } from '../../lib/index.ts';
+import { loadModel, type Model } from '../../../lib/index.ts';
 
 /** There is none in any other file. */
 export async function modelCarriedBy(file: File): Promise<Model | undefined> {

@@ -1,11 +1,11 @@
 // Files that reach the page by a drop, a pick or a paste.
 import { signal } from '@preact/signals';
-import { loadModel } from '../../lib/index.ts';
-import { stemOf } from '../ui/format.ts';
+import { loadModel } from '../../../lib/index.ts';
+import { stemOf } from '../../ui/format.ts';
+import { originOf } from '../input.ts';
+import { failure, runJob } from '../jobs.ts';
 import { modelCarrierAmong } from './carried-model.ts';
 import { dataInFolder, droppedFiles } from './folders.ts';
-import { originOf } from './input.ts';
-import { failure, runJob } from './jobs.ts';
 import { adopt, start } from './opening.ts';
 
 const isModel = ({ name }: File): boolean => /\.json$/i.test(name);

@@ -1,10 +1,10 @@
 // Fields, files or runs that are fitted together. One may settle a leak that another leaves open.
-import { type Recording, type SeriesImage, wholeRecordingsIn } from '../batch/recordings.ts';
-import { attach } from '../storage/attachments.ts';
-import { fitAnew, measured } from './fitting.ts';
-import { type Input, originOf } from './input.ts';
-import { currentSettings } from './session.ts';
-import type { Companion, Settings } from './settings.ts';
+import { type Recording, type SeriesImage, wholeRecordingsIn } from '../../batch/recordings.ts';
+import { attach } from '../../storage/attachments.ts';
+import { fitAnew, measured } from '../fitting.ts';
+import { type Input, originOf } from '../input.ts';
+import { currentSettings } from '../session.ts';
+import type { Companion, Settings } from '../settings.ts';
 import { withBandsAsChannels } from './table-turning.ts';
 
 const fitTogether = (companions: Companion[]): Promise<void> =>

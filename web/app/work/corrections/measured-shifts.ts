@@ -1,7 +1,7 @@
 // What the alignment measured on the input, in words.
-import { placeInFit } from './fit-data.ts';
-import { planeSize } from './layout.ts';
-import type { Work } from './session.ts';
+import { placeInFit } from '../fit-data.ts';
+import { planeSize } from '../layout.ts';
+import type { Work } from '../session.ts';
 
 /** A shift or a turn that is smaller than this, in pixels or degrees, would be written as zero. */
 const leastWritten = 0.05;

@@ -1,10 +1,10 @@
 // What can be done with a region that the user has marked.
-import { kinds } from '../kinds/index.ts';
-import { takeOffsetFrom } from './corrections.ts';
-import { fitAnew } from './fitting.ts';
+import { kinds } from '../../kinds/index.ts';
+import { takeOffsetFrom } from '../corrections/choosing.ts';
+import { fitAnew } from '../fitting.ts';
+import { kindOf, type Work } from '../session.ts';
+import type { Region } from '../settings.ts';
 import { addKnownFromRegion } from './known-sources.ts';
-import { kindOf, type Work } from './session.ts';
-import type { Region } from './settings.ts';
 
 export interface RegionAction {
   label: string;
