@@ -134,7 +134,7 @@ export function ReadOptionControls({ input }: { input: Input }) {
   const { origin, description, channelNames } = input;
   const { format, fileAxes = [], table, variables = [], variable = '', seriesCount } = description.metadata ?? {};
   const array = ['npy', 'mat', 'hdf5'].includes(format ?? '');
-  const spectrometer = ['jcamp', 'spc', 'wdf', 'omnic'].includes(format ?? '');
+  const spectrometer = ['jcamp', 'spc', 'wdf', 'opus', 'omnic'].includes(format ?? '');
   const arrays = variables.map(({ name, shape }) => [name, `${name} (${shape.join(' × ')})`] as const);
   return (
     <>

@@ -46,6 +46,15 @@ test('an EDF file whose date was blanked is still known', async () => {
   expect(await load(new Blob([file.slice(0, 168), ' '.repeat(16), file.slice(184)]))).toEqual(await load(file));
 });
 
+test('an EDF file that may have pauses says so', async () => {
+  const file = edfFile(2);
+  const x = await load(new Blob([file.slice(0, 192), 'EDF+D', file.slice(197)]));
+  expect([valuesOf(x), x.metadata?.notes?.at(-1)]).toEqual([
+    valuesOf(await load(file)),
+    expect.stringMatching(/pauses/),
+  ]);
+});
+
 test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, OPUS, Omnic and a workbook', async () => {
   const files = {
     jcamp: jcampFile(),
