@@ -239,6 +239,7 @@ test('what could be misread is refused, with the line and the way out', async ()
     ['a,b,c\n', /holds no plain numbers/],
     ['a,b\n1%,2%\n3%,4%\n', /line 2 has "1%,2%"/],
     ['Mail\n##TITLE=x\n##JCAMP-DX=4.24\n1 2 3\n4 5 6\n', /JCAMP-DX/],
+    [`Licence\n\n2019\n${'Anyone may copy this text.\n'.repeat(20)}`, /hardly any numbers/],
     ['[[1,2,3],\n[4,5,6]]', /JSON/],
   ];
   for (const [content, message] of strangers) {

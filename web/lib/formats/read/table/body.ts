@@ -138,9 +138,10 @@ function askAboutRow(grid: Grid, row: number, { width, numeric }: Body, ...more:
   }
   const column = numeric.find((c) => kindAt(grid, row, c) === Kind.text);
   if (column !== undefined) refuseCell(grid, row, column, asMissing, ...more, onlyLongest);
+  const length = lengthOf(grid, row);
   const cause = grid.dialect.delimiter === ',' ? 'a decimal comma or a thousands separator' : 'a missing delimiter';
   ambiguous(
-    `line ${line} has ${lengthOf(grid, row)} cells where other lines have ${width}. Look for ${cause} or a line ` +
+    `line ${line} has ${length} ${length === 1 ? 'cell' : 'cells'} where other lines have ${width}. Look for ${cause} or a line ` +
       'that is cut off, and write NaN for a missing value',
     onlyLongest,
   );
@@ -171,16 +172,27 @@ function isTotalOrSetting(grid: Grid, row: number, { textual: [label = Infinity]
   return isTotal || (numeric.length > 3 && countIn(grid, row, Kind.number) === 1);
 }
 
+/** Refuses a text, such as a licence, whose words happen to have a few numbers among them. */
+function checkNotProse(grid: Grid): void {
+  const sum = (countOf: (row: number) => number): number =>
+    spreadRows(0, grid.rows, sampledRows).reduce((count, row) => count + countOf(row), 0);
+  if (sum((row) => countIn(grid, row, Kind.number)) < mostStrayShare * sum((row) => countIn(grid, row, Kind.text))) {
+    unsupported('it is text with hardly any numbers, and no table');
+  }
+}
+
 export function findBody(grid: Grid, { textAsMissing = false, header, longestBlock }: ReadOptions): Body {
   const columns = columnsOf(grid, usualWidth(grid));
   if (columns.numeric.length === 0) unsupported('as a table, it has no column of numbers');
   const fits = rowTest(grid, columns, false);
   const [longest, ...strays] = runsOf(grid.rows, textAsMissing ? rowTest(grid, columns, true) : fits);
   const body = { first: 0, end: 0, ...longest, ...columns };
+  const rows = body.end - body.first;
+  if (grid.dialect.delimiter === ' ' || rows <= mostStrayRows) checkNotProse(grid);
   if (!longest) askAboutRow(grid, grid.rows - 1, body);
 
   const strayRows = strays.reduce((sum, { first, end }) => sum + end - first, 0);
-  const many = strayRows > Math.min(mostStrayRows, mostStrayShare * (body.end - body.first));
+  const many = strayRows > Math.min(mostStrayRows, mostStrayShare * rows);
   const [above, below] = [body.first - 1, body.end];
   const dataAbove = strays.some(
     ({ end }) => end <= above && (many || (end === above && countIn(grid, above, Kind.number) > 0)),
