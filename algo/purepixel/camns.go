@@ -38,13 +38,12 @@ func CAMNS(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand) (*mat.De
 	if err != nil {
 		return nil, err
 	}
-	subsample := linalg.Mul(whitener, subspace.Subsample)
-	u, err := positiveDirection(subsample)
+	_, outer, err := workingSet(x, subspace.Subsample, whitener)
 	if err != nil {
 		return nil, err
 	}
-	p := newPolytope(subsample, whitener)
-	p.constrain(findOutermost(x, whitener, u).widest.Transposed())
+	p := newPolytope(linalg.Mul(whitener, subspace.Subsample), whitener)
+	p.constrain(outer.widest.Transposed())
 	// The outermost samples often decide every program, and then one read of x confirms all the answers.
 	weights, err := p.extremePoints(subspace.Subsample, rng)
 	if err == nil && p.constrain(p.violators(x, weights)) {

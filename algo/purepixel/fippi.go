@@ -6,7 +6,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
@@ -29,12 +28,10 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	if err != nil {
 		return nil, err
 	}
-	u, err := positiveDirection(linalg.Mul(whitener, subspace.Subsample))
+	working, outer, err := workingSet(x, subspace.Subsample, whitener)
 	if err != nil {
 		return nil, err
 	}
-	outer := findOutermost(x, whitener, u)
-	working := outer.withSubsample(subspace.Subsample)
 	// The skewers are whitened and of unit length. x has been read along the first `tried` of them.
 	var skewers [][]float64
 	tried := 0
@@ -48,7 +45,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 	}
 	for range maxReads(n) {
 		mapped := linalg.Mul(whitener, working)
-		u, err = positiveDirection(mapped)
+		u, err := positiveDirection(mapped)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +71,7 @@ func FIPPI(x samples.Reader, subspace *Subspace, n int) (*mat.Dense, error) {
 			return subspace.Mixing(working.Gather(targets.indices)), nil
 		}
 	}
-	return nil, fault.New(fault.NoSolution, "ATGP-FIPPI did not converge on these samples. Use the method 'auto'.")
+	return nil, errNotConverged
 }
 
 // generateTargets is ATGP: n times over, it takes the longest of the mapped samples (n × N) and projects

@@ -19,7 +19,7 @@ type outermost struct {
 	// widest is channels × few, and spreads has the squared tangent of each one's angle.
 	widest  samples.Matrix
 	spreads []float64
-	// spread is a squared tangent that no other sample exceeds. It is +Inf if some lie behind the axis.
+	// spread is a squared tangent that no other sample exceeds.
 	spread float64
 }
 
@@ -34,13 +34,13 @@ const (
 	tiedSpread, maxTied = 1e-9, 32
 )
 
-// findOutermost reads x once.
-func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outermost {
+// findOutermost reads x once. If some samples lie behind the axis, it returns a few of those instead.
+func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) (o outermost, behind [][]float64) {
 	n := len(axis)
 	channels, count := x.Dims()
 	frame := completeBasis(axis)
 	inChannels := linalg.Mul(linalg.Dense(frame), linalg.Rows(whitener))
-	o := outermost{axis: frame[0], widest: make(samples.Matrix, channels)}
+	o = outermost{axis: frame[0], widest: make(samples.Matrix, channels)}
 	// With few sources, many samples crowd near the widest corner, and would push the other corners out.
 	crowd := int(float64(count) * math.Pow(cornerSlack, float64(n-1)))
 	keep := keptPerSource*n + keptBesides + min(crowd, maxCrowdValues/channels)
@@ -50,8 +50,7 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outerm
 		along := turned[0]
 		places = kernel.AppendBelow(places[:0], along, 0)
 		if len(places) > 0 {
-			o.prune(keep)
-			return outermost{widest: o.widest.Append(block.Column(places[0])), spread: math.Inf(1)}
+			return o, samplesBehind(x, inChannels[0], keep)
 		}
 		// The slack, spread·along² − across², is negative for a sample beyond the cone so far.
 		weights[0] = o.spread
@@ -70,7 +69,21 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) outerm
 		}
 	}
 	o.prune(keep)
-	return o
+	return o, nil
+}
+
+// samplesBehind returns up to limit samples of x with a negative projection on direction: the lowest of a block each.
+func samplesBehind(x samples.Reader, direction []float64, limit int) (behind [][]float64) {
+	for block, projections := range project(x, [][]float64{direction}) {
+		lowest, _ := kernel.Range(projections[0])
+		if lowest < 0 {
+			behind = append(behind, block.Column(slices.Index(projections[0], lowest)))
+		}
+		if len(behind) == limit {
+			break
+		}
+	}
+	return behind
 }
 
 // prune raises spread until about keep samples exceed it, and drops the rest. Of tied samples it keeps a few.
@@ -126,12 +139,24 @@ func (o outermost) withSubsample(subsample samples.Matrix) samples.Matrix {
 	return both
 }
 
+// corners returns some whitened samples that are certain to be corners of the convex hull of all the mapped samples.
+// Each lies farther in its own direction than any other that was kept, and those that were left out are nearer to the axis.
+func (o outermost) corners(whitener *mat.Dense) samples.Matrix {
+	mapped := linalg.Mul(whitener, o.widest)
+	mapToPlane(mapped, o.axis)
+	var places []int
+	for t := range min(len(o.spreads), keptPerSource*len(mapped)+keptBesides) {
+		projections := linalg.Combine(mapped.Column(t), mapped)
+		if _, farthest := kernel.Range(projections); projections[t] == farthest {
+			places = append(places, t)
+		}
+	}
+	return mapped.Gather(places)
+}
+
 // confirms reports whether no sample that was left out can hold more of any source than that source's
 // vertex does, which makes the vertices extreme in all the data. unmixing inverts the whitened vertices.
 func (o outermost) confirms(vertices samples.Matrix, unmixing *mat.Dense) bool {
-	if math.IsInf(o.spread, 1) {
-		return false
-	}
 	for j, row := range linalg.Rows(unmixing) {
 		along := kernel.Dot(row, o.axis)
 		across := math.Sqrt(max(kernel.Dot(row, row)-along*along, 0))

@@ -24,6 +24,8 @@ const (
 	productRounding = 4e-15
 )
 
+var errNotConverged = fault.New(fault.NoSolution, "The search for pure samples did not converge. Use the method 'auto'.")
+
 // maxReads is far more reads of the data than a search for n sources needs. It only stops a cycle.
 func maxReads(n int) int { return 100 + 4*n }
 
@@ -51,15 +53,14 @@ func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, gi
 			row[i] = rng.NormFloat64()
 		}
 	}
-	u, err := positiveDirection(linalg.Mul(whitener, subspace.Subsample))
+	working, outer, err := workingSet(x, subspace.Subsample, whitener)
 	if err != nil {
 		return nil, err
 	}
-	outer := findOutermost(x, whitener, u)
-	working := outer.withSubsample(subspace.Subsample)
-	for range maxReads(n) {
+	hopeless := giveUp(outer.corners(whitener))
+	for reads := 0; reads < maxReads(n) && !hopeless; reads++ {
 		mapped := linalg.Mul(whitener, working)
-		u, err = positiveDirection(mapped)
+		u, err := positiveDirection(mapped)
 		if err != nil {
 			return nil, err
 		}
@@ -71,15 +72,29 @@ func pursueUntil(x samples.Reader, subspace *Subspace, n int, rng *rand.Rand, gi
 		}
 		inChannels := linalg.Mul(linalg.Dense(append(found.directions, u)), linalg.Rows(whitener))
 		farther, hull := fartherSamples(x, inChannels, columns)
-		if len(hull) > 0 && giveUp(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...))) {
-			break
-		}
-		if len(farther) == 0 {
+		hopeless = giveUp(linalg.Mul(whitener, make(samples.Matrix, len(columns)).Append(hull...)))
+		if len(farther) == 0 && !hopeless {
 			return subspace.Mixing(columns), nil
 		}
 		working = working.Append(farther...)
 	}
-	return nil, fault.New(fault.NoSolution, "Projection pursuit did not converge on these samples. Use the method 'auto'.")
+	return nil, errNotConverged
+}
+
+// workingSet returns the subsample and the outermost samples of x. It turns their axis until no sample lies behind it.
+func workingSet(x samples.Reader, subsample samples.Matrix, whitener *mat.Dense) (samples.Matrix, outermost, error) {
+	for range maxReads(whitener.RawMatrix().Rows) {
+		u, err := positiveDirection(linalg.Mul(whitener, subsample))
+		if err != nil {
+			return nil, outermost{}, err
+		}
+		outer, behind := findOutermost(x, whitener, u)
+		if behind == nil {
+			return outer.withSubsample(subsample), outer, nil
+		}
+		subsample = subsample.Append(behind...)
+	}
+	return nil, outermost{}, errNotConverged
 }
 
 // nonnegative reports whether amounts that sum to one are all nonnegative, up to rounding.
