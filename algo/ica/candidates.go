@@ -2,11 +2,13 @@ package ica
 
 import (
 	"math/rand/v2"
+	"slices"
 
-	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 // candidate is one way to estimate the unmixing.
@@ -18,122 +20,128 @@ type candidate struct {
 const (
 	// A trial only has to show which candidate to go on with, so it gets few rounds.
 	trialRounds = 3
+	// With up to so many sources, a whole FastICA and a trial of the rate cost little.
+	fewSources = 8
 	// Fewer samples than this cannot be split, filtered and predicted, so they are fitted as they are.
 	leastTrialSamples = 256
-	// Up to so many sources, a second start costs little. With more, local maxima are rare.
-	mostRestarted = 8
 )
 
-// view returns the samples that a candidate is fitted on, and the order of its sources' predictors.
-func (r recording) view(c candidate) (x samples.Matrix, order int) {
-	x = r.raw
-	if c.filtered {
-		x = r.filtered
+// order returns that of the predictors with which c fits the samples x.
+func (c candidate) order(x samples.Matrix) int {
+	if c.objective == Information {
+		return 0
 	}
-	if c.objective == InformationRate {
-		order = min(predictionOrder, len(x[0])/blocks)
-	}
-	return x, order
+	return min(predictionOrder, len(x[0])/blocks)
 }
 
-// candidates lists the ways to minimise an objective, the most conventional first.
-func (r recording) candidates(objective Objective, slow slowChange) []candidate {
-	rate := candidate{InformationRate, slow == slowDrift}
-	if objective == InformationRate {
-		return []candidate{rate}
+// view returns the channels that a candidate is fitted on.
+func (r reduction) view(c candidate) samples.Matrix {
+	if c.filtered {
+		return r.filtered
 	}
-	all := []candidate{{Information, false}}
-	if slow == slowDrift {
-		all = append(all, candidate{Information, true})
+	return r.selected.x
+}
+
+// bestTrial fits the candidates on half of the recording, and returns the one that does best on the other half.
+// One may fail where the others do not, as when the filter removes a source that is a pure trend, and is then left out.
+func (r reduction) bestTrial(objective Objective, rng *rand.Rand) (trial, error) {
+	n, count := r.white.sources(), len(r.selected.x[0])
+	limit := firstSubsample(n)
+	if n > 1 && count >= max(leastTrialSamples, blocks*n) {
+		if trials := r.trials(objective, limit, rng); trials != nil {
+			return choose(trials), nil
+		}
+	}
+	start, err := startingUnmixing(r.white.tamed(stretches(r.selected.x, limit)), rng)
+	return trial{candidate: candidate{objective: max(objective, Information)}, unmixing: start, samples: count}, err
+}
+
+// trials tries the ways to minimise an objective on up to limit samples, the most conventional first.
+func (r reduction) trials(objective Objective, limit int, rng *rand.Rand) (trials []trial) {
+	rate := candidate{InformationRate, r.filtered != nil}
+	heldOut := r.white.tamed(half(r.view(rate), 1, limit))
+	add := func(c candidate, start *mat.Dense, z samples.Matrix) {
+		t := r.try(c, start, z)
+		if t.judge(heldOut) == nil {
+			trials = append(trials, t)
+		}
+	}
+
+	var z samples.Matrix
+	var start *mat.Dense
+	for _, filtered := range slices.Compact([]bool{false, rate.filtered}) {
+		c := candidate{Information, filtered}
+		var err error
+		z = r.white.tamed(half(r.view(c), 0, limit))
+		start, err = startingUnmixing(z, rng)
+		if err != nil {
+			return trials
+		}
+		if objective != InformationRate {
+			add(c, start, z)
+		}
 	}
 	// For white samples the rate is the information, and the prediction errors of slow sources are only noise.
-	if objective == Best && slow != slowSources && !isWhite(r.filtered) {
-		all = append(all, rate)
+	if objective == Information || (objective == Best && (r.isSlow || survey.IsWhite(heldOut))) {
+		return trials
 	}
-	return all
-}
 
-// bestTrial fits each candidate on half of the recording, and returns the one that does best on the other half.
-func (r recording) bestTrial(candidates []candidate, rng *rand.Rand) (trial, error) {
-	n, count := r.raw.Dims()
-	var trials []trial
-	if n > 1 && count >= max(leastTrialSamples, blocks*n) {
-		trials = r.tryAll(candidates, rng)
-	}
-	if trials == nil {
-		b, err := startingBasis(r.raw, rng)
-		return trial{candidate: candidates[0], basis: b, samples: count}, err
-	}
-	return choose(trials), nil
-}
-
-// tryAll returns the trials of the candidates. One may fail where the others do not, as when the filter removes a source
-// that is a pure trend, and is then left out.
-func (r recording) tryAll(candidates []candidate, rng *rand.Rand) (trials []trial) {
-	limit := firstSubsample(len(r.raw))
-	_, heldOut := splitHalves(r.filtered, limit)
-	var start Basis
-	for i, c := range candidates {
-		x, order := r.view(c)
-		x, _ = splitHalves(x, limit)
-		if i == 0 || c.filtered != candidates[i-1].filtered {
-			var err error
-			start, err = startingBasis(x, rng)
-			if err != nil {
-				break
-			}
-		}
-		starts := []Basis{start}
-		// FastICA can stop far from periodic sources, which their spectra tell apart at once.
-		if order > 0 && len(x) <= mostRestarted {
-			if other, _, err := sobi(samples.ReadAll(x), len(x)); err == nil {
-				starts = append(starts, other.Basis)
-			}
-		}
-		for _, b := range starts {
-			t, err := r.try(c, b, x, order)
-			if err == nil && t.judge(heldOut) == nil {
-				trials = append(trials, t)
-			}
-		}
+	// FastICA can stop far from periodic or Gaussian sources, and SOBI far from sources with equal spectra. So the rate starts from both.
+	secondOrder, _, err := sobi(z, len(z))
+	if err == nil && (len(z) <= fewSources || rateMayWin(trials, secondOrder.Unmixing, heldOut)) {
+		add(rate, start, z)
+		add(rate, secondOrder.Unmixing, z)
 	}
 	return trials
 }
 
-// try fits c on x, which is half of its view of the recording.
-func (r recording) try(c candidate, start Basis, x samples.Matrix, order int) (t trial, err error) {
-	t.candidate, t.samples = c, len(x[0])
-	t.basis, _, err = maximiseLikelihood(start, x, order, trialRounds)
-	if err != nil {
-		return t, err
+// rateMayWin reports whether a trial of the rate could be chosen over the others. It would leave about as much lagged
+// correlation as secondOrder, SOBI's unmixing, which seeks the least. In real EEG that is far too much.
+func rateMayWin(others []trial, secondOrder *mat.Dense, heldOut samples.Matrix) bool {
+	bound := trial{unmixing: secondOrder}
+	if others == nil || slices.ContainsFunc(others, trial.isSeparating) || bound.judge(heldOut) != nil {
+		return true
 	}
-	y := standardised(linalg.Mul(t.basis.Unmixing, x))
-	variances, _ := fitModels(y, order).shareVariances(y)
-	if c.filtered {
-		r.restoreSlowPower(variances, t.basis)
-	}
-	t.variance = total(variances) / float64(len(x))
-	return t, nil
+	return bound.isSeparating() || clearImprovement*(bound.lagged-bound.chance) < others[0].lagged-others[0].chance
 }
 
-// restoreSlowPower takes the variances of b's shares from the scale of the filtered sources to that of the recorded ones.
-// A share of a slow source, which the filter weakens, is larger than it looks.
-func (r recording) restoreSlowPower(variances samples.Matrix, b Basis) {
-	inverseSizes := func(x samples.Matrix) []float64 {
-		return standardise(linalg.Mul(b.Unmixing, samples.EvenSubsample(x, pairSamples)))
-	}
-	gains := floats.DivTo(make([]float64, len(variances)), inverseSizes(r.filtered), inverseSizes(r.raw))
+// try fits c on z, which is the white components of half of its view of the recording.
+func (r reduction) try(c candidate, start *mat.Dense, z samples.Matrix) trial {
+	l := newLikelihood(z, start, c.order(z))
+	l.maximise(trialRounds)
+	t := trial{candidate: c, samples: len(z[0]), unmixing: l.unitUnmixing()}
+	variances, _ := l.shareVariances()
+	// Shares are judged at the sources' powers as recorded: that of a slow source, which the filter weakens, is larger than it looks.
+	recorded := linalg.Mul(product(l.unmixing, r.white.Unmixing), samples.EvenSubsample(r.selected.x, pairSamples))
+	powers := linalg.Moments(recorded)
 	for i, row := range variances {
 		for j := range row {
-			ratio := gains[j] / gains[i]
-			row[j] = min(row[j]*ratio*ratio, openVariance)
+			row[j] = min(row[j]*powers.At(j, j)/powers.At(i, i), openVariance)
 		}
 	}
+	t.variance = total(variances) / float64(len(z))
+	return t
 }
 
-// startingBasis returns FastICA's estimate from a subsample of x, which has as many channels as sources.
-// Adaptive densities fit whatever they are given, so they need a start that is near independent sources.
-func startingBasis(x samples.Matrix, rng *rand.Rand) (Basis, error) {
-	r, _, err := fitSubsample(samples.EvenSubsample(x, firstSubsample(len(x))), len(x), rng)
-	return r.Basis, err
+// startingUnmixing returns FastICA's estimate for x (n × N), which it centres in place. Fitted densities follow whatever they are
+// given, so the likelihood needs a start that is near independent sources. With many sources FastICA's own likelihood would take
+// longer than all the rest, so the start is its fixed point, with any dependent pairs rotated apart.
+func startingUnmixing(x samples.Matrix, rng *rand.Rand) (*mat.Dense, error) {
+	if len(x) <= fewSources {
+		r, _, err := fitSubsample(x, len(x), rng)
+		return r.Unmixing, err
+	}
+	b, err := fixedPoint(x, len(x), fixedPointSteps, rng)
+	if err != nil {
+		return nil, err
+	}
+	unmixing, y := b.Unmixing, linalg.Mul(b.Unmixing, samples.Subsample(x, pairSamples, rng))
+	for range mostPairRounds {
+		rotation := rotatePairs(y)
+		if rotation == nil {
+			break
+		}
+		unmixing = product(rotation, unmixing)
+	}
+	return unmixing, nil
 }

@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"slices"
 
+	"gonum.org/v1/gonum/mat"
+
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 const (
-	// The halves take turns in so many pairs of stretches, so that each sees every part of a recording that changes.
-	halfStretches = 4
 	// Sampling errors are judged from so many blocks of neighbouring samples.
 	blocks = 16
 	// Outputs count as separated if their lagged correlations, beyond chance, amount to less crosstalk than this: −20 dB.
@@ -21,30 +22,14 @@ const (
 	clearImprovement = 3
 )
 
-// testedLags are those at which correlations are looked for. Lag 0 is not one: the sensors' noise is correlated there
-// in the outputs of even the true unmixing.
-var testedLags = []int{1, 2, 4, 8}
-
-// splitHalves returns two sets of up to limit samples each, in alternating stretches of x.
-func splitHalves(x samples.Matrix, limit int) (first, second samples.Matrix) {
-	count := len(x[0])
-	length := min(count/2, limit) / halfStretches
-	var halves [2][]samples.Matrix
-	for k := range 2 * halfStretches {
-		start := k * count / (2 * halfStretches)
-		halves[k%2] = append(halves[k%2], x.Slice(start, start+length))
-	}
-	return concatenate(halves[0]), concatenate(halves[1])
-}
-
 // trial is a candidate that was fitted on one half of a recording, and judged on the other. Its three measures
 // are mean squares for one output, summed over the others, so they are all in the units of crosstalk.
 type trial struct {
 	candidate
-	basis Basis
+	unmixing *mat.Dense
 	// samples is how many it was fitted on.
 	samples int
-	// lagged is the correlation between outputs at the testedLags, and chance the part of it that sampling explains.
+	// lagged is the correlation between outputs at the survey.TestedLags, and chance the part of it that sampling explains.
 	lagged, chance float64
 	// nonlinear is the dependence between outputs at one instant that is not mere correlation.
 	nonlinear float64
@@ -54,15 +39,18 @@ type trial struct {
 
 func (t trial) dependence() float64 { return t.lagged + t.nonlinear }
 
+func (t trial) isSeparating() bool { return t.lagged-t.chance < separatedCrosstalk }
+
 // choose returns the trial with the least dependence and sampling error, of those that separate the outputs.
 // If none does, the sources are not independent in time, as in real EEG. The aim is then the outputs that are most independent
 // at each instant, which the first trial seeks, unless another is clearly better.
 func choose(trials []trial) trial {
-	separating := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !(t.lagged-t.chance < separatedCrosstalk) })
+	separating := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return !t.isSeparating() })
 	if len(separating) > 0 {
 		return slices.MinFunc(separating, byTotalError)
 	}
-	if best := slices.MinFunc(trials, byTotalError); clearImprovement*best.dependence() < trials[0].dependence() {
+	best := slices.MinFunc(trials, byTotalError)
+	if clearImprovement*best.dependence() < trials[0].dependence() {
 		return best
 	}
 	return trials[0]
@@ -74,8 +62,8 @@ func byTotalError(a, b trial) int {
 
 // judge measures the dependence that t leaves in samples that it was not fitted on.
 func (t *trial) judge(heldOut samples.Matrix) error {
-	y := standardised(linalg.Mul(t.basis.Unmixing, heldOut))
-	t.lagged, t.chance = laggedCorrelation(y)
+	y := standardised(linalg.Mul(t.unmixing, heldOut))
+	t.lagged, t.chance = laggedCorrelation(narrowed(y))
 	whitening, err := linalg.InverseRoot(linalg.Moments(y))
 	if err != nil {
 		return err
@@ -85,16 +73,16 @@ func (t *trial) judge(heldOut samples.Matrix) error {
 	return nil
 }
 
-// laggedCorrelation returns the mean, over the standardised outputs y and the testedLags, of an output's squared correlations
+// laggedCorrelation returns the mean, over the standardised outputs y and the survey.TestedLags, of an output's squared correlations
 // with the others. chance is what independent outputs would give, by the scatter between blocks.
-func laggedCorrelation(y samples.Matrix) (observed, chance float64) {
-	n, count := y.Dims()
-	for _, lag := range testedLags {
+func laggedCorrelation(y singles) (observed, chance float64) {
+	n, count := len(y), len(y[0])
+	for _, lag := range survey.TestedLags {
 		sums, squares := make([]float64, n*n), 0.0
 		for k := range blocks {
 			from, to := k*(count-lag)/blocks, (k+1)*(count-lag)/blocks
 			block := make([]float64, n*n)
-			kernel.AddCross(slices.Collect(slices.Chunk(block, n)), y.Slice(from, to), y.Slice(from+lag, to+lag))
+			kernel.AddCross32(slices.Collect(slices.Chunk(block, n)), y.slice(from, to), y.slice(from+lag, to+lag))
 			for i := range n {
 				block[i*n+i] = 0
 			}
@@ -105,6 +93,6 @@ func laggedCorrelation(y samples.Matrix) (observed, chance float64) {
 		observed += whole
 		chance += (blocks*squares - whole) / (blocks - 1)
 	}
-	scale := float64(count) * float64(count) * float64(n*len(testedLags))
+	scale := float64(count) * float64(count) * float64(n*len(survey.TestedLags))
 	return observed / scale, chance / scale
 }

@@ -26,17 +26,17 @@
 //
 // [Signals] is the whole path for a recording:
 //
-//  1. Shrink spikes, and if the recording drifts, make a copy without that (recording.go).
-//  2. Count the sources: all dimensions, but for a floor of noise (reduce.go, count.go).
+//  1. Shrink spikes, and if the recording drifts, make a copy without that (recording.go, drift.go).
+//  2. Count the sources: all dimensions, but for a floor of noise (reduce.go, and package survey).
 //  3. Fit up to three candidates on half of the samples: the information as recorded, the information without drift, and the
 //     rate (candidates.go, likelihood.go).
 //  4. Choose one by the dependence that it leaves in the other half, and by its sampling error (choice.go).
-//  5. Fit that one on all the samples, and give each entry a standard error (ranges.go).
+//  5. Fit that one on subsamples that double up to all the samples, and give each entry a standard error (ranges.go).
 //  6. If the recording was too long to hold, finish by a Newton step over all of it (long.go).
 //
 // # Other methods
 //
-// [Picard] minimises the mutual information of samples in any order. [FastICA] is quicker and less accurate. [SOBI] needs the
+// [FastICA] fits simpler densities, which is quicker and less accurate, and takes the samples in any order. [SOBI] needs the
 // sources' spectra to differ, [WPSDICA] needs them independent in one band of frequencies only, and [TF] needs each to be
 // alone at some points of time and frequency.
 package ica

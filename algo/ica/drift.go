@@ -1,10 +1,10 @@
 package ica
 
 import (
-	"slices"
-
 	"unblend/algo/internal/kernel"
+	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 const (
@@ -17,24 +17,47 @@ const (
 	leastDriftReach = 8
 )
 
-// drifts reports whether slow change is a noticeable share of any row of the standardised y.
-func drifts(y samples.Matrix) bool {
+// drifts reports whether slow change is a noticeable share of any component.
+func (c components) drifts() bool {
 	const (
 		// Slow change shows in the means of a dozen stretches of a recording, or of more if it is long.
-		stretches, longestStretch = 12, 2048
+		fewestStretches, longestStretch = 12, 2048
 		// A smaller share of the variance costs less accuracy than filtering may.
 		noticeableShare = 0.05
 	)
-	count := len(y[0])
-	length := min(max(count/stretches, 1), longestStretch)
-	return slices.ContainsFunc(y, func(row []float64) bool {
-		slow := 0.0
-		for stretch := range slices.Chunk(row, length) {
-			sum := kernel.Sum(stretch)
-			slow += sum * sum / float64(len(stretch))
+	length := min(len(c.x[0])/fewestStretches, longestStretch)
+	means := samples.NewMatrix(len(c.x), len(c.x[0])/length)
+	for channel, row := range means {
+		for k := range row {
+			row[k] = kernel.Mean(c.x[channel][k*length:][:length])
 		}
-		return slow > noticeableShare*float64(count)
-	})
+	}
+	for i, row := range linalg.Product(c.axes, means) {
+		if kernel.Dot(row, row)/float64(len(row)) > noticeableShare*c.variances[i] {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsFastSignal reports whether the components, which have been high-pass filtered, are more than noise and the
+// remains of slow waves. If they are not, what the filter took for drift was the sources.
+func (c components) holdsFastSignal() bool {
+	// Filtering once more leaves nearly all of a fast signal, and nearly nothing of a slow one.
+	const leastKept = 0.1
+	var fast samples.Matrix
+	x := stretches(c.x, testedSamples)
+	for _, axis := range c.axes {
+		row := linalg.Combine(axis, x)
+		again := highPass(samples.Matrix{row})[0]
+		if kernel.Dot(again, again) > leastKept*kernel.Dot(row, row) {
+			fast = append(fast, row)
+			if !survey.IsWhite(samples.Matrix{row}) {
+				return true
+			}
+		}
+	}
+	return fast != nil && !survey.IsNoise(fast, 0, false)
 }
 
 // highPass returns a copy of x without its baseline and slow drift, and a little shorter. It subtracts a moving mean, twice.

@@ -45,7 +45,7 @@ func FastICA(x samples.Reader, n int, rng *rand.Rand) (Result, error) {
 	for limit := first; ; limit *= subsampleGrowth {
 		subsample := samples.Subsample(x, limit, rng)
 		size := len(subsample[0])
-		ordinary := survey.FindSpikes(subsample).Without(subsample)
+		ordinary := survey.WithoutSpikes(subsample)
 		r, l, err := fitSubsample(subsample, n, rng)
 
 		whole := size < limit || limit == count
@@ -117,18 +117,4 @@ func fitSubsample(x samples.Matrix, n int, rng *rand.Rand) (r Result, l fixedSco
 	r.Basis, r.Converged, err = l.maximise(r.Basis, x)
 	r.Mean = mean
 	return r, l, err
-}
-
-// fixedPoint is FastICA's first step alone, on samples that are in memory, none missing: white components,
-// as far from Gaussian as they can be. It centres x in place.
-func fixedPoint(x samples.Matrix, n, steps int, rng *rand.Rand) (Basis, error) {
-	b, err := whiten(x, n)
-	if err != nil {
-		return b, err
-	}
-	w, err := fixedPointRotation(linalg.Mul(b.Unmixing, x), steps, rng)
-	if err != nil {
-		return b, err
-	}
-	return b.then(w)
 }

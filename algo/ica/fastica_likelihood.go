@@ -61,8 +61,8 @@ func (l fixedScores) extend(b Basis, x samples.Reader, size int) (_ Basis, conve
 func (l fixedScores) objective(b Basis, x samples.Reader) descent.Objective {
 	n := len(l.scores)
 	room := samples.NewMatrix(2*n, samples.BlockLen(x))
-	return likelihoodObjective(n, func(sums [][]float64, w *mat.Dense) (total float64, count int) {
-		moved := Basis{Unmixing: product(w, b.Unmixing), Mean: b.Mean}
+	return objective(b.Unmixing, func(sums [][]float64, unmixing *mat.Dense) (total float64, count int) {
+		moved := Basis{Unmixing: unmixing, Mean: b.Mean}
 		for _, block := range samples.Blocks(x) {
 			block = samples.Present(block)
 			both := room.Slice(0, len(block[0]))

@@ -20,28 +20,25 @@ const (
 	settledTurn = 5e-4
 )
 
-// fixedPointRotation runs Hyvärinen's symmetric fixed-point iteration on the white z (n × N), from a random start.
-// It returns the orthogonal matrix that makes the rows of z least Gaussian.
-func fixedPointRotation(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense, error) {
-	n, count := z.Dims()
-	next := mat.NewDense(n, n, nil)
-	next.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, next)
+// fixedPoint runs Hyvärinen's symmetric fixed-point iteration on x, from a random start, and centres x in place.
+// It returns n white components that are as far from Gaussian as they can be.
+func fixedPoint(x samples.Matrix, n, steps int, rng *rand.Rand) (Basis, error) {
+	white, err := whiten(x, n)
+	if err != nil {
+		return white, err
+	}
+	n = white.sources()
+	z, y := narrowed(linalg.Mul(white.Unmixing, x)), newSingles(n, len(x[0]))
+	next := gaussianMatrix(n, n, rng)
 	w, err := orthogonalise(next)
-	room := samples.NewMatrix(n, samples.BlockLen(z))
 	for step := 0; step < steps && err == nil; step++ {
 		// w⁺ = E[g(wᵀz)·z] − E[g′(wᵀz)]·w
-		next.Zero()
 		from, to := linalg.Rows(w), linalg.Rows(next)
-		for start := 0; start < count; start += len(room[0]) {
-			block := z.Slice(start, min(start+len(room[0]), count))
-			y := room.Slice(0, len(block[0]))
-			kernel.Mul(y, from, block)
-			for i, row := range y {
-				_, slope := kernel.SoftSign(row, row, 0, 1)
-				kernel.AddScaled(to[i], from[i], -slope)
-			}
-			kernel.AddCross(to, y, block)
+		kernel.Mul32(y, from, z)
+		for i, row := range y {
+			kernel.Affine(to[i], from[i], -kernel.SoftSign32(row), 0)
 		}
+		kernel.AddCross32(to, y, z)
 		if step >= dampedAfter {
 			for i, row := range to {
 				kernel.AddScaled(row, from[i], kernel.Dot(row, from[i]))
@@ -52,7 +49,16 @@ func fixedPointRotation(z samples.Matrix, steps int, rng *rand.Rand) (*mat.Dense
 			break
 		}
 	}
-	return w, err
+	if err != nil {
+		return white, err
+	}
+	return white.then(w)
+}
+
+func gaussianMatrix(rows, columns int, rng *rand.Rand) *mat.Dense {
+	m := mat.NewDense(rows, columns, nil)
+	m.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, m)
+	return m
 }
 
 // orthogonalise returns (w·wᵀ)^−½·w, the orthogonal matrix nearest to w.

@@ -14,6 +14,8 @@ const (
 	// A search over n dimensions lifts a Gaussian's excess, times the samples, far above χ² with one degree of freedom.
 	// By simulation its 99% point is about chanceExcess + n·chanceExcessPerSource.
 	chanceExcess, chanceExcessPerSource = 60, 12
+	// testedSamples bounds the samples that a test of a distribution looks at.
+	testedSamples = 1 << 14
 )
 
 // Gaussians counts the separated sources y that look Gaussian.

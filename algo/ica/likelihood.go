@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// The sources' models are fitted afresh after so many steps. Fitting them costs about as much as two steps.
+	// The sources' models are fitted afresh after so many steps. Fitting them costs about as much as a step.
 	stepsPerRound = 6
-	// mostRounds bounds a fit. Real EEG takes about ten.
+	// mostRounds bounds a fit.
 	mostRounds = 30
 	// longestStep is the most of one source that a step may add to another. The models hold only near where they were fitted.
 	longestStep = 0.5
@@ -25,172 +25,140 @@ const (
 	leastCurvature = 0.02
 )
 
-// sourceModels describe each source as an autoregression whose errors are independent draws from a density.
-// At order 0 the errors are the samples themselves.
-type sourceModels struct {
+// likelihood is that of some samples under an unmixing matrix. It takes each source for an autoregression whose errors are
+// independent draws from a density. At order 0 the errors are the samples themselves.
+type likelihood struct {
 	order     int
 	filters   []filter
 	densities []density
-	// curvature[i][j] is the second derivative of the objective in the share of source j that is added to source i.
-	curvature samples.Matrix
 	// gain[i][j] is the power that source i's filter leaves of source j.
 	gain samples.Matrix
+	// curvature[i][j] is the second derivative of the objective in the share of source j that is added to source i.
+	curvature samples.Matrix
+
+	// z are the samples, centred and about white.
+	z singles
+	// outputs are unmixing · z, and scores are the derivatives of total, which is Σ −log p, in each of their values.
+	unmixing        *mat.Dense
+	outputs, scores singles
+	total           float64
+	// information is the mean squared score of each source's errors.
+	information []float64
+	room        []float32
 }
 
-// fitModels fits a model of the given order to each row of the centred y.
-func fitModels(y samples.Matrix, order int) *sourceModels {
-	n, count := len(y), len(y[0])-order
-	m := &sourceModels{
-		order: order, filters: make([]filter, n), densities: make([]density, n),
-		curvature: samples.NewMatrix(n, n), gain: samples.NewMatrix(n, n),
+// newLikelihood returns the likelihood of the centred z at the start, with no models fitted yet.
+func newLikelihood(z samples.Matrix, start *mat.Dense, order int) *likelihood {
+	n, count := z.Dims()
+	l := &likelihood{
+		order: order, filters: make([]filter, n), densities: make([]density, n), information: make([]float64, n),
+		z: narrowed(z), outputs: newSingles(n, count), scores: newSingles(n, count), room: make([]float32, count+order),
 	}
-	moments, scratch := make([]*mat.SymDense, n), samples.NewMatrix(3, count)
-	for i, row := range y {
-		moments[i] = lagMoments(row, order)
-		m.filters[i] = errorFilter(moments[i])
+	l.unmixing = start
+	kernel.Mul32(l.outputs, linalg.Rows(start), l.z)
+	return l
+}
+
+// moveTo sets the unmixing, with the outputs and their scores.
+func (l *likelihood) moveTo(unmixing *mat.Dense) {
+	if !mat.Equal(unmixing, l.unmixing) {
+		l.unmixing = unmixing
+		kernel.Mul32(l.outputs, linalg.Rows(unmixing), l.z)
+		l.total = l.score(l.scores, l.outputs)
 	}
+}
+
+// score returns Σ −log p over the outputs y, and sets scores to its derivatives. The first samples, as many as the order,
+// serve only to predict the others.
+func (l *likelihood) score(scores, y singles) (total float64) {
 	for i, row := range y {
-		errors, scores := scratch[2], scratch[0]
-		m.filters[i].apply(errors, row)
-		m.densities[i].fit(errors, scratch)
-		m.densities[i].apply(scores, errors, scratch[1])
-		for j := range y {
-			m.gain[i][j] = m.filters[i].power(moments[j])
+		errorScores := scores[i]
+		if l.order > 0 {
+			errorScores = l.room[l.order:len(row)]
 		}
-		// No density has less Fisher information than the Gaussian of its variance.
-		information := max(kernel.Dot(scores, scores)/float64(count), 1/m.gain[i][i])
-		kernel.Affine(m.curvature[i], m.gain[i], information, 0)
-	}
-	return m
-}
-
-// addScoreProducts adds Σₜ ψᵢ(eᵢ)·(filterᵢ ∗ yⱼ) to sums[i][j], where y = w·x and eᵢ = filterᵢ ∗ yᵢ.
-// It returns the sum of −log pᵢ(eᵢ). The first samples of x, as many as the order, serve only to predict the others.
-func (m *sourceModels) addScoreProducts(sums, w [][]float64, x samples.Matrix, room *workspace) (total float64) {
-	length := len(room.y[0])
-	for from := 0; from+m.order < len(x[0]); from += length - m.order {
-		block := x.Slice(from, min(from+length, len(x[0])))
-		size := len(block[0])
-		y, scores := room.y.Slice(0, size), room.scores.Slice(0, size)
-		kernel.Mul(y, w, block)
-		for i, row := range y {
-			if m.order == 0 {
-				total += m.densities[i].apply(scores[i], row, room.slope)
-				continue
-			}
-			// Filtering the scores backwards in time saves filtering every source by every filter.
-			padded := room.padded[:size+m.order]
-			errors := padded[m.order:size]
-			m.filters[i].apply(errors, row)
-			total += m.densities[i].apply(errors, errors, room.slope)
-			clear(padded[size:])
-			backwards := slices.Clone(m.filters[i])
+		total += l.densities[i].score(errorScores, l.filters[i].apply(errorScores, row))
+		l.information[i] = kernel.Dot32(errorScores, errorScores) / float64(len(errorScores))
+		if l.order > 0 {
+			// By the chain rule, the errors' scores pass through the filter backwards in time.
+			padded, backwards := l.room[:len(row)+l.order], slices.Clone(l.filters[i])
+			clear(padded[:l.order])
+			clear(padded[len(row):])
 			slices.Reverse(backwards)
 			backwards.apply(scores[i], padded)
 		}
-		kernel.AddCross(sums, scores, y)
 	}
 	return total
 }
 
-// workspace holds one block of samples on its way through addScoreProducts.
-type workspace struct {
-	y, scores     samples.Matrix
-	slope, padded []float64
-}
-
-func (m *sourceModels) newWorkspace(x samples.Matrix) *workspace {
-	n, length := len(x), samples.BlockLen(x)
-	return &workspace{samples.NewMatrix(n, length), samples.NewMatrix(n, length), make([]float64, length), make([]float64, length+m.order)}
-}
-
-// objective is the mean negative log-likelihood of y as a function of a square matrix that is applied to it.
-func (m *sourceModels) objective(y samples.Matrix) descent.Objective {
-	n, room := len(y), m.newWorkspace(y)
-	return withFixedScales(n, likelihoodObjective(n, func(sums [][]float64, w *mat.Dense) (float64, int) {
-		return m.addScoreProducts(sums, linalg.Rows(w), y, room), len(y[0]) - m.order
-	}))
-}
-
-// withFixedScales returns f with no gradient on the diagonal of its n × n matrix. The diagonal only scales the sources,
-// which freshly fitted densities undo.
-func withFixedScales(n int, f descent.Objective) descent.Objective {
-	return func(entries, gradient []float64) float64 {
-		value := f(entries, gradient)
-		for i := range n {
-			gradient[i*n+i] = 0
-		}
-		return value
+// fitModels fits each output a filter and a density.
+func (l *likelihood) fitModels() {
+	var covariances, weights samples.Matrix
+	for i, row := range l.outputs {
+		covariances = append(covariances, autocovariances(row, l.order))
+		l.filters[i] = errorFilter(covariances[i])
+		weights = append(weights, l.filters[i].powerWeights())
+		l.densities[i].fit(l.filters[i].apply(l.room, row))
+	}
+	l.total = l.score(l.scores, l.outputs)
+	l.gain, l.curvature = linalg.Cross(weights, covariances), samples.NewMatrix(len(weights), len(weights))
+	for i, row := range l.gain {
+		// No density has less Fisher information than the Gaussian of its variance.
+		kernel.Affine(l.curvature[i], row, max(l.information[i], 1/row[i])*(1+leastCurvature), 0)
 	}
 }
 
-// likelihoodObjective returns −E[Σᵢ log pᵢ] − log|det w| as a function of the n × n matrix w, row by row.
-// accumulate adds Σₜ ψ·yᵀ to sums, and returns −Σₜ Σᵢ log pᵢ and the number of samples.
-func likelihoodObjective(n int, accumulate func(sums [][]float64, w *mat.Dense) (total float64, count int)) descent.Objective {
-	return func(entries, gradient []float64) float64 {
-		w := mat.NewDense(n, n, entries)
-		inverse, err := linalg.PseudoInverse(w)
-		if err != nil {
-			return math.Inf(1)
-		}
-		relative := samples.NewMatrix(n, n)
-		total, count := accumulate(relative, w)
-		// The gradient is (E[ψ·yᵀ] − I)·w⁻ᵀ.
-		for i, row := range relative {
-			kernel.Affine(row, row, 1/float64(count), 0)
-			row[i]--
-		}
-		clear(gradient)
-		kernel.AddCross(slices.Collect(slices.Chunk(gradient, n)), relative, linalg.Rows(inverse))
-		logDet, _ := mat.LogDet(w)
-		return total/float64(count) - logDet
-	}
+// measure is for objective, on the samples that l holds.
+func (l *likelihood) measure(sums [][]float64, unmixing *mat.Dense) (total float64, count int) {
+	l.moveTo(unmixing)
+	kernel.AddCross32(sums, l.scores, l.outputs)
+	return l.total, len(l.z[0]) - l.order
 }
 
 // precondition solves with the Hessian that independent sources would give.
-func (m *sourceModels) precondition(v []float64) {
-	solvePairs(v, len(m.filters), func(i, j int) float64 { return m.curvature[i][j] * (1 + leastCurvature) })
+func (l *likelihood) precondition(v []float64) {
+	solvePairs(v, len(l.curvature), func(i, j int) float64 { return l.curvature[i][j] })
 }
 
-// solvePairs solves, off the diagonal of the n × n matrix v, with a Hessian that joins entry (i, j) to (j, i) only, by 1.
-func solvePairs(v []float64, n int, curvature func(i, j int) float64) {
-	for i := range n {
-		for j := range i {
-			a, b := curvature(i, j), curvature(j, i)
-			p, q := v[i*n+j], v[j*n+i]
-			v[i*n+j], v[j*n+i] = (b*p-q)/(a*b-1), (a*q-p)/(a*b-1)
-		}
-	}
+// chanceGain is what the fit gains by chance, in nats a sample: half a nat over all the samples for each free entry.
+func (l *likelihood) chanceGain() float64 {
+	n := len(l.z)
+	return float64(n*(n-1)) / float64(2*len(l.z[0]))
 }
 
-// chanceGain is what fitting n sources gains by chance, in nats a sample: half a nat over all the samples for each free entry.
-func chanceGain(n, count int) float64 { return float64(n*(n-1)) / float64(2*count) }
+// descend takes a round of steps down f, an objective, and returns the matrix that it reaches and the fall in f.
+func (l *likelihood) descend(f descent.Objective) (w *mat.Dense, gain float64) {
+	w = linalg.Identity(len(l.z))
+	first := math.NaN()
+	result := descent.Minimise(f, w.RawMatrix().Data, descent.Settings{
+		Steps: stepsPerRound, Reach: longestStep, Precondition: l.precondition, Tolerance: noiseShare * l.chanceGain(),
+		Visit: func(_ []float64, value float64) {
+			if math.IsNaN(first) {
+				first = value
+			}
+		},
+	})
+	return w, first - result.Value
+}
 
-// maximiseLikelihood moves b to where the likelihood of x is greatest, for sources that are autoregressions of the given order.
-// It takes turns to fit the sources' models and to descend under them, until a round gains no more than chance would.
-func maximiseLikelihood(b Basis, x samples.Matrix, order, rounds int) (_ Basis, converged bool, err error) {
-	n, _ := b.Unmixing.Dims()
-	y := samples.NewMatrix(n, len(x[0]))
-	chance := chanceGain(n, len(x[0]))
+// maximise takes turns to fit the sources' models and to descend under them, until a round gains no more than chance would.
+func (l *likelihood) maximise(rounds int) (converged bool) {
 	for range rounds {
-		kernel.Mul(y, linalg.Rows(b.Unmixing), x)
-		scales := standardise(y)
-		m, w := fitModels(y, order), linalg.Identity(n)
-		var values []float64
-		descent.Minimise(m.objective(y), w.RawMatrix().Data, descent.Settings{
-			Steps: stepsPerRound, Reach: longestStep, Precondition: m.precondition, Tolerance: noiseShare * chance,
-			Visit: func(_ []float64, value float64) { values = append(values, value) },
-		})
-		if len(values) == 0 {
-			return b, false, nil
-		}
-		b, err = b.scaled(scales).then(w)
-		if err != nil {
-			return b, false, err
-		}
-		if values[0]-values[len(values)-1] <= chance {
-			return b, true, nil
+		l.fitModels()
+		base := l.unmixing
+		w, gain := l.descend(withFixedScales(objective(base, l.measure)))
+		l.moveTo(product(w, base))
+		if !(gain > l.chanceGain()) {
+			return !math.IsNaN(gain)
 		}
 	}
-	return b, false, nil
+	return false
+}
+
+// unitUnmixing returns the unmixing, scaled so that the outputs have unit variance.
+func (l *likelihood) unitUnmixing() *mat.Dense {
+	var factors []float64
+	for _, row := range l.outputs {
+		factors = append(factors, math.Sqrt(float64(len(row))/kernel.Dot32(row, row)))
+	}
+	return linalg.ScaleRows(mat.DenseCopyOf(l.unmixing), factors)
 }

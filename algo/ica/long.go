@@ -3,11 +3,11 @@ package ica
 import (
 	"iter"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
-	"unblend/algo/internal/descent"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
@@ -33,31 +33,30 @@ func allRuns(x samples.Reader) iter.Seq2[int, samples.Matrix] {
 
 // unexplainedRuns returns the starts of a few runs of x in which b leaves far more unexplained than it usually does.
 // They may hold a source that is silent elsewhere.
-func unexplainedRuns(x samples.Reader, b Basis) []int {
+func unexplainedRuns(x samples.Reader, b Basis, rng *rand.Rand) []int {
 	const (
+		// What is unexplained is measured along so many random directions. A source is seldom weak along them all.
+		probeCount = 4
 		// The power of noise varies far less than this from run to run.
 		unusualFactor = 4
-		// Less than this share of a run's power is rounding.
+		// Less than this share of the channels' power is rounding.
 		rounding = 1e-12
 		// So many runs are enough to fit a source, and too few to outweigh the others.
 		mostRuns = 8
 	)
+	probes := linalg.Rows(gaussianMatrix(probeCount, len(b.Mean), rng))
+	for i, explained := range linalg.Product(linalg.Product(probes, linalg.Rows(b.Mixing)), linalg.Rows(b.Unmixing)) {
+		kernel.AddScaled(probes[i], explained, -1)
+	}
+	floor := rounding * kernel.Sum(linalg.SquaredLengths(linalg.Rows(b.Mixing)))
 	var starts []int
 	var residuals []float64
-	channels, n := b.Mixing.Dims()
-	sources, explained := samples.NewMatrix(n, runLen), samples.NewMatrix(channels, runLen)
 	for start, run := range allRuns(x) {
-		length := len(run[0])
-		linalg.Centre(run)
-		kernel.Mul(sources, linalg.Rows(b.Unmixing), run)
-		kernel.Mul(explained, linalg.Rows(b.Mixing), sources.Slice(0, length))
-		residual := 0.0
-		for c, row := range run {
-			residual += rounding * kernel.Dot(row, row)
-			kernel.AddScaled(row, explained[c][:length], -1)
-			residual += kernel.Dot(row, row)
+		residual := floor
+		for _, row := range linalg.Product(probes, run) {
+			residual += kernel.Variance(row)
 		}
-		starts, residuals = append(starts, start), append(residuals, residual/float64(length))
+		starts, residuals = append(starts, start), append(residuals, residual)
 	}
 	if starts == nil {
 		return nil
@@ -74,62 +73,52 @@ func unexplainedRuns(x samples.Reader, b Basis) []int {
 	return unusual
 }
 
-// extend takes s from the likelihood's maximum over its runs to that over all of x, under the sources' models as they are.
-func (s *Separation) extend(x samples.Reader, m *sourceModels) error {
-	// A run that goes so many times further than any fitted sample did holds a spike, and is passed over.
-	const spikeFactor = 4
-	n, fitted := s.Outputs.Dims()
-	limit := 0.0
-	for _, row := range s.Outputs {
-		low, high := kernel.Range(row)
-		limit = max(limit, -spikeFactor*low, spikeFactor*high)
+// extend takes b, whose components of some runs of x are l's outputs, to the likelihood's maximum over all of x.
+// The sources' models stay as they are. isFiltered says that they describe the runs without their drift.
+func (l *likelihood) extend(b Basis, x samples.Reader, isFiltered bool) (Basis, error) {
+	// float32 keeps 7 digits of the channels. If the unmixing cancels over 4 of them, the step would do harm.
+	const mostCancellation = 1e4
+	if b.cancellation() > mostCancellation {
+		return b, nil
 	}
-	isSpiked := func(row []float64) bool {
-		low, high := kernel.Range(row)
-		return !(max(-low, high) <= limit)
-	}
-	outputs := samples.NewMatrix(n, runLen)
-	room := m.newWorkspace(outputs)
-	objective := withFixedScales(n, likelihoodObjective(n, func(sums [][]float64, w *mat.Dense) (total float64, count int) {
+	// A run that goes so many times further than any fitted sample did holds a glitch, and is passed over.
+	const glitchFactor = 4
+	n, limit := b.sources(), glitchFactor*l.outputs.peak()
+	centred, outputs, scores := newSingles(len(b.Mean), runLen), newSingles(n, runLen), newSingles(n, runLen)
+	l.room = make([]float32, runLen+l.order)
+	f := objective(b.Unmixing, func(sums [][]float64, unmixing *mat.Dense) (total float64, count int) {
 		for _, run := range allRuns(x) {
-			y := outputs.Slice(0, len(run[0]))
-			s.project(y, run)
-			if s.Filtered {
-				y = highPass(y)
+			mean := b.Mean
+			if isFiltered {
+				run, mean = highPass(run), make([]float64, len(run))
 			}
-			if !slices.ContainsFunc(y, isSpiked) {
-				total += m.addScoreProducts(sums, linalg.Rows(w), y, room)
-				count += len(y[0]) - m.order
+			length := len(run[0])
+			for c, row := range run {
+				kernel.Narrow(centred[c], row, -mean[c])
+			}
+			y, psi := outputs.slice(0, length), scores.slice(0, length)
+			kernel.Mul32(y, linalg.Rows(unmixing), centred.slice(0, length))
+			if y.peak() <= limit {
+				total += l.score(psi, y)
+				kernel.AddCross32(sums, psi, y)
+				count += length - l.order
 			}
 		}
 		return total, count
-	}))
-	w, isNear := newtonStep(objective, m.precondition, n, fitted)
+	})
+
+	w, isNear := newtonStep(withFixedScales(f), l.precondition, n, len(l.z[0]))
 	if !isNear {
-		descent.Minimise(objective, w.RawMatrix().Data, descent.Settings{
-			Steps: stepsPerRound, Reach: longestStep, Precondition: m.precondition, Tolerance: noiseShare * chanceGain(n, fitted),
-		})
+		w, _ = l.descend(withFixedScales(f))
 	}
-	var err error
-	s.Basis, err = s.then(w)
-	return err
+	return b.then(w)
 }
 
-// newtonStep returns the n × n matrix that one Newton step from the identity leads to, if that step is no longer than chance makes
-// it between a subsample of the given size and the whole. One step is then enough. Otherwise it returns the identity.
-func newtonStep(objective descent.Objective, precondition func([]float64), n, size int) (w *mat.Dense, isNear bool) {
-	w, gradient := linalg.Identity(n), make([]float64, n*n)
-	if value := objective(w.RawMatrix().Data, gradient); !(value < math.Inf(1)) {
-		return w, false
+// cancellation returns how many times larger than a component, at the most, are the terms that the unmixing sums to get it.
+func (b Basis) cancellation() float64 {
+	powers, most := linalg.SquaredLengths(samples.Matrix(linalg.Rows(b.Mixing)).Transposed()), 0.0
+	for _, row := range linalg.Rows(b.Unmixing) {
+		most = max(most, kernel.Dot(row, linalg.ScaleColumns(samples.Matrix{row}, powers)[0]))
 	}
-	step := slices.Clone(gradient)
-	precondition(step)
-	// By chance the distance is about χ² with n² degrees of freedom, which seldom passes twice its mean and a margin.
-	const margin = 20
-	distance := kernel.Dot(step, gradient) * float64(size)
-	if !(distance < float64(2*n*n+margin)) {
-		return w, false
-	}
-	kernel.AddScaled(w.RawMatrix().Data, step, -1)
-	return w, true
+	return math.Sqrt(most)
 }

@@ -4,7 +4,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"unblend/algo/internal/kernel"
-	"unblend/algo/samples"
 )
 
 const (
@@ -18,55 +17,52 @@ const (
 // filter holds the weights of a sample and of those before it, the oldest first.
 type filter []float64
 
-// lagMoments returns the mean products of every order + 1 neighbouring samples of y, the oldest first.
-func lagMoments(y []float64, order int) *mat.SymDense {
-	count := len(y) - order
-	moments := mat.NewSymDense(order+1, nil)
-	for lag := range order + 1 {
-		sum := kernel.Dot(y[:count], y[lag:])
-		moments.SetSym(0, lag, sum/float64(count))
-		for i := 0; i+lag < order; i++ {
-			sum += y[count+i]*y[count+i+lag] - y[i]*y[i+lag]
-			moments.SetSym(i+1, i+1+lag, sum/float64(count))
-		}
+// autocovariances returns those of the centred y at the lags from 0 to order.
+func autocovariances(y []float32, order int) []float64 {
+	covariances := make([]float64, order+1)
+	for lag := range covariances {
+		covariances[lag] = kernel.Dot32(y[lag:], y) / float64(len(y))
 	}
-	return moments
+	return covariances
 }
 
-// errorFilter returns the filter that leaves the error of the least-squares prediction of a sample from those before it.
-// Where there is no such prediction, it returns the filter that changes nothing.
-func errorFilter(moments *mat.SymDense) filter {
-	order := moments.SymmetricDim() - 1
-	weights, newest := make(filter, order+1), make([]float64, order+1)
-	newest[order] = 1
-	floored := mat.NewSymDense(order+1, nil)
-	floored.CopySym(moments)
-	for i := range weights {
-		floored.SetSym(i, i, moments.At(i, i)+predictionFloor*moments.At(0, 0))
+// errorFilter solves the Yule–Walker equations, and returns the filter that leaves the error of predicting a sample from
+// those before it. Where there is no such prediction, it returns the filter that changes nothing.
+func errorFilter(covariances []float64) filter {
+	size := len(covariances)
+	weights, newest, toeplitz := make(filter, size), make([]float64, size), mat.NewSymDense(size, nil)
+	newest[size-1] = 1
+	for i := range size {
+		copy(toeplitz.RawSymmetric().Data[i*size+i:(i+1)*size], covariances)
+		toeplitz.SetSym(i, i, (1+predictionFloor)*covariances[0])
 	}
 	var factors mat.Cholesky
-	if !factors.Factorize(floored) || factors.SolveVecTo(mat.NewVecDense(order+1, weights), mat.NewVecDense(order+1, newest)) != nil {
+	if size == 1 || !factors.Factorize(toeplitz) || factors.SolveVecTo(mat.NewVecDense(size, weights), mat.NewVecDense(size, newest)) != nil {
 		return newest
 	}
-	kernel.Affine(weights, weights, 1/weights[order], 0)
+	kernel.Affine(weights, weights, 1/weights[size-1], 0)
 	return weights
 }
 
-// power returns the mean square that f leaves of a signal with the given lagged moments.
-func (f filter) power(moments *mat.SymDense) (power float64) {
-	for i, weight := range f {
-		for j, other := range f {
-			power += weight * other * moments.At(i, j)
-		}
+// powerWeights returns what each autocovariance of a signal adds to the power that f leaves of it.
+func (f filter) powerWeights() []float64 {
+	weights := make([]float64, len(f))
+	for lag := range weights {
+		weights[lag] = 2 * kernel.Dot(f[lag:], f)
 	}
-	return power
+	weights[0] /= 2
+	return weights
 }
 
-// apply sets dst, which is len(f) − 1 shorter than y, to y filtered.
-func (f filter) apply(dst, y []float64) {
-	shifted := make(samples.Matrix, len(f))
-	for lag := range shifted {
-		shifted[lag] = y[lag : lag+len(dst)]
+// apply returns y filtered, which is len(f) − 1 shorter. It is in room, unless f changes nothing.
+func (f filter) apply(room, y []float32) []float32 {
+	if len(f) == 1 {
+		return y
 	}
-	kernel.Mul([][]float64{dst}, [][]float64{f}, shifted)
+	shifted, filtered := make(singles, len(f)), room[:len(y)-len(f)+1]
+	for lag := range shifted {
+		shifted[lag] = y[lag:][:len(filtered)]
+	}
+	kernel.Mul32(singles{filtered}, [][]float64{f}, shifted)
+	return filtered
 }

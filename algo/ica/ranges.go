@@ -14,41 +14,34 @@ import (
 // openVariance is the variance of a share that the data leave open: two sources may be mixed at any angle.
 const openVariance = 0.5
 
-// shareVariances returns, at [i][j], the sampling variance of the share of source j that is left in output i. The outputs y
-// are standardised, and maximise the likelihood under m. It is the sandwich estimate over blocks of samples.
+// shareVariances returns, at [i][j], the sampling variance of the share of source j that is left in output i.
+// It is the sandwich estimate over blocks of samples, at the likelihood's maximum.
 // It also counts the outputs that cannot be told from some other: both look Gaussian, and their filters are alike.
-func (m *sourceModels) shareVariances(y samples.Matrix) (variances samples.Matrix, gaussians int) {
-	n, count := y.Dims()
-	order := m.order
+func (l *likelihood) shareVariances() (variances samples.Matrix, gaussians int) {
+	n, count := len(l.z), len(l.z[0])
 	variances = samples.NewMatrix(n, n)
-	room, identity := m.newWorkspace(y), linalg.Rows(linalg.Identity(n))
 	for k := range blocks {
-		step := make([]float64, n*n)
+		from, to, step := k*count/blocks, (k+1)*count/blocks, make([]float64, n*n)
 		rows := slices.Collect(slices.Chunk(step, n))
-		m.addScoreProducts(rows, identity, y.Slice(k*count/blocks, min((k+1)*count/blocks+order, count)), room)
-		m.precondition(step)
+		kernel.AddCross32(rows, l.scores.slice(from, to), l.outputs.slice(from, to))
+		l.precondition(step)
+		kernel.Product(step, step, step)
 		for i, row := range rows {
-			row[i] = 0
-			kernel.Product(row, row, row)
 			kernel.AddScaled(variances[i], row, 1/(float64(count)*float64(count)))
 		}
 	}
 
-	gaussian, errors, scratch := make([]bool, n), samples.NewMatrix(1, count-order), make([]float64, count-order)
-	for i, row := range y {
-		m.filters[i].apply(errors[0], row)
-		few := standardised(samples.EvenSubsample(errors, spectrumSamples))[0]
-		gaussian[i] = fitScore(few, scratch[:len(few)]).looksGaussian(few, n)
-	}
-	for i := range n {
+	gaussian := l.gaussianErrors()
+	for i, row := range variances {
 		open := false
-		for j := range n {
+		for j := range row {
 			// This is zero for equal spectra, and grows as they differ.
-			contrast := m.gain[i][j]*m.gain[j][i]/(m.gain[i][i]*m.gain[j][j]) - 1
+			contrast := l.gain[i][j]*l.gain[j][i]/(l.gain[i][i]*l.gain[j][j]) - 1
 			if i != j && gaussian[i] && gaussian[j] && contrast < searchGain(n, count) {
-				variances[i][j], open = openVariance, true
+				row[j], open = openVariance, true
 			}
 		}
+		row[i] = 0
 		if open {
 			gaussians++
 		}
@@ -56,21 +49,32 @@ func (m *sourceModels) shareVariances(y samples.Matrix) (variances samples.Matri
 	return variances, gaussians
 }
 
-// widenTo raises the variances of b's shares to what its difference from a fit on part of its samples suggests.
+// gaussianErrors says of each output whether its errors of prediction look Gaussian.
+func (l *likelihood) gaussianErrors() []bool {
+	gaussian := make([]bool, len(l.outputs))
+	for i, row := range l.outputs {
+		errors := standardised(samples.Matrix{evenly(l.filters[i].apply(l.room, row), testedSamples)})[0]
+		gaussian[i] = fitScore(errors, make([]float64, len(errors))).looksGaussian(errors, len(gaussian))
+	}
+	return gaussian
+}
+
+// widenTo raises the variances of a fit's shares to what its difference from a fit on a part of its samples suggests.
 // The sandwich looks only at the likelihood's curvature, and cannot see a long flat valley or a second maximum.
-func widenTo(variances samples.Matrix, b, other Basis, part float64) {
+func widenTo(variances, squaredDifferences samples.Matrix, part float64) {
 	// The difference has this many times the variance of the fit on all the samples.
 	inflation := max(1/part-1, 1)
-	for i, row := range squaredShares(b, other) {
+	for i, row := range squaredDifferences {
 		for j, square := range row {
 			variances[i][j] = max(variances[i][j], min(square/inflation, openVariance))
 		}
 	}
 }
 
-// squaredShares returns, at [i][j] off the diagonal, the share of the power of other's output i that is b's source j.
-func squaredShares(b, other Basis) samples.Matrix {
-	shares := linalg.Rows(product(other.Unmixing, b.Mixing))
+// squaredShares returns, at [i][j] off the diagonal, the share of the power of other's output i that is l's output j.
+func (l *likelihood) squaredShares(other *mat.Dense) samples.Matrix {
+	mixing, _ := linalg.Inverse(linalg.Rows(l.unmixing))
+	shares := linalg.Mul(other, mixing)
 	for i, row := range shares {
 		kernel.Product(row, row, row)
 		kernel.Affine(row, row, 1/kernel.Sum(row), 0)

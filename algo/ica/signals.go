@@ -1,6 +1,7 @@
 package ica
 
 import (
+	"math"
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/mat"
@@ -27,9 +28,11 @@ type Settings struct {
 	Objective Objective
 	// Sources is their number, or 0 to count them. A count stops at MostSources, unless that is 0.
 	Sources, MostSources int
+	// Progress, if not nil, is told the share of the work that is done.
+	Progress func(done float64)
 }
 
-// Separation is a fit of signals, with the evidence for it. Its sources have unit variance in the samples that were fitted.
+// Separation is a fit of signals, with the evidence for it. Its sources have about unit variance in the samples that were fitted.
 type Separation struct {
 	Result
 	// Objective is the one that was minimised; never Best.
@@ -39,100 +42,95 @@ type Separation struct {
 	Count    Count
 	// Errors are the standard errors of the entries of Mixing, when each column's largest is held fixed.
 	Errors *mat.Dense
-	// Outputs are the standardised sources in the samples that were fitted.
+	// Outputs are the sources in a few of the samples that were fitted.
 	Outputs samples.Matrix
 }
 
-// Signals separates the independent sources of a recording, whose samples are in the order of time.
-func Signals(x samples.Reader, settings Settings, rng *rand.Rand) (Separation, error) {
-	selected := selectRuns(x, rng)
-	reduced, err := reduce(x, &selected, settings, rng)
-	if err != nil {
-		return Separation{}, err
+// outputSamples is how many Outputs a Separation has: enough to prove a slight dependence.
+const outputSamples = 4096
+
+// The shares of the work that are typically done after each stage.
+const countedShare, chosenShare, approachedShare, fittedShare = 0.15, 0.4, 0.6, 0.85
+
+func (s Settings) tell(done float64) {
+	if s.Progress != nil {
+		s.Progress(done)
 	}
-	s, models, err := reduced.separate(selected, settings.Objective, rng)
-	if err == nil && selected.isPart {
-		err = s.extend(x, models)
+}
+
+// Signals separates the independent sources of a recording, whose samples are in the order of time.
+func Signals(x samples.Reader, settings Settings, rng *rand.Rand) (s Separation, err error) {
+	r, err := reduce(x, settings, rng)
+	if err != nil {
+		return s, err
+	}
+	settings.tell(countedShare)
+	chosen, err := r.bestTrial(settings.Objective, rng)
+	if err != nil {
+		return s, err
+	}
+	s.Objective, s.Filtered, s.Count = chosen.objective, chosen.filtered, r.count
+
+	settings.tell(chosenShare)
+	z := r.white.tamed(r.view(chosen.candidate))
+	l := newLikelihood(z, approach(z, chosen, rng), chosen.order(z))
+	settings.tell(approachedShare)
+	s.Converged = l.maximise(mostRounds)
+	settings.tell(fittedShare)
+	s.Outputs = linalg.Mul(l.unmixing, samples.Subsample(z, outputSamples, rng))
+	variances, gaussians := l.shareVariances()
+	widenTo(variances, l.squaredShares(chosen.unmixing), float64(chosen.samples)/float64(len(z[0])))
+	unmixing := l.unmixing
+	if r.spikes.Rule {
+		whole := r.selected.x
+		r.spikes.Restore(whole)
+		if s.Filtered {
+			whole = r.selected.withoutDrift()
+		}
+		unmixing = l.sharpenedBy(linalg.Mul(r.white.Unmixing, whole), variances)
+	}
+	s.Basis, err = r.white.then(unmixing)
+	if err != nil {
+		return s, err
+	}
+	s.Gaussians, s.Errors = gaussians, standardErrors(s.Mixing, variances)
+	if r.selected.isPart {
+		s.Basis, err = l.extend(s.Basis, x, s.Filtered)
 	}
 	return s, err
 }
 
-// CountSignals returns the evidence on the number of sources in a recording, as Signals finds it.
-func CountSignals(x samples.Reader, rng *rand.Rand) (Count, error) {
-	selected := selectRuns(x, rng)
-	reduced, err := reduce(x, &selected, Settings{}, rng)
-	return reduced.count, err
-}
-
-// separate chooses a candidate for the objective, and fits it on the selected samples.
-func (reduced reduction) separate(selected selection, objective Objective, rng *rand.Rand) (s Separation, _ *sourceModels, err error) {
-	white := reduced.white
-	// A glitch that is modest in its channel may still rule a weak component, so spikes are looked for again.
-	r, spiked := withSpikesShrunk(linalg.Mul(white.Unmixing, reduced.channels.raw), selected.runs)
-	if reduced.slow == slowDrift {
-		r.filter()
-	}
-	chosen, err := r.bestTrial(r.candidates(objective, reduced.slow), rng)
-	if err != nil {
-		return s, nil, err
-	}
-	s.Objective, s.Filtered, s.Count = chosen.objective, chosen.filtered, reduced.count
-
-	fitted, order := r.view(chosen.candidate)
-	start := chosen.basis
-	if order == 0 && len(fitted[0]) <= 2*firstSubsample(len(fitted)) {
-		start = smoothStart(start, fitted)
-	}
-	b, converged, err := maximiseLikelihood(start, fitted, order, mostRounds)
-	if err != nil {
-		return s, nil, err
-	}
-	b, s.Outputs = b.withUnitOutputs(fitted)
-	models := fitModels(s.Outputs, order)
-	variances, gaussians := models.shareVariances(s.Outputs)
-	widenTo(variances, b, chosen.basis, float64(chosen.samples)/float64(len(fitted[0])))
-	if spiked || reduced.spiked {
-		whole := newRecording(linalg.Mul(white.Unmixing, selected.x), selected.runs)
-		if chosen.filtered {
-			whole.filter()
+// approach takes a trial's unmixing towards the maximum for all of z, through subsamples that double in size.
+// Real recordings need many steps, and most of them are then taken on few samples. Predictors need neighbours, and get none of this.
+func approach(z samples.Matrix, t trial, rng *rand.Rand) *mat.Dense {
+	unmixing := t.unmixing
+	if t.objective == Information {
+		// The first subsample is about as large as the trial's.
+		for halvings := int(math.Round(math.Log2(float64(len(z[0])) / float64(t.samples)))); halvings > 0; halvings-- {
+			l := newLikelihood(samples.Subsample(z, len(z[0])>>halvings, rng), unmixing, 0)
+			l.maximise(trialRounds)
+			unmixing = l.unitUnmixing()
 		}
-		b = sharpenBySpikes(b, whole.filtered, order, variances)
 	}
-
-	s.Basis = Basis{Mixing: product(white.Mixing, b.Mixing), Unmixing: product(b.Unmixing, white.Unmixing), Mean: reduced.channels.mean}
-	s.Converged, s.Gaussians, s.Errors = converged, gaussians, standardErrors(s.Mixing, variances)
-	return s, models, nil
+	return unmixing
 }
 
-// smoothStart moves b to the maximum of the likelihood of the centred x under FastICA's simple scores.
-// On a short recording the adaptive densities of a trial follow the chance of its half, and would hold b at a shallow maximum.
-func smoothStart(b Basis, x samples.Matrix) Basis {
-	scaled, y := b.withUnitOutputs(x)
-	scaled.Mean = make([]float64, len(x))
-	moved, _, err := fitScores(y).maximise(scaled, x)
-	if err != nil {
-		return b
-	}
-	return moved
-}
-
-// sharpenBySpikes refits b, which was fitted with spikes shrunk, on x, which has them whole. The peaks of a true source
-// move b within the variances of its shares, and make it more exact. Glitches move it further, and then b is kept.
-func sharpenBySpikes(b Basis, x samples.Matrix, order int, variances samples.Matrix) Basis {
+// sharpenedBy returns l's unmixing, which was fitted with spikes shrunk, refitted on z, which has them whole. The peaks of a true
+// source move it within the variances of its shares, and make it more exact. Glitches move it further, and then it is kept.
+func (l *likelihood) sharpenedBy(z, variances samples.Matrix) *mat.Dense {
 	// Two standard errors, squared.
 	const mostMove = 4
-	sharper, _, err := maximiseLikelihood(b, x, order, trialRounds)
-	if err != nil {
-		return b
+	linalg.Centre(z)
+	whole := newLikelihood(z, l.unmixing, l.order)
+	whole.maximise(trialRounds)
+	if total(l.squaredShares(whole.unmixing)) < mostMove*total(variances) {
+		return whole.unmixing
 	}
-	shares := squaredShares(b, sharper)
-	if !(total(shares) < mostMove*total(variances)) {
-		return b
-	}
-	// The sources keep the scale that they have without their spikes, to which the variances refer.
-	scales := make([]float64, len(shares))
-	for i, row := range linalg.Rows(product(sharper.Unmixing, b.Mixing)) {
-		scales[i] = 1 / row[i]
-	}
-	return sharper.scaled(scales)
+	return l.unmixing
+}
+
+// CountSignals returns the evidence on the number of sources in a recording, as Signals finds it.
+func CountSignals(x samples.Reader, rng *rand.Rand) (Count, error) {
+	r, err := reduce(x, Settings{}, rng)
+	return r.count, err
 }

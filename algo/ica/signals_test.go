@@ -52,13 +52,16 @@ func TestAdaptiveLikelihoodGradient(t *testing.T) {
 	rng := synth.Rand(1)
 	y := autoregressions(6001, synth.Laplace(rng), 0.9, 0, -0.5)
 	for _, order := range []int{0, predictionOrder} {
-		objective := fitModels(y, order).objective(y)
+		l := newLikelihood(y, linalg.Identity(3), order)
+		l.fitModels()
+		f := withFixedScales(objective(l.unmixing, l.measure))
 		at, gradient := linalg.Identity(3).RawMatrix().Data, make([]float64, 9)
 		floats.AddScaled(at, 0.1, synth.Fill(1, 9, rng.NormFloat64)[0])
-		want := fd.Gradient(nil, func(w []float64) float64 { return objective(w, gradient) }, at, &fd.Settings{Formula: fd.Central})
+		// The samples are float32, so the differences take a long step and are good to about four digits.
+		want := fd.Gradient(nil, func(w []float64) float64 { return f(w, gradient) }, at, &fd.Settings{Formula: fd.Central, Step: 2e-3})
 		want[0], want[4], want[8] = 0, 0, 0
-		objective(at, gradient)
-		if !floats.EqualApprox(gradient, want, 1e-5) {
+		f(at, gradient)
+		if !floats.EqualApprox(gradient, want, 3e-4) {
 			t.Errorf("order %d: got %.5f, want %.5f", order, gradient, want)
 		}
 	}
@@ -75,14 +78,15 @@ func TestDensityFindsKnownScores(t *testing.T) {
 		"logistic": {logistic, func(y float64) float64 { return math.Tanh(y / 2) }},
 		"Cauchy":   {func() float64 { return rng.NormFloat64() / rng.NormFloat64() }, func(y float64) float64 { return 2 * y / (1 + y*y) }},
 	} {
-		y, scratch := synth.Fill(1, 50_000, c.draw)[0], samples.NewMatrix(2, 50_000)
+		y, scores := narrowed(synth.Fill(1, 50_000, c.draw))[0], make([]float32, 50_000)
 		var d density
-		d.fit(y, scratch)
-		d.apply(scratch[0], y, scratch[1])
+		d.fit(y)
+		d.score(scores, y)
 		var miss, power float64
 		for i, v := range y {
-			miss += (scratch[0][i] - c.score(v)) * (scratch[0][i] - c.score(v))
-			power += c.score(v) * c.score(v)
+			want := c.score(float64(v))
+			miss += math.Pow(float64(scores[i])-want, 2)
+			power += want * want
 		}
 		if miss > 0.05*power {
 			t.Errorf("%s: the score is %.1f%% out", name, 100*miss/power)
@@ -91,9 +95,9 @@ func TestDensityFindsKnownScores(t *testing.T) {
 }
 
 func TestErrorFilterFindsAnAutoregression(t *testing.T) {
-	y := autoregressions(50_000, synth.Rand(1).NormFloat64, 0.6)[0]
+	y := narrowed(autoregressions(50_000, synth.Rand(1).NormFloat64, 0.6))[0]
 	// With white noise of the floor's power added, the best predictor of the first order is the pole over 1 + floor.
-	if got, want := errorFilter(lagMoments(y, 1)), []float64{-0.6 / (1 + predictionFloor), 1}; !floats.EqualApprox(got, want, 0.01) {
+	if got, want := errorFilter(autocovariances(y, 1)), []float64{-0.6 / (1 + predictionFloor), 1}; !floats.EqualApprox(got, want, 0.01) {
 		t.Errorf("got %.3f, want %.3f", got, want)
 	}
 }
@@ -242,24 +246,6 @@ func TestSignalsFindsASourceThatSoundsOnceInALongRecording(t *testing.T) {
 		synth.AddNoise(x, 40, rng)
 		if s := separateSignals(t, x); s.Count.Sources != 3 || errorOf(s.Basis, clean, sources) > -20 {
 			t.Errorf("seed %d: %d sources, %.1f dB", seed, s.Count.Sources, errorOf(s.Basis, clean, sources))
-		}
-	}
-}
-
-func TestPicardKeepsTheOrderOfItsStart(t *testing.T) {
-	rng := synth.Rand(1)
-	sources := anySources(4, 5000, rng)
-	mixing := synth.GaussianMixing(6, 4, rng)
-	x := synth.Mix(mixing, sources)
-	start := mat.DenseCopyOf(mixing)
-	start.Apply(func(_, _ int, v float64) float64 { return v + 0.1*rng.NormFloat64() }, start)
-	for _, from := range []*mat.Dense{nil, start} {
-		r, err := Picard(x, 4, from, rng)
-		if got := errorOf(r.Basis, x, sources); err != nil || got > -30 || !r.Converged {
-			t.Fatalf("%.1f dB, converged %v (%v)", got, r.Converged, err)
-		}
-		if off := total(squaredShares(Basis{Mixing: mixing}, r.Basis)); from != nil && off > 0.01 {
-			t.Errorf("the sources have moved: %g", off)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 const (
@@ -23,11 +24,9 @@ const (
 // to n dimensions, and finds the rotation that leaves the least sum of squares off the diagonals of its lagged covariances.
 // alike counts the outputs whose autocorrelations cannot be told from another's: those may still be mixed.
 func SOBI(x samples.Reader, n int, rng *rand.Rand) (r Result, alike int, err error) {
-	selected := selectRuns(x, rng)
-	recorded, _ := withSpikesShrunk(selected.x, selected.runs)
-	r, alike, err = sobi(recorded.raw, n)
-	r.Mean = recorded.mean
-	return r, alike, err
+	held := selectRuns(x, rng).x
+	survey.ShrinkSpikes(held)
+	return sobi(held, n)
 }
 
 // sobi is SOBI on samples that are in memory, none missing. It centres them in place.

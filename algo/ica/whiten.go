@@ -1,6 +1,7 @@
 package ica
 
 import (
+	"cmp"
 	"math"
 	"math/rand/v2"
 
@@ -10,6 +11,7 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 // Basis joins channels and components: components = Unmixing · (x − Mean), and x ≈ Mean + Mixing · components.
@@ -20,50 +22,73 @@ type Basis struct {
 	Mean []float64
 }
 
+// mostComponents is how many principal components are examined where there are hundreds of channels.
+// It leaves room for a floor of noise beyond the most sources that can be separated.
+const mostComponents = 72
+
+// components are centred samples with the principal axes of their channels, each times its gain.
+// Those that are only rounding are left out.
+type components struct {
+	x, axes          samples.Matrix
+	gains, variances []float64
+}
+
+func componentsOf(x samples.Matrix, gains []float64, wanted int) (components, error) {
+	variances, axes, err := linalg.Leading(x, gains, wanted)
+	if err != nil {
+		return components{}, err
+	}
+	rank := linalg.Rank(variances)
+	if rank == 0 {
+		return components{}, fault.New(fault.RankDeficient, "The channels do not vary, so they hold no sources. Check the input and the mask.")
+	}
+	return components{x, linalg.Rows(axes)[:rank], gains, variances[:rank]}, nil
+}
+
+// white returns the basis of the n leading components, at unit variance. It has no Mean.
+func (c components) white(n int) (Basis, error) {
+	rank := len(c.variances)
+	if n > rank {
+		return Basis{}, fault.New(fault.RankDeficient,
+			"The channels vary in only %d independent ways, so they cannot give %d sources. Ask for fewer sources, or add channels.", rank, n)
+	}
+	b := Basis{Mixing: mat.NewDense(len(c.x), n, nil), Unmixing: mat.NewDense(n, len(c.x), nil)}
+	for i, axis := range c.axes[:n] {
+		size := math.Sqrt(c.variances[i])
+		for channel, v := range axis {
+			b.Mixing.Set(channel, i, v/c.gains[channel]*size)
+			b.Unmixing.Set(i, channel, v*c.gains[channel]/size)
+		}
+	}
+	return b, nil
+}
+
 // whiten centres x in place, and returns its n leading principal components at unit variance.
 // For n = 0 it takes all that are more than rounding.
 func whiten(x samples.Matrix, n int) (Basis, error) {
 	if err := checkLength(x, n); err != nil {
 		return Basis{}, err
 	}
-	b := Basis{Mean: linalg.Centre(x)}
-	moments := linalg.Moments(x)
-	scales := make([]float64, len(x))
-	for c := range scales {
+	mean, gains, wanted := linalg.Centre(x), linalg.Ones(len(x)), cmp.Or(n, len(x))
+	for channel, row := range x {
 		// Where components are dropped the channels keep their sizes, for their noise is taken to be alike.
-		scales[c] = math.Sqrt(moments.At(c, c))
-		if scales[c] == 0 || (0 < n && n < len(x)) {
-			scales[c] = 1
-		}
-		for other := range c + 1 {
-			moments.SetSym(c, other, moments.At(c, other)/scales[c]/scales[other])
+		power := kernel.Dot(row, row)
+		if power > 0 && wanted >= len(x) {
+			gains[channel] = 1 / math.Sqrt(power)
 		}
 	}
-	eigenvalues, axes, err := linalg.Principal(moments)
+	c, err := componentsOf(x, gains, wanted)
 	if err != nil {
-		return b, err
+		return Basis{}, err
 	}
-	rank := linalg.Rank(eigenvalues)
-	if n == 0 {
-		n = max(rank, 1)
-	}
-	if n > rank {
-		return b, fault.New(fault.RankDeficient,
-			"The channels vary in only %d independent ways, so they cannot give %d sources. Ask for fewer sources, or add channels.", rank, n)
-	}
-	b.Mixing, b.Unmixing = mat.NewDense(len(x), n, nil), mat.NewDense(n, len(x), nil)
-	for i, axis := range linalg.Rows(axes)[:n] {
-		size := math.Sqrt(eigenvalues[i])
-		for c, v := range axis {
-			b.Mixing.Set(c, i, v*scales[c]*size)
-			b.Unmixing.Set(i, c, v/scales[c]/size)
-		}
-	}
-	return b, nil
+	b, err := c.white(cmp.Or(n, len(c.variances)))
+	b.Mean = mean
+	return b, err
 }
 
 func checkLength(x samples.Matrix, n int) error {
-	if count := len(x[0]); count <= max(n, 2) {
+	count := len(x[0])
+	if count <= max(n, 2) {
 		return fault.New(fault.TooFewSamples, "%d samples are too few to tell whether sources are independent. Give more samples.", count)
 	}
 	return nil
@@ -76,7 +101,7 @@ func whitenSubsample(x samples.Reader, n int, rng *rand.Rand) (Basis, error) {
 
 // Components returns the components of x, which is not centred.
 func (b Basis) Components(x samples.Matrix) samples.Matrix {
-	y := samples.NewMatrix(b.Unmixing.RawMatrix().Rows, len(x[0]))
+	y := samples.NewMatrix(b.sources(), len(x[0]))
 	b.project(y, x)
 	return y
 }
@@ -98,19 +123,6 @@ func (b Basis) then(w *mat.Dense) (Basis, error) {
 	return Basis{Mixing: product(b.Mixing, inverse), Unmixing: product(w, b.Unmixing), Mean: b.Mean}, nil
 }
 
-// scaled returns the basis whose components are those of b, each times its factor.
-func (b Basis) scaled(factors []float64) Basis {
-	mixing := mat.DenseCopyOf(b.Mixing)
-	mixing.Apply(func(_, j int, v float64) float64 { return v / factors[j] }, mixing)
-	return Basis{Mixing: mixing, Unmixing: linalg.ScaleRows(mat.DenseCopyOf(b.Unmixing), factors), Mean: b.Mean}
-}
-
-// withUnitOutputs returns b scaled so that its components of x have unit variance, and those components, centred.
-func (b Basis) withUnitOutputs(x samples.Matrix) (Basis, samples.Matrix) {
-	y := linalg.Mul(b.Unmixing, x)
-	return b.scaled(standardise(y)), y
-}
-
 // whitened returns the basis nearest to b whose components of the centred x are white.
 func (b Basis) whitened(x samples.Matrix) (Basis, error) {
 	w, err := linalg.InverseRoot(linalg.Moments(linalg.Mul(b.Unmixing, x)))
@@ -120,20 +132,23 @@ func (b Basis) whitened(x samples.Matrix) (Basis, error) {
 	return b.then(w)
 }
 
-// standardise brings each row of y to mean 0 and variance 1, in place. It returns the factors that it scaled them by.
-func standardise(y samples.Matrix) []float64 {
-	linalg.Centre(y)
-	scales := make([]float64, len(y))
-	for i, row := range y {
-		scales[i] = math.Sqrt(float64(len(row)) / kernel.Dot(row, row))
-		kernel.Affine(row, row, scales[i], 0)
-	}
-	return scales
+func (b Basis) sources() int { return b.Unmixing.RawMatrix().Rows }
+
+// tamed returns the centred components of x, with their spikes shrunk: a glitch that is modest in its channel may still rule
+// a weak component.
+func (b Basis) tamed(x samples.Matrix) samples.Matrix {
+	z := linalg.Mul(b.Unmixing, x)
+	survey.ShrinkSpikes(z)
+	linalg.Centre(z)
+	return z
 }
 
-// standardised is standardise as an expression: it returns y.
+// standardised brings each row of y to mean 0 and variance 1, in place, and returns y.
 func standardised(y samples.Matrix) samples.Matrix {
-	standardise(y)
+	linalg.Centre(y)
+	for _, row := range y {
+		kernel.Affine(row, row, math.Sqrt(float64(len(row))/kernel.Dot(row, row)), 0)
+	}
 	return y
 }
 

@@ -72,11 +72,13 @@ var independentCandidate = candidate{
 func estimateIndependent(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
 	// Beyond mostSources, testing every pair takes longer than the fit. Each needs fewestPerSource samples.
 	const mostSources, fewestPerSource = 16, 200
+	// Even a slight dependence rules ICA out once it is proved, for photon noise hides most of what there is.
+	const provedPValue = 1e-4
 	if p.Survey.Ordered || len(p.Known) > 0 || p.Sources < 2 || p.Sources > mostSources || p.Bins.Len() < fewestPerSource*p.Sources {
 		return nil, nil
 	}
 	found, err := ica.Signals(s.x, ica.Settings{Objective: ica.Information, Sources: p.Sources}, p.Rand)
-	if err != nil || found.Gaussians > 0 || depend.Strongest(samples.Subsample(found.Outputs, judgedSamples, p.Rand)).Dependent() {
+	if err != nil || found.Gaussians > 0 || depend.Strongest(found.Outputs).PValue < provedPValue {
 		return nil, nil //nolint:nilerr // Data that ICA refuses are left to the next candidate.
 	}
 	columns, errors := samples.Matrix(linalg.Rows(found.Mixing)).Transposed(), samples.Matrix(linalg.Rows(found.Errors)).Transposed()

@@ -32,7 +32,7 @@ func (p *problem) reportSignalCount(c ica.Count) {
 		p.report.Count.Noise = c.Strengths[c.Sources]
 	}
 	if c.Sources > MaxSources {
-		p.report.warn("left-out", "The channels hold %d components that are more than noise, and only the strongest %d were separated. "+
+		p.report.warn("left-out", "The channels hold at least %d components that are more than noise, and only the strongest %d were separated. "+
 			"Separate fewer channels at a time to keep them all.", c.Sources, MaxSources)
 	}
 	if c.BeyondDrift {

@@ -87,7 +87,9 @@ const bentReason = "No linear unmixing made the sources independent, but a curve
 // Otherwise it returns nil.
 func (p *problem) tryCurves(found ica.Separation) *solution {
 	n := len(found.Outputs)
-	if !p.mayBend(n) || !seemsDependent(samples.Subsample(found.Outputs, judgedSamples, p.rng)) {
+	// Curves raise the count, so channels that end in a floor of noise are straight.
+	hasFloor := p.options.Sources == 0 && n < len(found.Count.Strengths)
+	if hasFloor || !p.mayBend(n) || !seemsDependent(samples.Subsample(found.Outputs, judgedSamples, p.rng)) {
 		return nil
 	}
 	// Curves are judged against the unmixing that makes the same samples most independent, drift and all.

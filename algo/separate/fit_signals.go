@@ -50,8 +50,9 @@ func (p *problem) fitObjective(objective ica.Objective) (*solution, error) {
 }
 
 func (p *problem) separateSignals(objective ica.Objective) (ica.Separation, error) {
-	p.listener.tell("Looking for independent sources", 0)
-	return ica.Signals(p.x, ica.Settings{Objective: objective, Sources: p.options.Sources, MostSources: MaxSources}, p.rng)
+	progress := func(done float64) { p.listener.tell("Looking for independent sources", done) }
+	progress(0)
+	return ica.Signals(p.x, ica.Settings{Objective: objective, Sources: p.options.Sources, MostSources: MaxSources, Progress: progress}, p.rng)
 }
 
 // signalsSolution returns a separation of signals with its ranges, and reports how far the data bear out its assumptions.

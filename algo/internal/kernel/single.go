@@ -1,6 +1,10 @@
 package kernel
 
-import "unblend/algo/internal/vec"
+import (
+	"math"
+
+	"unblend/algo/internal/vec"
+)
 
 // The kernels whose names end in 32 keep their long rows in float32, which doubles their rate in WebAssembly.
 // Weights and sums stay float64, and no sum runs in float32 for longer than cacheRun samples.
@@ -38,6 +42,21 @@ func Dot32(x, y []float32) (sum float64) {
 		sum += float64(x[t] * y[t])
 	}
 	return sum
+}
+
+// Peak32 returns the largest |x[i]|, or NaN if there is one. Without their signs, floats are in the order of their bits.
+func Peak32(x []float32) (peak float64) {
+	fours, magnitude := vec.Fours(x), vec.SplatInt32(math.MaxInt32)
+	var largest vec.I32
+	for i := range fours {
+		largest = largest.Max(vec.Bits32(vec.Load32(&fours[i])).And(magnitude))
+	}
+	var lanes [4]float32
+	vec.FromBits32(largest).StoreArray(&lanes)
+	for _, v := range append(lanes[:], x[4*len(fours):]...) {
+		peak = max(peak, math.Abs(float64(v)))
+	}
+	return peak
 }
 
 // Mul32 sets dst (r × N) to w (r × m) times x (m × N).

@@ -74,3 +74,17 @@ func TestSingleContrastsMatchTheirFormulas(t *testing.T) {
 		}
 	})
 }
+
+func TestPeak32FindsTheLargestMagnitudeAnywhere(t *testing.T) {
+	for place := range 11 {
+		x := []float32{1, -2, 3, 0, -4, 5, 0.5, -6, 2, 1, -1}
+		x[place] = -7
+		if got := kernel.Peak32(x); got != 7 {
+			t.Errorf("at %d: got %g", place, got)
+		}
+		x[place] = float32(math.NaN())
+		if got := kernel.Peak32(x); !math.IsNaN(got) {
+			t.Errorf("NaN at %d: got %g", place, got)
+		}
+	}
+}
