@@ -28,7 +28,7 @@ type stage struct {
 }
 
 // likelihood is minus the log-likelihood of the cones near a base. Its variables are, for each facet j, how much of
-// each other facet k to add to it, which moves column k alone; then the log-odds of absence; then the noise and the misfit.
+// each other facet k to add to it, which moves column k alone; then each one's log-odds of absence; each one's noise; and the misfit.
 type likelihood struct {
 	*points
 	stage
@@ -56,7 +56,7 @@ func (l *likelihood) parametersAt(x []float64) *parameters {
 		kernel.Affine(row, x[j*d:][:d], mean, 0)
 		row[j] += mean - kernel.Sum(row)
 	}
-	return &parameters{linalg.Product(blend, l.base), slices.Clone(rest[:n]), rest[n], rest[n+1]}
+	return &parameters{linalg.Product(blend, l.base), slices.Clone(rest[:n]), slices.Clone(rest[n : 2*n]), rest[2*n]}
 }
 
 type visitor func(from, to int, byAmount, byVariance samples.Matrix)
@@ -90,7 +90,7 @@ func (l *likelihood) cost(x, gradient []float64) float64 {
 		return math.Inf(1)
 	}
 	coefficients, slopes, factors := l.blurOf(s)
-	byFacet, byCoefficient := samples.NewMatrix(n, d), samples.NewMatrix(n, len(factors))
+	byFacet, byCoefficient := samples.NewMatrix(n, d), samples.NewMatrix(n, len(l.features))
 	cost, byAbsent := l.each(s, coefficients, func(from, to int, byAmount, byVariance samples.Matrix) {
 		kernel.AddCross(byFacet, byAmount, l.values.Slice(from, to))
 		kernel.AddCross(byCoefficient, byVariance, l.features.Slice(from, to))
@@ -99,9 +99,9 @@ func (l *likelihood) cost(x, gradient []float64) float64 {
 		cost += l.penalty(columns, byFacet)
 	}
 	clear(gradient)
-	last := len(factors) - 1
+	last := len(l.features) - 1
 	for j, row := range byFacet {
-		for f, factor := range factors {
+		for f, factor := range factors[j] {
 			kernel.AddScaled(row, slopes[j][f*n:][:n], 2*factor*byCoefficient[j][f])
 		}
 		kernel.AddScaled(row, columns.Column(j), l.slack-1)
@@ -113,7 +113,7 @@ func (l *likelihood) cost(x, gradient []float64) float64 {
 			continue
 		}
 		gradient[n*d+j] = (byAbsent[j]*mean - kernel.Dot(row, s.facets[j])) * (1 - mean)
-		gradient[len(x)-2] += kernel.Dot(byCoefficient[j][:last], coefficients[j]) * logistic(-s.noise)
+		gradient[n*d+n+j] = kernel.Dot(byCoefficient[j][:last], coefficients[j]) * logistic(-s.noise[j])
 		gradient[len(x)-1] += byCoefficient[j][last] * coefficients[j][last] * logistic(-s.misfit)
 	}
 	kernel.AddScaled(gradient, l.bias, -1)
@@ -189,7 +189,7 @@ func (l *likelihood) preconditioner(s *parameters) func(v []float64) {
 	if l.unbiased {
 		l.setBias(s, stiffness)
 	}
-	scales, blurred := make([]float64, n+2), 0.0
+	scales, blurred := make([]float64, 2*n+1), 0.0
 	for j, curvature := range curvatures {
 		mean := logistic(-s.absent[j])
 		for k, row := range curvature {
@@ -203,14 +203,21 @@ func (l *likelihood) preconditioner(s *parameters) func(v []float64) {
 		}
 		curvatures[j], _ = linalg.Inverse(curvature)
 		scales[j] = 1 / max(mean*(1-mean), leastCurvature)
-		blurred += (1-mean)/4 + leastCurvature
+		scales[n+j] = 1 / ((1-mean)/4 + leastCurvature)
+		blurred += 1 / scales[n+j]
 	}
-	scales[n], scales[n+1] = 1/blurred, 1/blurred
+	scales[2*n] = 1 / blurred
 	return func(v []float64) {
 		for j, curvature := range curvatures {
 			copy(v[j*d:], linalg.MulVec(curvature, v[j*d:][:d]))
 		}
+		noise := v[n*d+n:][:n]
+		together := kernel.Sum(noise) / blurred
 		kernel.Product(v[n*d:], v[n*d:], scales)
+		if l.subspace.NoiseMeasured {
+			// Equal steps keep the facets' noises equal.
+			kernel.Affine(noise, noise, 0, together)
+		}
 	}
 }
 
@@ -223,7 +230,7 @@ func (l *likelihood) setBias(s *parameters, stiffness samples.Matrix) {
 	l.bias = make([]float64, n*d)
 	for j := range n {
 		shared := make([]float64, n)
-		for f, factor := range factors[:n+1] {
+		for f, factor := range factors[j][:n+1] {
 			kernel.AddScaled(shared, slopes[j][f*n:][:n], factor*stiffness[j][f])
 		}
 		for k := len(l.subspace.Known); k < n; k++ {
@@ -243,9 +250,11 @@ func (p *points) descend(s *parameters, st stage) (*parameters, descent.Result) 
 	for _, odds := range s.absent {
 		x = append(x, min(max(odds, never), mostAbsent))
 	}
-	x = append(x, min(s.noise, mostBlur), min(s.misfit, mostBlur))
+	for _, odds := range append(slices.Clip(s.noise), s.misfit) {
+		x = append(x, min(odds, mostBlur))
+	}
 	// The descent has one reach for all its variables, so it sees the facets' at a scale of their own.
-	precondition, moves := l.preconditioner(l.parametersAt(x)), len(x)-len(s.absent)-2
+	precondition, moves := l.preconditioner(l.parametersAt(x)), len(l.amounts)*len(l.base)
 	at := slices.Clone(x)
 	place := func(x []float64) []float64 {
 		copy(at, x)

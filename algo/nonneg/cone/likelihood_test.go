@@ -28,7 +28,7 @@ func TestLikelihoodHasTheGradientThatItGives(t *testing.T) {
 	for _, c := range []*points{c, c.withFreeApex()} {
 		d := len(c.values)
 		l := newLikelihood(c, &parameters{facets: linalg.Eye(d)[:n]}, stage{blur: 0.05, slack: 0.3})
-		x := synth.Fill(1, n*d+n+2, func() float64 { return 0.1 * rng.NormFloat64() })[0]
+		x := synth.Fill(1, n*d+2*n+1, func() float64 { return 0.1 * rng.NormFloat64() })[0]
 		gradient, scratch := make([]float64, len(x)), make([]float64, len(x))
 		l.cost(x, gradient)
 		for i, got := range gradient {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/samples"
 )
@@ -14,8 +15,10 @@ type parameters struct {
 	facets samples.Matrix
 	// absent holds the log-odds that each source is zero.
 	absent []float64
-	// noise and misfit say, as log-odds, what share of their bounds blurs the facets.
-	noise, misfit float64
+	// noise and misfit say, as log-odds, what share of their bounds blurs the facets. noise has an entry for each
+	// facet. They differ only where the noise could not be measured, and so may be far out in any channel.
+	noise  []float64
+	misfit float64
 }
 
 // The measured noise and misfit, times these, bound the blur. Below the bounds the fit finds how much it is.
@@ -34,17 +37,27 @@ const (
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }
 
+// newParameters returns a cone with even odds for everything.
+func newParameters(facets samples.Matrix) *parameters {
+	return (&parameters{facets: facets}).with(evens, evens)
+}
+
 // with returns the same facets with these log-odds for every source's absence, and for the noise.
 func (s *parameters) with(absent, noise float64) *parameters {
-	return &parameters{s.facets, slices.Repeat([]float64{absent}, len(s.absent)), noise, s.misfit}
+	n := len(s.facets)
+	return &parameters{s.facets, slices.Repeat([]float64{absent}, n), slices.Repeat([]float64{noise}, n), s.misfit}
 }
 
 // blurOf returns what each feature adds to the variance of each amount. It is the variances, times the factors.
-func (p *points) blurOf(s *parameters) (coefficients, slopes samples.Matrix, factors []float64) {
+func (p *points) blurOf(s *parameters) (coefficients, slopes, factors samples.Matrix) {
 	coefficients, slopes = p.variances(s.facets)
-	factors = slices.Repeat([]float64{noiseBound * logistic(s.noise)}, len(p.features))
-	factors[len(factors)-1] = misfitBound * logistic(s.misfit)
-	return linalg.ScaleColumns(coefficients, factors), slopes, factors
+	for j, odds := range s.noise {
+		row := slices.Repeat([]float64{noiseBound * logistic(odds)}, len(p.features))
+		row[len(row)-1] = misfitBound * logistic(s.misfit)
+		kernel.Product(coefficients[j], coefficients[j], row)
+		factors = append(factors, row)
+	}
+	return coefficients, slopes, factors
 }
 
 // deviations returns the noise of each point's amounts (n × count).

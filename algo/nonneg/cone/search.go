@@ -45,7 +45,7 @@ func (p *points) search() (*fit, error) {
 	if len(known) == len(p.values) {
 		// The noise hides every source that is not known.
 		facets, _ := linalg.Inverse(known.Transposed())
-		s := &parameters{facets: facets, absent: make([]float64, len(known))}
+		s := newParameters(facets)
 		return &fit{parameters: s, support: p.examine(s), points: p, converged: true}, nil
 	}
 	corners := p.corners()
@@ -170,7 +170,8 @@ func (f *fit) refined() *fit {
 func (f *fit) withBestApex() *fit {
 	const leastGain = 0.02 // for each source
 	n := len(f.facets)
-	start := f.with(somewhat, f.noise)
+	start := f.with(somewhat, evens)
+	start.noise = f.noise
 	start.facets = samples.ReadAll(f.facets).Append(make([]float64, n))
 	free := f.points.withFreeApex()
 	training, _ := free.split()

@@ -92,7 +92,7 @@ func (p *points) around(columns samples.Matrix, widening float64) *parameters {
 		lack := max(leastShare-kernel.Dot(facet, mean)/total, 0)
 		kernel.AddScaled(facet, outward, widening/float64(n)+lack)
 	}
-	return &parameters{facets: facets, absent: make([]float64, n)}
+	return newParameters(facets)
 }
 
 // fan returns columns, as rows, that complete the known ones to a narrow cone about the mean.
