@@ -75,12 +75,17 @@ func (s Settings) DefaultAlignment(recordings []samples.Data) []model.Correction
 	switch {
 	case turnedOff || slices.ContainsFunc(recordings, func(d samples.Data) bool { return !d.Image }):
 		return nil
-	case s.Kind.Traits().Aligned && !isTiles(d):
+	case (s.Kind.Traits().Aligned || s.areSeparatePictures(d)) && !isTiles(d):
 		return []model.Correction{s.withMotion(model.Correction{Kind: model.Align})}
 	case s.Kind == kind.Fluorescence && channels-len(s.Screening.Exclude) <= mostShiftedChannels && s.LinearCurves:
 		return []model.Correction{{Kind: model.AlignLeaks}}
 	}
 	return nil
+}
+
+// areSeparatePictures reports whether d is pictures that each came as a file. They may be shots by a camera that moved.
+func (s Settings) areSeparatePictures(d samples.Data) bool {
+	return s.Kind == kind.Pictures && d.File != nil && len(d.File.Names) > 1
 }
 
 // isTiles reports whether d is a subsample of a larger image, whose planes are tiles from all over it.

@@ -83,6 +83,29 @@ func TestCountsAndUnmixesManyDyes(t *testing.T) {
 	}
 }
 
+// panel returns a table of cells. Each dye leaks into the channels beside its own, and the dyes differ twentyfold in brightness.
+func panel(channels, n int, rng *rand.Rand) scene {
+	mixing, amounts := samples.NewMatrix(channels, n), sparse(n, 12_000, 0.5, rng)
+	for j, row := range amounts {
+		floats.Scale(100*math.Pow(20, rng.Float64()), row)
+		own := j * (channels - 1) / (n - 1)
+		for c := range mixing {
+			mixing[c][j] = math.Pow(0.3, math.Abs(float64(c-own)))
+		}
+	}
+	return mix(mixing, amounts, 0).counted(1, rng).raised(3, rng, 0)
+}
+
+func TestCountsAndUnmixesATableOfManyDyes(t *testing.T) {
+	for _, size := range [][2]int{{18, 18}, {24, 24}, {40, 20}} {
+		s := panel(size[0], size[1], synth.Rand(uint64(size[0])))
+		r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+		if len(r.Columns) != size[1] || !(crosstalk(s, r) < -24) {
+			t.Errorf("%d dyes in %d channels came out as %d, with a crosstalk of %.1f dB", size[1], size[0], len(r.Columns), crosstalk(s, r))
+		}
+	}
+}
+
 func TestFindsARareDyeInASpareChannel(t *testing.T) {
 	const side = 768
 	mixing := samples.Matrix{{1, 0, 0, 0}, {0.5, 0.4, 0, 0}, {0.1, 1, 0.2, 0}, {0, 0.4, 1, 0.1}, {0, 0.1, 0.5, 0.4}, {0, 0, 0.1, 1}}

@@ -101,8 +101,8 @@ const faintLayer = 0.15
 func (s *surveyed) settleLayers() {
 	counted, strengths := s.shared.Sources, s.shared.Survey.Count.Strengths
 	fewest := max(2, len(s.shared.Known)+1)
-	if counted <= fewest || (counted == len(s.kept) && s.priors.UsualSources == 0) {
-		// Pictures that were mixed on purpose fill every channel.
+	if counted <= fewest || (counted == len(s.kept) && s.priors.UsualSources == 0 && !s.aligned) {
+		// Pictures that were mixed on purpose fill every channel. Those that had moved are shots of a real scene.
 		return
 	}
 	for n := counted; !s.holdsWith(n); n-- {

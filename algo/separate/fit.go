@@ -100,6 +100,7 @@ func (method Method) fitCorrected(recordings []Data, o Options, alignment []mode
 	if err != nil {
 		return fitted, err
 	}
+	p.aligned = corrected.Alignments != nil
 	s, err := method.solve(p)
 	if err != nil {
 		return fitted, err

@@ -32,6 +32,8 @@ type problem struct {
 	options  Options
 	rng      *rand.Rand
 	listener Listener
+	// aligned says that the channels had to be moved onto one grid.
+	aligned bool
 	// report is filled in as the fit goes.
 	report Report
 

@@ -34,8 +34,9 @@ const hasFrame = (correction: Correction): boolean =>
   correction?.kind === 'dark-frame' || correction?.kind === 'flat-field';
 
 /** Whether a fit looks for a homography. Corrections of the background alone leave the kind's default in place. */
-export function needsHomography(corrections: Correction[] | undefined, kind: Kind): boolean {
-  const { motion, aligned = false } = kinds.find(({ name }) => name === kind) ?? {};
+export function needsHomography(corrections: Correction[] | undefined, kind: Kind, { metadata }: Signals): boolean {
+  const { motion, aligned: byKind } = kinds.find(({ name }) => name === kind) ?? {};
+  const aligned = byKind || (kind === 'pictures' && (metadata?.files?.length ?? 0) > 1);
   if (!Array.isArray(corrections)) return aligned;
   const ofBackground = (each: Correction): boolean =>
     hasFrame(each) || each?.kind === 'offset' || each?.kind === 'background';

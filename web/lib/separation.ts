@@ -69,7 +69,7 @@ async function partToFit(mixed: Sampled, options: SeparateOptions): Promise<Sign
   const part = await partOf(mixed, corrections, { signal, onProgress, seed });
   if (!mixed.read || !couldBeWhole(part, mixed)) return part;
   const guessed = await guessKind(part, { signal, kind, transfer, exclude, excludeRanges });
-  return needsHomography(corrections, guessed) ? mixed.read({ signal, onProgress }) : part;
+  return needsHomography(corrections, guessed, part) ? mixed.read({ signal, onProgress }) : part;
 }
 
 /** Finds the model of `mixed`, without computing the sources. Several recordings with the same channels share one. */

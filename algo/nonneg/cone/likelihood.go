@@ -214,7 +214,7 @@ func (l *likelihood) preconditioner(s *parameters) func(v []float64) {
 		noise := v[n*d+n:][:n]
 		together := kernel.Sum(noise) / blurred
 		kernel.Product(v[n*d:], v[n*d:], scales)
-		if l.subspace.NoiseMeasured {
+		if !l.ownNoises {
 			// Equal steps keep the facets' noises equal.
 			kernel.Affine(noise, noise, 0, together)
 		}

@@ -16,7 +16,7 @@ type parameters struct {
 	// absent holds the log-odds that each source is zero.
 	absent []float64
 	// noise and misfit say, as log-odds, what share of their bounds blurs the facets. noise has an entry for each
-	// facet. They differ only where the noise could not be measured, and so may be far out in any channel.
+	// facet. They are equal unless the points have ownNoises.
 	noise  []float64
 	misfit float64
 }

@@ -25,6 +25,9 @@ type points struct {
 	nonnegativeMixing bool
 	// clean says that spikes are gone and the spectra do not vary, so a point outside the cone is a fault of the fit.
 	clean bool
+	// ownNoises says that each facet's noise is fitted apart. That is for noise that could not be measured, and so may
+	// be far out in any channel.
+	ownNoises bool
 }
 
 const (
@@ -35,7 +38,9 @@ const (
 	heaviestShare = 1. / 6
 	// Points with less than negligibleWeight of the mean weight only cost time.
 	negligibleWeight = 0.01
-	tiny             = 1e-300
+	// With fewer than fewestForOwnNoises points, a noise for each facet would follow chance.
+	fewestForOwnNoises = 1000
+	tiny               = 1e-300
 )
 
 func newPoints(problem nonneg.Problem, subspace *nonneg.Subspace) *points {
@@ -43,6 +48,7 @@ func newPoints(problem nonneg.Problem, subspace *nonneg.Subspace) *points {
 	p := &points{
 		values: linalg.Product(subspace.Project, bins.Values), weights: make([]float64, bins.Len()), covariances: make(samples.Matrix, n),
 		subspace: subspace, nonnegativeMixing: problem.NonnegativeMixing, clean: bins.Despiked && subspace.Misfit == 0,
+		ownNoises: !subspace.NoiseMeasured && bins.Len() >= fewestForOwnNoises,
 	}
 	p.features = slices.Concat(samples.Matrix{linalg.Ones(bins.Len())}, p.values, samples.Matrix{linalg.SquaredLengths(bins.Values)})
 	byChannel := slices.Concat(samples.ReadAll(samples.Matrix{bins.Constant}), linalg.ScaleColumns(subspace.Lift, bins.Photon))

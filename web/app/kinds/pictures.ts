@@ -4,7 +4,7 @@ import { everydayPictures, everydayView } from './shared.ts';
 
 export const pictures: KindBehaviour = {
   ...everydayPictures,
-  meaning: 'The stored values add up as they are. If the pictures have moved, align them under “Corrections”.',
+  meaning: 'The stored values add up as they are.',
   view: {
     ...everydayView,
     // A picture may lie on any level, so its darkest values are drawn black.

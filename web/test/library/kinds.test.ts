@@ -47,7 +47,9 @@ for (const [folder, pattern, kind, sources] of sets) {
     // The two sides of the second real page lie over half a pixel apart, and those of the first just under.
     const aligned = pattern.test('real2') ? [{ kind: 'align', motion: 'homography', flatbed: true }] : [];
     const ofPage = [{ kind: 'mirror', channels: [1] }, ...aligned];
-    expect(model.corrections).toEqual(kind === 'page' ? ofPage : undefined);
+    // The polariser's shots lie about half a pixel apart.
+    const ofPictures = folder === 'reflection' ? [{ kind: 'align', motion: 'homography' }] : undefined;
+    expect(model.corrections).toEqual(kind === 'page' ? ofPage : ofPictures);
     if (sources) expect(model.sources?.toSorted()).toEqual(sources);
   });
 }

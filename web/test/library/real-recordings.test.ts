@@ -96,6 +96,18 @@ for (const [kind, folder, names, { tilt, outside }] of pairs) {
   });
 }
 
+test('grey shots that came as files are aligned with no kind given, and the same arrays alone are not', async () => {
+  const mixed = await load(['000', '045', '090', '135'].map((angle) => fileOf('reflection', `polariser-${angle}.png`)));
+  const shape = mixed.shape ?? [];
+  const motion = motionOf(4, shape, 0.02);
+  const channels = mixed.channels.with(2, moved(mixed.channels[2], shape, motion, 0));
+  const { model, report } = await fit({ ...mixed, channels });
+  expect(model.mixing[0]).toHaveLength(2);
+  const [x, y] = motion(...through(report.alignments?.[0][2] ?? [])(100, 100));
+  expect(Math.hypot(x - 100, y - 100)).toBeLessThan(0.5);
+  expect((await fit({ channels, shape }, { kind: 'pictures' })).model.corrections).toBeUndefined();
+});
+
 test('three fields of two dyes in the same cells give leaks as good together as the best gives alone', async () => {
   const fields: Signals[] = [];
   for (const field of [1, 6, 8]) {
