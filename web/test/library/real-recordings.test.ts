@@ -104,7 +104,8 @@ test('grey shots that came as files are aligned with no kind given, and the same
   const { model, report } = await fit({ ...mixed, channels });
   expect(model.mixing[0]).toHaveLength(2);
   const [x, y] = motion(...through(report.alignments?.[0][2] ?? [])(100, 100));
-  expect(Math.hypot(x - 100, y - 100)).toBeLessThan(0.5);
+  const [right, down] = through((await fit(mixed)).report.alignments?.[0][2] ?? [])(100, 100);
+  expect(Math.hypot(x - right, y - down)).toBeLessThan(0.3);
   expect((await fit({ channels, shape }, { kind: 'pictures' })).model.corrections).toBeUndefined();
 });
 
