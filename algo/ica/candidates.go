@@ -60,9 +60,17 @@ func (r reduction) bestTrial(objective Objective, rng *rand.Rand) (trial, error)
 func (r reduction) trials(objective Objective, limit int, rng *rand.Rand) (trials []trial) {
 	rate := candidate{InformationRate, r.filtered != nil}
 	heldOut := r.white.tamed(half(r.view(rate), 1, limit))
+	// For white samples the rate is the information, and the prediction errors of slow sources are only noise.
+	triesRate := objective == InformationRate || (objective == Best && !r.isSlow && !survey.IsWhite(heldOut))
+	isAlone := !triesRate && !rate.filtered
 	add := func(c candidate, start *mat.Dense, z samples.Matrix) {
-		t := r.try(c, start, z)
-		if t.judge(heldOut) == nil {
+		l := newLikelihood(z, start, c.order(z))
+		l.maximise(trialRounds)
+		t := trial{candidate: c, samples: len(z[0]), unmixing: l.unitUnmixing()}
+		if isAlone {
+			trials = append(trials, t)
+		} else if t.judge(heldOut) == nil {
+			t.variance = r.samplingError(l)
 			trials = append(trials, t)
 		}
 	}
@@ -81,8 +89,7 @@ func (r reduction) trials(objective Objective, limit int, rng *rand.Rand) (trial
 			add(c, start, z)
 		}
 	}
-	// For white samples the rate is the information, and the prediction errors of slow sources are only noise.
-	if objective == Information || (objective == Best && (r.isSlow || survey.IsWhite(heldOut))) {
+	if !triesRate {
 		return trials
 	}
 
@@ -105,11 +112,8 @@ func rateMayWin(others []trial, secondOrder *mat.Dense, heldOut samples.Matrix) 
 	return bound.isSeparating() || clearImprovement*(bound.lagged-bound.chance) < others[0].lagged-others[0].chance
 }
 
-// try fits c on z, which is the white components of half of its view of the recording.
-func (r reduction) try(c candidate, start *mat.Dense, z samples.Matrix) trial {
-	l := newLikelihood(z, start, c.order(z))
-	l.maximise(trialRounds)
-	t := trial{candidate: c, samples: len(z[0]), unmixing: l.unitUnmixing()}
+// samplingError returns the mean crosstalk that sampling leaves in an output of l, which was fitted on a view of the recording.
+func (r reduction) samplingError(l *likelihood) float64 {
 	variances, _ := l.shareVariances()
 	// Shares are judged at the sources' powers as recorded: that of a slow source, which the filter weakens, is larger than it looks.
 	recorded := linalg.Mul(product(l.unmixing, r.white.Unmixing), samples.EvenSubsample(r.selected.x, pairSamples))
@@ -119,8 +123,7 @@ func (r reduction) try(c candidate, start *mat.Dense, z samples.Matrix) trial {
 			row[j] = min(row[j]*powers.At(j, j)/powers.At(i, i), openVariance)
 		}
 	}
-	t.variance = total(variances) / float64(len(z))
-	return t
+	return total(variances) / float64(len(variances))
 }
 
 // startingUnmixing returns FastICA's estimate for x (n × N), which it centres in place. Fitted densities follow whatever they are

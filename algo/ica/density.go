@@ -28,6 +28,8 @@ type density struct {
 	grid kernel.AsinhGrid
 	// negativeLog is −log p, up to a constant. Its derivative is the score function ψ.
 	negativeLog kernel.Parabolas
+	// meanSlope is E[ψ′]. For a true score that is E[ψ²], but it is more where smoothing has rounded off a sharp edge.
+	meanSlope float64
 }
 
 // fit estimates the density of y by Cox's penalised score matching. The score of the grid's variable u is the polyline that
@@ -60,10 +62,15 @@ func (d *density) fit(y []float32) {
 
 	// The constant makes −log p about zero at the median, where float32 then keeps most of its digits.
 	level := -kernel.Sum(score[:cells/2])
+	d.meanSlope = 0
 	for k := range d.negativeLog {
 		terms, bend := &d.negativeLog[k], (score[k+1]-score[k])/2
 		terms.A, terms.B, terms.C = float32(level), float32(score[k]), float32(bend)
 		level += score[k] + bend
+		// ψ = s/(width·cosh u), where s is the polyline. This is its derivative in the middle of the cell.
+		tanh := (edgeTanh[k] + edgeTanh[k+1]) / 2
+		slope := (2*bend/cellWidth - (score[k]+bend)*tanh) / cellWidth * (1 - tanh*tanh) / (d.grid.Width * d.grid.Width)
+		d.meanSlope += slope * moments[k][0] / float64(len(y))
 	}
 }
 

@@ -75,11 +75,12 @@ func unexplainedRuns(x samples.Reader, b Basis, rng *rand.Rand) []int {
 
 // extend takes b, whose components of some runs of x are l's outputs, to the likelihood's maximum over all of x.
 // The sources' models stay as they are. isFiltered says that they describe the runs without their drift.
-func (l *likelihood) extend(b Basis, x samples.Reader, isFiltered bool) (Basis, error) {
+// agreeing is how many samples were used, or 0 if they differ from l's by more than chance.
+func (l *likelihood) extend(b Basis, x samples.Reader, isFiltered bool) (_ Basis, agreeing int, err error) {
 	// float32 keeps 7 digits of the channels. If the unmixing cancels over 4 of them, the step would do harm.
 	const mostCancellation = 1e4
 	if b.cancellation() > mostCancellation {
-		return b, nil
+		return b, 0, nil
 	}
 	// A run that goes so many times further than any fitted sample did holds a glitch, and is passed over.
 	const glitchFactor = 4
@@ -104,14 +105,21 @@ func (l *likelihood) extend(b Basis, x samples.Reader, isFiltered bool) (Basis, 
 				count += length - l.order
 			}
 		}
+		agreeing = count
 		return total, count
 	})
 
+	// A descent learns the curvature as it goes, but a single step would overshoot where a source has a sharp edge.
+	for i, row := range l.curvature {
+		kernel.Affine(row, row, max(l.densities[i].meanSlope*l.gain[i][i]/row[i], 1), 0)
+	}
 	w, isNear := newtonStep(withFixedScales(f), l.precondition, n, len(l.z[0]))
 	if !isNear {
 		w, _ = l.descend(withFixedScales(f))
+		agreeing = 0
 	}
-	return b.then(w)
+	b, err = b.then(w)
+	return b, agreeing, err
 }
 
 // cancellation returns how many times larger than a component, at the most, are the terms that the unmixing sums to get it.

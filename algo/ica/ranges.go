@@ -71,6 +71,18 @@ func widenTo(variances, squaredDifferences samples.Matrix, part float64) {
 	}
 }
 
+// narrowBy lowers the variances for a step over growth times as many samples. At their maximum the variances would be divided
+// by growth. One step may fall short, so they are divided by its square root. A share that is open stays so.
+func narrowBy(variances samples.Matrix, growth float64) {
+	for _, row := range variances {
+		for j, variance := range row {
+			if variance < openVariance {
+				row[j] /= math.Sqrt(max(growth, 1))
+			}
+		}
+	}
+}
+
 // squaredShares returns, at [i][j] off the diagonal, the share of the power of other's output i that is l's output j.
 func (l *likelihood) squaredShares(other *mat.Dense) samples.Matrix {
 	mixing, _ := linalg.Inverse(linalg.Rows(l.unmixing))

@@ -93,11 +93,16 @@ func Signals(x samples.Reader, settings Settings, rng *rand.Rand) (s Separation,
 	if err != nil {
 		return s, err
 	}
-	s.Gaussians, s.Errors = gaussians, standardErrors(s.Mixing, variances)
 	if r.selected.isPart {
-		s.Basis, err = l.extend(s.Basis, x, s.Filtered)
+		var agreeing int
+		s.Basis, agreeing, err = l.extend(s.Basis, x, s.Filtered)
+		if err != nil {
+			return s, err
+		}
+		narrowBy(variances, float64(agreeing)/float64(len(z[0])))
 	}
-	return s, err
+	s.Gaussians, s.Errors = gaussians, standardErrors(s.Mixing, variances)
+	return s, nil
 }
 
 // approach takes a trial's unmixing towards the maximum for all of z, through subsamples that double in size.

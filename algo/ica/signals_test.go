@@ -249,3 +249,18 @@ func TestSignalsFindsASourceThatSoundsOnceInALongRecording(t *testing.T) {
 		}
 	}
 }
+
+// The step over all the samples has to allow for the edges of uniform sources.
+func TestSignalsSharpensUniformSourcesOverALongRecording(t *testing.T) {
+	rng := synth.Rand(1)
+	sources, mixing := synth.Fill(8, 400_000, synth.Uniform(rng)), synth.GaussianMixing(8, 8, rng)
+	x := synth.Mix(mixing, sources)
+	var done []float64
+	s, err := Signals(x, Settings{Progress: func(share float64) { done = append(done, share) }}, rng)
+	if got := errorOf(s.Basis, x, sources); err != nil || got > -52 {
+		t.Errorf("%.1f dB (%v)", got, err)
+	}
+	if len(done) < 2 || !slices.IsSorted(done) {
+		t.Errorf("the progress was %v", done)
+	}
+}
