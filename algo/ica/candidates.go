@@ -48,7 +48,8 @@ func (r reduction) bestTrial(objective Objective, rng *rand.Rand) (trial, error)
 	n, count := r.white.sources(), len(r.selected.x[0])
 	limit := firstSubsample(n)
 	if n > 1 && count >= max(leastTrialSamples, blocks*n) {
-		if trials := r.trials(objective, limit, rng); trials != nil {
+		trials := r.trials(objective, limit, rng)
+		if trials != nil {
 			return choose(trials), nil
 		}
 	}

@@ -38,7 +38,8 @@ func fitScore(y, room []float64) score {
 	shapes := []shape{{0, 1}, {}, {peak, 0.25}, {-1, 0.5}, {1, 0.5}}
 	var best score
 	for i, g := range shapes {
-		if s := projectScore(g, y, room); i == 0 || s.excess > best.excess {
+		s := projectScore(g, y, room)
+		if i == 0 || s.excess > best.excess {
 			best = s
 		}
 	}

@@ -41,7 +41,8 @@ const (
 // It also returns how many columns had a cluster. The others complete the basis at right angles in the white
 // components, which finds one last source if it is uncorrelated with the rest.
 func TF(x samples.Reader, n int, rng *rand.Rand) (b Basis, found int, err error) {
-	if _, count := x.Dims(); count < shortestFrame {
+	_, count := x.Dims()
+	if count < shortestFrame {
 		return b, 0, fault.New(fault.TooFewSamples, "%d samples are too few for a spectrum. Give at least %d.", count, shortestFrame)
 	}
 	b, err = whitenSubsample(x, n, rng)
@@ -126,7 +127,8 @@ func clusterCentres(points samples.Matrix) (centres [][]float64, found int) {
 	}
 	for _, group := range clusterLines(few, clusterReach) {
 		if len(centres) < n && len(group) >= leastCluster {
-			if centre := densest(points, few.Gather(group)); novelty(span, centre) > leastNovelty {
+			centre := densest(points, few.Gather(group))
+			if novelty(span, centre) > leastNovelty {
 				take(centre)
 			}
 		}

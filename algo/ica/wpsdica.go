@@ -42,7 +42,7 @@ func WPSDICA(x samples.Reader, height, width, n int, rng *rand.Rand) (r Result, 
 		return r, "", err
 	}
 	channels, n := white.Mixing.Dims()
-	p := cutPatches(x, height, width, min(mostPatched, mostPatchedValues/n, 8*mostPatchedValues/channels))
+	p := cutPatches(x, height, width, min(mostPatched, mostPatchedValues/n, mostValues/channels))
 	p.x = white.Components(p.x)
 	best := bestBand(p, white.Mixing, rng)
 	if best.x == nil {
@@ -87,7 +87,8 @@ func bestBand(p patches, mixing *mat.Dense, rng *rand.Rand) bandFit {
 	// A smooth band that one shared trend rules has independent outputs too: that trend, and differences of the sources.
 	// So where it disagrees with a clean band of detail, that wins, unless it looks far more ruled by one component itself.
 	if detail.x != nil && !strings.Contains(best.path, "H") && detail.collinearity < muchMoreCollinear*best.collinearity {
-		if angles, _ := metric.Angles(linalg.Identity(len(p.x)), product(detail.basis.Unmixing, best.basis.Mixing)); slices.Max(angles) > agreeingDegrees {
+		angles, _ := metric.Angles(linalg.Identity(len(p.x)), product(detail.basis.Unmixing, best.basis.Mixing))
+		if slices.Max(angles) > agreeingDegrees {
 			return detail
 		}
 	}

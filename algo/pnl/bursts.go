@@ -11,7 +11,7 @@ import (
 // The channels' noise is correlated in the outputs of any unmixing, and where sources are quiet it is all there is.
 // Curves can blow it up and separate that instead. This file tells such dependence from that of bent channels.
 
-// The isolation of bursts stays below surelyStraight behind expanding sensors, and seldom passes likelyStraight.
+// Bent channels seldom give an isolation above likelyStraight, and stay below surelyStraight.
 const likelyStraight, surelyStraight = 250, 1500
 
 // burstShare is the share of an output's samples, the loudest, that count as its bursts.
@@ -47,7 +47,8 @@ func dependenceBeyondNoise(y samples.Matrix) dependence {
 	if err != nil {
 		return whole
 	}
-	if rest := dependenceOf(linalg.Mul(whitening, y)); rest.within(1, whole) {
+	rest := dependenceOf(linalg.Mul(whitening, y))
+	if rest.within(1, whole) {
 		return rest
 	}
 	return whole

@@ -47,6 +47,7 @@ func direct(evaluate func(y, byY [][]float64) float64, weight float64) measure {
 			kernel.Product(row, row, slopes[k])
 		}
 		value := evaluate(y, byY)
+		// The bounding function has the slope boundWidth²·slopes³.
 		for k, row := range byY {
 			for range 3 {
 				kernel.Product(row, row, slopes[k])
@@ -74,29 +75,29 @@ func quadratic() measure {
 //
 // It takes H(Zₖ) as H(Xₖ) + E log gₖ′, which is exact. A kernel estimate of it would reward curves for
 // crowding samples closer together than the kernel can see.
-func (l *objective) reduced(s separator, bandwidth float64) measure {
-	l.outputs(s)
-	densities, optimism := make([]density, len(l.y)), 0.0
-	for k, row := range l.y {
+func (o *objective) reduced(s separator, bandwidth float64) measure {
+	o.outputs(s)
+	densities, optimism := make([]density, len(o.y)), 0.0
+	for k, row := range o.y {
 		var lower float64
-		densities[k], lower = chooseDensity(l.room, row, s.shapes[k], bandwidth)
+		densities[k], lower = chooseDensity(o.room, row, s.shapes[k], bandwidth)
 		optimism += lower
 	}
-	return l.reducedWith(densities, optimism)
+	return o.reducedWith(densities, optimism)
 }
 
 // parametricReduced returns the reduced criterion with a generalised Gaussian density for every output of s.
-func (l *objective) parametricReduced(s separator) measure {
-	l.outputs(s)
-	densities := make([]density, len(l.y))
-	for k, row := range l.y {
-		densities[k] = generalisedGaussianFor(l.room, row, fine)
+func (o *objective) parametricReduced(s separator) measure {
+	o.outputs(s)
+	densities := make([]density, len(o.y))
+	for k, row := range o.y {
+		densities[k] = generalisedGaussianFor(o.room, row, fine)
 	}
-	return l.reducedWith(densities, 0)
+	return o.reducedWith(densities, 0)
 }
 
 // reducedWith returns the reduced criterion under the given densities, plus optimism.
-func (l *objective) reducedWith(densities []density, optimism float64) measure {
+func (o *objective) reducedWith(densities []density, optimism float64) measure {
 	parametric, skewed := true, false
 	for _, d := range densities {
 		g, ok := d.(generalisedGaussian)
@@ -105,7 +106,7 @@ func (l *objective) reducedWith(densities []density, optimism float64) measure {
 	return measure{weight: 1, jacobian: true, parametric: parametric, skewed: skewed, ofOutputs: func(y, byY, shapes, byShapes [][]float64) float64 {
 		sum := optimism
 		for k, d := range densities {
-			sum += d.entropy(l.room, y[k], byY[k], shapes[k], byShapes[k])
+			sum += d.entropy(o.room, y[k], byY[k], shapes[k], byShapes[k])
 		}
 		return sum
 	}}

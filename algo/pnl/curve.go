@@ -141,7 +141,8 @@ func (x *knotIndex) locate(segments []int32, values []float64) {
 		cell := x.cell(v)
 		low, high := x.first[cell], x.first[cell+1]
 		for low < high {
-			if middle := (low + high + 1) >> 1; x.knots[middle] <= v {
+			middle := (low + high + 1) >> 1
+			if x.knots[middle] <= v {
 				low = middle
 			} else {
 				high = middle - 1

@@ -40,7 +40,7 @@ const (
 // promising reports whether a short descent on a few samples removes much of the linear separation's dependence.
 func (f *fitter) promising() bool {
 	x := samples.Subsample(f.x, searchSamples, f.rng)
-	l, _ := f.objectives(x)
+	o, _ := f.objectives(x)
 	linear := dependenceOf(linalg.Mul(f.linear, x))
 	starts := []int{gaussianStart}
 	beyond := dependentBeyondAutocorrelation(linalg.Mul(f.linear, f.x))
@@ -49,12 +49,12 @@ func (f *fitter) promising() bool {
 		starts = []int{0, 1, 2}
 	}
 	return slices.ContainsFunc(starts, func(index int) bool {
-		s, err := l.start(index, f.linear, f.rng)
+		s, err := o.start(index, f.linear, f.rng)
 		if err != nil {
 			return false
 		}
-		l.descend(l.reduced(s, broad), s, trialSteps, trialTolerance)
-		left := dependenceOf(outputs(x, l.curves(s), s.matrix))
+		o.descend(o.reduced(s, broad), s, trialSteps, trialTolerance)
+		left := dependenceOf(outputs(x, o.curves(s), s.matrix))
 		return left.within(mostLeft, linear) && (beyond || (!left.clear() && linear.clear()))
 	})
 }
@@ -100,12 +100,12 @@ func (f *fitter) likelihoodShowsCurves(s separator, m measure, left dependence) 
 	if f.settings.Unasked || f.ambiguous || !m.parametric || left.clear() {
 		return false
 	}
-	l, line := f.all, f.all.straight(f.linear)
-	if !l.mixed(s) || !l.mixed(line) || l.distance(s, line) > otherSources {
+	o, line := f.all, f.all.straight(f.linear)
+	if !o.mixed(s) || !o.mixed(line) || o.distance(s, line) > otherSources {
 		return false
 	}
-	straight := l.descend(l.reduced(line, fine), line, searchSteps, searchTolerance)
-	return f.isSignificant(straight.Value-l.value(m, s), len(l.y))
+	straight := o.descend(o.reduced(line, fine), line, searchSteps, searchTolerance)
+	return f.isSignificant(straight.Value-o.value(m, s), len(o.y))
 }
 
 // onlyCompressesTails reports whether no curve of s stretches its channel's tails. Compressing them hides some of the
@@ -125,8 +125,8 @@ func (f *fitter) isSignificant(gain float64, curves int) bool {
 }
 
 // mixed reports whether every straightened channel holds more than one source.
-func (l *objective) mixed(s separator) bool {
-	l.standardise(s)
+func (o *objective) mixed(s separator) bool {
+	o.standardise(s)
 	mixing, err := linalg.PseudoInverse(s.matrix)
 	return err == nil && !slices.ContainsFunc(linalg.Rows(mixing), func(row []float64) bool {
 		largest := floats.Norm(row, math.Inf(1))
@@ -136,15 +136,15 @@ func (l *objective) mixed(s separator) bool {
 
 // straighten returns s with those of its curves made straight that do as well so.
 func (f *fitter) straighten(s separator, m measure) separator {
-	l, other, count := f.all, s.clone(), 0
-	l.standardise(other)
-	line := l.straight(other.matrix)
-	bent := samples.ReadAll(l.z)
+	o, other, count := f.all, s.clone(), 0
+	o.standardise(other)
+	line := o.straight(other.matrix)
+	bent := samples.ReadAll(o.z)
 	linalg.Centre(bent)
-	l.standardise(line)
-	linalg.Centre(l.z)
+	o.standardise(line)
+	linalg.Centre(o.z)
 	for k, z := range bent {
-		correlation := kernel.Dot(z, l.z[k]) / l.count
+		correlation := kernel.Dot(z, o.z[k]) / o.count
 		if 1-correlation*correlation < slightBend*slightBend {
 			other.coefficients[k], other.straight[k] = line.coefficients[k], true
 			count++
@@ -153,7 +153,7 @@ func (f *fitter) straighten(s separator, m measure) separator {
 	if count == 0 {
 		return s
 	}
-	if f.isSignificant(l.descend(m, other, finalSteps, finalTolerance).Value-l.value(m, s), count) {
+	if f.isSignificant(o.descend(m, other, finalSteps, finalTolerance).Value-o.value(m, s), count) {
 		return s
 	}
 	return other

@@ -22,6 +22,8 @@ const (
 	shifts, shiftLevel = 39, 0.05
 	// quantileSamples are enough for a median.
 	quantileSamples = 511
+	// leastWidth keeps Bound from dividing by zero on a constant row.
+	leastWidth = 1e-100
 )
 
 // dependence is the result of testing outputs for independence.
@@ -31,20 +33,20 @@ type dependence struct {
 }
 
 // dependenceOf tests y, and spoils it.
-func dependenceOf(y samples.Matrix) (l dependence) {
-	l.observed, l.chance, l.pValue = depend.TestPairs(Bound(y), testBandwidth)
-	return l
+func dependenceOf(y samples.Matrix) (d dependence) {
+	d.observed, d.chance, d.pValue = depend.TestPairs(Bound(y), testBandwidth)
+	return d
 }
 
 // rejected reports whether the test rejects independence.
-func (l dependence) rejected() bool { return !(l.pValue > testLevel) }
+func (d dependence) rejected() bool { return !(d.pValue > testLevel) }
 
 // clear reports whether the dependence is far beyond chance.
-func (l dependence) clear() bool { return !(l.observed < clearMultiple*l.chance) && l.rejected() }
+func (d dependence) clear() bool { return !(d.observed < clearMultiple*d.chance) && d.rejected() }
 
 // within reports whether the dependence beyond chance is less than the given share of other's.
-func (l dependence) within(share float64, other dependence) bool {
-	return l.observed/l.chance-1 < share*(other.observed/other.chance-1)
+func (d dependence) within(share float64, other dependence) bool {
+	return d.observed/d.chance-1 < share*(other.observed/other.chance-1)
 }
 
 // dependentBeyondAutocorrelation reports whether y is dependent once alike neighbours are allowed for. It spoils y.
@@ -67,7 +69,7 @@ func Bound(y samples.Matrix) samples.Matrix {
 		for _, v := range few {
 			spread += math.Abs(v-median) / float64(len(few))
 		}
-		kernel.SoftSign(row, row, median, boundWidth*spread+1e-100)
+		kernel.SoftSign(row, row, median, boundWidth*spread+leastWidth)
 	}
 	return y
 }

@@ -53,7 +53,8 @@ func MostSamples(n int) int {
 // (channels × sources, at least two) that linear ICA found. Fit returns curves only if the data call for them.
 func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand) (r Result, err error) {
 	_, n := linear.Dims()
-	if count := len(x[0]); count < LeastSamples(n) {
+	count := len(x[0])
+	if count < LeastSamples(n) {
 		return r, fault.New(fault.TooFewSamples,
 			"%d samples are too few to learn the curves of %d sources. Give at least %d, or use another method.", count, n, LeastSamples(n))
 	}
@@ -91,7 +92,7 @@ type fitter struct {
 	linear   *mat.Dense
 	settings Settings
 	rng      *rand.Rand
-	// isolation is that of the linear separation's bursts.
+	// isolation is that of the linear separation's outputs: see the function of that name.
 	isolation float64
 	// converged and ambiguous are as in Result.
 	converged, ambiguous bool
@@ -141,7 +142,7 @@ func (f *fitter) tell(done float64) {
 	}
 }
 
-// objectives lays curves over x, and returns the objectives of all its samples and of a few.
+// objectives places the knots of each channel of x, and returns the objective on all its samples and on a subsample.
 func (f *fitter) objectives(x samples.Matrix) (all, few *objective) {
 	x = slices.Clone(withoutRest(x))
 	families := make([]*family, len(x))
@@ -154,9 +155,9 @@ func (f *fitter) objectives(x samples.Matrix) (all, few *objective) {
 }
 
 // curves returns the curves of s.
-func (l *objective) curves(s separator) []Curve {
-	curves := make([]Curve, len(l.channels))
-	for k, c := range l.channels {
+func (o *objective) curves(s separator) []Curve {
+	curves := make([]Curve, len(o.channels))
+	for k, c := range o.channels {
 		curves[k] = c.curve(s.coefficients[k])
 	}
 	return curves

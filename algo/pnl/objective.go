@@ -40,38 +40,38 @@ type objective struct {
 }
 
 func newObjective(families []*family, x samples.Matrix) *objective {
-	l := &objective{
+	o := &objective{
 		count: float64(len(x[0])), room: newScratch(len(x[0])),
 		z: samples.NewMatrix(x.Dims()), y: samples.NewMatrix(x.Dims()), byY: samples.NewMatrix(x.Dims()),
 	}
 	for k, f := range families {
-		l.channels = append(l.channels, newChannel(f, x[k]))
+		o.channels = append(o.channels, newChannel(f, x[k]))
 	}
-	return l
+	return o
 }
 
 // outputs sets z and y, and returns the sum of the curves' mean log slopes.
-func (l *objective) outputs(s separator) (logSlope float64) {
-	for k, c := range l.channels {
-		logSlope += c.straighten(l.z[k], s.coefficients[k])
+func (o *objective) outputs(s separator) (logSlope float64) {
+	for k, c := range o.channels {
+		logSlope += c.straighten(o.z[k], s.coefficients[k])
 	}
-	kernel.Mul(l.y, linalg.Rows(s.matrix), l.z)
+	kernel.Mul(o.y, linalg.Rows(s.matrix), o.z)
 	return logSlope
 }
 
 // evaluate returns the measure plus the curves' prior at s, and sets gradient. It spoils y.
-func (l *objective) evaluate(m measure, s, gradient separator) float64 {
-	logSlope := l.outputs(s)
+func (o *objective) evaluate(m measure, s, gradient separator) float64 {
+	logSlope := o.outputs(s)
 	for _, byShape := range gradient.shapes {
 		clear(byShape)
 	}
-	value := m.weight * m.ofOutputs(l.y, l.byY, s.shapes, gradient.shapes)
+	value := m.weight * m.ofOutputs(o.y, o.byY, s.shapes, gradient.shapes)
 	inverse, err := linalg.PseudoInverse(s.matrix)
 	if err != nil || math.IsNaN(value) {
 		return math.Inf(1)
 	}
 	gradient.matrix.Zero()
-	kernel.AddCross(linalg.Rows(gradient.matrix), l.byY, l.z)
+	kernel.AddCross(linalg.Rows(gradient.matrix), o.byY, o.z)
 	gradient.matrix.Scale(m.weight, gradient.matrix)
 	byLogSlope := 0.0
 	if m.jacobian {
@@ -81,61 +81,61 @@ func (l *objective) evaluate(m measure, s, gradient separator) float64 {
 	}
 	var back mat.Dense
 	back.Scale(m.weight, s.matrix.T())
-	byZ := l.y
-	kernel.Mul(byZ, linalg.Rows(&back), l.byY)
-	for k, c := range l.channels {
+	byZ := o.y
+	kernel.Mul(byZ, linalg.Rows(&back), o.byY)
+	for k, c := range o.channels {
 		c.pullBack(gradient.coefficients[k], byZ[k], byLogSlope)
-		value += roughness(s.coefficients[k], gradient.coefficients[k], 1/l.count)
+		value += roughness(s.coefficients[k], gradient.coefficients[k], 1/o.count)
 	}
 	return value
 }
 
 // dependence tests the outputs of s.
-func (l *objective) dependence(s separator) dependence {
-	l.outputs(s)
-	return dependenceOf(l.y)
+func (o *objective) dependence(s separator) dependence {
+	o.outputs(s)
+	return dependenceOf(o.y)
 }
 
 // value is evaluate without the gradient.
-func (l *objective) value(m measure, s separator) float64 { return l.evaluate(m, s, s.clone()) }
+func (o *objective) value(m measure, s separator) float64 { return o.evaluate(m, s, s.clone()) }
 
 // standardise rescales the curves and the matrix so that z and y have unit variance, which changes no criterion.
-func (l *objective) standardise(s separator) {
-	l.outputs(s)
-	linalg.Centre(l.z)
-	linalg.Centre(l.y)
+func (o *objective) standardise(s separator) {
+	o.outputs(s)
+	linalg.Centre(o.z)
+	linalg.Centre(o.y)
 	deviation := func(row []float64) float64 { return math.Sqrt(kernel.Dot(row, row) / float64(len(row))) }
 	rows := linalg.Rows(s.matrix)
 	for k, coefficients := range s.coefficients {
-		size := deviation(l.z[k])
+		size := deviation(o.z[k])
 		kernel.Affine(coefficients[:splines], coefficients[:splines], 1, -math.Log(size))
-		kernel.Affine(rows[k], rows[k], 1/deviation(l.y[k]), 0)
+		kernel.Affine(rows[k], rows[k], 1/deviation(o.y[k]), 0)
 		for _, row := range rows {
 			row[k] *= size
 		}
 	}
-	l.outputs(s)
+	o.outputs(s)
 }
 
 // inCoordinates returns the measure in the reparametrisation's coordinates.
-func (l *objective) inCoordinates(m measure, c reparametrisation) descent.Objective {
+func (o *objective) inCoordinates(m measure, c reparametrisation) descent.Objective {
 	s, byS := c.origin.clone(), c.origin.clone()
 	return func(coordinates, gradient []float64) float64 {
 		c.place(s, coordinates)
-		value := l.evaluate(m, s, byS)
+		value := o.evaluate(m, s, byS)
 		c.pullBack(gradient, byS)
 		return value
 	}
 }
 
 // descend moves s down the measure, until steps gain less than tolerance nats over all the samples.
-func (l *objective) descend(m measure, s separator, steps int, tolerance float64) descent.Result {
-	c, err := l.reparametrise(s)
+func (o *objective) descend(m measure, s separator, steps int, tolerance float64) descent.Result {
+	c, err := o.reparametrise(s)
 	if err != nil {
 		return descent.Result{Value: math.Inf(1)}
 	}
 	coordinates := make([]float64, c.len())
-	result := descent.Minimise(l.inCoordinates(m, c), coordinates, descent.Settings{Steps: steps, Tolerance: tolerance / l.count, Reach: longestStep})
+	result := descent.Minimise(o.inCoordinates(m, c), coordinates, descent.Settings{Steps: steps, Tolerance: tolerance / o.count, Reach: longestStep})
 	c.place(s, coordinates)
 	return result
 }

@@ -61,17 +61,18 @@ func (f *fitter) refineBest(minima []minimum) (best refined, ambiguous bool) {
 
 // refine moves s, a minimum of the search, to that of the reduced criterion over all the samples.
 func (f *fitter) refine(s separator) refined {
-	l := f.all
-	m := l.reduced(s, fine)
+	o := f.all
+	m := o.reduced(s, fine)
 	if !m.parametric {
 		// Kernels that were fitted to a slightly wrong minimum hold it there, where a generalised Gaussian would lead away.
 		other := s.clone()
-		l.descend(l.parametricReduced(other), other, searchSteps, searchTolerance)
-		if rival := l.reduced(other, fine); l.value(rival, other) < l.value(m, s) {
+		o.descend(o.parametricReduced(other), other, searchSteps, searchTolerance)
+		rival := o.reduced(other, fine)
+		if o.value(rival, other) < o.value(m, s) {
 			s, m = other, rival
 		}
 	}
-	result := l.descend(m, s, finalSteps, finalTolerance)
+	result := o.descend(m, s, finalSteps, finalTolerance)
 	return refined{separator: s, measure: m, value: result.Value, dependence: f.dependence(s), converged: result.Converged}
 }
 
@@ -83,7 +84,8 @@ func (f *fitter) debias(r refined) refined {
 	}
 	s := r.clone()
 	f.all.descend(quadratic(), s, searchSteps, searchTolerance)
-	if left := f.dependence(s); !left.rejected() {
+	left := f.dependence(s)
+	if !left.rejected() {
 		r.separator, r.measure, r.dependence = s, f.all.reduced(s, fine), left
 	}
 	return r

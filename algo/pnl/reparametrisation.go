@@ -25,10 +25,10 @@ const (
 )
 
 // reparametrise standardises s, and returns the reparametrisation about it.
-func (l *objective) reparametrise(s separator) (c reparametrisation, err error) {
-	l.standardise(s)
+func (o *objective) reparametrise(s separator) (c reparametrisation, err error) {
+	o.standardise(s)
 	c.origin = s.clone()
-	for k, channel := range l.channels {
+	for k, channel := range o.channels {
 		column := mat.Col(nil, k, s.matrix)
 		directions, err := channel.directions(usualInformation * kernel.Dot(column, column))
 		if err != nil {

@@ -54,7 +54,8 @@ func (f *fitter) fillResult(r *Result, s separator, x samples.Matrix, chosen []i
 	z := samples.NewMatrix(x.Dims())
 	for c, row := range x {
 		var curve Curve
-		if k := slices.Index(chosen, c); k >= 0 {
+		k := slices.Index(chosen, c)
+		if k >= 0 {
 			curve = curves[k]
 		} else {
 			curve = f.fitExtraCurve(row, y, duals)
@@ -119,10 +120,10 @@ const (
 func FewestSources(x samples.Matrix, rng *rand.Rand) int {
 	// The curves' errors leave less than this share of a channel's variance in a direction that holds no source.
 	const slight = 0.03
-	l, _ := (&fitter{rng: rng}).objectives(x)
-	l.shaped(tails[gaussianStart], nil)
-	linalg.Centre(l.z)
-	eigenvalues, _, err := linalg.Principal(linalg.Moments(l.z))
+	o, _ := (&fitter{rng: rng}).objectives(x)
+	o.shaped(tails[gaussianStart], nil)
+	linalg.Centre(o.z)
+	eigenvalues, _, err := linalg.Principal(linalg.Moments(o.z))
 	first := slices.IndexFunc(eigenvalues, func(value float64) bool { return value < slight })
 	if err != nil || first < 0 {
 		return len(x)

@@ -59,14 +59,14 @@ type minimum struct {
 //
 // As in the paper, it goes on while the independence test rejects. But the test alone passes some wrong minima and rejects
 // sources that are a little dependent, so how often a minimum has been reached counts too.
-func (l *objective) search(linear *mat.Dense, rng *rand.Rand, progress func(float64)) (minima []minimum) {
+func (o *objective) search(linear *mat.Dense, rng *rand.Rand, progress func(float64)) (minima []minimum) {
 	for starts := 1; starts <= mostStarts; starts++ {
 		progress(float64(starts-1) / float64(mostStarts))
-		s, err := l.start(starts-1, linear, rng)
+		s, err := o.start(starts-1, linear, rng)
 		if err != nil {
 			continue
 		}
-		minima = l.descendFrom(s, minima)
+		minima = o.descendFrom(s, minima)
 		best := minima[0]
 		confirmed := best.reached >= reachedIfPassing || starts >= enoughStarts
 		if best.reached >= reachedIfFailing || (best.passes && confirmed) {
@@ -77,30 +77,32 @@ func (l *objective) search(linear *mat.Dense, rng *rand.Rand, progress func(floa
 }
 
 // searchFurther adds the minima that two channels reach from more starts: skewed either way, and turned away from linear ICA.
-func (l *objective) searchFurther(minima []minimum, rng *rand.Rand) []minimum {
+func (o *objective) searchFurther(minima []minimum, rng *rand.Rand) []minimum {
 	for _, skews := range [][]float64{{startSkew, startSkew}, {startSkew, -startSkew}, {-startSkew, startSkew}, {-startSkew, -startSkew}} {
-		if s, err := l.shapedStart(0, skews, rng); err == nil {
-			minima = l.descendFrom(s, minima)
+		s, err := o.shapedStart(0, skews, rng)
+		if err == nil {
+			minima = o.descendFrom(s, minima)
 		}
 	}
 	for _, tail := range tails {
-		s, err := l.shapedStart(tail, nil, rng)
+		s, err := o.shapedStart(tail, nil, rng)
 		if err != nil {
 			continue
 		}
 		// The second separation of two sources lies about half a right angle from the first.
 		s.matrix = linalg.Dense(linalg.Mul(mat.NewDense(2, 2, []float64{1, 1, 1, -1}), linalg.Rows(s.matrix)))
-		minima = l.descendFrom(s, minima)
+		minima = o.descendFrom(s, minima)
 	}
 	return minima
 }
 
 // descendFrom returns minima with the one that s leads to in its place, or merged with one that is nearly the same.
-func (l *objective) descendFrom(s separator, minima []minimum) []minimum {
-	l.descend(l.reduced(s, broad), s, searchSteps, searchTolerance)
-	l.descend(l.reduced(s, narrow), s, searchSteps, searchTolerance)
-	found := minimum{separator: s, value: l.value(l.reduced(s, fine), s), reached: 1, passes: !l.dependence(s).rejected()}
-	if i := slices.IndexFunc(minima, func(m minimum) bool { return l.distance(m.separator, s) < sameMinimum }); i >= 0 {
+func (o *objective) descendFrom(s separator, minima []minimum) []minimum {
+	o.descend(o.reduced(s, broad), s, searchSteps, searchTolerance)
+	o.descend(o.reduced(s, narrow), s, searchSteps, searchTolerance)
+	found := minimum{separator: s, value: o.value(o.reduced(s, fine), s), reached: 1, passes: !o.dependence(s).rejected()}
+	i := slices.IndexFunc(minima, func(m minimum) bool { return o.distance(m.separator, s) < sameMinimum })
+	if i >= 0 {
 		old := minima[i]
 		if old.value < found.value {
 			found = old
@@ -117,19 +119,19 @@ func (l *objective) descendFrom(s separator, minima []minimum) []minimum {
 
 // start returns a separator to descend from. The first few give the channels each of the tails and run ICA on them,
 // the next is the linear separation, and the rest whiten the channels at a random rotation.
-func (l *objective) start(index int, linear *mat.Dense, rng *rand.Rand) (separator, error) {
+func (o *objective) start(index int, linear *mat.Dense, rng *rand.Rand) (separator, error) {
 	switch {
 	case index < len(tails):
-		return l.shapedStart(tails[index], nil, rng)
+		return o.shapedStart(tails[index], nil, rng)
 	case index == len(tails):
-		s := l.straight(linear)
+		s := o.straight(linear)
 		clear(s.straight)
 		return s, nil
 	}
-	s, n := l.shaped(tails[index%len(tails)], nil), len(l.channels)
+	s, n := o.shaped(tails[index%len(tails)], nil), len(o.channels)
 	random := mat.NewDense(n, n, nil)
 	random.Apply(func(int, int, float64) float64 { return rng.NormFloat64() }, random)
-	y := linalg.Mul(random, l.z)
+	y := linalg.Mul(random, o.z)
 	linalg.Centre(y)
 	_, axes, err := linalg.Principal(linalg.Moments(y))
 	if err == nil {
@@ -139,32 +141,32 @@ func (l *objective) start(index int, linear *mat.Dense, rng *rand.Rand) (separat
 }
 
 // shapedStart is shaped, followed by linear ICA.
-func (l *objective) shapedStart(tail float64, skews []float64, rng *rand.Rand) (separator, error) {
-	s := l.shaped(tail, skews)
-	found, err := ica.FastICA(l.z, len(l.channels), rng)
+func (o *objective) shapedStart(tail float64, skews []float64, rng *rand.Rand) (separator, error) {
+	s := o.shaped(tail, skews)
+	found, err := ica.FastICA(o.z, len(o.channels), rng)
 	s.matrix = found.Unmixing
 	return s, err
 }
 
 // shaped returns the separator whose curves give the channels a tail, and each its skew if skews is not nil. It unmixes nothing.
-// It leaves the channels so shaped in l.z.
-func (l *objective) shaped(tail float64, skews []float64) separator {
-	s := l.straight(linalg.Identity(len(l.channels)))
+// It leaves the channels so shaped in o.z.
+func (o *objective) shaped(tail float64, skews []float64) separator {
+	s := o.straight(linalg.Identity(len(o.channels)))
 	clear(s.straight)
-	for k, c := range l.channels {
+	for k, c := range o.channels {
 		skew := 0.0
 		if skews != nil {
 			skew = skews[k]
 		}
 		c.shapeTails(s.coefficients[k], tail, skew)
 	}
-	l.standardise(s)
+	o.standardise(s)
 	return s
 }
 
 // straight returns the separator with the given matrix, and curves that are held straight.
-func (l *objective) straight(matrix *mat.Dense) separator {
-	n := len(l.channels)
+func (o *objective) straight(matrix *mat.Dense) separator {
+	n := len(o.channels)
 	s := separator{samples.NewMatrix(n, terms), make([]bool, n), mat.DenseCopyOf(matrix), samples.NewMatrix(n, shapeLen)}
 	for k := range n {
 		s.straight[k] = true
@@ -174,11 +176,11 @@ func (l *objective) straight(matrix *mat.Dense) separator {
 }
 
 // distance returns the centred M-SSE between the outputs of two separators, in dB.
-func (l *objective) distance(a, b separator) float64 {
-	l.outputs(a)
-	first := samples.ReadAll(l.y)
-	l.outputs(b)
-	score, err := metric.CentredMSSE(first, l.y)
+func (o *objective) distance(a, b separator) float64 {
+	o.outputs(a)
+	first := samples.ReadAll(o.y)
+	o.outputs(b)
+	score, err := metric.CentredMSSE(first, o.y)
 	if err != nil {
 		return 0
 	}

@@ -101,7 +101,8 @@ func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	if err != nil {
 		return false
 	}
-	if _, enclosed := samplesOnFacets(subspace.Subsample, unmixing); !enclosed {
+	_, enclosed := samplesOnFacets(subspace.Subsample, unmixing)
+	if !enclosed {
 		return false
 	}
 	onFacets, enclosed := samplesOnFacets(x, unmixing)

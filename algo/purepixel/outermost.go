@@ -57,7 +57,8 @@ func findOutermost(x samples.Reader, whitener *mat.Dense, axis []float64) (o out
 		kernel.WeightedSquares(slack[:len(along)], weights, turned)
 		places = kernel.AppendBelow(places[:0], slack[:len(along)], 0)
 		for _, t := range places {
-			if spread := weights[0] - slack[t]/(along[t]*along[t]); spread > o.spread {
+			spread := weights[0] - slack[t]/(along[t]*along[t])
+			if spread > o.spread {
 				for c, row := range block {
 					o.widest[c] = append(o.widest[c], row[t])
 				}
@@ -147,7 +148,8 @@ func (o outermost) corners(whitener *mat.Dense) samples.Matrix {
 	var places []int
 	for t := range min(len(o.spreads), keptPerSource*len(mapped)+keptBesides) {
 		projections := linalg.Combine(mapped.Column(t), mapped)
-		if _, farthest := kernel.Range(projections); projections[t] == farthest {
+		_, farthest := kernel.Range(projections)
+		if projections[t] == farthest {
 			places = append(places, t)
 		}
 	}

@@ -53,7 +53,8 @@ func subspaceOf(subsample samples.Matrix, wanted int) (*Subspace, error) {
 	s := &Subspace{Subsample: subsample, gains: make([]float64, len(subsample))}
 	for c, row := range subsample {
 		s.gains[c] = 1
-		if power := kernel.Dot(row, row) / float64(len(row)); power > 0 {
+		power := kernel.Dot(row, row) / float64(len(row))
+		if power > 0 {
 			s.gains[c] = 1 / math.Sqrt(power)
 		}
 	}

@@ -112,7 +112,8 @@ func (p *problem) independentSolution(method MethodName, found ica.Result) *solu
 
 // plane returns the size of the data's images, or 1 and the length of a series.
 func (p *problem) plane() (height, width int) {
-	if shape := p.data.Shape; p.data.Image {
+	shape := p.data.Shape
+	if p.data.Image {
 		return shape[len(shape)-2], shape[len(shape)-1]
 	}
 	_, count := p.x.Dims()

@@ -33,7 +33,8 @@ func fitPNL(p *problem) (*solution, error) {
 			"Curves are learnt from the independence of two sources or more, and there is only one. Ask for more sources, or use another method.")
 	}
 	settings := pnl.Settings{Criterion: pnl.Criterion(p.options.Criterion)}
-	if fewer, ok := p.fewerSources(n, settings); ok {
+	fewer, ok := p.fewerSources(n, settings)
+	if ok {
 		return p.curvedSolution(fewer)
 	}
 	linear, err := p.linearICA(n)

@@ -27,7 +27,8 @@ func fitSignals(p *problem) (*solution, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s := p.tryCurves(found); s != nil {
+	s := p.tryCurves(found)
+	if s != nil {
 		p.report.Reason = bentReason
 		return s, nil
 	}
