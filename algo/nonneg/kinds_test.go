@@ -71,6 +71,15 @@ func TestABrightfieldChannelIsNoDye(t *testing.T) {
 	}
 }
 
+func TestAnEmptyChannelIsNoDyeAndHidesNoOffset(t *testing.T) {
+	rng := synth.Rand(3)
+	s := mix(samples.Matrix{{1, 0}, {0.1, 1}, {0, 0}}, dyes(2, 256, 60, 1, rng), 256).counted(1, rng).raised(3, rng, 100)
+	r := s.fitWith(t, separate.Options{Kind: kind.Fluorescence})
+	if len(r.Columns) != 2 || floats.Distance(r.Model.Offset, []float64{100, 100, 100}, math.Inf(1)) > 0.5 {
+		t.Errorf("there are %d dyes, on the offsets %.1f", len(r.Columns), r.Model.Offset)
+	}
+}
+
 func TestCountsAndUnmixesManyDyes(t *testing.T) {
 	const n, side = 20, 320
 	rng, mixing := synth.Rand(1), linalg.Eye(n)

@@ -15,12 +15,16 @@ import (
 	"unblend/algo/fault"
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
+	"unblend/algo/kind"
+	"unblend/algo/model"
 	"unblend/algo/samples"
+	"unblend/algo/survey"
 )
 
 // Detector measures how unlike a subsample other samples are. It is plain data, to be kept between calls.
 type Detector struct {
-	// Bands lists the channels that are summed into each entry of x. It is empty if the subsample shows nothing to compare with.
+	// Bands lists the channels that are summed into each entry of x. It is empty if there is nothing to look for:
+	// the subsample shows nothing to compare with, or has no channel to spare.
 	Bands [][]int
 	// Mean has one entry a band.
 	Mean []float64
@@ -48,8 +52,12 @@ func Learn(d samples.Data) (detector Detector, err error) {
 	if err := d.Check(); err != nil {
 		return detector, err
 	}
+	d = d.WithoutMarkers()
+	if fillsEveryChannel(d) {
+		return Detector{}, nil
+	}
 	channels, _ := d.Samples.Dims()
-	all := samples.SubsampleRuns(d.WithoutMarkers().Samples, min(subsampleLen, subsampleValues/channels), samples.Rand(0))
+	all := samples.SubsampleRuns(d.Samples, min(subsampleLen, subsampleValues/channels), samples.Rand(0))
 	detector.Bands = bandsOf(all)
 	if detector.Bands == nil {
 		return Detector{}, nil
@@ -72,6 +80,16 @@ func Learn(d samples.Data) (detector Detector, err error) {
 	}
 	detector.Whitening = linalg.Rows(whitening)
 	return detector, nil
+}
+
+// fillsEveryChannel reports whether the image d shows as many sources as it has channels, which leaves none for a rare one.
+func fillsEveryChannel(d samples.Data) bool {
+	channels, _ := d.Samples.Dims()
+	if !d.Image || channels > model.MaxSources {
+		return false
+	}
+	found, err := survey.New(survey.Input{Samples: d.Samples, Width: d.Width(), Priors: kind.Fluorescence.Traits().Priors.Priors}, samples.Rand(0))
+	return err == nil && found.Count.Sources == channels
 }
 
 // bandsOf groups the channels that have values into up to mostBands runs. A channel that is constant in the subsample
@@ -127,7 +145,7 @@ func (o Detector) distances(r samples.Reader) []float64 {
 	return distances
 }
 
-// Score cuts each plane of d into tiles of rows × columns, from its top left, and returns the greatest distance in
+// Score needs a detector with Bands. It cuts each plane of d into tiles of rows × columns, from its top left, and returns the greatest distance in
 // each: plane by plane, then row by row. d's shape is planes × height × width. In an image, it takes the lesser
 // distance of each two neighbouring pixels, so that a hot pixel does not count.
 func (o Detector) Score(d samples.Data, rows, columns int) (scores []float64, err error) {
@@ -135,9 +153,6 @@ func (o Detector) Score(d samples.Data, rows, columns int) (scores []float64, er
 	planes, height, width := d.Shape[0], d.Shape[1], d.Shape[2]
 	down, across := (height+rows-1)/rows, (width+columns-1)/columns
 	scores = make([]float64, planes*down*across)
-	if len(o.Bands) == 0 {
-		return scores, nil
-	}
 	distances := o.distances(d.WithoutMarkers().Samples)
 	for line := range planes * height {
 		y := line % height

@@ -138,11 +138,18 @@ func strengths(powers []float64) []float64 {
 
 // aboveNoise returns how many leading components, and at least one, stand above the noise.
 func aboveNoise(bins Bins, powers []float64, axes samples.Matrix) int {
-	k := 1
-	for k < len(powers) && powers[k] > AboveNoise*bins.NoisePower(axes[k], len(bins.Values)-k) {
-		k++
+	selected := slices.Max(bins.Weights) > 1
+	for k := 1; k < len(powers); k++ {
+		noiseAxes, least := len(bins.Values)-k, float64(AboveNoise)
+		if selected {
+			// Bins are kept in proportion to their power off the sources' span, which raises that of m noise axes by 2/m.
+			least += 2 / float64(noiseAxes)
+		}
+		if !(powers[k] > least*bins.NoisePower(axes[k], noiseAxes)) {
+			return k
+		}
 	}
-	return k
+	return len(powers)
 }
 
 // fallsAt reports whether there is a clear gap after the first k strengths.

@@ -53,6 +53,7 @@ func darkestMode(bins Bins) []float64 {
 		steps      = 4    // few enough that the mean shift cannot wander up a slope
 		deviations = 4    // how far noise may put a channel below the mode
 		mostWidth  = 0.05 // the widest mode, as a share of the range: unordered data's noise may be measured far too high
+		mostNoise  = 0.2  // the same bound on a channel's noise
 		leastWidth = 2e-3 // the narrowest, for data with no noise
 	)
 	totals := samples.Totals(bins.Values)
@@ -78,7 +79,11 @@ func darkestMode(bins Bins) []float64 {
 	dark := linalg.Centre(mode)
 	for c, row := range bins.Values {
 		least, most := samples.Quantile(row, backgroundShare/2), samples.Quantile(row, 1-trimmed)
-		if dark[c]-least > min(deviations*math.Sqrt(bins.Constant[c]), (most-least)/5)+backgroundDepth*(most-least) {
+		noise := deviations * math.Sqrt(bins.Constant[c])
+		if !bins.NoiseMeasured {
+			noise = min(noise, mostNoise*(most-least))
+		}
+		if dark[c]-least > noise+backgroundDepth*(most-least) {
 			return nil
 		}
 	}

@@ -13,7 +13,8 @@ export async function scoreTiles(
   ...[source, { rows, columns }, subsample, tell]: Parameters<TileScorer>
 ): Promise<number[]> {
   const copy = { ...subsample, channels: subsample.channels.map(copyOf) };
-  const { result: detector } = await compute('learnOutliers', '{}', [toInput(copy)]);
+  const { result: detector } = await compute<{ Bands: unknown }>('learnOutliers', '{}', [toInput(copy)]);
+  if (!detector.Bands) return [];
   const request = JSON.stringify({ detector, rows, columns });
   const { description } = source;
   const { planes, height, width } = geometryOf(description);

@@ -56,6 +56,17 @@ test('the subsample of a stack holds a rare dye, wherever it is', async () => {
   expect(Math.min(...pixelsFound(await dataset.sample({ rare: false })))).toBe(0);
 });
 
+test('a stack is searched for a rare dye only if it has a channel to spare', async () => {
+  const all = stack().map((channel) => new Uint16Array(3 * channel.length).map((_, t) => channel[t % channel.length]));
+  const isSearched = async (channels: Uint16Array[]) => {
+    const stages = new Set<string>();
+    const dataset = await open([await fileOf({ channels, shape: [3 * planes, side, side] }, 'stack.tif')]);
+    await dataset.sample({ onProgress: ({ stage }) => stages.add(stage) });
+    return stages.has('Looking for rare sources');
+  };
+  expect([await isSearched([all[0], all[2]]), await isSearched([all[0], all[2], all[5]])]).toEqual([false, true]);
+});
+
 test('the back of a large page is mirrored', async () => {
   const width = 3000;
   const inks = [1, 2].map((seed) => {

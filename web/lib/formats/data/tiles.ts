@@ -5,7 +5,7 @@ import { type OnFraction, readPlanes, signalsOf } from './load.ts';
 import { type Block, type Description, type Grid, geometryOf, oneAhead, paste, type Source } from './source.ts';
 import { slideTiles } from './tissue.ts';
 
-/** Gives each tile of `source` a score that is high if it holds something that `subsample` lacks. */
+/** Gives each tile of `source` a score that is high if it holds something that `subsample` lacks, or gives none. */
 export type TileScorer = (source: Source, grid: Grid, subsample: Signals, report: OnFraction) => Promise<number[]>;
 
 /** A subsample has about this many values. An input of up to twice as many is its own subsample. */
