@@ -222,6 +222,18 @@ func TestCountLeavesOutOnlyNoise(t *testing.T) {
 	}
 }
 
+// In these mixtures the two weakest components are about equally strong, and by themselves look Gaussian.
+func TestCountKeepsSourcesThatBentSensorsMakeLookLikeNoise(t *testing.T) {
+	for _, seed := range []int{22, 246} {
+		rng := synth.Rand(uint64(seed))
+		sources := synth.Fill(4, 20_000, synth.Laplace(rng))
+		x := synth.Bend(synth.Mix(synth.CrosstalkMixing(4, rng), sources), seed)
+		if got, err := CountSignals(x, rng); err != nil || got.Sources != 4 {
+			t.Errorf("seed %d: %d sources (%v)", seed, got.Sources, err)
+		}
+	}
+}
+
 // The runs that are held in memory give about −43 dB.
 func TestSignalsHasTheAccuracyOfALongRecording(t *testing.T) {
 	for _, drift := range []float64{0, 20} {

@@ -41,10 +41,9 @@ func SignalsAboveFloor(x, axes samples.Matrix, variances []float64) int {
 		if step < FloorStep*(1+tellingSamples/count) || floor[0] > floorUnevenness*edge*floor[len(floor)/2] {
 			continue
 		}
-		// Where sources outnumber the floor, each of its components could be a sum of them all, and look Gaussian without them.
-		mayBeRounding := step > roundingStep
-		if IsNoise(linalg.Product(axes[n:rank], x), 0, mayBeRounding) &&
-			(n <= len(floor) || IsNoise(linalg.Product(axes[:rank], x), n, mayBeRounding)) {
+		// Each component of the floor could be a sum of many sources, and look Gaussian until it is tested beside the others.
+		y, mayBeRounding := linalg.Product(axes[:rank], x), step > roundingStep
+		if IsNoise(samples.ReadAll(y[n:]), 0, mayBeRounding) && IsNoise(y, n, mayBeRounding) {
 			return n
 		}
 	}
