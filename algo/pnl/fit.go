@@ -29,8 +29,10 @@ type Result struct {
 	Mean   []float64
 	// Exact says that the outputs pass the independence test, and account for all but a trace of every channel.
 	Exact bool
-	// Ambiguous says that other curves give other outputs that are independent too, so the data cannot tell which are the sources.
+	// Ambiguous says that other curves may give other outputs that are independent too, so the data cannot tell which are the sources.
 	Ambiguous bool
+	// Dependent says that the linear separation stands although its outputs are clearly dependent.
+	Dependent bool
 	// Converged is false if the last descent stopped at its cap on steps.
 	Converged bool
 }
@@ -72,7 +74,7 @@ func Fit(x samples.Matrix, linear *mat.Dense, settings Settings, rng *rand.Rand)
 	}
 	s, bent := f.run()
 	if !bent {
-		return Result{Converged: true}, nil
+		return Result{Converged: true, Dependent: !settings.Unasked && dependenceBeyondNoise(linalg.Mul(f.linear, f.x)).clear()}, nil
 	}
 	r.Converged, r.Ambiguous = f.converged, f.ambiguous
 	return r, f.fillResult(&r, s, x, chosen)
@@ -122,6 +124,8 @@ func (f *fitter) run() (s separator, bent bool) {
 	if !f.curvesNeeded(best.separator, best.measure, linear) {
 		return s, false
 	}
+	// The second separation of two skewed sources can be exact, as the sum and ratio of exponentials are, and the search may miss it.
+	f.ambiguous = ambiguous || (len(f.x) == 2 && best.measure.skewed)
 	f.tell(refinedShare)
 	s = f.straighten(best.separator, best.measure)
 	if !slices.Contains(s.straight, false) {

@@ -3,6 +3,8 @@ package pnl
 import (
 	"cmp"
 	"slices"
+
+	"unblend/algo/ica"
 )
 
 const (
@@ -53,8 +55,10 @@ func (f *fitter) refineBest(minima []minimum) (best refined, ambiguous bool) {
 	}
 	slices.SortStableFunc(contenders, func(a, b refined) int { return cmp.Compare(a.value, b.value) })
 	best = contenders[max(slices.IndexFunc(contenders, func(r refined) bool { return !r.dependence.clear() }), 0)]
+	// The test takes samples for independent draws, so it cannot rule out a separation of slow or periodic signals.
+	isAutocorrelated := ica.Redundancy(f.whole) >= slightRedundancy
 	return best, slices.ContainsFunc(contenders, func(r refined) bool {
-		asGood := !r.dependence.clear() || best.dependence.rejected()
+		asGood := !r.dependence.clear() || best.dependence.rejected() || isAutocorrelated
 		return asGood && f.few.distance(r.separator, best.separator) >= sameMinimum
 	})
 }

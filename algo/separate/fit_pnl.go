@@ -47,7 +47,12 @@ func fitPNL(p *problem) (*solution, error) {
 		return nil, err
 	case found.Curves == nil:
 		p.report.Reason = "No curves make the sources clearly more independent, so the channels were left straight."
-		return p.independentSolution("pnl", linear), nil
+		s := p.independentSolution("pnl", linear)
+		if found.Dependent && !slices.ContainsFunc(p.report.Warnings, func(w Warning) bool { return w.Code == "dependent-sources" }) {
+			p.report.warn("dependent-sources", "The sources are still dependent, and no curves were found that remove this, "+
+				"so they may still be mixed. Check the sensors against a calibration.")
+		}
+		return s, nil
 	}
 	return p.curvedSolution(found)
 }
@@ -157,7 +162,7 @@ func (p *problem) curvedSolution(found pnl.Result) (*solution, error) {
 	p.reportGaussians(ica.Gaussians(outputs), n)
 	p.reportIndependence(outputs, "Ask for another number of sources, or try another seed.")
 	if found.Ambiguous {
-		p.report.warn("ambiguous-curves", "Other curves give other sources that are independent too, and the data cannot rule them out. "+
+		p.report.warn("ambiguous-curves", "Other curves may give other sources that are independent too, and the data cannot rule them out. "+
 			"This can happen with two sources. Check the curves against a calibration of the sensors.")
 	}
 	s := linearSolution("pnl", basis, found.Converged)

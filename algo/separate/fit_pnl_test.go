@@ -291,12 +291,13 @@ func TestPNLFindsOrReportsTheSecondSeparationOfTwoSources(t *testing.T) {
 	for name, draw := range map[string]func(*rand.Rand) samples.Matrix{"sines": sines, "exponentials": exponentials} {
 		const seeds = 8
 		wrong := 0
-		for seed := range seeds {
+		// The further seeds are hard ones, on which the search finds only the second separation, or no curves.
+		for _, seed := range []int{0, 1, 2, 3, 4, 5, 6, 7, 44, 83, 134} {
 			rng := synth.Rand(uint64(seed))
 			sources := draw(rng)
 			mixed := synth.Bend(synth.Mix(synth.CrosstalkMixing(2, rng), sources), seed)
 			score, fitted := centredError(t, sources, mixed, separate.Options{Method: "pnl", Sources: 2})
-			if score > -12 {
+			if score > -12 && seed < seeds {
 				wrong++
 			}
 			if score > -12 && !warnsOf(fitted, "ambiguous-curves") && !warnsOf(fitted, "dependent-sources") {
