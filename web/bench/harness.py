@@ -54,7 +54,8 @@ class Case:
     name: str
     call: str
     """separate, fit, dependence, independenceTest or load, with `options`; apply, with the model that
-    `options` fit; encode, with the format in `options['format']`; or batch, which is eight of separate at once."""
+    `options` fit; encode, with the format in `options['format']`; batch, which is eight of separate at once;
+    or handOver, which is separate with that option."""
     peers: list[Peer]
     data: np.ndarray | None = None
     """Channels first, then the shape. Its dtype is the typed array's."""

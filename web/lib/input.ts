@@ -10,6 +10,8 @@ export interface Input {
   within?: Uint8Array;
   /** Whether the fit may come from the cache, and go into it. */
   cache?: boolean;
+  /** Whether the channels may be taken from the caller, so that they need no copy. */
+  handOver?: boolean;
   description: Description;
 }
 
@@ -17,11 +19,13 @@ export interface Input {
 export const maxValues = 2 ** 29;
 
 /** Checks `x` and describes it for the module. The result shares its arrays. */
-export function toInput(x: Signals, { within, cache }: Pick<Input, 'within' | 'cache'> = {}): Input {
+export function toInput(x: Signals, { within, ...flags }: Pick<Input, 'within' | 'cache' | 'handOver'> = {}): Input {
   const count = checkSignals(x);
   if (within !== undefined) checkMask(within, count, "The option 'within'");
-  if (cache !== undefined && typeof cache !== 'boolean') {
-    throw new UnblendError('bad-option', "The option 'cache' must be true or false.");
+  for (const [name, flag] of Object.entries(flags)) {
+    if (flag !== undefined && typeof flag !== 'boolean') {
+      throw new UnblendError('bad-option', `The option '${name}' must be true or false.`);
+    }
   }
   if (count * x.channels.length > maxValues) {
     throw new UnblendError(
@@ -29,7 +33,7 @@ export function toInput(x: Signals, { within, cache }: Pick<Input, 'within' | 'c
       `The input has ${count * x.channels.length} values, and the limit in memory is ${maxValues}. Use open, fit and write.`,
     );
   }
-  return { channels: x.channels, mask: x.mask, within, cache, description: describe(x) };
+  return { channels: x.channels, mask: x.mask, within, ...flags, description: describe(x) };
 }
 
 /** A copy in a buffer of its own. Node's Buffer, whose `slice` shares memory, is a typed array too. */

@@ -54,18 +54,30 @@ export function asParcel({ channels, ...rest }: Input): Parcel {
   return { ...rest, channelCount: channels.length, count: channels[0]?.length ?? 0, arrays: channels };
 }
 
-/** A copy of `input`, in pieces if it is large. */
+/** Whether each array fills a buffer that can be taken from the caller without taking anything else. */
+export function fillOwnBuffers(arrays: TypedArray[]): boolean {
+  const fills = ({ buffer, byteLength }: TypedArray): boolean =>
+    typeOf(buffer) === '[object ArrayBuffer]' && buffer.byteLength === byteLength;
+  return arrays.every(fills) && new Set(arrays.map(({ buffer }) => buffer)).size === arrays.length;
+}
+
+/** The arrays, whose memory moves out of the caller's. Those are left empty. */
+const taken = (arrays: TypedArray[]): TypedArray[] =>
+  structuredClone(arrays, { transfer: arrays.map(({ buffer }) => buffer as ArrayBuffer) });
+
+/** A copy of `input`, in pieces if it is large. One that is handed over and stays in one piece is taken instead. */
 export function copyToParcel(input: Input): Parcel {
   const parcel = asParcel(input);
-  const { arrays, count, mask, within, description } = parcel;
+  const { arrays, count, mask, within, handOver, description } = parcel;
   const width = widthOf(description);
   const pieceLength = width * Math.ceil(count / width / pieceCountOf(arrays, count));
+  const whole = (): TypedArray[] => (handOver ? taken(arrays) : arrays.map(copyOf));
   try {
     return {
       ...parcel,
       ...(pieceLength < count
         ? { arrays: copiedInPieces(arrays, count, pieceLength), pieceLength }
-        : { arrays: arrays.map(copyOf) }),
+        : { arrays: whole() }),
       mask: mask && copyOf(mask),
       within: within && copyOf(within),
       description: structuredClone(description),

@@ -14,7 +14,7 @@ import type {
 } from './generated/types.ts';
 import { toInput } from './input.ts';
 import { outputNames } from './output-names.ts';
-import { copyToParcel, type Parcel } from './parcel.ts';
+import { copyToParcel, fillOwnBuffers, type Parcel } from './parcel.ts';
 import { couldBeWhole, isSampled, needsHomography, partOf, type Sampled } from './sampling.ts';
 import { laidOutLike, type Signals, type TypedArray } from './signals.ts';
 import { applyTo } from './spread.ts';
@@ -24,6 +24,8 @@ export interface SeparateOptions extends ModelOptions, CallOptions {
   within?: Uint8Array;
   /** Keep the model in IndexedDB, and reuse it for the same input and options. Off by default. */
   cache?: boolean;
+  /** Let the call take the channels' memory, which may leave them empty, even if it fails. Off by default. */
+  handOver?: boolean;
 }
 
 export interface Separation extends Fitted {
@@ -36,13 +38,14 @@ export interface RemixOptions extends Remix, CallOptions {}
 
 /** Copies the recordings for a fit, and splits its options as `requestOf` does. */
 function prepareFit(recordings: Signals[], options?: SeparateOptions): [Parcel[], request: string, call: CallOptions] {
-  const { within, cache, ...rest } = optionsOf(options);
+  const { within, cache, handOver, ...rest } = optionsOf(options);
   if (within !== undefined && recordings.length > 1) {
     throw new UnblendError('bad-option', "The option 'within' is for one recording. Give each of several a mask.");
   }
-  const inputs = recordings.map((mixed) => toInput(mixed, { within, cache }));
+  const inputs = recordings.map((mixed) => toInput(mixed, { within, cache, handOver }));
   const [request, own] = requestOf(rest);
-  return [inputs.map(copyToParcel), request, own];
+  const canBeTaken = fillOwnBuffers(inputs.flatMap(({ channels }) => channels));
+  return [inputs.map((input) => copyToParcel({ ...input, handOver: handOver && canBeTaken })), request, own];
 }
 
 function applyToCopy(application: Application, mixed: Signals, options?: CallOptions): Promise<TypedArray[]> {

@@ -1,6 +1,7 @@
 """Jobs that take seconds: `separate` on large inputs, beside what each field uses."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from baselines.independent import picard
@@ -219,4 +220,6 @@ def cases() -> Iterator[Case]:
         yield job(f"spectra, {channels:,} channels × 5,000", spectra(channels), "spectra", by_nmf, None)
     yield exact_case(20, 30_000, (1, 1))
     for count in 1_048_576, 10_000_000:
-        yield exact_case(4, count, (2, 5))
+        exact = exact_case(4, count, (2, 5))
+        yield exact
+        yield replace(exact, name=f"{exact.name}, handed over", call="handOver")

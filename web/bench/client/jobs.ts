@@ -40,7 +40,10 @@ interface Result {
   channels?: Unblend.TypedArray[];
 }
 
-async function prepare(library: Library, job: Job, server: string): Promise<() => Promise<Result>> {
+/** A call to time. `refill` replaces the input that the call before it used up, and is not timed. */
+type Run = (() => Promise<Result>) & { refill?: () => void };
+
+async function prepare(library: Library, job: Job, server: string): Promise<Run> {
   const inputs: ArrayBuffer[] = [];
   for (let i = 0; i < (job.files?.length ?? job.channels ?? 0); i++) {
     inputs.push(await (await fetch(`${server}input/${i}`)).arrayBuffer());
@@ -55,6 +58,13 @@ async function prepare(library: Library, job: Job, server: string): Promise<() =
     const both = signals.channels.flatMap((channel) => [channel, Float32Array.from(channel)]);
     return async () => ({ channels: both.map((channel) => channel.slice()) });
   }
+  if (job.call === 'handOver') {
+    const given = { ...signals };
+    const refill = (): void => {
+      given.channels = signals.channels.map((channel) => channel.slice());
+    };
+    return Object.assign(() => library.separate(given, { ...job.options, handOver: true }), { refill });
+  }
   const separate = (): Promise<Result> => library.separate(signals, job.options);
   const eight = Array.from({ length: 8 }, () => separate);
   if (job.call === 'batch') return () => Promise.all(eight.map((run) => run())).then(() => ({}));
@@ -65,9 +75,10 @@ async function prepare(library: Library, job: Job, server: string): Promise<() =
   return () => call(model, signals);
 }
 
-async function repeat(run: () => Promise<Result>, most: number, seconds: number): Promise<[number[], Result]> {
+async function repeat(run: Run, most: number, seconds: number): Promise<[number[], Result]> {
   const times: number[] = [];
   for (let total = 0; ; ) {
+    run.refill?.();
     const start = performance.now();
     const result = await run();
     const time = performance.now() - start;

@@ -1,10 +1,9 @@
 // Writing TIFF and PNG, at once and plane by plane.
-import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import { apply, encode, fit, load, open, type Signals, write } from 'unblend';
 import { failure } from '../support/failure.ts';
 import { expect, test } from '../support/fixtures.ts';
 import { largestDifference, picture, valuesOf } from '../support/pictures.ts';
+import { readByTifffile } from '../support/tifffile.ts';
 
 const plane = [
   { name: 'y', unit: 'µm', step: 0.5 },
@@ -74,15 +73,8 @@ test('a TIFF is a hyperstack by its ImageJ description alone, with time as its s
 });
 
 test('tifffile opens a TIFF as a hyperstack', async () => {
-  const python = process.env.UNBLEND_PYTHON ?? '.cache/peers/bin/python';
-  test.skip(!existsSync(python), 'tifffile comes with the peers of make bench, or from UNBLEND_PYTHON');
   const x = stacks['times and depths'];
-  const program = `import io, json, sys, tifffile
-file = tifffile.TiffFile(io.BytesIO(sys.stdin.buffer.read()))
-values = [file.asarray()[:, :, c].ravel().tolist() for c in range(2)]
-print(json.dumps([file.series[0].axes, file.pages[0].resolution, file.imagej_metadata, values]))`;
-  const input = Buffer.from(await (await encode(x, 'tiff')).arrayBuffer());
-  const read = JSON.parse(execFileSync(python, ['-c', program], { input, encoding: 'utf8' }));
+  const read = readByTifffile('read_hyperstack', Buffer.from(await (await encode(x, 'tiff')).arrayBuffer()));
   const imagej = {
     unit: 'micron',
     spacing: 2,
