@@ -40,7 +40,7 @@ var (
 // It starts at the points' corners, which is right where sources are somewhere alone. If that ends on facets that are
 // not all supported, it also shrinks wide cones onto the points, and keeps the best.
 func (p *points) search() (*fit, error) {
-	const narrow, wide = 0.05, 1
+	const narrow = 0.05
 	known := p.subspace.Known
 	if len(known) == len(p.values) {
 		// The noise hides every source that is not known.
@@ -62,27 +62,24 @@ func (p *points) search() (*fit, error) {
 		insideNoise, outsideNoise = evens, somewhat
 	}
 	start, _ = training.descend(start.with(evens, insideNoise), fromCorners)
-	best := p.sharpen(start.with(somewhat, insideNoise), fromCorners)
+	// A start in the wrong basin is slow to settle, so the wide cones get their turn before it does.
+	best := p.sharpen(start.with(somewhat, insideNoise), fromCorners, 1)
+	var other *fit
+	var hull *parameters
+	if !best.allSupported() {
+		other, hull = p.fromOutside(corners, outsideNoise)
+	}
+	if other != nil && other.allSupported() {
+		return other.refined(), nil
+	}
+	if !best.converged {
+		best = p.sharpen(best.parameters, best.last, settlingRounds)
+	}
 	if best.allSupported() {
 		return best.refined(), nil
 	}
-	var hull *parameters
-	for _, columns := range []samples.Matrix{corners, p.reflected(corners)} {
-		if columns == nil || best.allSupported() {
-			break
-		}
-		start = p.around(columns, wide)
-		if start == nil {
-			break
-		}
-		shrunk := training.hull(start)
-		other := p.sharpen(shrunk.with(seldom, outsideNoise), fromHull)
-		if hull == nil || p.logVolume(shrunk) < p.logVolume(hull) {
-			hull = shrunk
-		}
-		if other.allSupported() || other.penalisedCost() < best.penalisedCost() {
-			best = other
-		}
+	if other != nil && other.penalisedCost() < best.penalisedCost() {
+		best = other
 	}
 	if p.clean && hull != nil && best.outside >= mostOutside {
 		// The likelihood cuts off sound points, so the sources are far from exponential, and the hull is the answer. Its own
@@ -91,6 +88,33 @@ func (p *points) search() (*fit, error) {
 		return &fit{s, p.examine(s), p, enclosing, best.cost, result.Converged}, nil
 	}
 	return best.refined(), nil
+}
+
+// fromOutside shrinks wide cones onto the points. It returns the best fit from them and the smallest hull, or nil.
+func (p *points) fromOutside(corners samples.Matrix, noise float64) (best *fit, hull *parameters) {
+	const wide = 1
+	training, _ := p.split()
+	for _, columns := range []samples.Matrix{corners, p.reflected(corners)} {
+		if columns == nil {
+			break
+		}
+		start := p.around(columns, wide)
+		if start == nil {
+			break
+		}
+		shrunk := training.hull(start)
+		f := p.sharpen(shrunk.with(seldom, noise), fromHull, settlingRounds)
+		if f.allSupported() {
+			return f, shrunk
+		}
+		if hull == nil || p.logVolume(shrunk) < p.logVolume(hull) {
+			hull = shrunk
+		}
+		if best == nil || f.penalisedCost() < best.penalisedCost() {
+			best = f
+		}
+	}
+	return best, hull
 }
 
 // penalisedCost ranks fits. The likelihood forgives points outside too readily: the price of each hundredth of them
@@ -117,18 +141,22 @@ func (p *points) hull(s *parameters) *parameters {
 	return s
 }
 
+// settlingRounds is how many descents at the least blur a fit may take to converge.
+const settlingRounds = 7
+
 // sharpen fits everything to the training points, with less and less blur, until the noise is all that is left.
-func (p *points) sharpen(s *parameters, st stage) *fit {
+// It then descends up to rounds times.
+func (p *points) sharpen(s *parameters, st stage, rounds int) *fit {
 	const (
 		leastBlur, factor = 1e-3, 3
-		mostStages, steps = 8, 25
+		steps             = 25
 		tolerance         = 1e-4 // for each source
 		sharpShare        = 0.2  // of the points have less noise than the blur that counts as none
 	)
 	st.facetsOnly, st.steps, st.tolerance = false, steps, tolerance*float64(len(s.absent))
 	training, heldOut := p.split()
 	s, result := training.descend(s, st)
-	for range mostStages {
+	for rounds > 0 {
 		sharpest := 1.0
 		for _, row := range training.deviations(s) {
 			sharpest = min(sharpest, samples.Quantile(row, sharpShare))
@@ -137,6 +165,7 @@ func (p *points) sharpen(s *parameters, st stage) *fit {
 		done := st.blur < max(leastBlur, sharpest)
 		if done {
 			st.blur = leastBlur
+			rounds--
 		}
 		s, result = training.descend(s, st)
 		if done && result.Converged {
@@ -176,7 +205,7 @@ func (f *fit) withBestApex() *fit {
 	free := f.points.withFreeApex()
 	training, _ := free.split()
 	start, _ = training.descend(start, freeingApex)
-	moved := free.sharpen(start, fromCorners)
+	moved := free.sharpen(start, fromCorners, settlingRounds)
 	if !moved.allSupported() || (f.allSupported() && f.cost-moved.cost < leastGain*float64(n)) {
 		return f
 	}
