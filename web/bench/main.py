@@ -70,7 +70,7 @@ def print_case(case: Case, runtimes: list[Runtime]) -> list[str]:
     for peer in case.peers:
         theirs, result = time_peer(peer, case, runtimes)
         ratios = [other / ms if ms and other else 0 for (ms, _), other in zip(measured, theirs)]
-        cells = [f"{figure(ms)} ({figure(ratio)}×)" if ms else "" for (ms, _), ratio in zip(measured, ratios)]
+        cells = [f"{figure(ms)} ({figure(ratio)}×)" if ms and ratio else "" for (ms, _), ratio in zip(measured, ratios)]
         errors = "; ".join(our_errors + ([peer.accuracy(result)] if peer.accuracy else [])).replace("-", "−")
         print_row([case.name if peer is case.peers[0] else "", peer.name, figure(theirs[0] or 0), *cells, errors])
         if peer.target is not None and ratios[0] < peer.target:

@@ -22,7 +22,7 @@ const download = (name: string) => Promise.all([page.waitForEvent('download'), p
 
 const steps: Record<string, () => Promise<unknown>> = {
   async 'Open and separate'() {
-    await page.locator('input[type=file]').setInputFiles(`${folder}/image.tif`);
+    await page.locator('input[type=file]').first().setInputFiles(`${folder}/image.tif`);
     await page.locator('.corner').first().waitFor();
   },
   Zoom: () => press('Zoom in'),
