@@ -132,7 +132,9 @@ func (p *problem) survey() (*surveyed, error) {
 	if p.options.Transfer == Absorbance {
 		in.Limits = p.prepared(slices.Repeat([]float64{linearAbsorbance}, len(p.curves.White)))
 	}
-	if channels, count := p.x.Dims(); s.eitherSide() && channels > count {
+	channels, count := p.x.Dims()
+	isWideTable := s.priors.EitherSide && !p.data.Image && channels > count
+	if isWideTable && s.eitherSide() {
 		// A table is surveyed with its longer axis as the samples, so the answer does not depend on how it lies.
 		s.table = samples.Present(samples.ReadAll(p.x))
 		in.Samples, in.Limits = s.table.Transposed(), nil
@@ -141,6 +143,15 @@ func (p *problem) survey() (*surveyed, error) {
 	found, err := survey.New(in, p.stream("survey"))
 	if err != nil {
 		return nil, err
+	}
+	if isWideTable && s.table == nil && in.Sources == 0 && in.Offset == nil {
+		// Known spectra fix the way that the table is fitted, but its few samples show the noise too poorly for a count.
+		in.Samples, in.Limits = samples.Present(samples.ReadAll(p.x)).Transposed(), nil
+		turned, err := survey.New(in, p.stream("survey"))
+		if err != nil {
+			return nil, err
+		}
+		found.Count = turned.Count
 	}
 	s.shared = nonneg.Problem{
 		Survey: found, Bins: found.Bins, Sources: max(found.Count.Sources, len(p.options.Known)),

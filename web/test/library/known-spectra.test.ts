@@ -85,6 +85,18 @@ test('the sugars in mixed Raman spectra are named after the pure ones', async ()
   expect(named.map(({ name }) => name).sort()).toEqual(pure.names?.toSorted());
 });
 
+test('known spectra do not change the count of a table, with or without a baseline', async () => {
+  const file = (name: string) => new File([readFileSync(publicData('raman', name))], name);
+  const mixtures = await load(file('mixtures.csv'), { channelsIn: 'rows' });
+  const pure = (await load(file('pure.csv'))).channels.map((channel) => ({ column: [...channel] }));
+  for (const corrections of [[], [{ kind: 'baseline' }]]) {
+    for (const known of [pure.slice(0, 1), pure]) {
+      const { model } = await fit(mixtures, { kind: 'spectra', known, corrections });
+      expect(model.sources).toHaveLength(3);
+    }
+  }
+});
+
 test('an unstained control gives autofluorescence as a source of its own, and remix takes it out', async () => {
   const [kind, shape, normal] = ['fluorescence' as const, [150, 160], noise(1)];
   const fields: Field[] = [spots(1, 0.4), spots(2, 0.4, 17), (x, y) => 0.2 * (1 + Math.sin(x / 9) * Math.cos(y / 13))];
