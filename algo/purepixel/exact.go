@@ -94,7 +94,7 @@ func countDirections(columns samples.Matrix) int {
 //
 // Noise could in three cases. With two sources, the two extreme samples always hold the rest between them. Counts,
 // which cannot be negative, all lie within the channels' own axes. And a few dark samples can point anywhere. In those
-// cases the samples must end abruptly at each facet that is not just the zero of a channel.
+// cases the samples must end abruptly at each facet, and one of the facets must be more than the zero of a channel.
 func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	channels, n := mixing.Dims()
 	unmixing, err := subspace.unmixing(mixing)
@@ -115,13 +115,12 @@ func isExact(x samples.Reader, subspace *Subspace, mixing *mat.Dense) bool {
 	shares = samples.Present(shares)
 	sharpFacets := 0
 	for j := range n {
-		if isChannelFloor(mixing, j) {
-			continue
-		}
 		if onFacets[j] <= n && !risesSharply(shares[j]) {
 			return false
 		}
-		sharpFacets++
+		if !isChannelFloor(mixing, j) {
+			sharpFacets++
+		}
 	}
 	return sharpFacets > 0
 }
