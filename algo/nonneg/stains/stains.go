@@ -67,13 +67,35 @@ func huesOf(p nonneg.Problem) hues {
 		}
 	}
 	h.directions = absorbances.Transposed()
-	least := foreign * kernel.Sum(h.weights) * 0.75
+	votes := h.votes()
+	least := foreign * kernel.Sum(votes) * 0.75
 	for _, pair := range pairs {
-		if distance := kernel.Dot(h.distancesFrom(pair), h.weights); distance < least {
+		if distance := kernel.Dot(h.distancesFrom(pair), votes); distance < least {
 			h.textbook, least = pair, distance
 		}
 	}
 	return h
+}
+
+// votes returns the weights with which the hues choose the textbook pair and the plane. Each small patch of hues gets
+// the square root of its weight, since ink has one hue and may outweigh a sparse tissue, whose hues are many.
+func (h hues) votes() []float64 {
+	// Noise spreads one ink over about this angle.
+	const patchWidth = 3 * degree
+	patchOf := func(t int) [2]int {
+		return [2]int{int(h.directions[0][t] / patchWidth), int(h.directions[2][t] / patchWidth)}
+	}
+	totals := map[[2]int]float64{}
+	for t, weight := range h.weights {
+		totals[patchOf(t)] += weight
+	}
+	votes := make([]float64, len(h.weights))
+	for t, weight := range h.weights {
+		if weight > 0 {
+			votes[t] = weight / math.Sqrt(totals[patchOf(t)])
+		}
+	}
+	return votes
 }
 
 // distancesFrom returns each hue's angle from the nearest mixture of a pair, up to foreign.
@@ -121,7 +143,8 @@ func Applies(p nonneg.Problem) bool {
 func Tissue(p nonneg.Problem) (tissue nonneg.Problem, thickness float64, err error) {
 	const draws, drawnAmong, refits, most = 48, 256, 2, 0.8
 	h := huesOf(p)
-	all := slices.Clone(h.weights)
+	all, votes := h.weights, h.votes()
+	h.weights = slices.Clone(votes)
 	if h.textbook != nil {
 		// Ink may outweigh the tissue, so familiar hues propose the plane. A stain in it may still be far from the textbook's.
 		for t, distance := range h.distancesFrom(h.textbook) {
@@ -148,7 +171,7 @@ func Tissue(p nonneg.Problem) (tissue nonneg.Problem, thickness float64, err err
 		var deviation float64
 		sines, deviation = hues{directions: h.directions, weights: likely}.offsets(normal)
 		for t, sine := range sines {
-			h.weights[t] = all[t]
+			h.weights[t] = votes[t]
 			if sine > offPlane*deviation {
 				h.weights[t] = 0
 			}
@@ -203,8 +226,9 @@ func Fit(p nonneg.Problem) (*nonneg.Estimate, error) {
 		deviation := math.Hypot(inPlane*thickness, end(endShare/3)-end(3*endShare))
 		if h.textbook != nil {
 			// The tissue bounds a stain from inside only. If it ends far short of the textbook's, the stain may be missing.
+			// The cube leaves alone a shortfall such as laboratories differ by.
 			short := max(outward*(angleOf(h.textbook[k])-angle), 0)
-			deviation = math.Hypot(deviation, short*short/foreign)
+			deviation = math.Hypot(deviation, foreign*math.Pow(short/foreign, 3))
 			pull := deviation * deviation / (deviation*deviation + textbookSpread*textbookSpread)
 			stain = linalg.Combine([]float64{1 - pull, pull}, samples.Matrix{stain, h.textbook[k]})
 			deviation = math.Sqrt(pull) * textbookSpread
