@@ -1,20 +1,12 @@
 package separate
 
 import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-
-	"unblend/algo/depend"
-	"unblend/algo/ica"
-	"unblend/algo/internal/linalg"
 	"unblend/algo/nonneg"
 	"unblend/algo/nonneg/cone"
 	"unblend/algo/nonneg/edges"
 	"unblend/algo/nonneg/endmembers"
 	"unblend/algo/nonneg/leaks"
 	"unblend/algo/nonneg/stains"
-	"unblend/algo/samples"
 )
 
 // candidates lists the estimators of nonnegative sources. A kind's priors name those that 'auto' tries.
@@ -62,38 +54,6 @@ var leakCandidate = candidate{
 		"A leak that could as well be co-localisation was left in.",
 }
 
-// independentCandidate is the method for signals, tried on nonnegative samples in no order.
-var independentCandidate = candidate{
-	name: "picard", estimate: estimateIndependent,
-	reason: "The sources are never clearly absent, but they vary independently of each other, and were told apart by that.",
-}
-
-// estimateIndependent holds if the sources that ICA finds are independent, and none is Gaussian.
-func estimateIndependent(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
-	// Beyond mostSources, testing every pair takes longer than the fit. Each needs fewestPerSource samples.
-	const mostSources, fewestPerSource = 16, 200
-	// Even a slight dependence rules ICA out once it is proved, for photon noise hides most of what there is.
-	const provedPValue = 1e-4
-	if p.Survey.Ordered || len(p.Known) > 0 || p.Sources < 2 || p.Sources > mostSources || p.Bins.Len() < fewestPerSource*p.Sources {
-		return nil, nil
-	}
-	found, err := ica.Signals(s.x, ica.Settings{Objective: ica.Information, Sources: p.Sources}, p.Rand)
-	if err != nil || found.Gaussians > 0 || depend.Strongest(found.Outputs).PValue < provedPValue {
-		return nil, nil //nolint:nilerr // Data that ICA refuses are left to the next candidate.
-	}
-	columns, errors := samples.Matrix(linalg.Rows(found.Mixing)).Transposed(), samples.Matrix(linalg.Rows(found.Errors)).Transposed()
-	// A source's sign is that of its mean.
-	for k, mean := range linalg.MulVec(linalg.Rows(found.Unmixing), floats.SubTo(make([]float64, len(found.Mean)), found.Mean, p.Survey.Offset)) {
-		floats.Scale(math.Copysign(1, mean), columns[k])
-		floats.Add(errors[k], columns[k])
-	}
-	columns, moved := linalg.ScaleColumns(columns, p.Survey.Gains), linalg.ScaleColumns(errors, p.Survey.Gains)
-	if p.NonnegativeMixing {
-		columns = nonneg.Project(columns, 0)
-	}
-	return &nonneg.Estimate{Columns: columns, Refits: []samples.Matrix{moved}, Holds: true, Converged: found.Converged}, nil
-}
-
 func plain(estimator nonneg.Estimator) func(*surveyed, nonneg.Problem) (*nonneg.Estimate, error) {
 	return func(_ *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) { return estimator(p) }
 }
@@ -123,5 +83,9 @@ func estimateEdges(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	return edges.Fit(p, start.Columns, s.priors.Blur)
+	e, err := edges.Fit(p, start.Columns, s.priors.Blur)
+	if e != nil && e.Holds && s.isRefutedByICA(e) {
+		e.Holds = false
+	}
+	return e, err
 }

@@ -70,6 +70,22 @@ func (s *surveyed) holdsWith(sources int) bool {
 	return e != nil
 }
 
+// admitFaintDyes counts a few faint components as dyes, if the cone with them rests on all its facets.
+// A dye's variation is nowhere absent, and so gives no facet.
+func (s *surveyed) admitFaintDyes() {
+	// More than these are the dyes' variation, which is not worth a second fit.
+	const mostFaint = 3
+	counted, count := s.shared.Sources, s.shared.Survey.Count
+	all := count.Sources + count.Faint
+	if count.Faint > mostFaint || all <= counted || all > MaxSources {
+		return
+	}
+	s.shared.Sources = all
+	if e, err := s.run(coneCandidate); err != nil || !e.Holds {
+		s.shared.Sources = counted
+	}
+}
+
 // thirdStain is how far off the plane of two stains, in degrees, a fifth of the tissue must lie to suggest another.
 // Real two-stain slides stay within it.
 const thirdStain = 4

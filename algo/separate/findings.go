@@ -57,6 +57,12 @@ func (s *surveyed) explain(fitted *Fitted, d nonneg.Diagnosis) {
 
 // explainResidual says what the sources leave unexplained, so that none is dropped in silence.
 func (s *surveyed) explainResidual(r *Report, unexplained float64, noun string) {
+	count := s.shared.Survey.Count
+	leftOut := count.Sources+count.Faint > len(r.Sources) && !s.priors.TwoStains
+	if leftOut && unexplained == 0 && !s.shared.Bins.NoiseMeasured && len(r.Sources) < len(count.Strengths) {
+		// With no neighbours and few spare channels, the pattern was itself measured as the noise.
+		unexplained = count.Strengths[len(r.Sources)]
+	}
 	pattern := fmt.Sprintf("A pattern of %.2g%% of the signal is left unexplained. ", 100*unexplained)
 	f := finding{
 		"linear", "unexplained", "What the " + noun + "s leave unexplained looks like noise.",
@@ -66,8 +72,7 @@ func (s *surveyed) explainResidual(r *Report, unexplained float64, noun string) 
 		f.holds = pattern + "It is faint, so it was taken for variation within the " + noun + "s."
 	}
 	r.record(unexplained <= allowedUnexplained, f)
-	count := s.shared.Survey.Count
-	if count.Sources+count.Faint > len(r.Sources) && unexplained > 0 && unexplained <= allowedUnexplained && !s.priors.TwoStains {
+	if leftOut && unexplained > 0 && unexplained <= allowedUnexplained {
 		r.warn("left-out", "%s If you expect more than %d, ask for more.", f.holds, len(r.Sources))
 	}
 }

@@ -166,6 +166,8 @@ func (p *problem) survey() (*surveyed, error) {
 	}
 	if p.options.Sources == 0 && s.priors.Layers {
 		s.settleLayers()
+	} else if p.options.Sources == 0 && s.priors.OwnChannels {
+		s.admitFaintDyes()
 	}
 	if s.priors.TwoStains && stains.Applies(s.shared) {
 		err = s.keepTissue()

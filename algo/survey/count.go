@@ -101,7 +101,8 @@ func (s *Survey) countAmong(components int, bins Bins) (Count, error) {
 	count := Count{Strengths: strengths(powers[:rank])}
 	signals := aboveNoise(bins, powers[:rank], axes)
 	endsInNoise := (signals == rank && rank < len(powers)) || (signals+min(signals, floorLength) <= rank && fallsAt(count.Strengths, signals))
-	if floor := floorStart(count.Strengths); floor > 0 && (floor < signals || !bins.NoiseMeasured) {
+	// Two sources may be equally faint by chance, so only a whole floor overrules the noise that neighbours have shown.
+	if floor := floorStart(count.Strengths); floor > 0 && (!bins.NoiseMeasured || (floor < signals && floor+floorLength <= rank)) {
 		signals, endsInNoise = floor, true
 	}
 	if floor := whiteFloorStart(count.Strengths); floor > signals || (floor > 0 && !endsInNoise) {
