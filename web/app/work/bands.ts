@@ -21,7 +21,7 @@ export function someSpectraOf(table: Signals, axis: Axis | undefined, most: numb
     channels: samples.map((t) =>
       Float64Array.from(table.channels, (band) => (table.mask?.[t] === 0 ? Number.NaN : (band[t] as number))),
     ),
-    names: samples.map((t) => `Sample ${t + 1}`),
+    names: samples.map((t) => table.axes?.[0]?.labels?.[t] || `Sample ${t + 1}`),
     axes: [axis ?? { name: 'band' }],
   };
 }

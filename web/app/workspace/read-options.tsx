@@ -96,7 +96,9 @@ function TableOption({
     <Select
       {...rest}
       value={origin.read[option] ?? ''}
-      onChange={(value) => reread(origin, { [option]: value || undefined })}
+      onChange={(value) =>
+        reread(origin, { [option]: value || undefined, ...(option === 'channelsIn' && { transpose: undefined }) })
+      }
     />
   );
 }
@@ -162,6 +164,13 @@ export function ReadOptionControls({ input }: { input: Input }) {
       {fileAxes.length > 2 && <Axes origin={origin} axes={fileAxes} movable={array} />}
       {(array || spectrometer) && fileAxes.length === 2 && (
         <TableOption origin={origin} option="channelsIn" label="Mixtures are in" choices={directions} />
+      )}
+      {origin.read.transpose !== undefined && (
+        <Checkbox
+          label="Exchange channels and samples"
+          value={origin.read.transpose}
+          onChange={(transpose) => reread(origin, { transpose })}
+        />
       )}
       {table && (
         <>

@@ -11,6 +11,7 @@ import { joinPlanes } from './data/restack.ts';
 import type { Description, Source } from './data/source.ts';
 import { arrange, isColourPicture, type Stack } from './data/stack.ts';
 import { withoutTints } from './data/tints.ts';
+import { transposed } from './data/transpose.ts';
 import { type Identified, identify } from './identify.ts';
 import { compareFileNames } from './natural-order.ts';
 import type { ReadOptions } from './read-options.ts';
@@ -62,7 +63,8 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
   }
   const candidates = channelCandidates(stacks);
   const parts = await Promise.all(opened.map(({ file, stack }) => partOf(file, stack, candidates)));
-  const { description, bandRows, read } = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));
+  const joined = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));
+  const { description, bandRows, read } = options.transpose ? transposed(joined) : joined;
   const { names = description.names } = options;
   if (names && names.length !== description.channelCount) {
     throw new UnblendError(

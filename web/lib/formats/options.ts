@@ -79,6 +79,7 @@ export const readRules: Rules<ReadOptions> = {
   series: index,
   level: index,
   channelsIn: oneOf('columns', 'rows'),
+  transpose: flag,
   axisColumn: flag,
   header: flag,
   textAsMissing: flag,

@@ -17,6 +17,8 @@ export interface ReadOptions {
   level?: number;
   /** Whether a table's or a matrix's channels are its columns or its rows. By default, whichever are fewer. */
   channelsIn?: 'columns' | 'rows';
+  /** Exchange the channels and the samples once they are read, with their names and positions. */
+  transpose?: boolean;
   /** Whether a table's first column (or row) is its axis. By default it is if it rises or falls in regular steps. */
   axisColumn?: boolean;
   /** Whether a table's first line with numbers holds the columns' names or positions, rather than data. */

@@ -1,7 +1,7 @@
 // Tables as people and instruments save them: each gives the clean table's numbers, or a message with the cause.
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
-import { load, type ReadOptions, type Signals, separate, type UnblendError } from 'unblend';
+import { encode, load, type ReadOptions, type Signals, separate, type UnblendError } from 'unblend';
 import { failure } from '../support/failure.ts';
 
 const read = (text: string, options?: ReadOptions) => load(new File([text], 'table.csv'), options);
@@ -374,4 +374,46 @@ test('a table with much text in another script is still text', async () => {
   for (const start of ['# ', '#  ']) {
     expect(valuesOf(await read(`${start}${'ёсэ'.repeat(1000)}\n${clean}`))).toEqual(channels);
   }
+});
+
+test('transposed, a table has the same numbers, and its names go to the samples', async () => {
+  for (const [how, text] of Object.entries({ ...named, ...nameless, ...axisless })) {
+    const check = expect.configure({ message: how, soft: true });
+    const x = await read(text, { transpose: true });
+    check(valuesOf(x)).toEqual(bare);
+    check(x.channelAxis?.values).toEqual(how in axisless ? undefined : axis);
+    if (how in named) check(x.axes).toEqual([{ name: 'sample', labels: names }]);
+  }
+  const picture = read(joined(bare), { axes: ['y', 'x'], transpose: true });
+  await expect(picture).rejects.toMatchObject(failure('bad-option', /along one axis/));
+});
+
+test('transposing keeps every spectrum of a series, be it a blank among doses or one that only rises', async () => {
+  const doses = ['blank', ...[1, 2, 5, 10, 20, 50, 100, 200].map(String)];
+  const uneven = axis.map((_, t) => 400 + t * t);
+  const spectra = uneven.map((_, t) => doses.map((_, c) => (c + 1) * (1 + ((t * t * 37) % 97))));
+  const x = await read(joined([['nm', ...doses], ...spectra.map((row, t) => [uneven[t], ...row])]), {
+    transpose: true,
+  });
+  expect([valuesOf(x), x.axes?.[0].labels, x.channelAxis?.values]).toEqual([spectra, doses, uneven]);
+});
+
+test('channels that are said to lie the other way leave their names to the samples', async () => {
+  const uneven = rows.map(([, ...values], t) => [400 + t * t, ...values]);
+  const readings = [
+    await read(joined([header, ...uneven]), { channelsIn: 'rows' }),
+    await read(joined(turned(table)), { channelsIn: 'columns' }),
+  ];
+  for (const x of readings) expect([valuesOf(x), x.axes?.[0].labels]).toEqual([bare, names]);
+});
+
+test('the names of samples are written, and read back', async () => {
+  const labels = axis.map((_, t) => ['Lösung', '=1+1', 'a, "b"', '#7'][t] ?? `leaf ${t}`);
+  const x = {
+    channels: channels.map((values) => Float64Array.from(values)),
+    names,
+    axes: [{ name: 'sample', labels }],
+  };
+  const back = await load(await encode(x, 'csv'));
+  expect([valuesOf(back), back.names, back.axes, back.metadata?.notes]).toEqual([channels, names, x.axes, undefined]);
 });

@@ -21,6 +21,7 @@ import {
   paragraphOf,
   pick,
   png,
+  rowsOf,
   settled,
   table,
   test,
@@ -143,6 +144,24 @@ test('a library that is dropped on its button names a run’s compounds, and a k
   await button(page, 'Undo').click();
   await expect(card(page, 'Data')).toContainText('30 channels');
   await expect(page.getByLabel('Leave out ranges of wavelength')).toHaveValue('460-478');
+});
+
+test('the mixtures keep their names in the exports when a table is turned', async ({ page }) => {
+  const mixtures = Array.from({ length: 30 }, (_, t) => `t${t}`);
+  const namesIn = async (label: string) => rowsOf(await downloaded(button(page, label))).map(([name]) => name);
+  await open(page, [run('run.csv', [8, 14, 21])], 'Spectra');
+  expect(await namesIn('Matrix, as CSV')).toEqual(['Channel', ...mixtures]);
+  await pick(button(page, 'Add spectra'), [library(1)]);
+  await expect(card(page, 'Result')).toContainText('Caffeine is known');
+  await settled(page);
+  await page.reload();
+  await settled(page);
+  for (const label of ['Sources, as CSV', 'Residual, as CSV']) {
+    expect(await namesIn(label)).toEqual(['sample id', ...mixtures]);
+  }
+  await pick(button(page, 'Apply to more files'), [run('next.csv', [7, 15, 22])]);
+  const [, batched] = unzipped(await downloaded(button(page, 'Download all')));
+  expect(rowsOf(batched).map(([name]) => name)).toEqual(['sample id', ...mixtures]);
 });
 
 test('a map’s baselines and spikes are removed, and its materials are drawn in their own range', async ({ page }) => {

@@ -7,7 +7,7 @@ import { lossesWith, mayDiscard, sourceEdits } from '../losses.ts';
 import { noEdit } from '../result.ts';
 import { asOneStep, change, currentSettings, work } from '../session.ts';
 import type { Settings } from '../settings.ts';
-import { otherWayRound } from './spectra-files.ts';
+import { channelsInOf } from './spectra-files.ts';
 
 /** The settings that mean the same once channels and samples have changed places. */
 function turned(settings: Settings): Settings {
@@ -32,7 +32,8 @@ async function makeBandsChannels(): Promise<boolean> {
   const settings = currentSettings();
   const losses = [...lossesWith({ loaded: undefined, known: undefined, exclude: undefined }), ...sourceEdits()];
   if (!mayDiscard('Reading the table the other way round, as that needs,', losses)) return false;
-  const read = { ...origin.read, ...otherWayRound(description) };
+  // Further runs are read in the same way, whatever their shape would suggest.
+  const read = { ...origin.read, channelsIn: channelsInOf(description), transpose: !origin.read.transpose };
   await change('Turning the table', async (call) =>
     fitWith(await openInput({ ...origin, read }, call), turned(settings), call, noEdit),
   );

@@ -21,6 +21,16 @@ export function dimensionOf(axis: Axis, values: Float64Array): Dimension {
   return { ...axis, length: values.length, values: listOf(values), ...(step && { step }) };
 }
 
+/** Samples that lie on no axis, with their names if they have any. */
+export const unplacedSamples = (length: number, labels?: string[]): Dimension => ({
+  name: 'sample',
+  length,
+  ...(labels?.some(Boolean) && { labels }),
+});
+
+/** An axis as `metadata.fileAxes` lists it. */
+export const withoutEntries = ({ values: _, labels: __, ...axis }: Dimension): Dimension => axis;
+
 const usualNames: [RegExp, string][] = [
   [/^(time|timestamp|seconds)$/i, 'time'],
   [/^(wave ?lengths?|lambda|λ|nm)$/i, 'wavelength'],

@@ -6,6 +6,8 @@ export interface Axis {
   step?: number;
   /** The position of each entry, in `unit`. */
   values?: number[];
+  /** The name of each entry, where a table names its samples. */
+  labels?: string[];
 }
 
 /** An axis with its number of entries. */

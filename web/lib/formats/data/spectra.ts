@@ -1,7 +1,7 @@
 // From a spectrometer's file to a Stack: one spectrum, a series of them, or a map.
 import { sizeOf, type TypedArray } from '../../signals.ts';
 import { checkUnpacked, damaged, unsupported } from '../bytes/refusals.ts';
-import { dimensionOf } from './axis.ts';
+import { dimensionOf, unplacedSamples, withoutEntries } from './axis.ts';
 import { areSamePositions, interpolate } from './interpolate.ts';
 import type { Axis, Dimension, Metadata } from './metadata.ts';
 import { arrayLike } from './source.ts';
@@ -55,17 +55,17 @@ export function stackOfSpectra(spectra: Spectra, context: Context): Stack {
   const isMap = map && sizeOf(map.map(({ length }) => length)) === count;
   const fewer = count <= positions.length || context.several ? 'rows' : 'columns';
   const spectraAreChannels = !isMap && (context.channelsIn ?? fewer) === 'rows';
+  // A lone spectrum is better known by its file's name than by the title that the instrument gave it.
+  const names = count > 1 && new Set(titles?.filter(Boolean)).size === count ? titles : undefined;
   const stored = spectraAreChannels
     ? [{ name: 'channel', length: count }, dimensionOf(axis, positions)]
-    : [...(isMap ? map : [{ name: 'sample', length: count }]), { name: 'channel', length: positions.length }];
+    : [...(isMap ? map : [unplacedSamples(count, names)]), { name: 'channel', length: positions.length }];
   const fileAxes = overrideAxes(stored, context.axes);
-  // A lone spectrum is better known by its file's name than by the title that the instrument gave it.
-  const named = spectraAreChannels && count > 1 && new Set(titles?.filter(Boolean)).size === count;
   return {
     ...stridedStack(read, fileAxes),
-    names: named ? titles : undefined,
+    names: spectraAreChannels ? names : undefined,
     channelAxis: spectraAreChannels ? undefined : { ...axis, values: [...positions] },
-    metadata: { ...metadata, fileAxes: fileAxes.map(({ values: _, ...each }) => each) },
+    metadata: { ...metadata, fileAxes: fileAxes.map(withoutEntries) },
   };
 }
 

@@ -1,4 +1,4 @@
-// CSV: one row a sample, with its position ahead of its channels, and NaN for what is missing.
+// CSV: one row a sample, with its name or its position ahead of its channels, and NaN for what is missing.
 import type { Axis, TypedArray } from '../../signals.ts';
 import { type Chunk, utf8 } from '../bytes/bytes.ts';
 import { type Block, type Description, geometryOf, type Source } from '../data/source.ts';
@@ -57,7 +57,13 @@ function coordinatesOf({ axes, shape }: Description): Coordinate[] {
 }
 
 /** Rows `from` up to `to` of a block that starts at sample `offset`. */
-function rowsOf({ channels, mask }: Block, from: number, to: number, offset: number, coordinates: Coordinate[]): Chunk {
+function rowsOf(
+  { channels, mask }: Block,
+  from: number,
+  to: number,
+  offset: number,
+  coordinates: Coordinate[],
+): string {
   const single = channels.map((channel) => channel instanceof Float32Array);
   const rows: (number | string)[][] = [];
   for (let t = from; t < to; t++) {
@@ -70,8 +76,22 @@ function rowsOf({ channels, mask }: Block, from: number, to: number, offset: num
     rows.push(row);
   }
   // JSON spells numbers as `join` does, and faster. It has no NaN, which therefore comes in quotes.
-  return utf8(`${JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('"', '')}\n`);
+  return JSON.stringify(rows).slice(2, -2).replaceAll('],[', '\n').replaceAll('"', '');
 }
+
+/** The samples' names as cells, if they have any. */
+function labelsOf({ axes: [axis, ...others], shape }: Description): string[] | undefined {
+  return others.length === 0 && axis?.labels?.length === shape[0] ? axis?.labels?.map(cellOf) : undefined;
+}
+
+/** By this title, names that are numbers are not read back as a channel. */
+const labelsTitle = 'sample id';
+
+const labelled = (rows: string, labels: string[], first: number): string =>
+  rows
+    .split('\n')
+    .map((row, t) => `${labels[first + t]},${row}`)
+    .join('\n');
 
 const titleOf = ({ name, unit }: Axis): string => (unit ? `${name} (${unit})` : name);
 
@@ -80,19 +100,26 @@ export const writeCsv: Writer = async (source, _, report) => {
   const { axes, channelAxis, channelCount } = description;
   const positions = channelAxis?.values?.map((value) => `${value} ${channelAxis.unit ?? ''}`.trim());
   const names = description.names ?? positions ?? namesOf(description);
+  const labels = labelsOf(description);
   const hasAxisColumns =
-    axes.length > 1 || axes.some(({ values, step }) => values ?? step) || (await couldMislead(source, names[0] ?? ''));
+    axes.length > 1 ||
+    axes.some(({ values, step }) => values ?? step) ||
+    (!labels && (await couldMislead(source, names[0] ?? '')));
   const coordinates = hasAxisColumns ? coordinatesOf(description) : [];
-  const header = [...(hasAxisColumns ? axes.map(titleOf) : []), ...names].map(cellOf).join(',');
+  const header = [...(labels ? [labelsTitle] : []), ...(hasAxisColumns ? axes.map(titleOf) : []), ...names]
+    .map(cellOf)
+    .join(',');
   const rows = Math.ceil(pieceValues / channelCount);
   async function* chunks(): AsyncGenerator<Chunk> {
     // Without the byte-order mark, Excel takes UTF-8 for a local code page.
-    yield utf8(`${/[^\0-~]/.test(header) ? '\ufeff' : ''}${header}\n`);
+    yield utf8(`${/[^\0-~]/.test(`${header}${labels ?? ''}`) ? '\ufeff' : ''}${header}\n`);
     let offset = 0;
     for await (const block of blocksOf(source, report)) {
       const length = block.channels[0]?.length ?? 0;
-      for (let from = 0; from < length; from += rows)
-        yield rowsOf(block, from, Math.min(from + rows, length), offset, coordinates);
+      for (let from = 0; from < length; from += rows) {
+        const text = rowsOf(block, from, Math.min(from + rows, length), offset, coordinates);
+        yield utf8(`${labels ? labelled(text, labels, offset + from) : text}\n`);
+      }
       offset += length;
     }
   }

@@ -1,5 +1,5 @@
 // Tells a sheet's channels from the columns that say where their samples lie, or that only describe them.
-import { axisNamed, namesAnAxis } from '../../data/axis.ts';
+import { axisNamed, namesAnAxis, unplacedSamples } from '../../data/axis.ts';
 import type { Axis, Dimension } from '../../data/metadata.ts';
 import type { Context } from '../../data/stack.ts';
 import { isCounter } from '../../data/trends.ts';
@@ -11,6 +11,7 @@ import {
   startsWithIndex,
   type Table,
   transposed,
+  upright,
   withNumericHeader,
 } from './layout.ts';
 import { findPicture, fromLongForm } from './maps.ts';
@@ -44,16 +45,19 @@ export function channelsOf(given: Sheet, { channelsIn: stated, axisColumn, heade
   const picture = mayBeMap ? findPicture(sheet) : undefined;
   const isLong = sheet !== given;
   const inRows = !picture && ((!isLong && stated) || channelsInOf(sheet)) === 'rows';
-  const turned = inRows ? transposed(sheet, !keepsAll) : { ...sheet, columns: sheet.columns() };
+  const turned = inRows ? transposed(sheet, !keepsAll) : upright(sheet);
   const table = keepsAll || header === false ? turned : withNumericHeader(turned);
-  const counted: Positions = { dimensions: [{ name: 'sample', length: table.columns[0]?.length ?? 0 }], used: [] };
+  const counted: Positions = {
+    dimensions: [unplacedSamples(table.columns[0]?.length ?? 0, table.sampleNames)],
+    used: [],
+  };
   const { dimensions, used, gaps } = picture || (!keepsAll && findAxis(table, axisColumn, several)) || counted;
 
   // Beside an axis of wavelengths, numbers in the header are the spectra's names, and "blank" is one more of them.
   const alongSpectrum = /^(wave|raman|m\/z)/i.test(dimensions[0]?.name ?? '');
   const others = [...table.columns.keys()].filter((c) => !used.includes(c));
   const kept = keepsAll || inRows || alongSpectrum ? others : measuredColumns(table, others);
-  if (table.labels) table.notes.push('The column of text that names the rows is left out.');
+  if (table.labels && !dimensions[0]?.labels) table.notes.push('The column of text that names the rows is left out.');
   if (kept.length < others.length) table.notes.push(leftOutNote(others.length - kept.length));
   if (gaps) table.notes.push('Samples that have no position on the axis are left out.');
   const placed = (column: Float64Array) => (gaps ? column.filter((_, t) => Number.isFinite(gaps[t])) : column);

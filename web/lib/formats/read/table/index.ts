@@ -2,6 +2,7 @@
 import { sizeOf } from '../../../signals.ts';
 import { type Bytes, readHead, readWhole, textOf } from '../../bytes/bytes.ts';
 import { ambiguous, refuse, unsupported } from '../../bytes/refusals.ts';
+import { withoutEntries } from '../../data/axis.ts';
 import type { Dimension } from '../../data/metadata.ts';
 import {
   type Context,
@@ -96,7 +97,7 @@ export function stackOfTable(bytes: Uint8Array, context: Context): Stack {
     channelAxis,
     metadata: {
       format: 'table',
-      fileAxes: fileAxes.map(({ values: _, ...axis }) => axis),
+      fileAxes: fileAxes.map(withoutEntries),
       table: { ...reading, delimiter: dialect.delimiter, decimal: dialect.decimal },
       ...(sheet.notes.length > 0 && { notes: sheet.notes }),
     },

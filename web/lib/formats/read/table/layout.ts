@@ -8,6 +8,8 @@ import { type Sheet, shortestSpectrum } from './sheet.ts';
 /** A table whose rows are the samples. Its columns are the channels, and perhaps an axis or coordinates. */
 export interface Table extends Pick<Sheet, 'header' | 'labels' | 'notes'> {
   columns: Float64Array[];
+  /** One for each row. */
+  sampleNames?: string[];
 }
 
 /** A run of wavelengths or the like in a header, from column `from` on. Columns beside it, such as a class, describe the rows. */
@@ -59,12 +61,21 @@ export const leftOutNote = (count: number): string =>
     ? `${count} columns of numbers describe the rows, and are left out.`
     : 'A column of numbers describes the rows, and is left out.';
 
+/** More rows than this are a recording with a column of dates, whose text would take longer to read than its numbers. */
+const mostNamed = 2 ** 16;
+
+export function upright({ header, labels, notes, height, columns }: Sheet): Table {
+  return { header, labels, notes, columns: columns(), sampleNames: height > mostNamed ? undefined : labels?.entries() };
+}
+
 /** The sheet's rows as columns. With `keepPositions`, a header of positions becomes the first of them. */
 export function transposed(sheet: Sheet, keepPositions: boolean): Table {
   const { header, labels, notes, width } = sheet;
   if (sheet.height > 2 * maxChannels) checkChannelCount(sheet.height);
   const positions = positionsIn(header);
-  const hasCorner = header && (startsWithIndex(header) || (numbersInNames(header.slice(1)) && !numbersInNames(header)));
+  const hasCorner =
+    header &&
+    (startsWithIndex(header) || namesAnAxis(header[0]) || (numbersInNames(header.slice(1)) && !numbersInNames(header)));
   const from = positions?.from ?? (hasCorner ? 1 : 0);
   const end = positions ? from + positions.values.length : width;
   const rows = sheet.rows();
@@ -73,7 +84,7 @@ export function transposed(sheet: Sheet, keepPositions: boolean): Table {
   if (leftOut > 0) notes.push(leftOutNote(leftOut));
   const columns = rows.map((row) => row.subarray(from, end));
   const names = labels?.entries() ?? (numbers && Array.from(numbers, String));
-  if (!positions || !keepPositions) return { columns, header: names, notes };
+  if (!positions || !keepPositions) return { columns, header: names, sampleNames: header?.slice(from, end), notes };
   // The corner names the header, unless it stands over an axis of its own, such as the times of a chromatogram.
   const corner =
     labels?.name ?? (numbers && isCounter(numbers) && !/^time/i.test(header?.[0] ?? '') ? header?.[0] : '');
@@ -95,7 +106,7 @@ const farAbove = 5;
 /** Whether the first row of a table without a header is one all the same: it is in order, and unlike the rows below. */
 function startsWithPositions({ columns }: Table): boolean {
   const first = columns[0] as Float64Array;
-  if (first.length < shortestSpectrum || columns.length < 2) return false;
+  if (Math.max(first.length, columns.length) < shortestSpectrum || columns.length < 2) return false;
   const axisIncludesTop = isMonotone(first) && (columns.length === 2 || isEven(first.subarray(0, 3), 2 * roughly));
   // The cell over an axis may hold anything.
   const measured = isMonotone(first.subarray(1)) && !axisIncludesTop ? columns.slice(1) : columns;
@@ -117,5 +128,6 @@ export function withNumericHeader(table: Table): Table {
   if (table.header || !startsWithPositions(table)) return table;
   const header = table.columns.map(([top]) => `${top}`);
   table.notes.push(`The first values, ${header.slice(0, 3).join(', ')} …, are taken as the channels' names.`);
-  return { ...table, header, columns: table.columns.map((column) => column.subarray(1)) };
+  const columns = table.columns.map((column) => column.subarray(1));
+  return { ...table, header, columns, sampleNames: table.sampleNames?.slice(1) };
 }
