@@ -4,7 +4,7 @@ import { fetched, unsupported, withFileName } from './bytes/refusals.ts';
 import type { Context, Stack } from './data/stack.ts';
 import { unsupportedReason } from './read/unsupported.ts';
 import { isZarrHeader } from './read/zarr/names.ts';
-import { type ReaderRow, readers, zarrReader, zippedReaders } from './readers.ts';
+import { readers, zarrReader, zippedReaders } from './readers.ts';
 
 export interface Identified {
   file: Bytes;
@@ -20,8 +20,10 @@ async function openPlain(file: Bytes, context: Context): Promise<Stack> {
   const head = await headOf(file);
   const reason = unsupportedReason(head, file.name);
   if (reason) unsupported(reason);
-  const row = readers.find(({ start }) => start.test(head)) as ReaderRow;
-  return (await fetched(row.load())).open(file, context);
+  for (const { start, matches, load } of readers) {
+    if (start.test(head) && (await matches?.(file)) !== false) return (await fetched(load())).open(file, context);
+  }
+  return unsupported('it is in no format that Unblend knows');
 }
 
 async function contentsOf(file: Bytes): Promise<(Bytes | Identified)[]> {

@@ -1,11 +1,15 @@
 // The formats that Unblend reads. To add one, write its reader in read/, and give it a row here and a name in
 // `InputFormat`. A reader is loaded when a file first needs it.
+import type { Bytes } from './bytes/bytes.ts';
 import type { Reader, ZippedReader } from './data/stack.ts';
+import { findSuperblock } from './read/hdf5/superblock.ts';
 import { isZarrHeader } from './read/zarr/names.ts';
 
 export interface ReaderRow {
   /** A pattern for the file's first bytes, one character each. `\cA` is the byte 1, `\cB` is 2, and so on. */
   start: RegExp;
+  /** A further test, for a format that the first bytes do not settle. */
+  matches?(file: Bytes): Promise<boolean>;
   load(): Promise<{ open: Reader }>;
 }
 
@@ -32,6 +36,12 @@ export const readers: ReaderRow[] = [
   { start: /^Spectral (Data|Exte) File/, load: () => import('./read/omnic.ts') },
   // SPC has only a version byte, so the high byte of its count of points is matched too.
   { start: /^.(K.{5}\0|M.[\0\xff].{3}[@-K])/s, load: () => import('./read/spc.ts') },
+  // HDF5 may follow a user block, which is often text.
+  {
+    start: /^/,
+    matches: async (file) => (await findSuperblock(file)) !== undefined,
+    load: () => import('./read/hdf5/index.ts'),
+  },
   { start: /^/, load: () => import('./read/table/index.ts') },
 ];
 

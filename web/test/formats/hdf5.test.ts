@@ -24,6 +24,19 @@ for (const name of ['old.h5', 'new.h5']) {
   });
 }
 
+test('a user block of any allowed length is skipped, whatever it holds', async () => {
+  expect(valuesOf(await load(made('user-block.h5')))).toEqual(cube);
+  for (const name of ['old.h5', 'new.h5']) {
+    for (const length of [512, 1024, 2 ** 17]) {
+      const joined = new Blob([Buffer.alloc(length, '1,2,3\n'), made(name)]);
+      expect(valuesOf(await load(joined)), `${name} after ${length} bytes`).toEqual(cube);
+    }
+  }
+  await expect(load(made('user-block.h5').slice(0, -9))).rejects.toMatchObject(
+    failure('damaged-file', /header points/),
+  );
+});
+
 test('indexes of several levels and pages are followed', async () => {
   const x = await load(made('indexes.h5'));
   expect(valuesOf(x)).toEqual([[...Array(1500).keys()]]);

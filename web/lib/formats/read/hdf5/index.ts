@@ -1,6 +1,6 @@
 // HDF5, and the formats that are built on it: MATLAB 7.3, HyperSpy and NetCDF-4.
 import { sizeOf } from '../../../signals.ts';
-import { type Bytes, signatureOf, startsWith } from '../../bytes/bytes.ts';
+import { type Bytes, startsWith } from '../../bytes/bytes.ts';
 import { damaged, unsupported } from '../../bytes/refusals.ts';
 import { type StoredArray, stackOfArray } from '../../data/array.ts';
 import { withMetadata } from '../../data/images.ts';
@@ -12,9 +12,8 @@ import { arrangedAxes, hyperSpyAxesOf, netCdfAxesOf } from './axes.ts';
 import { type Dataset, datasetOf, fillOf, valuesOf } from './dataset.ts';
 import { matlabVariablesOf } from './matlab.ts';
 import { Hdf5Object, rootOf, typeClasses } from './objects.ts';
+import { findSuperblock } from './superblock.ts';
 
-/** MATLAB's own header comes before the HDF5 file. */
-const matlabHeaderBytes = 512;
 /** NetCDF fills unwritten floats with a number above this. */
 const defaultFillAbove = 9.9e36;
 
@@ -57,11 +56,8 @@ async function noDataOf(dataset: Dataset): Promise<number | undefined> {
 }
 
 export async function open(file: Bytes, context: Context): Promise<Stack> {
-  if (await startsWith(file, 'MATLAB')) {
-    if (signatureOf(await file.read(matlabHeaderBytes, 4), 0, 4) !== '\x89HDF') damaged('it has no HDF5 header');
-    return stackOfVariables(await matlabVariablesOf(await rootOf(file, matlabHeaderBytes)), context);
-  }
-  const root = await rootOf(file, 0);
+  const root = await rootOf(file, (await findSuperblock(file)) ?? damaged('it has no HDF5 header'));
+  if (await startsWith(file, 'MATLAB 7.3')) return stackOfVariables(await matlabVariablesOf(root), context);
   if (await root.attribute('ImarisDataSet')) unsupported(`it is an Imaris file. ${withFiji}`);
   const { arrays, names } = await contentsOf(root);
   const { name, dataset, group, open } = chooseVariable(arrays, context.variable);
