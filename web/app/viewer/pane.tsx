@@ -1,6 +1,6 @@
 import { useSignal } from '@preact/signals';
 import type { ComponentChildren } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import { capitalised } from '../ui/format.ts';
 import type { Scene, Side } from './display.ts';
 import { gestures, keyboardHelp } from './gestures.ts';
@@ -26,8 +26,13 @@ interface FrameProps {
 
 function Frame({ label, flipped = false, children }: FrameProps) {
   const frame = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const resized = new ResizeObserver(() => (paneWidth.value = frame.current?.clientWidth || paneWidth.value));
+  // Until then, `paneWidth` is that of the panes before, and each small pane would be painted as large as those.
+  const isMeasured = useSignal(false);
+  useLayoutEffect(() => {
+    const resized = new ResizeObserver(() => {
+      paneWidth.value = frame.current?.clientWidth || paneWidth.value;
+      isMeasured.value = true;
+    });
     if (frame.current) resized.observe(frame.current);
     return () => resized.disconnect();
   }, []);
@@ -44,7 +49,7 @@ function Frame({ label, flipped = false, children }: FrameProps) {
       tabIndex={0}
       {...gestures(flipped)}
     >
-      {children}
+      {isMeasured.value && children}
       <Marks />
     </div>
   );

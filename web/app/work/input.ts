@@ -14,6 +14,7 @@ import {
   type Signals,
 } from '../../lib/index.ts';
 import { stemOf } from '../ui/format.ts';
+import { pause } from '../ui/pause.ts';
 import type { Call } from './jobs.ts';
 import { planeCount, planeOf, product, sampleCount, subsampleOf } from './layout.ts';
 import { isZarr } from './opening/folders.ts';
@@ -111,8 +112,10 @@ async function samplesOf({ example: name, files, read }: Origin, call: Call): Pr
 }
 
 /** Data that cannot be separated have no kind. They are shown as they are stored, and the fit says what is wrong. */
-function kindOfSample(sample: Signals, { signal, onProgress }: Call): Promise<Kind> {
+async function kindOfSample(sample: Signals, { signal, onProgress }: Call): Promise<Kind> {
   onProgress({ stage: 'Looking at the data', fraction: 0 });
+  // The call copies its input at once, which is enough for one task.
+  await pause();
   return guessKind(sample, { signal }).catch(() => (isImage(sample) ? 'pictures' : 'signals'));
 }
 
@@ -121,6 +124,7 @@ export async function openInput(origin: Origin, call: Call): Promise<Input> {
   const { shape = [], axes, names, channelAxis, metadata } = dataset ?? sample;
   const description = { shape, axes, names, channelAxis, metadata };
   const unread = sampleCount(sample) < product(shape) ? dataset : undefined;
+  const subsample = subsampleOf(sample);
   const all = async (call: Call) => unread?.read(call) ?? sample;
   let last: { index: number; plane: Signals } | undefined;
 
@@ -136,7 +140,7 @@ export async function openInput(origin: Origin, call: Call): Promise<Input> {
     mirrored: metadata?.mirrored ?? [],
     size: product(shape) * sample.channels.length,
     sample,
-    subsample: subsampleOf(sample),
+    subsample,
     dataset,
     all,
     async plane(index, call) {

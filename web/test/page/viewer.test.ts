@@ -7,7 +7,7 @@ import { channelHue, hexOf } from '../../app/viewer/colours.ts';
 import { amountsAt, writeSlide } from '../../bench/client/slide.ts';
 import { random } from '../../harness/mixtures.ts';
 import { readByTifffile } from '../support/tifffile.ts';
-import { dyesIn, openField, recorded, side, stack } from './dyes.ts';
+import { channelNames, dyesIn, openField, recorded, side, stack } from './dyes.ts';
 import {
   brightestIn,
   button,
@@ -197,4 +197,31 @@ test('a slide is seen whole, and at full resolution in the few tiles in view', a
   }
   // JPEG blurs the edges of nuclei, so the middle error counts.
   expect(errors.sort((a, b) => a - b)[4]).toBeLessThan(0.06);
+});
+
+test('side by side, each pane is painted once, and not first at the size of the pane before', async ({
+  page,
+  site,
+}) => {
+  await page.goto(site);
+  const enlarged = (values: ArrayLike<number>) =>
+    Uint16Array.from({ length: 100 * side ** 2 }, (_, t) => values[side * Math.floor(t / (100 * side)) + (t % side)]);
+  const channels = recorded(dyesIn(1)).channels.map(enlarged);
+  await drop(page, [await stack('large.tif', { channels, shape: [10 * side, 10 * side], names: channelNames })]);
+  await settled(page);
+  const painted = await page.evaluateHandle(() => {
+    const widths: number[] = [];
+    const { putImageData } = CanvasRenderingContext2D.prototype;
+    CanvasRenderingContext2D.prototype.putImageData = function (image: ImageData, x: number, y: number) {
+      if (this.canvas.closest('.gallery')) widths.push(image.width);
+      Reflect.apply(putImageData, this, [image, x, y]);
+    };
+    return widths;
+  });
+  await page.getByText('Side by side').click();
+  const panes = await page.getByRole('application').count();
+  await expect.poll(async () => (await painted.jsonValue()).length).toBeGreaterThanOrEqual(panes);
+  const widths = await painted.jsonValue();
+  expect(widths).toHaveLength(panes);
+  expect(Math.max(...widths)).toBeLessThan(5 * side);
 });
