@@ -60,8 +60,8 @@ export interface Batch {
 
 export const currentBatch = signal<Batch>();
 
-/** The recordings of the batch, for running it again. They are not stored, so a reload forgets them. */
-export const batchRecordings = signal<Recording[]>();
+/** What the batch was given, to be read anew if it is run again. It is not stored, so a reload forgets it. */
+export const batchRecordings = signal<File[] | Recording[]>();
 
 const areFiles = (given: File[] | Recording[]): given is File[] => given[0] instanceof File;
 
@@ -173,7 +173,7 @@ export async function runBatch(
       };
       const isShown = () => currentBatch.value?.folder === batch.folder;
       currentBatch.value = batch;
-      batchRecordings.value = recordings;
+      batchRecordings.value = given;
       const shares = recordings.map(() => 0);
       function report(i: number, share: number): void {
         shares[i] = share;

@@ -60,6 +60,14 @@ export function patternOf({ origin, channelNames, description }: Input): Recordi
 /** The read options for recordings that are stored otherwise than the pattern: as one file for several, or the reverse. */
 const forOtherLayout = (read: ReadOptions): ReadOptions => ({ ...read, axes: undefined, mirror: undefined });
 
+/** Where the pattern is a turned table, another may already have its bands as channels, and is then read as it is. */
+async function turnedToSuit(file: Recording, channels: number, signal: AbortSignal): Promise<Recording> {
+  if (!file.read.transpose) return file;
+  const read = { ...file.read, transpose: undefined };
+  const unturned = await open(file.files, { ...read, signal }).catch(() => undefined);
+  return unturned?.channelCount === channels && unturned.shape[0] !== channels ? { ...file, read } : file;
+}
+
 /** A file of several images is one recording for each that has so many channels. That leaves out overviews and labels. */
 async function imagesIn(file: Recording, channels: number, signal: AbortSignal): Promise<Recording[]> {
   const dataset = await open(file.files, { signal }).catch(() => undefined);
@@ -124,9 +132,10 @@ export async function recordingsIn(
     };
   });
   const single = await Promise.all(
-    whole.map((file) =>
-      imagesIn({ name: stemOf(file.name), files: withHeader(file), read: wholeRead }, channels, signal),
-    ),
+    whole.map(async (file) => {
+      const recording = { name: stemOf(file.name), files: withHeader(file), read: wholeRead };
+      return imagesIn(await turnedToSuit(recording, channels, signal), channels, signal);
+    }),
   );
   return [...joined, ...single.flat()].sort((a, b) => compareFileNames(a.name, b.name));
 }

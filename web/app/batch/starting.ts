@@ -3,6 +3,7 @@ import { forReuse, isOrdinaryColour } from '../export/files.ts';
 import { tiffOptions } from '../export/tiff-options.ts';
 import { kinds } from '../kinds/index.ts';
 import { stemOf } from '../ui/format.ts';
+import { makeBandsChannels } from '../work/priors/table-turning.ts';
 import { remixName, remixOf } from '../work/remixing.ts';
 import type { Result } from '../work/result.ts';
 import { work } from '../work/session.ts';
@@ -33,13 +34,16 @@ export async function startBatch(given: File[] | Recording[], remixed: boolean):
   });
 }
 
-export async function applyToMore(given: File[] | Recording[]): Promise<void> {
-  if (mayDiscardBatch()) await startBatch(given, false);
+/** Other tables share this one's spectra, and not its amounts, so the model must hold the spectra. */
+async function startIfWanted(given: File[] | Recording[], remixed: boolean): Promise<void> {
+  if (!mayDiscardBatch()) return;
+  if (work.value?.input.origin.files.length === 1 && !(await makeBandsChannels())) return;
+  await startBatch(given, remixed);
 }
 
-export async function remixMore(files: File[]): Promise<void> {
-  if (mayDiscardBatch()) await startBatch(files, true);
-}
+export const applyToMore = (given: File[] | Recording[]): Promise<void> => startIfWanted(given, false);
+
+export const remixMore = (files: File[]): Promise<void> => startIfWanted(files, true);
 
 /** Applies the model to images of the input's own file. */
 export async function applyToImages(images: SeriesImage[]): Promise<void> {

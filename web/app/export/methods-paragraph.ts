@@ -28,7 +28,7 @@ export const methodLabel = (method: string): string => methods.find(({ name }) =
 
 function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
   const { axes, variable, series, level, keepAlpha, keepBadBands, sampleRate }: ReadOptions = origin.read;
-  const { channelsIn, axisColumn, header, textAsMissing }: ReadOptions = origin.read;
+  const { channelsIn, axisColumn, header, textAsMissing, transpose }: ReadOptions = origin.read;
   const ways = [
     variable && `the variable ${variable}`,
     series !== undefined && `image ${series + 1}`,
@@ -38,6 +38,7 @@ function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
     axisColumn !== undefined && (axisColumn ? 'the first column as the axis' : 'no column as an axis'),
     header !== undefined && (header ? 'the first row as names' : 'the first row as data'),
     textAsMissing && 'text as missing values',
+    transpose && 'channels and samples exchanged',
     keepAlpha && 'alpha as a channel',
     keepBadBands && 'the bad bands kept',
     sampleRate !== undefined && `a sample rate of ${sampleRate} Hz`,

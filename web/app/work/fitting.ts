@@ -90,7 +90,7 @@ export async function fitWith(
   input: Input,
   settings: Settings,
   call: Call,
-  keep = (edit: SourceEdit): SourceEdit => edit,
+  keep: (edit: SourceEdit, source: number) => SourceEdit = (edit) => edit,
 ): Promise<void> {
   call.signal.throwIfAborted();
   const isNew = work.value?.input.origin.id !== input.origin.id;

@@ -90,7 +90,7 @@ function RangeBox({
   });
   return (
     <label class="field">
-      <span>Leave out ranges of {axisTitle(axis).replace(/^./, (first) => first.toLowerCase())}</span>
+      <span>Leave out ranges of {axisTitle(axis).replace(/^(?!Raman)./, (first) => first.toLowerCase())}</span>
       <input type="text" placeholder={`Such as ${example}`} {...box} />
     </label>
   );

@@ -27,6 +27,7 @@ import {
   test,
   type Upload,
   unzipped,
+  upload,
   worstMatch,
 } from './support.ts';
 
@@ -162,6 +163,33 @@ test('the mixtures keep their names in the exports when a table is turned', asyn
   await pick(button(page, 'Apply to more files'), [run('next.csv', [7, 15, 22])]);
   const [, batched] = unzipped(await downloaded(button(page, 'Download all')));
   expect(rowsOf(batched).map(([name]) => name)).toEqual(['sample id', ...mixtures]);
+});
+
+test('a batch of tables takes the spectra of the first, however each lies, and typed names outlast the turning', async ({
+  page,
+}) => {
+  await open(page, [run('run.csv', [8, 14, 21])], 'Spectra');
+  const amounts = columnsOf(await downloaded(button(page, 'Matrix, as CSV')));
+  const earliest = amounts.findIndex((values) => values.indexOf(Math.max(...values)) === 8);
+  await enter(page.getByLabel(`Name of source ${earliest + 1}`), 'Caffeine');
+  const other = run('next.csv', [20, 7, 13]);
+  const [header, ...bands] = rowsOf(other);
+  const times = [...header.keys()].slice(1);
+  const fiveTimes = Array<number[]>(5).fill(times).flat();
+  const tall = [['', ...wavelengths], ...fiveTimes.map((t) => [header[t], ...bands.map((row) => row[t])])];
+  await pick(button(page, 'Apply to more files'), [other, upload('tall.csv', tall.join('\n'))]);
+  await expect(card(page, 'More files')).toContainText('2 of 2 recordings separated');
+  for (const output of unzipped(await downloaded(button(page, 'Download all'))).slice(1)) {
+    const caffeine = columnsOf(output)[rowsOf(output)[0].indexOf('Caffeine') - 1].slice(0, times.length);
+    expect(
+      correlation(
+        caffeine,
+        times.map((t) => bell((t - 21) / 3)),
+      ),
+      output.name,
+    ).toBeGreaterThan(0.99);
+  }
+  expect(await paragraphOf(page)).toContain('read with channels and samples exchanged');
 });
 
 test('a map’s baselines and spikes are removed, and its materials are drawn in their own range', async ({ page }) => {

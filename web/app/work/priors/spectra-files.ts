@@ -18,9 +18,10 @@ export interface Bands {
   axis?: Axis;
 }
 
-/** Where the channels of a table or a matrix were taken to be. */
-export function channelsInOf({ metadata }: Pick<Signals, 'metadata'>): ReadOptions['channelsIn'] {
-  return metadata?.table?.channelsIn ?? (metadata?.fileAxes?.[0]?.name === 'channel' ? 'rows' : 'columns');
+/** The way of reading a table in which its channels and its samples change places. */
+function otherWayRound({ metadata }: Pick<Signals, 'metadata'>): ReadOptions {
+  const inRows = metadata?.table ? metadata.table.channelsIn === 'rows' : metadata?.fileAxes?.[0]?.name === 'channel';
+  return { channelsIn: inRows ? 'columns' : 'rows' };
 }
 
 const nanometres: Record<string, number> = { nm: 1, µm: 1000 };
@@ -89,11 +90,7 @@ export async function spectraIn(
   const variable = variableOfSpectra(first, bands);
   const table = variable ? await opened(file, { ...call, variable }) : first;
   if (!table || isImage(table)) return undefined;
-  const turned = await opened(file, {
-    ...call,
-    variable,
-    channelsIn: channelsInOf(table) === 'rows' ? 'columns' : 'rows',
-  });
+  const turned = await opened(file, { ...call, variable, ...otherWayRound(table) });
   const likeliestFirst = table.channelAxis?.values && !table.axes?.[0]?.values ? [turned, table] : [table, turned];
   for (const reading of likeliestFirst) {
     const spectra = reading && (await spectraOf(reading, stemOf(file.name), bands, call));
