@@ -7,7 +7,7 @@ import { Select } from '../ui/controls.tsx';
 import { sourceColour } from '../viewer/swatches.ts';
 import { clamp, type Point } from '../viewer/viewport.ts';
 import { setColumn } from '../work/editing.ts';
-import { columnsOf, peakOf, sourceNames, withPeak } from '../work/mixing-columns.ts';
+import { columnsOf, forColumns, peakOf, sourceNames, withPeak } from '../work/mixing-columns.ts';
 import type { Outcome } from '../work/session.ts';
 import { Dots } from './dots.tsx';
 import { projection } from './projection.ts';
@@ -17,8 +17,7 @@ const samplesIn = ({ channels }: Signals): number[][] =>
 
 /** Each column of `model`, as amounts of the sources of `basis`. */
 async function columnsIn(basis: Model, model: Model): Promise<number[][]> {
-  const bare: Model = { ...basis, corrections: [], curves: { kind: 'linear' }, offset: basis.offset.map(() => 0) };
-  return samplesIn(await apply(bare, { channels: model.mixing.map((row) => Float64Array.from(row)) }));
+  return samplesIn(await apply(forColumns(basis), { channels: model.mixing.map((row) => Float64Array.from(row)) }));
 }
 
 /** How far a key moves a corner, as a share of the plot's side. */

@@ -31,6 +31,13 @@ export const hasBrightness = ({ amounts, version }: Model): boolean => amounts =
 /** The model for samples that have been taken from their places, where corrections such as mirroring cannot be made. */
 export const forLooseSamples = (model: Model): Model => ({ ...model, corrections: undefined, carried: undefined });
 
+/** The model for samples that are mixing columns, which have no offset and have been through the curves already. */
+export const forColumns = (model: Model): Model => ({
+  ...forLooseSamples(model),
+  curves: { kind: 'linear' },
+  offset: model.offset.map(() => 0),
+});
+
 export function strongestChannel(column: number[]): number {
   const sizes = column.map(Math.abs);
   return sizes.indexOf(Math.max(...sizes));

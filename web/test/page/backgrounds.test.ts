@@ -8,6 +8,7 @@ import {
   card,
   correlation,
   darkestIn,
+  degreesBetween,
   downloaded,
   drop,
   enter,
@@ -148,6 +149,56 @@ test('an unstained control gives autofluorescence, and the channels are put back
     const clean = recorded(dyesIn(i + 1), ofDyes, names).channels;
     for (const c of [0, 1, 2]) expect(correlation(channels[c], clean[c])).toBeGreaterThan(0.995);
   }
+});
+
+test('an even glow takes no dye’s place, and its control is measured above a dark frame of one channel', async ({
+  page,
+}) => {
+  const names = [...channelNames, 'Cy3', 'Cy5', 'Cy7'];
+  const glow = [0.5, 0.2, 0.3, 0.5, 0.9, 1];
+  const ofDyes = [...leaks, [0, 0.1, 0.5], [0, 0.02, 0.2], [0, 0, 0.05]];
+  const stripes = Uint16Array.from({ length: side ** 2 }, (_, t) => 150 * (t % 3));
+  function field(dyes: Float64Array[], glowing: Float64Array): Signals {
+    const x = recorded(
+      [...dyes, glowing],
+      ofDyes.map((row, c) => [...row, glow[c]]),
+      names,
+    );
+    return { ...x, channels: x.channels.map((values) => values.map((value, t) => value + stripes[t])) };
+  }
+  const none = new Float64Array(side ** 2);
+  await drop(page, [
+    await stack(
+      'tissue.tif',
+      field(
+        dyesIn(1),
+        none.map(() => 300),
+      ),
+    ),
+  ]);
+  await settled(page);
+  await page.getByText('Background and lighting').click();
+  await pick(button(page, 'Dark frame'), [
+    await stack('shutter.tif', { channels: [stripes.map((value) => value + 100)], shape: [side, side] }),
+  ]);
+  await takenUp(page, 'Corrections', 'The dark frame is shutter');
+  const unstained = field(
+    [none, none, none],
+    dyesIn(9)[0].map((value) => 200 + value / 8),
+  );
+  await pick(button(page, 'Add unstained control'), [await stack('blank.tif', unstained)]);
+  await takenUp(page, 'Result', 'Autofluorescence is known');
+
+  const { mixing, sources } = await modelOf(page);
+  const place = sources.indexOf('Autofluorescence');
+  expect(sources).toHaveLength(4);
+  expect(
+    degreesBetween(
+      mixing.map((row) => row[place]),
+      glow,
+    ),
+  ).toBeLessThan(1);
+  expect(worstMatch(dyesIn(1), (await sourcesOf(page, 4)).toSpliced(place, 1))).toBeGreaterThan(0.99);
 });
 
 test('a model that would replace the chosen corrections asks first', async ({ page }) => {

@@ -1,7 +1,10 @@
 // The corrections that the user chooses: what is done to the samples before they are unmixed.
-import { type Correction, measureCorrection } from '../../../lib/index.ts';
+import { type Correction, measureCorrection, open, type Signals } from '../../../lib/index.ts';
 import { onlyRecording } from '../../batch/recordings.ts';
+import { stemOf } from '../../ui/format.ts';
 import { fitAnew, measured } from '../fitting.ts';
+import type { Input } from '../input.ts';
+import type { Call } from '../jobs.ts';
 import { currentSettings } from '../session.ts';
 import type { ChosenCorrection, Region } from '../settings.ts';
 import { samplesIn } from '../windows.ts';
@@ -41,11 +44,23 @@ export async function takeOffsetFrom(region: Region): Promise<void> {
   if (offset) await chooseCorrection({ ...offset, from });
 }
 
+/** A frame's name and planes. One picture of one channel serves them all, as it does where they share a camera. */
+async function frameIn(files: File[], input: Input, call: Call): Promise<[string, Signals]> {
+  const [file, ...others] = files;
+  const alone = file && others.length === 0 ? await open(file, call).catch(() => undefined) : undefined;
+  if (file && alone?.channelCount === 1) {
+    const { channels, shape, axes, mask } = await alone.read(call);
+    return [stemOf(file.name), { channels: input.channelNames.flatMap(() => channels), shape, axes, mask }];
+  }
+  const { name, dataset } = await onlyRecording(files, input, call.signal);
+  return [name, await dataset.read(call)];
+}
+
 /** Takes the mean of the files' planes for a dark frame or a flat field. */
 export async function takeFrameFrom(kind: 'dark-frame' | 'flat-field', files: File[]): Promise<void> {
   const frame = await measured('Reading the frame', async ({ input }, call) => {
-    const { name, dataset } = await onlyRecording(files, input, call.signal);
-    return { ...(await measureCorrection(kind, await dataset.read(call), call)), from: name };
+    const [name, recorded] = await frameIn(files, input, call);
+    return { ...(await measureCorrection(kind, recorded, call)), from: name };
   });
   if (frame) await chooseCorrection(frame);
 }

@@ -3,6 +3,8 @@
 import { blankMessage, isBlank } from '../../../lib/blank-control.ts';
 import { placesOfChannels } from '../../../lib/formats/file-groups.ts';
 import {
+  type Correction,
+  type Dataset,
   type KnownSource,
   type ReferenceOptions,
   reference,
@@ -15,7 +17,7 @@ import { listed } from '../../ui/format.ts';
 import { bandsOf, channelsAreMixtures } from '../bands.ts';
 import type { Input } from '../input.ts';
 import type { Call } from '../jobs.ts';
-import { rises } from '../layout.ts';
+import { middlePlane, rises } from '../layout.ts';
 import { unusedChannels } from '../mixing-columns.ts';
 import type { Work } from '../session.ts';
 import { placesOn, spectraIn } from './spectra-files.ts';
@@ -63,6 +65,19 @@ async function measureControl(
   return { name, column };
 }
 
+/** The part of a control to measure, and the corrections that suit it. A frame needs a whole plane of its own size. */
+async function correctablePart(
+  control: Dataset,
+  { description }: Input,
+  corrections: Correction[],
+  call: Call,
+): Promise<[Signals, Correction[]]> {
+  const frameless = corrections.filter((correction) => !('frame' in correction));
+  const hasSameSize = `${control.shape.slice(-2)}` === `${description.shape?.slice(-2)}`;
+  if (frameless.length === corrections.length || !hasSameSize) return [await control.sample(call), frameless];
+  return [await control.read({ plane: middlePlane(control), ...call }), corrections];
+}
+
 /** The spectra in a file, with one entry a band. It is undefined for a file that is a recording. */
 async function spectraOnBands(file: File, { input, settings, result }: Work, call: Call) {
   const bands = bandsOf(input, result?.model);
@@ -92,7 +107,8 @@ export async function readControls(
   }
   for (const recording of await wholeRecordingsIn(others, input, call.signal)) {
     const dataset = await openRecording(recording, names, call.signal);
-    found.push(await measureControl(recording.name, await dataset.sample(call), input, { ...options, ...call }));
+    const [control, corrections] = await correctablePart(dataset, input, options.corrections ?? [], call);
+    found.push(await measureControl(recording.name, control, input, { ...options, corrections, ...call }));
   }
   return found;
 }

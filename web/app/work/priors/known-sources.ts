@@ -1,6 +1,8 @@
 // Sources whose mixing the user knows: from a control, from a region, or by hand. The rest are fitted around them.
 import {
+  apply,
   type KnownSource,
+  type Model,
   type ReferenceOptions,
   reference,
   type StainPreset,
@@ -10,11 +12,15 @@ import { kinds } from '../../kinds/index.ts';
 import { capitalised } from '../../ui/format.ts';
 import { correctedIn } from '../corrections/corrected-samples.ts';
 import { measured, refit } from '../fitting.ts';
+import type { Call } from '../jobs.ts';
 import { lossesWith, mayDiscard, mixingEdits } from '../losses.ts';
 import {
   closestPairs,
   columnsOf,
+  dot,
+  forColumns,
   hasResidual,
+  isUsed,
   isWithinDegrees,
   likeness,
   placesOfKnown,
@@ -99,14 +105,23 @@ function curveOptions(now: Work): ReferenceOptions {
 
 const controlsIn = (files: File[]): Promise<KnownSource[] | undefined> =>
   measured('Reading the control', (now, call) => {
-    // Only the offset applies: a control may have another size than a frame, or be so even that it passes for background.
-    const corrections = now.result?.model.corrections?.filter(({ kind }) => kind === 'offset');
+    // A smooth background is not taken off, since a control may be so even that it passes for one.
+    const corrections = now.result?.model.corrections?.filter((each) => each.kind === 'offset' || 'frame' in each);
     return readControls(files, now, { ...curveOptions(now), corrections }, call);
   });
 
 export async function addControls(files: File[]): Promise<void> {
   const added = await controlsIn(files);
   if (added) await withBandsAsChannels(() => addKnown(added));
+}
+
+/** Whether a column is some combination of the model's, so that the fit has counted its source already. */
+async function isInSpan(model: Model, column: number[], call: Call): Promise<boolean> {
+  const signed: Model = { ...forColumns(model), amounts: 'unconstrained' };
+  const { channels } = await apply(signed, { channels: column.map((entry) => Float64Array.of(entry)) }, call);
+  const amounts = channels.map(([amount = 0]) => amount);
+  const inUse = (entries: number[]) => entries.filter((_, c) => isUsed(model, c));
+  return isWithinDegrees(inUse(column), inUse(model.mixing.map((row) => dot(row, amounts))), sameControlDegrees);
 }
 
 /** Autofluorescence is a further source, which needs a channel to spare unless the fit has found it already. */
@@ -119,9 +134,10 @@ export async function addUnstainedControl(files: File[]): Promise<void> {
   }
   const question =
     'There are as many dyes as channels, so autofluorescence must take the place of one. That is right if a channel has no dye of its own. Go on?';
-  const { sources } = currentSettings();
-  if (hasResidual(model)) await addKnown(added, sources && sources + 1);
-  else if (confirm(question)) await addKnown(added);
+  if (!hasResidual(model)) return confirm(question) ? addKnown(added) : undefined;
+  // An even glow passes for an offset and is not counted, so a fit that was left to count would give up a dye for it.
+  const isFound = await measured('Measuring the control', (_, call) => isInSpan(model, column, call));
+  if (isFound !== undefined) await addKnown(added, isFound ? undefined : columnsOf(model).length + 1);
 }
 
 export async function addKnownFromRegion(region: Region): Promise<void> {
