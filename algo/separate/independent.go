@@ -36,7 +36,7 @@ func estimateIndependent(s *surveyed, p nonneg.Problem) (*nonneg.Estimate, error
 	if len(p.Known) > 0 || p.Sources < 2 || p.Sources > mostSources || p.Bins.Len() < fewestPerSource*p.Sources {
 		return nil, nil
 	}
-	if p.Survey.Ordered && !(s.priors.Layers && s.holdsUnrelatedPictures(p)) {
+	if p.Survey.Ordered && (!s.priors.Layers || !s.holdsUnrelatedPictures(p)) {
 		return nil, nil
 	}
 	found, err := ica.Signals(s.x, ica.Settings{Objective: ica.Information, Sources: p.Sources}, p.Rand)

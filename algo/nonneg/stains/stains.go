@@ -227,8 +227,8 @@ func Fit(p nonneg.Problem) (*nonneg.Estimate, error) {
 		if h.textbook != nil {
 			// The tissue bounds a stain from inside only. If it ends far short of the textbook's, the stain may be missing.
 			// The cube leaves alone a shortfall such as laboratories differ by.
-			short := max(outward*(angleOf(h.textbook[k])-angle), 0)
-			deviation = math.Hypot(deviation, foreign*math.Pow(short/foreign, 3))
+			short := max(outward*(angleOf(h.textbook[k])-angle), 0) / foreign
+			deviation = math.Hypot(deviation, foreign*short*short*short)
 			pull := deviation * deviation / (deviation*deviation + textbookSpread*textbookSpread)
 			stain = linalg.Combine([]float64{1 - pull, pull}, samples.Matrix{stain, h.textbook[k]})
 			deviation = math.Sqrt(pull) * textbookSpread
