@@ -1,5 +1,8 @@
 import { defineConfig } from '@playwright/test';
-import { launchOptions } from './web/harness/browser.ts';
+import { findProgram, launchOptions } from './web/harness/browser.ts';
+
+/** Chromium without its own windows, which opens a page in a fraction of the time. */
+const headlessShell = process.env.UNBLEND_BROWSER ? undefined : findProgram('chromium-headless-shell');
 
 // One runner serves Node and the browser: a test that asks for no page starts no browser.
 export default defineConfig({
@@ -10,5 +13,9 @@ export default defineConfig({
   forbidOnly: !!process.env.CI,
   reporter: 'list',
   build: { external: ['**/dist/**'] },
-  use: { launchOptions },
+  use: {
+    launchOptions: { ...launchOptions, executablePath: headlessShell ?? launchOptions.executablePath },
+    // The service worker fetches the whole site for each new page. The tests of offline use allow it.
+    serviceWorkers: 'block',
+  },
 });

@@ -8,7 +8,8 @@ done
 [ ! -d '/Applications/Google Chrome.app' ] || exit 0
 if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends chromium fonts-dejavu-core >/dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    chromium chromium-headless-shell fonts-dejavu-core >/dev/null
 else
   npx playwright install chromium
 fi

@@ -46,5 +46,9 @@ export function isBlank(control: TypedArray[], data: TypedArray[]): boolean {
   return !control.some((values, c) => isUnlikeBackground(values, data[c] as TypedArray));
 }
 
+/** Whether a control, from which the detector's dark level has been taken off, still shows light. */
+export const showsLight = (corrected: TypedArray[]): boolean =>
+  showsObjects(corrected) || corrected.some((values) => medianOf(values) > leastContrast * noiseIn(values));
+
 export const blankMessage = (name: string): string =>
   `${name} is blank: it shows only background and noise. Choose a control in which the source can be seen.`;

@@ -7,8 +7,6 @@ import { example } from 'unblend';
 import { drop, encoded } from '../page/support.ts';
 import { expect, test } from '../support/fixtures.ts';
 
-test.use({ serviceWorkers: 'block' });
-
 const finished = (page: Page) => expect(page.getByText('Finished.')).toBeVisible({ timeout: 90_000 });
 
 async function visit(page: Page, address: string): Promise<void> {

@@ -182,6 +182,8 @@ test('an even glow takes no dye’s place, and its control is measured above a d
     await stack('shutter.tif', { channels: [stripes.map((value) => value + 100)], shape: [side, side] }),
   ]);
   await takenUp(page, 'Corrections', 'The dark frame is shutter');
+  await pick(button(page, 'Add unstained control'), [await stack('empty.tif', field([none, none, none], none))]);
+  await expect(page.getByRole('alert')).toContainText('empty is blank');
   const unstained = field(
     [none, none, none],
     dyesIn(9)[0].map((value) => 200 + value / 8),

@@ -5,6 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { example } from 'unblend';
+import { launchOptions } from '../../harness/browser.ts';
 import { serveFolder } from '../../harness/server.ts';
 import {
   button,
@@ -19,6 +20,9 @@ import {
   test,
   worstMatch,
 } from './support.ts';
+
+// Only the whole browser judges whether a site can be installed.
+test.use({ launchOptions, serviceWorkers: 'allow' });
 
 const keptOffline = (page: Page) => page.waitForFunction(() => navigator.serviceWorker.controller);
 

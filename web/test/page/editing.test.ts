@@ -134,7 +134,7 @@ test('Cancel and Escape stop work, give back the focus, and leave the page ready
   browser,
   site,
 }) => {
-  const page = await browser.newPage({ serviceWorkers: 'block' });
+  const page = await browser.newPage();
   let release: () => void;
   const held = new Promise<void>((resolve) => (release = resolve));
   await page.route('**/*.wasm*', (route) => held.then(() => route.continue()));

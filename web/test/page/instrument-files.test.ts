@@ -94,48 +94,48 @@ test("a file's images are shown by name, fitted together, and all separated by o
   await expect(button(images, 'Fit on this one alone')).toBeVisible();
 });
 
-test.describe('without the service worker, which fetches the rest afterwards', () => {
-  test.use({ serviceWorkers: 'block' });
-  test('a file fetches its own reader and codec, and no other', async ({ page, context, site }) => {
-    const scripts = new Set<string>();
-    context.on('request', (request) => scripts.add(/([^/]+)-\w{8}\.js$/.exec(request.url())?.[1] ?? ''));
-    const fetched = () => [...scripts].filter((name) => /^(codec-|czi|nd2|lif|zarr|hdf5|tiff|jpeg|zstd)/.test(name));
-    await page.goto(site);
-    await drop(page, [upload('cells.nd2', fixtureBytes('microscopes', 'stack.nd2'))]);
-    await expect(card(page, 'Data')).toContainText('3 channels');
-    expect(fetched()).toEqual(['nd2']);
-    await drop(page, [upload('cells.czi', fixtureBytes('microscopes', 'stack-zstd.czi'))]);
-    await expect.poll(fetched).toEqual(['nd2', 'czi', 'zstd', 'codec-zstd']);
-  });
+test('a file fetches its own reader and codec, and no other', async ({ page, context, site }) => {
+  const scripts = new Set<string>();
+  context.on('request', (request) => scripts.add(/([^/]+)-\w{8}\.js$/.exec(request.url())?.[1] ?? ''));
+  const fetched = () => [...scripts].filter((name) => /^(codec-|czi|nd2|lif|zarr|hdf5|tiff|jpeg|zstd)/.test(name));
+  await page.goto(site);
+  await drop(page, [upload('cells.nd2', fixtureBytes('microscopes', 'stack.nd2'))]);
+  await expect(card(page, 'Data')).toContainText('3 channels');
+  expect(fetched()).toEqual(['nd2']);
+  await drop(page, [upload('cells.czi', fixtureBytes('microscopes', 'stack-zstd.czi'))]);
+  await expect.poll(fetched).toEqual(['nd2', 'czi', 'zstd', 'codec-zstd']);
 });
 
-test('every format opens with the server gone', async ({ page }) => {
-  const served = await serveFolder('dist/site');
-  await page.goto(served.url);
-  await page.waitForFunction(() => navigator.serviceWorker.controller);
-  await served.close();
-  await page.reload();
-  const pictures = ['stack-zstd.czi', 'colour-jpeg-xr.czi', 'stack.nd2', 'stack.lif', 'stack.oib', 'colour.svs'];
-  const recordings = {
-    edf: edfFile(2),
-    jdx: jcampFile(),
-    spc: spcFile(3),
-    wdf: wdfFile(6, 2),
-    0: opusFile(),
-    spg: omnicFile(),
-    xlsx: xlsxFile(),
-  };
-  const files = [...pictures, 'planes.qptiff', 'stack-lz4.zarr.zip'].map((name) =>
-    upload(name, fixtureBytes('microscopes', name)),
-  );
-  files.push(upload('map.hspy', fixtureBytes('hdf5', 'map.hspy')));
-  for (const [ending, file] of Object.entries(recordings)) {
-    files.push(upload(`leaves.${ending}`, new Uint8Array(await file.arrayBuffer())));
-  }
-  for (const file of files) {
-    await drop(page, [file]);
-    await expect(page.getByRole('heading', { level: 1 })).toHaveText(file.name);
-    const { channels } = await load(new Blob([file.buffer]));
-    await expect(card(page, 'Data')).toContainText(`${channels.length} channel`);
-  }
+test.describe('with the service worker', () => {
+  test.use({ serviceWorkers: 'allow' });
+  test('every format opens with the server gone', async ({ page }) => {
+    const served = await serveFolder('dist/site');
+    await page.goto(served.url);
+    await page.waitForFunction(() => navigator.serviceWorker.controller);
+    await served.close();
+    await page.reload();
+    const pictures = ['stack-zstd.czi', 'colour-jpeg-xr.czi', 'stack.nd2', 'stack.lif', 'stack.oib', 'colour.svs'];
+    const recordings = {
+      edf: edfFile(2),
+      jdx: jcampFile(),
+      spc: spcFile(3),
+      wdf: wdfFile(6, 2),
+      0: opusFile(),
+      spg: omnicFile(),
+      xlsx: xlsxFile(),
+    };
+    const files = [...pictures, 'planes.qptiff', 'stack-lz4.zarr.zip'].map((name) =>
+      upload(name, fixtureBytes('microscopes', name)),
+    );
+    files.push(upload('map.hspy', fixtureBytes('hdf5', 'map.hspy')));
+    for (const [ending, file] of Object.entries(recordings)) {
+      files.push(upload(`leaves.${ending}`, new Uint8Array(await file.arrayBuffer())));
+    }
+    for (const file of files) {
+      await drop(page, [file]);
+      await expect(page.getByRole('heading', { level: 1 })).toHaveText(file.name);
+      const { channels } = await load(new Blob([file.buffer]));
+      await expect(card(page, 'Data')).toContainText(`${channels.length} channel`);
+    }
+  });
 });

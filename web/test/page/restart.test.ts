@@ -1,6 +1,7 @@
 // What outlasts closing the whole browser.
 import { writeFile } from 'node:fs/promises';
 import type { Page } from '@playwright/test';
+import { launchOptions } from '../../harness/browser.ts';
 import { controlOf, dyesIn, recorded, stack } from './dyes.ts';
 import {
   button,
@@ -20,14 +21,13 @@ import {
 test('the files, the work on them, a saved model and a batch are all there after a restart', async ({
   playwright,
   browserName,
-  launchOptions,
   site,
 }, testInfo) => {
   async function visit<T>(use: (page: Page) => Promise<T>): Promise<T> {
-    const browser = await playwright[browserName].launchPersistentContext(
-      testInfo.outputPath('profile'),
-      launchOptions,
-    );
+    const browser = await playwright[browserName].launchPersistentContext(testInfo.outputPath('profile'), {
+      ...launchOptions,
+      serviceWorkers: 'allow',
+    });
     try {
       const page = await browser.newPage();
       await page.goto(site);

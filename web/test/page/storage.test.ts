@@ -75,6 +75,8 @@ test('two tabs share a capped list, and clearing it spares the saved models', as
   await expect(card(page, 'Result')).not.toContainText('cache');
 });
 
+test.use({ serviceWorkers: 'allow' });
+
 const refusals = {
   denied: (page) =>
     page.addInitScript(() => {

@@ -1,9 +1,10 @@
 // Reads controls: recordings of one source alone, and tables of reference spectra.
 
-import { blankMessage, isBlank } from '../../../lib/blank-control.ts';
+import { blankMessage, isBlank, showsLight } from '../../../lib/blank-control.ts';
 import { placesOfChannels } from '../../../lib/formats/file-groups.ts';
 import {
   type Correction,
+  correct,
   type Dataset,
   type KnownSource,
   type ReferenceOptions,
@@ -43,12 +44,21 @@ function placesIn(
   );
 }
 
+/** An even glow looks like the data's own background, until a dark frame or an offset says where zero is. */
+async function showsLightAboveDark(control: Signals, { result }: Work, options: ReferenceOptions & Call) {
+  const corrections = options.corrections?.filter(({ kind }) => kind === 'offset' || kind === 'dark-frame');
+  if (!result || !corrections?.length) return false;
+  const { channels } = await correct({ ...result.model, corrections }, control, { signal: options.signal });
+  return showsLight(channels);
+}
+
 async function measureControl(
   name: string,
   control: Signals,
-  input: Input,
+  now: Work,
   options: ReferenceOptions & Call,
 ): Promise<KnownSource> {
+  const { input } = now;
   const count = input.channelNames.length;
   if (control.channels.length !== count) {
     throw new Error(
@@ -57,11 +67,11 @@ async function measureControl(
   }
   options.onProgress({ stage: `Measuring ${name}`, fraction: 0 });
   const channels = placesIn(name, control, input).map((place) => control.channels[place] as TypedArray);
-  if (isBlank(channels, input.subsample.channels)) throw new Error(blankMessage(name));
-  const { column } = await reference(
-    { channels, shape: control.shape, axes: control.axes, mask: control.mask },
-    options,
-  );
+  const ordered = { channels, shape: control.shape, axes: control.axes, mask: control.mask };
+  if (isBlank(channels, input.subsample.channels) && !(await showsLightAboveDark(ordered, now, options))) {
+    throw new Error(blankMessage(name));
+  }
+  const { column } = await reference(ordered, options);
   return { name, column };
 }
 
@@ -108,7 +118,7 @@ export async function readControls(
   for (const recording of await wholeRecordingsIn(others, input, call.signal)) {
     const dataset = await openRecording(recording, names, call.signal);
     const [control, corrections] = await correctablePart(dataset, input, options.corrections ?? [], call);
-    found.push(await measureControl(recording.name, control, input, { ...options, corrections, ...call }));
+    found.push(await measureControl(recording.name, control, now, { ...options, corrections, ...call }));
   }
   return found;
 }
