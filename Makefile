@@ -4,7 +4,9 @@
 # The toolchain that has SIMD for WebAssembly; build/module.go names the same one.
 TOOLCHAIN := GOTOOLCHAIN=go1.27.3
 WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc,nogreenteagc GOOS=js GOARCH=wasm
-GOLANGCI := .cache/bin/golangci-lint
+# golangci-lint reads only code as old as the Go that built it.
+LINT_TOOLCHAIN := GOTOOLCHAIN=go1.26.8
+GOLANGCI := .cache/golangci/bin/golangci-lint
 PYTHON := .cache/python
 PEERS := .cache/peers
 READERS := .cache/readers
@@ -12,7 +14,7 @@ TIFFFILE := .cache/tifffile
 NEED_MICROMAMBA := @command -v micromamba >/dev/null || { echo 'The peers are installed by micromamba: https://mamba.readthedocs.io'; exit 1; }
 RUNS ?= 100
 
-.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-webkit lint lint-python bench bench-readers large slide scripts accuracy studies reproduce
+.PHONY: build serve pictures responsiveness test test-go test-wasm test-web test-accuracy test-long test-webkit lint lint-python bench bench-readers large slide scripts accuracy studies reproduce
 
 build: node_modules/.package-lock.json
 	go run ./build
@@ -26,14 +28,22 @@ test-go:
 	go test ./algo/... ./build/...
 
 # Go's runtime has room for only a small environment, so the tests get just the variables that they read.
+GO_TEST_IN_WASM = $(WASM) go test -short -exec "env -i 'UNBLEND_DATA=$(UNBLEND_DATA)' $$(command -v node) \
+	--stack-size=8192 $$($(TOOLCHAIN) go env GOROOT)/lib/wasm/wasm_exec_node.js"
+
+# These packages lean on the kernels, which use SIMD in WebAssembly.
 test-wasm:
-	$(WASM) go test -short -exec "env -i 'UNBLEND_DATA=$(UNBLEND_DATA)' $$(command -v node) --stack-size=8192 \
-		$$($(TOOLCHAIN) go env GOROOT)/lib/wasm/wasm_exec_node.js" ./algo/...
+	$(GO_TEST_IN_WASM) ./algo/internal/... ./algo/model ./algo/survey ./algo/ica
 
 test-web: build scripts $(TIFFFILE)/bin/tifffile
 	sh web/harness/install-browser.sh
 	sh web/harness/install-drivers.sh
-	npx playwright test
+	npx playwright test --grep-invert @long
+
+test-long: build scripts
+	$(GO_TEST_IN_WASM) ./algo/...
+	sh web/harness/install-browser.sh
+	npx playwright test --grep @long
 
 ifeq ($(UNBLEND_DATA),)
 test-accuracy:
@@ -49,8 +59,10 @@ test-webkit: build
 	CI=1 UNBLEND_BROWSERS=webkit xvfb-run -a -s '-screen 0 1600x1200x24' npx playwright test web/test/browsers --workers=1
 
 lint: build lint-python $(GOLANGCI)
-	$(TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/... ./web/bench/native
-	$(WASM) $(GOLANGCI) run ./wasm/... ./algo/internal/vec/...
+	$(LINT_TOOLCHAIN) $(GOLANGCI) run ./algo/... ./build/... ./web/bench/native
+	$(LINT_TOOLCHAIN) GOOS=js GOARCH=wasm $(GOLANGCI) run ./wasm/...
+	$(WASM) go vet ./algo/internal/vec
+	$(GOLANGCI) fmt --diff algo/internal/vec
 	npx biome ci --error-on-warnings
 	npx tsc
 
@@ -101,7 +113,11 @@ node_modules/.package-lock.json: package-lock.json
 	npm ci --ignore-scripts
 
 $(GOLANGCI):
-	$(TOOLCHAIN) GOBIN=$(CURDIR)/.cache/bin go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
+	if command -v micromamba >/dev/null; then \
+		micromamba create -y -q -p $(CURDIR)/.cache/golangci -c conda-forge golangci-lint=2.12.2; \
+	else \
+		$(LINT_TOOLCHAIN) GOBIN=$(CURDIR)/$(@D) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.12.2; \
+	fi
 
 # One environment serves the linters and the accuracy tests.
 $(PYTHON)/bin/mypy:

@@ -29,6 +29,7 @@ jobs:
           cache: npm
       # This builds the site too, so what is published is what was tested.
       - run: .ci/run
+      - run: make test-long
       - run: cp dist/unblend.html dist/site/
       - uses: actions/upload-pages-artifact@v3
         with:

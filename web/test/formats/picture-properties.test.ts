@@ -43,7 +43,8 @@ for (const [kind, files] of Object.entries(sets)) {
     await fc.assert(property, { seed: 1, numRuns, unbiased: true });
   });
 
-  test(`a ${kind} file with altered bytes gives data or a coded error`, async () => {
+  const tag = kind === 'picture' ? '@long' : [];
+  test(`a ${kind} file with altered bytes gives data or a coded error`, { tag }, async () => {
     const change = fc.tuple(fc.nat(), fc.boolean(), fc.oneof(fc.constantFrom(0, 1, 2, 127, 255), fc.nat(255)));
     const property = fc.asyncProperty(anyFile, fc.array(change, { minLength: 1, maxLength: 5 }), async (i, changes) => {
       const bytes = files[i].slice();

@@ -40,7 +40,7 @@ test('a zip holds its files under names that differ', async () => {
   ]);
 });
 
-test('a zip of over 4 GB lists its last file at the right place', async () => {
+test('a zip of over 4 GB lists its last file at the right place', { tag: '@long' }, async () => {
   const large = new File(Array(130).fill(new Blob([new Uint8Array(2 ** 24)])), 'large');
   // Only the small chunks are kept: the headers, the last file and the list of files.
   const kept: [offset: number, bytes: Buffer][] = [];

@@ -100,7 +100,8 @@ const views: Record<string, (rows: Row[]) => void> = {
 };
 
 for (const [view, check] of Object.entries(views)) {
-  test(`the view ${view} shows what it says, and fits a phone`, async ({ page, site }) => {
+  const tag = view === 'figure-4' ? '@long' : [];
+  test(`the view ${view} shows what it says, and fits a phone`, { tag }, async ({ page, site }) => {
     const errors: Error[] = [];
     page.on('pageerror', (error) => errors.push(error));
     await page.setViewportSize({ width: 390, height: 800 });

@@ -29,7 +29,7 @@ function powerAcross(spectrum: number[], others: number[][], fraction: Float64Ar
   return dot(rest.at(-1), rest.at(-1)) * (dot(fraction, fraction) / fraction.length - mean ** 2);
 }
 
-test('finds the number of minerals in scenes at 30 dB whose weakest exceeds the noise', async () => {
+test('finds the number of minerals in scenes at 30 dB whose weakest exceeds the noise', { tag: '@long' }, async () => {
   test.slow();
   const { channels: bands } = await read('minerals/USGS_1995_Library.mat');
   const next = random(1);

@@ -154,7 +154,7 @@ test('runs under a strict content security policy, from files that the page serv
   await expectAnswer(page, app);
 });
 
-test('installs from a git address, building itself', () => {
+test('installs from a git address, building itself', { tag: '@long' }, () => {
   test.skip(!existsSync('.git'), 'this is not a git checkout');
   test.slow();
   const folder = join(scratch, 'from-git');

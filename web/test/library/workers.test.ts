@@ -75,7 +75,7 @@ test('exhausted memory costs only the call that met it', () => {
   expect(inFreshNode(program, '--wasm-max-mem-pages=1000')).toBe('worker-failed true pp');
 });
 
-test('a thousand calls leave memory flat, and an idle worker lets Node exit', () => {
+test('a thousand calls leave memory flat, and an idle worker lets Node exit', { tag: '@long' }, () => {
   const program = `
     const mixed = { channels: [noise(20000), noise(20000), noise(20000)] };
     const { signal } = new AbortController();

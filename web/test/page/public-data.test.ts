@@ -19,7 +19,7 @@ const sets: [folder: string, files: RegExp, kind: string, summary: string][] = [
 ];
 
 for (const [folder, files, kind, summary] of sets) {
-  test(`${folder} opens as ${kind}`, async ({ page, site }) => {
+  test(`${folder} opens as ${kind}`, { tag: '@long' }, async ({ page, site }) => {
     const paths = readdirSync(publicData(folder))
       .filter((name) => files.test(name))
       .map((name) => publicData(folder, name));
