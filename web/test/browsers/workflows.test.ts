@@ -70,6 +70,8 @@ for (const name of (process.env.UNBLEND_BROWSERS ?? 'chromium,firefox').split(',
     },
   });
 
+  // The tests in web/test/page do these in Chromium too.
+  const repeated = { tag: name === 'chromium' ? '@long' : [] };
   test.describe(name, () => {
     test('a corrected stack, its model and its batch outlast the browser, and can be cleared', async ({
       user,
@@ -133,7 +135,7 @@ for (const name of (process.env.UNBLEND_BROWSERS ?? 'chromium,firefox').split(',
       });
     });
 
-    test('a slide, a cube and a table are separated', async ({ user, site }) => {
+    test('a slide, a cube and a table are separated', repeated, async ({ user, site }) => {
       await test.step('a slide gives the vectors of its stains', async () => {
         const { mixed, mixing } = await example('stain');
         await user.visit(site);
@@ -170,20 +172,24 @@ for (const name of (process.env.UNBLEND_BROWSERS ?? 'chromium,firefox').split(',
       });
     });
 
-    test('after one visit and a restart, the page and the lab work with the server gone', async ({ user }) => {
-      const served = await serveFolder('dist/site');
-      await user.visit(served.url);
-      await expect.poll(() => user.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
-      await served.close();
-      await user.comeBackTo(served.url);
-      await expectToSeparatePictures(user);
-      await user.click('Lab');
-      await user.sees('Finished.');
-      const table = (await user.download('Save CSV')).buffer.toString();
-      expect(Number(/^Projection pursuit,([^,]+)/m.exec(table)?.[1])).toBeLessThan(-250);
-    });
+    test(
+      'after one visit and a restart, the page and the lab work with the server gone',
+      repeated,
+      async ({ user }) => {
+        const served = await serveFolder('dist/site');
+        await user.visit(served.url);
+        await expect.poll(() => user.evaluate(() => navigator.serviceWorker.controller?.state)).toBe('activated');
+        await served.close();
+        await user.comeBackTo(served.url);
+        await expectToSeparatePictures(user);
+        await user.click('Lab');
+        await user.sees('Finished.');
+        const table = (await user.download('Save CSV')).buffer.toString();
+        expect(Number(/^Projection pursuit,([^,]+)/m.exec(table)?.[1])).toBeLessThan(-250);
+      },
+    );
 
-    test('the single file works when it is opened from the disk', async ({ user }) => {
+    test('the single file works when it is opened from the disk', repeated, async ({ user }) => {
       await user.visit(pathToFileURL('dist/unblend.html').href);
       await expectToSeparatePictures(user);
       await separateNext(user, upload('photograph.jpg', pictureBytes('lossy-progressive.jpg')));

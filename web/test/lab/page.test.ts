@@ -100,8 +100,7 @@ const views: Record<string, (rows: Row[]) => void> = {
 };
 
 for (const [view, check] of Object.entries(views)) {
-  const tag = view === 'figure-4' ? '@long' : [];
-  test(`the view ${view} shows what it says, and fits a phone`, { tag }, async ({ page, site }) => {
+  test(`the view ${view} shows what it says, and fits a phone`, { tag: '@long' }, async ({ page, site }) => {
     const errors: Error[] = [];
     page.on('pageerror', (error) => errors.push(error));
     await page.setViewportSize({ width: 390, height: 800 });
@@ -121,7 +120,7 @@ test('the list of views is the list that is tested', async ({ page, site }) => {
 });
 
 for (const view of ['mixer?methods=pp', 'table-1?runs=1&samples=200', 'landscape-2?samples=200']) {
-  test(`the view ${view} passes axe, in light and dark`, async ({ page, site }) => {
+  test(`the view ${view} passes axe, in light and dark`, { tag: '@long' }, async ({ page, site }) => {
     await visit(page, `${site}#lab/${view}`);
     expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
     await page.emulateMedia({ colorScheme: 'dark' });

@@ -65,7 +65,9 @@ const pairs: [Kind, string, string[], { tilt: number; outside: number }][] = [
   ['page', 'show-through', ['im_real2_1_256.bmp', 'im_real2_2_256.bmp'], { tilt: 0, outside: 255 }],
 ];
 for (const [kind, folder, names, { tilt, outside }] of pairs) {
-  test(`${names[1]} is brought back within 0.3 pixels, and gives the layers that it gives unmoved`, async () => {
+  test(`${names[1]} is brought back within 0.3 pixels, and gives the layers that it gives unmoved`, {
+    tag: '@long',
+  }, async () => {
     const files = names.map((name) => fileOf(folder, name));
     const mixed = await load(files, kind === 'page' ? { mirror: [1] } : {});
     const shape = mixed.shape ?? [];

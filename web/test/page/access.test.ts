@@ -9,7 +9,7 @@ const looks = [
 for (const { samples, ...look } of looks) {
   test.describe(`${look.colorScheme}, at ${look.viewport.width} px`, () => {
     test.use(look);
-    test('the page is accessible', async ({ page, site }) => {
+    test('the page is accessible', { tag: look.colorScheme === 'dark' ? '@long' : [] }, async ({ page, site }) => {
       await page.goto(site);
       for (const sample of samples) {
         await openSample(page, sample);

@@ -148,31 +148,32 @@ test('the page opens when its caches were cleared and a new release has been dep
   await served.close();
 });
 
-test('an update waits to be asked for, and a tab that stays keeps its own files', async ({
-  page,
-  context,
-}, testInfo) => {
-  const folder = testInfo.outputPath('site');
-  await cp('dist/site', folder, { recursive: true });
-  const served = await serveFolder(folder);
-  const staying = await context.newPage();
-  for (const tab of [staying, page]) {
-    await tab.goto(served.url);
-    await keptOffline(tab);
-  }
+test(
+  'an update waits to be asked for, and a tab that stays keeps its own files',
+  { tag: '@long' },
+  async ({ page, context }, testInfo) => {
+    const folder = testInfo.outputPath('site');
+    await cp('dist/site', folder, { recursive: true });
+    const served = await serveFolder(folder);
+    const staying = await context.newPage();
+    for (const tab of [staying, page]) {
+      await tab.goto(served.url);
+      await keptOffline(tab);
+    }
 
-  await deployNext(folder);
-  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
-  await expect(page.getByText('A new version is ready.')).toBeVisible();
-  await page.reload();
-  await expect(page).toHaveTitle('Unblend');
-  await button(page, 'Reload').click();
-  await expect(page).toHaveTitle('Next');
-  await served.close();
-  await openSample(page, 'Mixed pictures');
-  await expect(staying).toHaveTitle('Unblend');
-  await expectToSeparateAFile(staying);
-});
+    await deployNext(folder);
+    await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+    await expect(page.getByText('A new version is ready.')).toBeVisible();
+    await page.reload();
+    await expect(page).toHaveTitle('Unblend');
+    await button(page, 'Reload').click();
+    await expect(page).toHaveTitle('Next');
+    await served.close();
+    await openSample(page, 'Mixed pictures');
+    await expect(staying).toHaveTitle('Unblend');
+    await expectToSeparateAFile(staying);
+  },
+);
 
 test('the single file works when it is opened from the disk', async ({ page }) => {
   await page.goto(pathToFileURL('dist/unblend.html').href);

@@ -18,7 +18,7 @@ import {
   upload,
 } from './support.ts';
 
-test('a microscopist corrects a z-stack, and then 40 more files', async ({ page, site }) => {
+test('a microscopist corrects a z-stack, and then 40 more files', { tag: '@long' }, async ({ page, site }) => {
   const { mixed, sources, mixing } = await example('cells');
   const [, height, width] = mixed.shape;
   const recording = (dyes: ArrayLike<number>[], rows: number, leaks = mixing) => ({

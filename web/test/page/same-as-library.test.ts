@@ -16,7 +16,7 @@ const inputs: Record<string, () => Promise<Upload[]>> = {
 };
 
 for (const [title, make] of Object.entries(inputs)) {
-  test(`the page and the library agree on ${title}`, async ({ page, site }) => {
+  test(`the page and the library agree on ${title}`, { tag: '@long' }, async ({ page, site }) => {
     const files = await make();
     const { model, report } = await fit(await load(files.map(({ name, buffer }) => new File([buffer], name))));
     await page.goto(site);

@@ -51,7 +51,11 @@ test('a reload brings back the edited result, and the same input is answered fro
   await expect(page.getByLabel('Picture 1 in Picture 2')).toHaveValue('25');
 });
 
-test('two tabs share a capped list, and clearing it spares the saved models', async ({ page, context, site }) => {
+test('two tabs share a capped list, and clearing it spares the saved models', { tag: '@long' }, async ({
+  page,
+  context,
+  site,
+}) => {
   const other = await context.newPage();
   await Promise.all([page.goto(site), other.goto(site)]);
   await openSample(page, 'Mixed pictures');
