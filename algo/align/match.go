@@ -3,8 +3,6 @@ package align
 import (
 	"math"
 
-	"gonum.org/v1/gonum/floats"
-
 	"unblend/algo/internal/kernel"
 )
 
@@ -88,16 +86,6 @@ func (m *matcher) addNeighbours(values []float64, weight float64, steps ...int) 
 	}
 }
 
-// correlations holds one value for each displacement of up to radius pixels each way, row by row.
-type correlations struct {
-	radius int
-	values []float64
-}
-
-func newCorrelations(radius int) correlations {
-	return correlations{radius, make([]float64, (2*radius+1)*(2*radius+1))}
-}
-
 // correlate compares the tile of p with each displacement of moving's.
 func (p patch) correlate(moving patch) correlations {
 	pattern, c := p.tile(), newCorrelations(p.radius)
@@ -116,46 +104,10 @@ func (p patch) correlate(moving patch) correlations {
 	return c
 }
 
-func (c correlations) displacement(i int) (x, y int) {
-	return i%(2*c.radius+1) - c.radius, i/(2*c.radius+1) - c.radius
-}
-
-// match is the displacement at which two pictures are most alike, and their correlation there. That is 0 if none was found.
-type match struct{ x, y, correlation float64 }
-
-// best returns the highest correlation, unless that lies at the rim and so may be beyond it.
-func (c correlations) best() match {
-	i := floats.MaxIdx(c.values)
-	x, y := c.displacement(i)
-	if max(x, -x, y, -y) == c.radius || !(c.values[i] > 0) {
-		return match{}
-	}
-	top := func(step int) float64 {
-		before, at, after := c.values[i-step], c.values[i], c.values[i+step]
-		return (after - before) / (2 * (2*at - before - after))
-	}
-	return match{float64(x) + top(1), float64(y) + top(2*c.radius+1), c.values[i]}
-}
-
 // correlateAll compares each tile of fixed with moving, about the place where t takes it.
 func (m *matcher) correlateAll(fixed, moving picture, t Transform, tiles []tile, radius int) (all []correlations) {
 	for _, at := range tiles {
 		all = append(all, m.detail(fixed, Identity, at, radius).correlate(m.detail(moving, t, at, radius)))
 	}
 	return all
-}
-
-// agreed returns the displacement of all the tiles together, if two halves of them give it within tolerance pixels.
-// Unrelated pictures also match best somewhere, but not twice in the same place.
-func agreed(tiles []correlations, tolerance float64) match {
-	halves := [2]correlations{newCorrelations(tiles[0].radius), newCorrelations(tiles[0].radius)}
-	for i, c := range tiles {
-		kernel.AddScaled(halves[i%2].values, c.values, 1/float64(len(tiles)))
-	}
-	a, b := halves[0].best(), halves[1].best()
-	if min(a.correlation, b.correlation) == 0 || math.Hypot(a.x-b.x, a.y-b.y) > tolerance {
-		return match{}
-	}
-	kernel.AddScaled(halves[0].values, halves[1].values, 1)
-	return halves[0].best()
 }

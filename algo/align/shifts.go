@@ -14,12 +14,14 @@ const (
 	// ShiftWindow is the side of the square, in the middle of the middle plane, on which shifts are measured.
 	// web/lib/worker/separated.ts reads that many rows for it.
 	ShiftWindow = 1024
-	// Of the halved picture's tiles of shiftTileSide pixels, the shiftTiles with the most contrast are matched.
+	// Of the halved picture's tiles of shiftTileSide pixels, those with the most contrast are matched. A faint leak
+	// takes shiftTiles to show. Many channels have many pairs, which share sharedTiles, but have at least half as many.
 	shiftTileSide = 24
-	shiftTiles    = 16
+	shiftTiles    = 32
+	sharedTiles   = 192
 	// leastSide is the smallest picture that has enough detail to be matched.
 	leastSide = 24
-	// leastCorrelation is more than the detail of unrelated channels reaches.
+	// leastCorrelation is more than the coarse detail of unrelated channels reaches.
 	leastCorrelation = 0.04
 	// Among more than fewChannels, each is matched only with the next.
 	fewChannels = 8
@@ -63,16 +65,18 @@ func newView(d samples.Data, channel int) view {
 	return v
 }
 
-// shiftBetween returns the shift, of up to about reach pixels, from fixed to moving. One that is clearly less than least is only rough.
-func (m *matcher) shiftBetween(fixed, moving view, reach int, least float64) match {
-	// The search on whole pixels covers the error of that on halved ones.
-	const fineRadius, coarseTolerance, fineTolerance = 2, 1, 0.6
+// shiftBetween returns the shift, of up to about reach pixels, from fixed to moving, as it shows in that many tiles.
+// One that is clearly less than least is only rough.
+func (m *matcher) shiftBetween(fixed, moving view, tiles, reach int, least float64) match {
+	// Coarse detail shows dyes that avoid each other as much as a leak, which moves its match by a few pixels. The
+	// search on whole pixels covers that error.
+	const coarseTolerance, fineRadius = 3, 5
 	// Either channel may hold the copy of the other, so each chooses half of the tiles.
 	contrasts := [2][]float64{slices.Clone(fixed.contrasts), slices.Clone(moving.contrasts)}
 	coarseRadius := reach/2 + 1
 	var coarse []correlations
 	var fine []tile
-	for k := range min(shiftTiles, len(fixed.tiles)) {
+	for k := range min(tiles, len(fixed.tiles)) {
 		i := floats.MaxIdx(contrasts[k/2%2])
 		at := fixed.tiles[i]
 		coarse = append(coarse, fixed.coarseDetail(m, at, coarseRadius).correlate(moving.coarseDetail(m, at, coarseRadius)))
@@ -81,9 +85,9 @@ func (m *matcher) shiftBetween(fixed, moving view, reach int, least float64) mat
 	}
 	rough := agreed(coarse, coarseTolerance)
 	if rough.correlation < leastCorrelation {
-		return match{}
-	}
-	if 2*math.Hypot(rough.x, rough.y) < least/2 {
+		// Such dyes may hide a leak altogether, so a small shift is still looked for.
+		rough = match{}
+	} else if 2*math.Hypot(rough.x, rough.y) < least/2 {
 		return match{2 * rough.x, 2 * rough.y, rough.correlation}
 	}
 	x, y := math.Round(2*rough.x), math.Round(2*rough.y)
@@ -91,8 +95,11 @@ func (m *matcher) shiftBetween(fixed, moving view, reach int, least float64) mat
 		// A tile that overhangs an edge would match best at the shift that brings most of it inside.
 		fine[i] = at.within(fixed.fine, int(x), int(y), fineRadius+laplacianReach)
 	}
-	found := agreed(m.correlateAll(fixed.fine, moving.fine, Shift(x, y), fine, fineRadius), fineTolerance)
-	return match{x + found.x, y + found.y, found.correlation}
+	found := sharpestPeak(m.correlateAll(fixed.fine, moving.fine, Shift(x, y), fine, fineRadius))
+	if found.correlation == 0 {
+		return match{}
+	}
+	return match{x + found.x, y + found.y, max(found.correlation, rough.correlation)}
 }
 
 // Shifts returns a transform for each channel of the image d, which brings the given channels onto the grid of the
@@ -106,6 +113,8 @@ func Shifts(d samples.Data, channels []int, reach int, least float64) []Transfor
 	}
 	// Prim's algorithm: ties[i] is the best match of channel i with any that has been placed, and from[i] is that one.
 	ties, from, placed := make([]match, len(channels)), make([]int, len(channels)), make([]bool, len(channels))
+	pairs := max(len(channels)*(len(channels)-1)/2, 1)
+	tiles := min(max(sharedTiles/pairs, shiftTiles/2), shiftTiles)
 	var m matcher
 	views := map[int]view{}
 	viewOf := func(i int) view {
@@ -134,8 +143,8 @@ func Shifts(d samples.Data, channels []int, reach int, least float64) []Transfor
 			if placed[i] || (len(channels) > fewChannels && i != next+1) {
 				continue
 			}
-			tie := m.shiftBetween(viewOf(next), viewOf(i), reach, least)
-			if tie.correlation > max(ties[i].correlation, leastCorrelation) {
+			tie := m.shiftBetween(viewOf(next), viewOf(i), tiles, reach, least)
+			if tie.correlation > ties[i].correlation {
 				ties[i], from[i] = tie, next
 			}
 		}

@@ -30,7 +30,7 @@ const (
 	// farthestLeak is how many pixels a microscope's filters or cameras may displace a channel.
 	farthestLeak = 8
 	// leastLeakShift is the shift, in pixels, from which a leak is measured or removed wrongly.
-	leastLeakShift = 0.6
+	leastLeakShift = 0.75
 	// negligibleShare of a source's largest weight is rounding, and not worth resampling a channel for.
 	negligibleShare = 1e-9
 )

@@ -45,14 +45,28 @@ func (f *flaws) findPadding(patches samples.Matrix) {
 }
 
 // findCeilings sets each channel's saturation level, or its limit if that is lower and leaves most of the samples.
+// Those beyond the limit in every channel do not count: they are a black surround, of any size.
 func (f *flaws) findCeilings(patches, levels samples.Matrix, limits []float64) {
 	const leastLeft = 0.75
+	if limits != nil {
+		all := levels
+		levels = all.Where(func(t int) bool { return isBelowInAny(all.Column(t), limits) })
+	}
 	for c, row := range patches {
 		f.ceilings = append(f.ceilings, SaturationLevel(row))
-		if limits != nil && samples.Quantile(levels[c], leastLeft) < limits[c] {
+		if limits != nil && len(levels[c]) > 0 && samples.Quantile(levels[c], leastLeft) < limits[c] {
 			f.ceilings[c] = min(f.ceilings[c], limits[c])
 		}
 	}
+}
+
+func isBelowInAny(sample, limits []float64) bool {
+	for c, value := range sample {
+		if value < limits[c] {
+			return true
+		}
+	}
+	return false
 }
 
 // findSpikeLimits sets the spikeLimits. A spike, such as a hot pixel or a cosmic ray, stands above its neighbours by

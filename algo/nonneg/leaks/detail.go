@@ -28,7 +28,8 @@ const (
 type band struct {
 	// detail is the Laplacian of the bins, scaled so that it keeps the variance of white noise.
 	detail samples.Matrix
-	// noise is the finest diagonal wavelet, binned alike. It has the same noise, and next to none of the signal.
+	// noise is the finest diagonal wavelet, and at each coarser scale the diagonal wavelet of that. It has the same noise,
+	// and next to none of the signal. A mean of wavelets would hold only the frequency that resampling takes away.
 	noise samples.Matrix
 }
 
@@ -54,7 +55,7 @@ func readPyramid(s *survey.Survey) *pyramid {
 		for i := range p.bands {
 			span /= 2
 			if i > 0 {
-				bins, noise = halve(bins, 2*span, 1), halve(noise, 2*span, 1)
+				bins, noise = halve(bins, 2*span, 1), halve(noise, 2*span, -1)
 			}
 			p.bands[i].addPatches(bins, noise, span, tileMargin>>(i+1))
 		}
@@ -62,6 +63,7 @@ func readPyramid(s *survey.Survey) *pyramid {
 			p.levels[c] = append(p.levels[c], row...)
 		}
 	}
+	p.allowForSmoothedNoise()
 	return p
 }
 
@@ -159,6 +161,15 @@ func product(x samples.Matrix, j, k, patch int) float64 {
 	return kernel.Dot16((*[patchLen]float64)(x[j][patch*patchLen:]), (*[patchLen]float64)(x[k][patch*patchLen:]))
 }
 
+// patchPowers returns the sum of the squares of row j of x within each patch.
+func patchPowers(x samples.Matrix, j int) []float64 {
+	powers := make([]float64, len(x[j])/patchLen)
+	for patch := range powers {
+		powers[patch] = product(x, j, j, patch)
+	}
+	return powers
+}
+
 // litPatch is a patch in which a dye has detail, with the power of that detail and of its noise.
 type litPatch struct {
 	index        int
@@ -178,12 +189,9 @@ const (
 
 // lit returns some evenly spread patches in which dye j has detail.
 func (b band) lit(j int) []litPatch {
-	noises := make([]float64, len(b.noise[j])/patchLen)
+	noises := patchPowers(b.noise, j)
 	if len(noises) == 0 {
 		return nil
-	}
-	for patch := range noises {
-		noises[patch] = product(b.noise, j, j, patch)
 	}
 	// One patch's noise may be low by chance, so it is taken to be at least the usual.
 	usual := samples.Quantile(noises, 0.5)
