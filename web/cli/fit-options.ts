@@ -1,6 +1,9 @@
 // The library's options for a fit, from the flags and from the controls and frames that they name.
+import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { namesOfSpectra } from '../lib/batch-rules.ts';
 import { blankMessage, isBlank, showsObjects } from '../lib/blank-control.ts';
+import { stemOf } from '../lib/formats/file-groups.ts';
 import {
   type Correction,
   type Dataset,
@@ -53,7 +56,8 @@ async function readSpectra(path: string | undefined): Promise<KnownSource[]> {
   if (path === undefined) return [];
   checkIsFile(path);
   const { channels, names, axes } = await load(pathToFileURL(path)).catch(namingFile('table of spectra', path));
-  return channels.map((values, j) => ({ name: names?.[j], column: Array.from(values), positions: axes?.[0]?.values }));
+  const named = namesOfSpectra(stemOf(basename(path)), channels.length, names);
+  return channels.map((values, j) => ({ name: named[j], column: Array.from(values), positions: axes?.[0]?.values }));
 }
 
 async function measureFrame(

@@ -8,6 +8,17 @@ export function defaultFormat(x: Pick<Signals, 'shape' | 'axes' | 'metadata'>): 
   return x.metadata?.format === 'wav' ? 'wav' : 'csv';
 }
 
+/** Headings that say what was measured, and not of what. */
+const quantity =
+  /^#?((raman |norm\w*\.? )?(intensit|absorb|transmi|reflect)\p{L}*|abs|counts?|cps|signal|values?|spectrum|%?[ART]|y|a\.? ?u\.?)\s*([([/].*)?$/iu;
+
+/** The names of a file's reference spectra. A lone one under a heading such as "Intensity" is named after its file. */
+export function namesOfSpectra(stem: string, count: number, headings: string[] | undefined): string[] {
+  if (count > 1) return headings ?? Array.from({ length: count }, (_, j) => `${stem} ${j + 1}`);
+  const [heading] = headings ?? [];
+  return [heading && !quantity.test(heading) ? heading : stem];
+}
+
 /** Whether `labels` are the expected ones, in their order, but for the recording's name in each. */
 export function differOnlyByRecording(expected: string[] | undefined, labels: string[] | undefined): boolean {
   if (!expected || !labels || `${expected}` === `${labels}`) return false;

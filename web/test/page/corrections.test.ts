@@ -135,7 +135,14 @@ test('a library that is dropped on its button names a run’s compounds, and a k
   await expect(card(page, 'Result')).toContainText(/The lack of fit is 0\.\d+%/);
   expect(await paragraphOf(page)).toMatch(/held to one peak.*460-478 nm.*lack of fit.*library\.csv/);
 
-  await pick(button(page, 'Add spectra'), [library(1)]);
+  // A spectrometer's export names no compound, and need not reach the bands that are left out.
+  const upTo = (end: number) => {
+    const grid = finerGrid.filter((at) => at <= end);
+    return table('Caffeine.csv', ['Wavelength (nm)', 'Absorbance (AU)'], [grid, spectraOn(grid)[0]]);
+  };
+  await pick(button(page, 'Add spectra'), [upTo(440)]);
+  await expect(page.getByRole('alert')).toContainText('Caffeine.csv runs from 190 to 440');
+  await pick(button(page, 'Add spectra'), [upTo(460)]);
   await expect(card(page, 'Result')).toContainText('Caffeine is known');
   await settled(page);
   expect(await namesOf(page)).toEqual(Object.keys(compounds));

@@ -1,6 +1,7 @@
 // Which files of a batch are taken to be the channels of one recording.
 import { expect, test } from '@playwright/test';
 import fc from 'fast-check';
+import { namesOfSpectra } from '../../lib/batch-rules.ts';
 import { groupByName } from '../../lib/formats/file-groups.ts';
 
 const stem = (name: string): string => name.replace(/\.\w+$/, '');
@@ -72,4 +73,14 @@ test('with no example, the last part that varies is the channel, and files are n
     [],
   );
   expect(recordings(['C1-field1.tif', 'C1-field2.tif'], 2)).toEqual([]);
+});
+
+test('a lone spectrum is named after its file, unless its heading names the compound', () => {
+  for (const heading of ['Intensity', '#Intensity', 'Intensität', 'Raman intensity [a.u.]', 'Abs', '%T', 'Counts/s']) {
+    expect(namesOfSpectra('lactose', 1, [heading]), heading).toEqual(['lactose']);
+  }
+  for (const heading of ['Ribose', 'Talc', 'Abscisic acid', 'YFP']) {
+    expect(namesOfSpectra('reference', 1, [heading])).toEqual([heading]);
+  }
+  expect(namesOfSpectra('sugars', 2, undefined)).toEqual(['sugars 1', 'sugars 2']);
 });

@@ -12,9 +12,11 @@ import {
   resample,
   type Signals,
   type TypedArray,
+  UnblendError,
 } from '../../../lib/index.ts';
 import { openRecording, wholeRecordingsIn } from '../../batch/recordings.ts';
 import { listed } from '../../ui/format.ts';
+import { isInAny } from '../../ui/number-ranges.ts';
 import { bandsOf, channelsAreMixtures } from '../bands.ts';
 import type { Input } from '../input.ts';
 import type { Call } from '../jobs.ts';
@@ -88,14 +90,29 @@ async function correctablePart(
   return [await control.read({ plane: middlePlane(control), ...call }), corrections];
 }
 
+/** The bands that take no part in the fit, which a reference need not reach. */
+function bandsLeftOut({ settings, result }: Work, positions: number[]): number[] {
+  if (result && !channelsAreMixtures(result.model)) return unusedChannels(result.model);
+  const [chosen = [], ranges = []] = result ? [[], settings.skippedRanges] : [settings.exclude, settings.excludeRanges];
+  return positions.flatMap((position, band) => (chosen.includes(band) || isInAny(ranges, position) ? band : []));
+}
+
 /** The spectra in a file, with one entry a band. It is undefined for a file that is a recording. */
-async function spectraOnBands(file: File, { input, settings, result }: Work, call: Call) {
+async function spectraOnBands(file: File, now: Work, call: Call) {
+  const { input, result } = now;
   const bands = bandsOf(input, result?.model);
   const spectra = await spectraIn(file, bands, call, !channelsAreMixtures(result?.model));
   const positions = placesOn(bands.axis, bands.count);
   if (!positions || !spectra?.some((spectrum) => spectrum.positions)) return spectra;
-  const exclude = result && !channelsAreMixtures(result.model) ? unusedChannels(result.model) : settings.exclude;
-  return resample(spectra, positions, { exclude, ...call });
+  return resample(spectra, positions, { exclude: bandsLeftOut(now, positions), ...call }).catch((error) => {
+    // The library numbers the spectra, and the user knows them by their file.
+    if (error instanceof UnblendError) {
+      error.message = error.message.replace(/^Known source (\d+)/, (_, number) =>
+        spectra.length > 1 ? `Spectrum ${number} of ${file.name}` : file.name,
+      );
+    }
+    throw error;
+  });
 }
 
 /** The mixing column of each control among the files. */

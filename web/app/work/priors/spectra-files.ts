@@ -1,4 +1,5 @@
 // Reads tables of reference spectra, whichever way round they lie.
+import { namesOfSpectra } from '../../../lib/batch-rules.ts';
 import {
   type Axis,
   type Dataset,
@@ -57,9 +58,10 @@ async function spectraOf(table: Dataset, stem: string, bands: Bands, call: Call)
   if (!entryForEach && !(grid && own)) return undefined;
   const inUnits = table.axes?.[0]?.unit === bands.axis?.unit || (grid && own && endsOf(grid)[1] > endsOf(own)[0]);
   const reversed = entryForEach && grid && own && inUnits && rises(grid) !== rises(own);
-  const { channels, names } = await table.read(call);
+  const { channels, names: headings } = await table.read(call);
+  const names = namesOfSpectra(stem, channels.length, headings);
   return channels.map((values, j) => ({
-    name: names?.[j] ?? (channels.length > 1 ? `${stem} ${j + 1}` : stem),
+    name: names[j],
     column: reversed ? [...values].reverse() : [...values],
     positions: entryForEach ? undefined : grid,
   }));
