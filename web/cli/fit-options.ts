@@ -81,6 +81,19 @@ function checkOrder({ name, dataset: control }: Control, data: Dataset): void {
   }
 }
 
+/** Known spectra are columns of the mixing, so the bands must be the channels. */
+function checkBandsAreChannels([first]: KnownSource[], { shape, axes, channelCount, channelAxis }: Dataset): void {
+  if (!first || shape.length !== 1) return;
+  const { column, positions } = first;
+  const suitsChannels = column.length === channelCount || (positions && channelAxis && channelAxis.name !== 'time');
+  const suitsSamples = column.length === shape[0] || (positions && axes[0]?.values);
+  if (suitsChannels || !suitsSamples) return;
+  throw new UnblendError(
+    'bad-input',
+    'Its bands are its samples, and --spectra needs them as channels. Add --transpose.',
+  );
+}
+
 async function checkNotBlank(controls: Control[], data: Dataset): Promise<void> {
   const doubtful = controls.filter(({ even }) => even?.length === data.channelCount);
   if (doubtful.length === 0) return;
@@ -114,6 +127,7 @@ export async function fitOptions(
   return async (dataset) => {
     for (const control of controls) checkOrder(control, dataset);
     await checkNotBlank(controls, dataset);
+    checkBandsAreChannels(spectra, dataset);
     // Where the data have no wavelengths, the table's rows are their channels.
     const listed = dataset.channelAxis ? spectra : spectra.map(({ name, column }) => ({ name, column }));
     const known = [options.known ?? [], stains, measured, listed].flat();

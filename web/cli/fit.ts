@@ -1,15 +1,23 @@
 // The command `fit`: one model for all the recordings.
 import { extname } from 'node:path';
-import { type Dataset, encodeModel, type Fitted, fit, type SeparateOptions, UnblendError } from '../lib/index.ts';
+import {
+  type Dataset,
+  encodeModel,
+  type Fitted,
+  fit,
+  isImage,
+  type SeparateOptions,
+  UnblendError,
+} from '../lib/index.ts';
 import { sizeOf } from '../lib/signals.ts';
 import { calibrationFiles, fitOptions } from './fit-options.ts';
 import type { FitFlags, InputFlags } from './flags.ts';
 import { useCores } from './jobs.ts';
 import { outputChecker } from './outputs.ts';
 import { inputPaths } from './paths.ts';
-import { hasOneChannel, Opener, type Recording } from './recordings.ts';
+import { hasOneChannel, Opener, overridden, type Recording } from './recordings.ts';
 import { labelOf, type Reporter, type Subject } from './reporter.ts';
-import { fitLines, noteLines } from './summary.ts';
+import { fitLines, noteLines, reuseLines } from './summary.ts';
 import { writeWhole } from './whole-file.ts';
 
 /** The library's limits, as docs/formats.md gives them: the values that it takes from a Dataset, and in one call. */
@@ -42,6 +50,17 @@ async function joinedIfSingleChannels(
   const lost = paths.find((path) => endings.has(extname(path)) && !parts.includes(path));
   if (lost) throw new UnblendError('bad-input', `Each file is a channel, and ${lost} cannot be one. Leave it out.`);
   return opener.openAll([opener.groupAsOne(parts)]);
+}
+
+/** Several tables share their spectra, and a model whose channels are mixtures would have them share their amounts. */
+async function checkShareChannels(recordings: Recording[], { kind, spectraAlong }: SeparateOptions): Promise<void> {
+  const [first, second] = recordings.filter(({ dataset }) => !isImage(dataset) && dataset.channelCount > 1);
+  if (!first || !second || spectraAlong) return;
+  // The smallest fit says which way the spectra run. Data that cannot be fitted are reported by the real one.
+  const trial = await fit(first.dataset, { kind, sources: 1 }).catch(() => undefined);
+  if (trial?.model.spectraAlong !== 'samples') return;
+  const message = `Each channel of ${labelOf(first)} is a spectrum. Add --transpose, so that the tables share their spectra and not their amounts.`;
+  throw new UnblendError('bad-input', message);
 }
 
 /** The recordings with the commonest number of channels. The rest, such as an overview, are reported. */
@@ -94,7 +113,9 @@ export async function fitTogether(
   outputChecker([...paths, ...(await calibrationFiles(flags))], overwrite)(output);
   const opener = new Opener(flags, useCores(flags.jobs), reporter);
   const optionsFor = await fitOptions(flags, opener);
-  const alike = withCommonChannels(await opener.recordingsIn(paths), reporter);
+  const opened = await opener.recordingsIn(paths);
+  await checkShareChannels(opened, overridden<SeparateOptions>(flags.options, { kind: flags.kind }));
+  const alike = withCommonChannels(opened, reporter);
   const recordings = await joinedIfSingleChannels(alike, paths, flags, opener);
   if (!recordings[0]) return;
   checkSize(recordings);
@@ -110,7 +131,12 @@ export async function fitTogether(
       recordings: [...used].map(({ input, series }) => ({ input, series })),
       report: fitted.report,
     };
-    reporter.succeed(subject, 'done', fields, [`${labelOf(subject)} → ${output}`, ...fitLines(fitted), ...notes]);
+    reporter.succeed(subject, 'done', fields, [
+      `${labelOf(subject)} → ${output}`,
+      ...fitLines(fitted),
+      ...reuseLines(fitted.model),
+      ...notes,
+    ]);
   } catch (error) {
     reporter.fail(subjectOf(used), error);
   }

@@ -25,6 +25,7 @@ export const withInputFlags = <Earlier extends OptionValues>(command: Command<[]
     .option('--level <index>', 'the level of a pyramid, from 0', wholeFrom(0))
     .option('--variable <name>', 'the array or the sheet to read')
     .option('--axes <names>', "what the file's axes are, such as channel,y,x", listOf(String))
+    .option('--transpose', "exchange a table's channels and samples")
     .option('--sample-rate <hertz>', "a signal's samples a second", number)
     .option('--read <json>', "any of the library's options for reading, as JSON or its file", jsonObject);
 

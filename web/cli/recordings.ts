@@ -1,6 +1,6 @@
 // Opens the user's files as recordings. One that cannot be opened is reported, and costs no other.
 import { pathToFileURL } from 'node:url';
-import { differOnlyByRecording } from '../lib/batch-rules.ts';
+import { differOnlyByRecording, suitsWhenTransposed } from '../lib/batch-rules.ts';
 import { type Dataset, type Model, open, type ReadOptions, UnblendError } from '../lib/index.ts';
 import { inLanes } from '../lib/lanes.ts';
 import type { InputFlags } from './flags.ts';
@@ -36,8 +36,8 @@ export class Opener {
 
   /** A `model` says how many files a recording has, and in which order. */
   constructor(flags: InputFlags, lanes: number, reporter: Reporter, model?: Model) {
-    const { read, series, level, variable, axes, sampleRate } = flags;
-    this.#read = overridden(read, { series, level, variable, axes, sampleRate });
+    const { read, series, level, variable, axes, sampleRate, transpose } = flags;
+    this.#read = overridden(read, { series, level, variable, axes, sampleRate, transpose });
     this.#flags = flags;
     this.#lanes = lanes;
     this.#reporter = reporter;
@@ -54,14 +54,21 @@ export class Opener {
     return join ? groupOf(paths) : soleGroup(paths, this.#model?.channels);
   }
 
-  /** Opens one group. Labels that differ from the model's only by the recording's name are replaced by the model's. */
+  /**
+   * Opens one group. A table is transposed if only that suits the model.
+   * Labels that differ from the model's only by the recording's name are replaced by the model's.
+   */
   async open({ input, ordered, error }: Group, series = this.#read.series): Promise<Dataset> {
     if (error) throw error;
     input.forEach(checkIsFile);
     const files = input.flatMap(withHeader).map((path) => pathToFileURL(path));
     const keepOrder = ordered && this.#read.sort !== false;
-    const read = overridden(this.#read, { series, sort: keepOrder ? false : undefined });
-    const dataset = await open(files, read);
+    const read = overridden<ReadOptions>(this.#read, { series, sort: keepOrder ? false : undefined });
+    let dataset = await open(files, read);
+    if (this.#model && suitsWhenTransposed(dataset.shape, dataset.channelCount, this.#model.mixing.length)) {
+      read.transpose = !read.transpose;
+      dataset = await open(files, read);
+    }
     const expected = this.#model?.channels;
     return differOnlyByRecording(expected, dataset.names) ? open(files, { ...read, names: expected }) : dataset;
   }
@@ -82,7 +89,7 @@ export class Opener {
     const { join, filesEach } = this.#flags;
     if (join) return this.openAll([groupOf(paths)]);
     const recordings = await this.openAll(groupsOf(paths, filesEach ?? 1, this.#model?.channels));
-    if (filesEach || !this.#model) return recordings;
+    if (filesEach || !this.#model || this.#model.spectraAlong === 'channels') return recordings;
     const parts = new Set(recordings.filter(hasOneChannel).flatMap(({ input }) => input));
     const joined = await this.openAll(groupsOf([...parts], this.#model.mixing.length, this.#model.channels));
     return [...recordings.filter((recording) => !hasOneChannel(recording)), ...joined];

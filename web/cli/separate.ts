@@ -21,7 +21,7 @@ import { outputChecker, type Task, tasksFor, withoutEarlierOutputs } from './out
 import { checkIsFile, inputPaths } from './paths.ts';
 import { Opener, overridden, type Recording } from './recordings.ts';
 import { labelOf, namingFile, type Reporter } from './reporter.ts';
-import { fitLines, noteLines, warningLines } from './summary.ts';
+import { fitLines, noteLines, reuseLines, warningLines } from './summary.ts';
 import { writeWhole } from './whole-file.ts';
 
 type SinkOptions = NonNullable<Parameters<typeof write>[4]>;
@@ -153,7 +153,7 @@ export async function applyToEach(
       if (error.code !== 'too-large') throw error;
       return undefined;
     });
-    return { model, fields: { quality: measured }, lines: warningLines(measured?.warnings) };
+    return { model, fields: { quality: measured }, lines: [...warningLines(measured?.warnings), ...reuseLines(model)] };
   }
   await runBatch({ paths, alsoRead: [modelPath, ...(usualPaths ?? [])], lanes, opener, modelFor }, flags, reporter);
 }

@@ -8,6 +8,13 @@ export function defaultFormat(x: Pick<Signals, 'shape' | 'axes' | 'metadata'>): 
   return x.metadata?.format === 'wav' ? 'wav' : 'csv';
 }
 
+/**
+ * Whether a table has a model's channels as its samples, and so must be transposed to suit it.
+ * A reader takes the fewer of the rows and the columns for the channels, so two tables of one kind may lie differently.
+ */
+export const suitsWhenTransposed = (shape: number[] | undefined, channelCount: number, channels: number): boolean =>
+  shape?.length === 1 && shape[0] === channels && channelCount !== channels;
+
 /** Headings that say what was measured, and not of what. */
 const quantity =
   /^#?((raman |norm\w*\.? )?(intensit|absorb|transmi|reflect)\p{L}*|abs|counts?|cps|signal|values?|spectrum|%?[ART]|y|a\.? ?u\.?)\s*([([/].*)?$/iu;

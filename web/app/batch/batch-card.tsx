@@ -10,6 +10,7 @@ import { Button, Notice, Scroll } from '../ui/controls.tsx';
 import { csvOf } from '../ui/csv.ts';
 import { download } from '../ui/download.ts';
 import { counted, percent, shortNumber } from '../ui/format.ts';
+import { channelsAreMixtures } from '../work/bands.ts';
 import { bytesIn } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import { inPageTerms } from '../work/page-terms.ts';
@@ -161,6 +162,12 @@ export function BatchCard() {
         </div>
       </div>
       {outOfDate && <OutOfDate {...batch} />}
+      {channelsAreMixtures(saved.model) && (
+        <Notice tone="warn">
+          This model holds the amounts in the mixtures that it was fitted on, so it suits no others. For those, open its
+          table and choose “Apply to more files”.
+        </Notice>
+      )}
       <Scroll label="Quality of each recording">
         <table>
           <thead>

@@ -1,6 +1,6 @@
 // Sorts many files into the recordings that they make up, taking one input as the pattern.
 
-import { differOnlyByRecording } from '../../lib/batch-rules.ts';
+import { differOnlyByRecording, suitsWhenTransposed } from '../../lib/batch-rules.ts';
 import { groupByName } from '../../lib/formats/file-groups.ts';
 import { compareFileNames, type Dataset, open, type ReadOptions } from '../../lib/index.ts';
 import { counted, listed, stemOf } from '../ui/format.ts';
@@ -43,7 +43,8 @@ export const imageOf = (input: Input, { name, series }: SeriesImage): Recording 
 const isHeader = ({ name }: File): boolean => /\.hdr$/i.test(name);
 
 export function patternOf({ origin, channelNames, description }: Input): RecordingPattern {
-  const fileNames = description.metadata?.files ?? [];
+  // The files of a turned table are its samples, so each has all the channels.
+  const fileNames = origin.read.transpose ? [] : (description.metadata?.files ?? []);
   // Other stacks may have more or fewer planes, so only the number of channels is kept.
   const axes = origin.read.axes?.map((axis) =>
     typeof axis === 'string' || axis.name === 'channel' ? axis : { ...axis, length: undefined },
@@ -60,12 +61,10 @@ export function patternOf({ origin, channelNames, description }: Input): Recordi
 /** The read options for recordings that are stored otherwise than the pattern: as one file for several, or the reverse. */
 const forOtherLayout = (read: ReadOptions): ReadOptions => ({ ...read, axes: undefined, mirror: undefined });
 
-/** Where the pattern is a turned table, another may already have its bands as channels, and is then read as it is. */
-async function turnedToSuit(file: Recording, channels: number, signal: AbortSignal): Promise<Recording> {
-  if (!file.read.transpose) return file;
-  const read = { ...file.read, transpose: undefined };
-  const unturned = await open(file.files, { ...read, signal }).catch(() => undefined);
-  return unturned?.channelCount === channels && unturned.shape[0] !== channels ? { ...file, read } : file;
+/** Whether a table, as it is stored, must be transposed to have so many channels. If that does not tell, the pattern does. */
+function mustTranspose({ shape, channelCount }: Dataset, { channels, read }: RecordingPattern): boolean | undefined {
+  if (suitsWhenTransposed(shape, channelCount, channels)) return true;
+  return channelCount === channels && shape[0] !== channels ? undefined : read.transpose;
 }
 
 /** A file of several images is one recording for each that has so many channels. That leaves out overviews and labels. */
@@ -102,18 +101,22 @@ export async function recordingsIn(
   const partRead = filesEach === 1 ? forOtherLayout(pattern.read) : pattern.read;
   const count = filesEach === 1 ? channels : filesEach;
 
-  async function isPart(file: File): Promise<boolean> {
-    if (colourFiles) return true;
-    const alone = await open(withHeader(file), { ...wholeRead, series: undefined, signal }).catch(() => undefined);
+  /** How a file is read as a recording by itself. It is undefined for a file that holds only some of the channels. */
+  async function readAlone(file: File): Promise<ReadOptions | undefined> {
+    if (colourFiles) return undefined;
+    const asStored = { ...wholeRead, series: undefined, transpose: undefined, signal };
+    const alone = await open(withHeader(file), asStored).catch(() => undefined);
     signal.throwIfAborted();
     // A file that cannot be read goes where the pattern's files would, and fails there.
-    if (!alone) return filesEach > 1;
+    if (!alone) return filesEach > 1 ? undefined : wholeRead;
+    const transpose = mustTranspose(alone, pattern);
     const isPlainStack = alone.metadata.fileAxes?.[0]?.name === 'page' && alone.channelCount !== channels;
-    return alone.channelCount * count === channels || (filesEach > 1 && isPlainStack);
+    const isPart = alone.channelCount * count === channels || (filesEach > 1 && isPlainStack);
+    return isPart && !transpose ? undefined : { ...wholeRead, transpose };
   }
-  const arePart = await Promise.all(data.map(isPart));
-  const parts = data.filter((_, i) => arePart[i]);
-  const whole = [...data.filter((_, i) => !arePart[i]), ...strayHeaders];
+  const reads = await Promise.all(data.map(readAlone));
+  const parts = data.filter((_, i) => !reads[i]);
+  const whole = [...data.filter((_, i) => reads[i]), ...strayHeaders];
 
   const example = filesEach > 1 && pattern.fileNames.length > 0 ? pattern.fileNames.map(stemOf) : (labels ?? []);
   const groups = groupByName(
@@ -132,9 +135,9 @@ export async function recordingsIn(
     };
   });
   const single = await Promise.all(
-    whole.map(async (file) => {
-      const recording = { name: stemOf(file.name), files: withHeader(file), read: wholeRead };
-      return imagesIn(await turnedToSuit(recording, channels, signal), channels, signal);
+    whole.map((file) => {
+      const read = reads[data.indexOf(file)] ?? wholeRead;
+      return imagesIn({ name: stemOf(file.name), files: withHeader(file), read }, channels, signal);
     }),
   );
   return [...joined, ...single.flat()].sort((a, b) => compareFileNames(a.name, b.name));

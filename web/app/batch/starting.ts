@@ -36,9 +36,7 @@ export async function startBatch(given: File[] | Recording[], remixed: boolean):
 
 /** Other tables share this one's spectra, and not its amounts, so the model must hold the spectra. */
 async function startIfWanted(given: File[] | Recording[], remixed: boolean): Promise<void> {
-  if (!mayDiscardBatch()) return;
-  if (work.value?.input.origin.files.length === 1 && !(await makeBandsChannels())) return;
-  await startBatch(given, remixed);
+  if (mayDiscardBatch() && (await makeBandsChannels())) await startBatch(given, remixed);
 }
 
 export const applyToMore = (given: File[] | Recording[]): Promise<void> => startIfWanted(given, false);

@@ -12,6 +12,7 @@ import type { Description, Source } from './data/source.ts';
 import { arrange, isColourPicture, type Stack } from './data/stack.ts';
 import { withoutTints } from './data/tints.ts';
 import { transposed } from './data/transpose.ts';
+import { stemOf } from './file-groups.ts';
 import { type Identified, identify } from './identify.ts';
 import { compareFileNames } from './natural-order.ts';
 import type { ReadOptions } from './read-options.ts';
@@ -32,6 +33,14 @@ function partOf(file: Bytes, stack: Stack, candidates: string[]): Promise<Part> 
 function channelCandidates(stacks: Stack[]): string[] {
   if (stacks.length === 1) return ['channel', 'colour', 'page'];
   return stacks.every(isColourPicture) ? [] : ['channel', 'colour'];
+}
+
+/** Files of one spectrum each become samples, which are known by their files if by nothing else. */
+function namedByFiles(joined: Source, parts: Part[]): Source {
+  const { description } = joined;
+  const stems = parts.map(({ name }) => stemOf(name));
+  if (stems.length !== description.channelCount || !stems.every(Boolean)) return joined;
+  return { ...joined, description: { ...description, names: description.names ?? stems } };
 }
 
 function axesAtRate(description: Description, sampleRate: number | undefined): Description['axes'] {
@@ -64,7 +73,7 @@ export async function openSource(files: Bytes[], options: ReadOptions): Promise<
   const candidates = channelCandidates(stacks);
   const parts = await Promise.all(opened.map(({ file, stack }) => partOf(file, stack, candidates)));
   const joined = join(parts.map((part, i) => (mirror.includes(i) ? mirrored(part) : part)));
-  const { description, bandRows, read } = options.transpose ? transposed(joined) : joined;
+  const { description, bandRows, read } = options.transpose ? transposed(namedByFiles(joined, parts)) : joined;
   const { names = description.names } = options;
   if (names && names.length !== description.channelCount) {
     throw new UnblendError(

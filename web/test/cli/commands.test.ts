@@ -111,6 +111,30 @@ test('a table of spectra fixes the columns, by wavelength where the data have th
   }
 });
 
+test('tables of mixtures share their spectra, and a model of those suits a table whichever way it lies', async ({
+  folder,
+}) => {
+  const bands = Array.from({ length: 60 }, (_, b) => 400 + 2 * b);
+  const spectrum = (share: number) =>
+    bands.map((at) => share * Math.exp(-(((at - 430) / 8) ** 2)) + (1 - share) * Math.exp(-(((at - 480) / 8) ** 2)));
+  function putTable(name: string, shares: number[]): void {
+    const rows = bands.map((at, b) => [at, ...shares.map((share) => spectrum(share)[b])]);
+    folder.put(name, [['nm', ...shares.map((_, i) => `mix${i + 1}`)], ...rows].join('\n'));
+  }
+  putTable('a.csv', [0, 0.2, 0.5, 0.7, 1]);
+  putTable('b.csv', [0.9, 0.1, 0.6, 0.3, 0.4]);
+  putTable('lone.csv', [0.25]);
+  putTable('pure.csv', [1, 0]);
+  for (const words of ['fit a.csv b.csv -o m.json', 'separate a.csv --spectra pure.csv -d out']) {
+    expect((await folder.shell(`unblend ${words}`)).stderr, words).toContain('Add --transpose');
+  }
+  expect((await folder.shell('unblend fit a.csv -o amounts.json')).stdout).toContain('Fit with --transpose');
+  await folder.report('fit a.csv b.csv --transpose --spectra pure.csv -n 2 -o m.json');
+  expect((await folder.report('apply m.json b.csv lone.csv -d out')).status).toBe(0);
+  const [name, first, second] = `${folder.read('out/lone-sources.csv')}`.split('\n')[1].split(',');
+  expect([name, +first, +second]).toEqual(['mix1', expect.closeTo(0.25, 2), expect.closeTo(0.75, 2)]);
+});
+
 test('a table takes a rate and a correction, and is written as a table', async ({ folder }) => {
   await folder.save('leads.csv', { channels: field(1, [4000]).channels }, 'csv');
   const flags = '--kind signals --method fastica -n 2 --sample-rate 250 --correct high-pass:cutoff=0.5:channels=0,1,2';

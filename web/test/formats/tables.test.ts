@@ -388,6 +388,13 @@ test('transposed, a table has the same numbers, and its names go to the samples'
   await expect(picture).rejects.toMatchObject(failure('bad-option', /along one axis/));
 });
 
+test('a header in nanometres is a wavelength, be it along the channels or the samples', async () => {
+  const titles = Array.from({ length: 40 }, (_, b) => `${200 + 2 * b} nm`);
+  const times = [3, 3.5, 4].map((time, t) => [time, ...titles.map((_, b) => ((b + t) * 37) % 11)]);
+  const x = await read(joined([['Time (min)', ...titles], ...times]));
+  expect(x.axes?.[0]).toMatchObject({ name: 'wavelength', unit: 'nm' });
+});
+
 test('transposing keeps every spectrum of a series, be it a blank among doses or one that only rises', async () => {
   const doses = ['blank', ...[1, 2, 5, 10, 20, 50, 100, 200].map(String)];
   const uneven = axis.map((_, t) => 400 + t * t);

@@ -8,7 +8,20 @@ import { czi } from '../../bench/client/stack-files.ts';
 import { serveFolder } from '../../harness/server.ts';
 import { edfFile, jcampFile, omnicFile, opusFile, spcFile, wdfFile, xlsxFile } from '../support/instruments.ts';
 import { fixtureBytes } from '../support/pictures.ts';
-import { button, card, drop, expect, expectAccessible, home, settled, test, upload } from './support.ts';
+import {
+  button,
+  card,
+  downloaded,
+  drop,
+  expect,
+  expectAccessible,
+  home,
+  pick,
+  rowsOf,
+  settled,
+  test,
+  upload,
+} from './support.ts';
 
 async function writeFolder(folder: string, files: Record<string, Uint8Array | string>): Promise<void> {
   for (const [path, content] of Object.entries(files)) {
@@ -50,7 +63,7 @@ test('a dropped OME-Zarr folder opens as one input, which a reload brings back',
   await expect(card(page, 'Data')).toContainText('3 channels · 2 planes');
 });
 
-test('a chosen folder of spectra is one table, without its notes and hidden files', async ({
+test('a chosen folder of spectra is one table, without its notes and hidden files, whose model suits a lone spectrum', async ({
   page,
   site,
 }, testInfo) => {
@@ -66,6 +79,18 @@ test('a chosen folder of spectra is one table, without its notes and hidden file
   await settled(page);
   await expect(card(page, 'Data')).toContainText(`${spectra.length} channels`);
   await expect(card(page, 'Data')).toContainText('Left out of the folder: README.md.');
+
+  // The files are then the samples, and a further one is separated by their spectra.
+  const [name, text] = spectra[1];
+  await pick(button(page, 'Apply to more files'), [upload(name, text)]);
+  await expect(card(page, 'More files')).toContainText('1 of 1 recording separated');
+  const own = rowsOf(await downloaded(button(page, 'Sources, as CSV')));
+  expect(own.slice(1).map(([label]) => `${label}.txt`)).toEqual(spectra.map(([file]) => file));
+  const model = await downloaded(button(page, 'Save the model'));
+  await drop(page, [upload(name, text), model]);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+  await settled(page);
+  expect(rowsOf(await downloaded(button(page, 'Sources, as CSV')))).toEqual([own[0], own[2]]);
 });
 
 test("a file's images are shown by name, fitted together, and all separated by one model", async ({ page, site }) => {

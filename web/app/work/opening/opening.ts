@@ -1,5 +1,6 @@
 // Opens files, samples, stored work and models.
 import { effect, signal } from '@preact/signals';
+import { suitsWhenTransposed } from '../../../lib/batch-rules.ts';
 import { type Answer, fit, isImage, type Model, type ReadOptions, UnblendError } from '../../../lib/index.ts';
 import { hasOwnWork, recallSameFiles } from '../../storage/recent-work.ts';
 import type { StoredWork } from '../../storage/records.ts';
@@ -93,9 +94,13 @@ export function reread(origin: Origin, changes: ReadOptions): Promise<void> {
   });
 }
 
-/** A page's model of version 1 does not say which side was mirrored, so a fit is asked. */
+/** The input, read as the model needs it. */
 async function readFor(model: Model, input: Input, call: Call): Promise<Input> {
-  const { origin, kind, sample } = input.unmirrored ?? input;
+  const { origin, kind, sample, description, channelNames } = input.unmirrored ?? input;
+  if (suitsWhenTransposed(description.shape, channelNames.length, model.mixing.length)) {
+    return read({ ...origin, read: { ...origin.read, transpose: !origin.read.transpose } }, call);
+  }
+  // A page's model of version 1 does not say which side was mirrored, so a fit is asked.
   if (model.version > 1 || kind !== 'page' || origin.read.mirror) return input;
   const { corrections = [] } = (await fit(sample, { kind, cache: true, ...call })).model;
   const mirror = corrections.find((correction) => correction.kind === 'mirror')?.channels ?? [];

@@ -3,7 +3,6 @@ import { apply, type TypedArray } from '../../../lib/index.ts';
 import { channelsAreMixtures } from '../bands.ts';
 import { fitWith } from '../fitting.ts';
 import { openInput } from '../input.ts';
-import { failure } from '../jobs.ts';
 import { lossesWith, mayDiscard, mixingEdits } from '../losses.ts';
 import { noEdit, type SourceEdit } from '../result.ts';
 import { asOneStep, change, currentSettings, work } from '../session.ts';
@@ -35,10 +34,6 @@ export async function makeBandsChannels(): Promise<boolean> {
   const now = work.value;
   if (!now?.result || !channelsAreMixtures(now.result.model)) return true;
   const { origin } = now.input;
-  if (origin.files.length !== 1) {
-    failure.value = `Known spectra and further runs need all the mixtures in one table, and these are in ${origin.files.length} files. A library can still name the compounds.`;
-    return false;
-  }
   const settings = currentSettings();
   const losses = [...lossesWith({ loaded: undefined, known: undefined, exclude: undefined }), ...mixingEdits()];
   if (!mayDiscard('Reading the table the other way round, as that needs,', losses)) return false;

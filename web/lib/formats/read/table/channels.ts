@@ -7,6 +7,7 @@ import { findAxis, type Positions } from './axes.ts';
 import {
   channelsInOf,
   leftOutNote,
+  nameForUnit,
   positionsIn,
   startsWithIndex,
   type Table,
@@ -35,7 +36,7 @@ function measuredColumns({ header }: Table, candidates: number[]): number[] {
 function channelAxisOf(header: string[] | undefined, known: Axis | undefined): Axis | undefined {
   const { from, values = [], unit } = positionsIn(header) ?? {};
   if (from !== 0 || isCounter(values)) return undefined;
-  return { name: unit === 'nm' ? 'wavelength' : 'position', values, ...(unit && { unit }), ...known };
+  return { name: nameForUnit(unit), values, ...(unit && { unit }), ...known };
 }
 
 export function channelsOf(given: Sheet, { channelsIn: stated, axisColumn, header, several }: Context): Channels {

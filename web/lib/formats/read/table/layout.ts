@@ -19,6 +19,9 @@ export interface HeaderPositions {
   unit: string;
 }
 
+/** What to call an axis of which only the unit is known. */
+export const nameForUnit = (unit?: string): string => (unit === 'nm' ? 'wavelength' : 'position');
+
 /** At most this many columns on either side of a spectrum describe it. */
 const mostDescriptions = 8;
 
@@ -88,7 +91,7 @@ export function transposed(sheet: Sheet, keepPositions: boolean): Table {
   // The corner names the header, unless it stands over an axis of its own, such as the times of a chromatogram.
   const corner =
     labels?.name ?? (numbers && isCounter(numbers) && !/^time/i.test(header?.[0] ?? '') ? header?.[0] : '');
-  const name = namesAnAxis(corner) ? corner : 'position';
+  const name = namesAnAxis(corner) ? corner : nameForUnit(positions.unit);
   return {
     columns: [Float64Array.from(positions.values), ...columns],
     header: [positions.unit ? `${name} (${positions.unit})` : `${name}`, ...(names ?? columns.map(() => ''))],
