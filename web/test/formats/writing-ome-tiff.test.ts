@@ -48,6 +48,14 @@ test('a stack keeps its axes, names, pixel size and colours', async () => {
   );
 });
 
+test('a Raman map keeps its shifts, as OME-TIFF and as CSV', async () => {
+  const channelAxis = { name: 'raman shift', unit: '1/cm', values: [1602.5, 1001, 620.25] };
+  const axes = [{ name: 'y' }, { name: 'x' }];
+  const x = { channels: [ramp(6, 1), ramp(6, 20), ramp(6, 9)], shape: [2, 3], axes, channelAxis };
+  expect((await load(await encode(x, 'ome-tiff'))).channelAxis).toEqual(channelAxis);
+  expect((await load(await encode(x, 'csv'))).channelAxis).toMatchObject({ unit: '1/cm', values: channelAxis.values });
+});
+
 /** The means of squares of four pixels, as far as they lie within the picture and are not missing. */
 function halved(values: number[], height: number, width: number): number[] {
   const columns = Math.ceil(width / 2);

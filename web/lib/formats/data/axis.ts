@@ -56,9 +56,9 @@ export function axisNamed(title: string): Axis {
 export const namesAnAxis = (header = ''): boolean =>
   /^(time|wavelength|wavenumber|raman shift|m\/z|wave)$/i.test(axisNamed(header).name);
 
-/** The numbers in names such as "400", "400,5 nm" or "X400", if all are alike but for them. */
+/** The numbers in names such as "400", "400,5 nm", "400 1/cm" or "X400", if all are alike but for them. */
 export function numbersInNames(names: string[]): { values: number[]; prefix: string; suffix: string } | undefined {
-  const parts = names.map((name) => /^(\D*?)((?:^-)?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)(\D*|\s*cm-1)$/i.exec(name));
+  const parts = names.map((name) => /^(\D*?)((?:^-)?\d+(?:[.,]\d+)?(?:e[-+]?\d+)?)(\D*|\s*cm-1|\s1\/cm)$/i.exec(name));
   const [, prefix = '', , suffix = ''] = parts[0] ?? [];
   if (!parts.every((part) => part?.[1] === prefix && part[3] === suffix)) return undefined;
   return {

@@ -1,13 +1,14 @@
 // OME-TIFF: XML in the first page's description says which page is which plane of which image.
 
 import { damaged } from '../../bytes/refusals.ts';
-import { elementsOf, type XmlElement } from '../../codecs/xml.ts';
+import { elementsOf, textIn, type XmlElement } from '../../codecs/xml.ts';
 import type { Axis, Dimension } from '../../data/metadata.ts';
 import { channelNames } from '../../data/microscope.ts';
 import { stridesOf } from '../../data/stack.ts';
 import { spacing } from '../../data/units.ts';
 import type { Directory } from './directory.ts';
 import type { Series } from './series.ts';
+import { channelAxisNamespace } from './tags.ts';
 
 type Letter = 'C' | 'Z' | 'T';
 type Place = Record<Letter, number>;
@@ -138,6 +139,15 @@ function seriesOf(
   ];
 }
 
+/** The channels' positions that Unblend has recorded, such as Raman shifts. */
+function recordedAxis(comments: XmlElement[]): Axis | undefined {
+  const own = comments.find(({ attributes }) => attributes.Namespace === channelAxisNamespace);
+  if (!own) return undefined;
+  const { name, unit, values }: Axis = JSON.parse(textIn(own.content, 'Value'));
+  if (typeof name !== 'string' || !values?.every(Number.isFinite)) damaged('its recorded axis makes no sense');
+  return { name, ...(unit && { unit }), values };
+}
+
 /** None if the description is in a companion file. */
 export async function omeSeries(directories: Directory[], xml: string): Promise<Series[]> {
   const { file } = directories[0] as Directory;
@@ -150,11 +160,17 @@ export async function omeSeries(directories: Directory[], xml: string): Promise<
   const isHere = (data: XmlElement): boolean => alone || elementsOf(data.content, 'UUID').every(isOwn);
   const samples = await (directories[0] as Directory).number('samples', 1);
   const annotations = elementsOf(xml, 'XMLAnnotation');
+  const comments = elementsOf(xml, 'CommentAnnotation');
   return elementsOf(xml, 'Image').flatMap(({ attributes: { Name: name }, content }) => {
     const linked = elementsOf(content, 'AnnotationRef').map(({ attributes }) => attributes.ID);
     const own = annotations.flatMap(({ attributes, content }) => (linked.includes(attributes.ID) ? [content] : []));
+    const channelAxis = recordedAxis(comments.filter(({ attributes }) => linked.includes(attributes.ID)));
     return elementsOf(content, 'Pixels').flatMap((pixels) =>
-      seriesOf(pixels, directories, isHere, samples, own.join('')).map((series) => ({ ...series, name })),
+      seriesOf(pixels, directories, isHere, samples, own.join('')).map((series) => ({
+        ...series,
+        name,
+        channelAxis: channelAxis ?? series.channelAxis,
+      })),
     );
   });
 }

@@ -97,3 +97,6 @@ export interface TiffRecord {
 
 /** Marks the OME-XML annotation that holds a model. */
 export const modelNamespace = 'unblend/model';
+
+/** Marks the one that holds the channels' positions, where OME has no place for them. */
+export const channelAxisNamespace = 'unblend/channel-axis';

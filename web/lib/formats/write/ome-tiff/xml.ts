@@ -4,7 +4,7 @@ import type { Axis } from '../../../signals.ts';
 import { escapeXml } from '../../codecs/xml.ts';
 import type { Description } from '../../data/source.ts';
 import { metresPerStep, secondsPerStep } from '../../data/units.ts';
-import { modelNamespace } from '../../read/tiff/tags.ts';
+import { channelAxisNamespace, modelNamespace } from '../../read/tiff/tags.ts';
 import { asciiJson } from '../blocks.ts';
 import type { Scale } from './samples.ts';
 
@@ -43,8 +43,10 @@ const colourNumber = (colour: string | undefined): number | undefined =>
 
 const annotationId = (channel: number): string => `Annotation:${channel}`;
 
+const isInNanometres = ({ name, unit }: Axis): boolean => name === 'wavelength' && unit === 'nm';
+
 function channelElement({ description: { names, channelAxis }, scales, colours }: OmeImage, c: number): string {
-  const wavelength = channelAxis?.name === 'wavelength' && channelAxis.unit === 'nm' ? channelAxis.values?.[c] : 0;
+  const wavelength = channelAxis && isInNanometres(channelAxis) ? channelAxis.values?.[c] : 0;
   const attributes = {
     ID: `Channel:0:${c}`,
     Name: names?.[c],
@@ -61,17 +63,27 @@ function scaleAnnotation(scale: Scale, c: number): string {
   return element('MapAnnotation', attributes, element('Value', {}, entries.join('')));
 }
 
-const modelId = 'Annotation:model';
+interface Comment {
+  id: string;
+  namespace: string;
+  content: object;
+}
 
-const modelAnnotation = (model: Model): string =>
-  element(
-    'CommentAnnotation',
-    { ID: modelId, Namespace: modelNamespace },
-    element('Value', {}, escapeXml(asciiJson(model))),
-  );
+/** What the image carries as JSON. */
+function commentsOn({ model, description: { channelAxis } }: OmeImage): Comment[] {
+  const comments: Comment[] = [];
+  if (model) comments.push({ id: 'Annotation:model', namespace: modelNamespace, content: model });
+  if (channelAxis?.values && !isInNanometres(channelAxis)) {
+    comments.push({ id: 'Annotation:axis', namespace: channelAxisNamespace, content: channelAxis });
+  }
+  return comments;
+}
+
+const commentAnnotation = ({ id, namespace, content }: Comment): string =>
+  element('CommentAnnotation', { ID: id, Namespace: namespace }, element('Value', {}, escapeXml(asciiJson(content))));
 
 export function omeXmlOf(image: OmeImage): string {
-  const { description, bits, times, depths, timeAxis, depthAxis, scales, model } = image;
+  const { description, bits, times, depths, timeAxis, depthAxis, scales } = image;
   const { shape, axes, channelCount } = description;
   const channels =
     bits === 8
@@ -93,10 +105,11 @@ export function omeXmlOf(image: OmeImage): string {
     TimeIncrement: timeAxis && secondsPerStep(timeAxis),
   };
   const pages = element('TiffData', { IFD: 0, PlaneCount: channels.length * depths * times });
-  const reference = model ? element('AnnotationRef', { ID: modelId }) : '';
-  const annotations = [...(scales?.map(scaleAnnotation) ?? []), ...(model ? [modelAnnotation(model)] : [])];
+  const comments = commentsOn(image);
+  const references = comments.map(({ id }) => element('AnnotationRef', { ID: id })).join('');
+  const annotations = [...(scales?.map(scaleAnnotation) ?? []), ...comments.map(commentAnnotation)];
   const content = [
-    element('Image', { ID: 'Image:0' }, element('Pixels', pixels, channels.join('') + pages) + reference),
+    element('Image', { ID: 'Image:0' }, element('Pixels', pixels, channels.join('') + pages) + references),
     annotations.length > 0 ? element('StructuredAnnotations', {}, annotations.join('')) : '',
   ];
   const root = { xmlns: 'http://www.openmicroscopy.org/Schemas/OME/2016-06', Creator: 'Unblend' };
