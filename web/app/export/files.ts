@@ -26,7 +26,7 @@ import type { Side } from '../viewer/display.ts';
 import type { ChannelView } from '../work/channel-views.ts';
 import { removesBackground } from '../work/corrections/corrected-samples.ts';
 import { sampled } from '../work/fit-data.ts';
-import type { Input } from '../work/input.ts';
+import { type Input, outputStem } from '../work/input.ts';
 import { runJob } from '../work/jobs.ts';
 import { isColourPicture, planeSize } from '../work/layout.ts';
 import { columnsOf, hasBrightness, sourceNames } from '../work/mixing-columns.ts';
@@ -47,8 +47,8 @@ export const formatNames: Record<OutputFormat, string> = {
 
 export const extensionOf = (format: string): string => format.replace('-', '.').replace('tiff', 'tif');
 
-export const fileName = ({ origin }: Input, part: string, format: string): string =>
-  `${stemOf(origin.name)}-${part}.${extensionOf(format)}`;
+export const fileName = (input: Input, part: string, format: string): string =>
+  `${outputStem(input)}-${part}.${extensionOf(format)}`;
 
 /** A picture with a longer side than this is a slide, which other programs open quickly only from a pyramid. */
 const longestPlainSide = 8192;

@@ -6,7 +6,7 @@ import { intervalsText } from '../ui/number-ranges.ts';
 import { removesBackground } from '../work/corrections/corrected-samples.ts';
 import { namesInFit } from '../work/fit-data.ts';
 import { fitOptions } from '../work/fit-options.ts';
-import type { Input } from '../work/input.ts';
+import { type Input, imageName } from '../work/input.ts';
 import { planeCount } from '../work/layout.ts';
 import {
   columnsOf,
@@ -26,12 +26,14 @@ import { channelsNamed, perChannel, type Sentence } from './wording.ts';
 
 export const methodLabel = (method: string): string => methods.find(({ name }) => name === method)?.label ?? method;
 
-function readingSentence({ origin, mirrored, channelNames }: Input): Sentence {
-  const { axes, variable, series, level, keepAlpha, keepBadBands, sampleRate }: ReadOptions = origin.read;
+function readingSentence(input: Input): Sentence {
+  const { origin, mirrored, channelNames, description } = input;
+  const [image, series = 0] = [imageName(input), description.metadata?.series];
+  const { axes, variable, level, keepAlpha, keepBadBands, sampleRate }: ReadOptions = origin.read;
   const { channelsIn, axisColumn, header, textAsMissing, transpose }: ReadOptions = origin.read;
   const ways = [
     variable && `the variable ${variable}`,
-    series !== undefined && `image ${series + 1}`,
+    image !== undefined && `image ${series + 1} (“${image}”)`,
     level !== undefined && `pyramid level ${level}`,
     axes && `the axes ${axes.map((axis) => (typeof axis === 'string' ? axis : axis.name)).join(', ')}`,
     channelsIn && `the channels in ${channelsIn}`,

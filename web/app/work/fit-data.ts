@@ -2,9 +2,8 @@
 import { type Dataset, isImage, type Sampled, type Signals } from '../../lib/index.ts';
 import { imageOf, openRecording, type Recording } from '../batch/recordings.ts';
 import { attachedFiles } from '../storage/attachments.ts';
-import { stemOf } from '../ui/format.ts';
 import { isInAny } from '../ui/number-ranges.ts';
-import type { Input } from './input.ts';
+import { type Input, outputStem } from './input.ts';
 import type { Call } from './jobs.ts';
 import { positions, product, sampleCount } from './layout.ts';
 import type { Companion, Settings } from './settings.ts';
@@ -30,8 +29,8 @@ export function placeInFit({ description }: Input, { together = [] }: Settings):
 }
 
 /** The names of the recordings that are fitted, in order. */
-export function namesInFit({ origin }: Input, { together = [] }: Settings): string[] {
-  const own = together.some(isSeriesImage) ? [] : [stemOf(origin.name)];
+export function namesInFit(input: Input, { together = [] }: Settings): string[] {
+  const own = together.some(isSeriesImage) ? [] : [outputStem(input)];
   return [...own, ...together.map(({ name }) => name)];
 }
 

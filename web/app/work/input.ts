@@ -63,6 +63,16 @@ export const isViewable = ({ size, description }: Input): boolean => size / plan
 export const isPairOfPictures = ({ channelNames, description }: Input): boolean =>
   channelNames.length === 2 && isImage(description) && description.metadata?.files?.length === 2;
 
+/** The name of the image that is shown, if its file holds several. */
+export function imageName({ description }: Input): string | undefined {
+  const { images = [], series = 0 } = description.metadata ?? {};
+  return images.length > 1 ? images[series]?.name : undefined;
+}
+
+/** What the input's outputs are named after. */
+export const outputStem = (input: Input): string =>
+  [stemOf(input.origin.name), imageName(input)].filter(Boolean).join('-');
+
 export const inNaturalOrder = (files: File[]): File[] => files.toSorted((a, b) => compareFileNames(a.name, b.name));
 
 /** It is the same for the same files. */

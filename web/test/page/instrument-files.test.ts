@@ -16,6 +16,7 @@ import {
   expect,
   expectAccessible,
   home,
+  paragraphOf,
   pick,
   rowsOf,
   settled,
@@ -112,6 +113,8 @@ test("a file's images are shown by name, fitted together, and all separated by o
   await button(images, 'Image 2').click();
   await expect(button(images, 'Image 2')).toHaveAttribute('aria-pressed', 'true');
   await settled(page);
+  expect((await downloaded(button(page, 'Download TIFF'))).name).toBe('wells-Image 2-sources.tif');
+  expect(await paragraphOf(page)).toContain('image 2 (“Image 2”)');
   await button(images, 'Apply to all 3').click();
   await expect(page.getByText('3 of 3 recordings separated.')).toBeVisible();
   await page.reload();
