@@ -88,7 +88,9 @@ function Side({ side, x, names, stretch, overlaid, first, colourOf, under }: Sid
   const shown = names.slice(first, first + (overlaid ? mostLines : mostRows));
   const valuesOf = ({ channels, mask }: Signals, c: number) =>
     inOrder(outline(channels[first + c] as TypedArray, mask, runs, stretch.value));
-  const lines = shown.map((name, c): Line => ({ name, values: valuesOf(x, c), colour: colourOf(first + c) }));
+  // A line through the amounts of a lone spectrum has no length.
+  const points = sampleCount(x) === 1;
+  const lines = shown.map((name, c): Line => ({ name, values: valuesOf(x, c), colour: colourOf(first + c), points }));
   function zoomTo(plot: uPlot) {
     const ends = [plot.select.left, plot.select.left + plot.select.width].map(
       (left) => inOrder(runs)[plot.posToIdx(left)] ?? 0,

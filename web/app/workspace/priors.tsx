@@ -9,6 +9,7 @@ import { counted } from '../ui/format.ts';
 import { channelsAreMixtures } from '../work/bands.ts';
 import { takes } from '../work/fit-options.ts';
 import { fitAnew, refit } from '../work/fitting.ts';
+import { inNaturalOrder } from '../work/input.ts';
 import { fewChannels } from '../work/mixing-columns.ts';
 import { addUnstainedControl, choosePreset, presetIn } from '../work/priors/known-sources.ts';
 import type { Work } from '../work/session.ts';
@@ -30,23 +31,31 @@ function StainPresets({ input, settings }: Work) {
   );
 }
 
+/** The methods paragraph cites a library by this name. */
+function libraryName(files: File[]): string {
+  const names = inNaturalOrder(files).map(({ name }) => name);
+  return names.length > 1 ? `${names[0]} to ${names.at(-1)} (${counted(names.length, 'file')})` : (names[0] ?? '');
+}
+
 /** A few channels do not make a spectrum. */
 function SpectralLibrary({ input, result }: Work) {
   if (input.channelNames.length <= fewChannels && !channelsAreMixtures(result?.model)) return null;
-  const nameOf = (files: File[]) => (files.length > 1 ? counted(files.length, 'file') : (files[0]?.name ?? ''));
   return (
-    <PickFiles onPick={(files) => refit({ library: attach(nameOf(files), files) })}>Name from a library</PickFiles>
+    <PickFiles onPick={(files) => refit({ library: attach(libraryName(files), files) })}>Name from a library</PickFiles>
   );
 }
 
 function TableConstraints({ settings, result }: Work) {
   const amountsAlong = channelsAreMixtures(result?.model) ? 'channels' : 'samples';
+  // Where nothing is chosen, a loaded model keeps its own amounts.
+  const loadedAmounts = settings.loaded?.model.amounts;
+  const withoutClosure = loadedAmounts === 'sum-to-one' ? 'nonnegative' : undefined;
   return (
     <>
       <Checkbox
         label="Amounts sum to one (closure)"
-        value={settings.amounts === 'sum-to-one'}
-        onChange={(on) => refit({ amounts: on ? 'sum-to-one' : undefined })}
+        value={(settings.amounts ?? loadedAmounts) === 'sum-to-one'}
+        onChange={(on) => refit({ amounts: on ? 'sum-to-one' : withoutClosure })}
       />
       <Checkbox
         label="Amounts have one peak (unimodality)"

@@ -81,7 +81,9 @@ test('a chosen folder of spectra is one table, without its notes and hidden file
   await expect(card(page, 'Data')).toContainText(`${spectra.length} channels`);
   await expect(card(page, 'Data')).toContainText('Left out of the folder: README.md.');
 
-  // The files are then the samples, and a further one is separated by their spectra.
+  await page.getByLabel('Amounts sum to one').check();
+  await settled(page);
+  // In a batch the files are the samples, and a further one is separated by their spectra.
   const [name, text] = spectra[1];
   await pick(button(page, 'Apply to more files'), [upload(name, text)]);
   await expect(card(page, 'More files')).toContainText('1 of 1 recording separated');
@@ -92,6 +94,7 @@ test('a chosen folder of spectra is one table, without its notes and hidden file
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
   await settled(page);
   expect(rowsOf(await downloaded(button(page, 'Sources, as CSV')))).toEqual([own[0], own[2]]);
+  await expect(page.getByLabel('Amounts sum to one')).toBeChecked();
 });
 
 test("a file's images are shown by name, fitted together, and all separated by one model", async ({ page, site }) => {
