@@ -97,9 +97,14 @@ test('a chosen folder of spectra is one table, without its notes and hidden file
   await expect(page.getByLabel('Amounts sum to one')).toBeChecked();
 });
 
-test("a file's images are shown by name, fitted together, and all separated by one model", async ({ page, site }) => {
+test("a file's images are shown by name, fitted together, and all separated by one model", async ({
+  page,
+  site,
+}, testInfo) => {
   await page.goto(site);
-  await drop(page, [upload('wells.czi', await threeScenes())]);
+  const path = testInfo.outputPath('wells.czi');
+  await writeFolder(dirname(path), { 'wells.czi': await threeScenes() });
+  await page.locator('input[type=file]').first().setInputFiles(path);
   await settled(page);
   const images = card(page, 'Images in the file');
   await expect(images.getByRole('listitem')).toHaveText(['Image 1', 'Image 2', 'Image 3']);
@@ -117,7 +122,11 @@ test("a file's images are shown by name, fitted together, and all separated by o
   await expect(button(images, 'Image 2')).toHaveAttribute('aria-pressed', 'true');
   await settled(page);
   expect((await downloaded(button(page, 'Download TIFF'))).name).toBe('wells-Image 2-sources.tif');
-  expect(await paragraphOf(page)).toContain('image 2 (“Image 2”)');
+  await pick(button(page, 'Add more fields'), [path]);
+  await settled(page);
+  expect(await paragraphOf(page)).toMatch(
+    /image 2 \(“Image 2”\).*on wells-Image 1, wells-Image 2 and wells-Image 3 together/,
+  );
   await button(images, 'Apply to all 3').click();
   await expect(page.getByText('3 of 3 recordings separated.')).toBeVisible();
   await page.reload();

@@ -13,17 +13,22 @@ const fitTogether = (companions: Companion[]): Promise<void> =>
 const keyOf = (companion: Companion): string | number =>
   'series' in companion ? companion.series : `${companion.files.id} ${companion.read.series}`;
 
-const isInput = ({ files, read }: Recording, { origin, description }: Input): boolean =>
-  originOf(files).id === originOf(origin.files).id && read.series === description.metadata?.series;
+const isOfInputFile = ({ files }: Recording, { origin }: Input): boolean =>
+  originOf(files).id === originOf(origin.files).id;
+
+/** The images of the input's own file are held as “Fit on all” holds them, so that none can be fitted twice. */
+function companionsOf(recordings: Recording[], input: Input): Companion[] {
+  const own = recordings.filter((recording) => isOfInputFile(recording, input));
+  const images = own.length > 1 ? own.map(({ name, read }) => ({ name, series: read.series ?? 0 })) : [];
+  const others = recordings.filter((recording) => !own.includes(recording));
+  return [...images, ...others.map(({ name, files, read }) => ({ name, files: attach(name, files), read }))];
+}
 
 /** Adds the recordings that the files make up. The input's own files, and any that were added before, count once. */
 async function addRecordings(files: File[]): Promise<void> {
-  const added = await measured('Reading', async ({ input }, { signal }) => {
-    const recordings = await wholeRecordingsIn(files, input, signal);
-    return recordings
-      .filter((recording) => !isInput(recording, input))
-      .map(({ name, files, read }): Companion => ({ name, files: attach(name, files), read }));
-  });
+  const added = await measured('Reading', async ({ input }, { signal }) =>
+    companionsOf(await wholeRecordingsIn(files, input, signal), input),
+  );
   if (!added) return;
   const { together = [] } = currentSettings();
   await fitTogether([...together.filter((earlier) => !added.map(keyOf).includes(keyOf(earlier))), ...added]);
