@@ -126,7 +126,10 @@ export async function recordingsIn(
   );
   const joined = groups.map(({ name, places }): Recording => {
     const own = places.map((place) => parts[place] as File);
-    const fault = `A recording has ${counted(count, 'file')}, and the names put ${own.length} in this one.`;
+    const fault =
+      filesEach === 1 && own.length === 1
+        ? `It holds one channel, and a recording has ${count}. No other file’s name goes with it.`
+        : `A recording has ${counted(count, 'file')}, and the names put ${own.length} in this one.`;
     return {
       name: name || stemOf(own[0]?.name ?? ''),
       files: own.flatMap(withHeader),

@@ -73,6 +73,13 @@ test('a series of spectra reads alike from JCAMP-DX, SPC, WDF, OPUS, Omnic and a
   expect([valuesOf(columns), columns.channelAxis?.values]).toEqual([turned(spectra(3)), positions]);
 });
 
+test('two recordings with the same channels are joined only with a note that says so', async () => {
+  const files = ['monday.edf', 'friday.edf'].map((name) => new File([edfFile(2)], name));
+  expect((await load(files)).metadata?.notes?.join()).toContain(
+    'friday.edf and monday.edf have channels of the same names',
+  );
+});
+
 test('spectra with other axes in one file come onto the axis of the first', async () => {
   const text = await jcampFile().text();
   const moved = (first: number) =>

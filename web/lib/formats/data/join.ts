@@ -139,6 +139,16 @@ function checkSamePlace(parts: Part[]): void {
   }
 }
 
+/** Files that each have the same several channels are more often two recordings than the halves of one. */
+function notesOnRepeats([first, ...others]: Part[]): string[] {
+  const names = first?.description.names ?? [];
+  const repeat = names.length > 1 && others.find(({ description }) => `${description.names}` === `${names}`);
+  if (!first || !repeat) return [];
+  return [
+    `${label(first)} and ${label(repeat)} have channels of the same names, and are read side by side as one recording. If they are separate recordings, open each by itself.`,
+  ];
+}
+
 export function join(given: Part[]): Source {
   if (given.length === 1) return given[0] as Part;
   const parts = aligned(given, given[0] as Part);
@@ -157,7 +167,7 @@ export function join(given: Part[]): Source {
   const values = descriptions.flatMap(
     (each) => (each.channelAxis?.unit === channelAxis?.unit && each.channelAxis?.values) || [],
   );
-  const notes = descriptions.flatMap((each) => each.metadata.notes ?? []);
+  const notes = [...descriptions.flatMap((each) => each.metadata.notes ?? []), ...notesOnRepeats(parts)];
   return {
     description: {
       ...first.description,
