@@ -1,6 +1,9 @@
 // The library's options for a fit, from the flags and from the controls and frames that they name.
+import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { namesOfSpectra } from '../lib/batch-rules.ts';
 import { blankMessage, isBlank, showsObjects } from '../lib/blank-control.ts';
+import { stemOf } from '../lib/formats/file-groups.ts';
 import {
   type Correction,
   type Dataset,
@@ -53,7 +56,8 @@ async function readSpectra(path: string | undefined): Promise<KnownSource[]> {
   if (path === undefined) return [];
   checkIsFile(path);
   const { channels, names, axes } = await load(pathToFileURL(path)).catch(namingFile('table of spectra', path));
-  return channels.map((values, j) => ({ name: names?.[j], column: Array.from(values), positions: axes?.[0]?.values }));
+  const named = namesOfSpectra(stemOf(basename(path)), channels.length, names);
+  return channels.map((values, j) => ({ name: named[j], column: Array.from(values), positions: axes?.[0]?.values }));
 }
 
 async function measureFrame(
@@ -75,6 +79,19 @@ function checkOrder({ name, dataset: control }: Control, data: Dataset): void {
     const message = `The control ${name} has the channels ${given.join(', ')}, and the data have ${wanted.join(', ')}.`;
     throw new UnblendError('bad-input', message);
   }
+}
+
+/** Known spectra are columns of the mixing, so the bands must be the channels. */
+function checkBandsAreChannels([first]: KnownSource[], { shape, axes, channelCount, channelAxis }: Dataset): void {
+  if (!first || shape.length !== 1) return;
+  const { column, positions } = first;
+  const suitsChannels = column.length === channelCount || (positions && channelAxis && channelAxis.name !== 'time');
+  const suitsSamples = column.length === shape[0] || (positions && axes[0]?.values);
+  if (suitsChannels || !suitsSamples) return;
+  throw new UnblendError(
+    'bad-input',
+    'Its bands are its samples, and --spectra needs them as channels. Add --transpose.',
+  );
 }
 
 async function checkNotBlank(controls: Control[], data: Dataset): Promise<void> {
@@ -110,6 +127,7 @@ export async function fitOptions(
   return async (dataset) => {
     for (const control of controls) checkOrder(control, dataset);
     await checkNotBlank(controls, dataset);
+    checkBandsAreChannels(spectra, dataset);
     // Where the data have no wavelengths, the table's rows are their channels.
     const listed = dataset.channelAxis ? spectra : spectra.map(({ name, column }) => ({ name, column }));
     const known = [options.known ?? [], stains, measured, listed].flat();

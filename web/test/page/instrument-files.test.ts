@@ -8,7 +8,21 @@ import { czi } from '../../bench/client/stack-files.ts';
 import { serveFolder } from '../../harness/server.ts';
 import { edfFile, jcampFile, omnicFile, opusFile, spcFile, wdfFile, xlsxFile } from '../support/instruments.ts';
 import { fixtureBytes } from '../support/pictures.ts';
-import { button, card, drop, expect, expectAccessible, home, settled, test, upload } from './support.ts';
+import {
+  button,
+  card,
+  downloaded,
+  drop,
+  expect,
+  expectAccessible,
+  home,
+  paragraphOf,
+  pick,
+  rowsOf,
+  settled,
+  test,
+  upload,
+} from './support.ts';
 
 async function writeFolder(folder: string, files: Record<string, Uint8Array | string>): Promise<void> {
   for (const [path, content] of Object.entries(files)) {
@@ -50,7 +64,7 @@ test('a dropped OME-Zarr folder opens as one input, which a reload brings back',
   await expect(card(page, 'Data')).toContainText('3 channels · 2 planes');
 });
 
-test('a chosen folder of spectra is one table, without its notes and hidden files', async ({
+test('a chosen folder of spectra is one table, without its notes and hidden files, whose model suits a lone spectrum', async ({
   page,
   site,
 }, testInfo) => {
@@ -66,11 +80,31 @@ test('a chosen folder of spectra is one table, without its notes and hidden file
   await settled(page);
   await expect(card(page, 'Data')).toContainText(`${spectra.length} channels`);
   await expect(card(page, 'Data')).toContainText('Left out of the folder: README.md.');
+
+  await page.getByLabel('Amounts sum to one').check();
+  await settled(page);
+  // In a batch the files are the samples, and a further one is separated by their spectra.
+  const [name, text] = spectra[1];
+  await pick(button(page, 'Apply to more files'), [upload(name, text)]);
+  await expect(card(page, 'More files')).toContainText('1 of 1 recording separated');
+  const own = rowsOf(await downloaded(button(page, 'Sources, as CSV')));
+  expect(own.slice(1).map(([label]) => `${label}.txt`)).toEqual(spectra.map(([file]) => file));
+  const model = await downloaded(button(page, 'Save the model'));
+  await drop(page, [upload(name, text), model]);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText(name);
+  await settled(page);
+  expect(rowsOf(await downloaded(button(page, 'Sources, as CSV')))).toEqual([own[0], own[2]]);
+  await expect(page.getByLabel('Amounts sum to one')).toBeChecked();
 });
 
-test("a file's images are shown by name, fitted together, and all separated by one model", async ({ page, site }) => {
+test("a file's images are shown by name, fitted together, and all separated by one model", async ({
+  page,
+  site,
+}, testInfo) => {
   await page.goto(site);
-  await drop(page, [upload('wells.czi', await threeScenes())]);
+  const path = testInfo.outputPath('wells.czi');
+  await writeFolder(dirname(path), { 'wells.czi': await threeScenes() });
+  await page.locator('input[type=file]').first().setInputFiles(path);
   await settled(page);
   const images = card(page, 'Images in the file');
   await expect(images.getByRole('listitem')).toHaveText(['Image 1', 'Image 2', 'Image 3']);
@@ -87,6 +121,12 @@ test("a file's images are shown by name, fitted together, and all separated by o
   await button(images, 'Image 2').click();
   await expect(button(images, 'Image 2')).toHaveAttribute('aria-pressed', 'true');
   await settled(page);
+  expect((await downloaded(button(page, 'Download TIFF'))).name).toBe('wells-Image 2-sources.tif');
+  await pick(button(page, 'Add more fields'), [path]);
+  await settled(page);
+  expect(await paragraphOf(page)).toMatch(
+    /image 2 \(“Image 2”\).*on wells-Image 1, wells-Image 2 and wells-Image 3 together/,
+  );
   await button(images, 'Apply to all 3').click();
   await expect(page.getByText('3 of 3 recordings separated.')).toBeVisible();
   await page.reload();
