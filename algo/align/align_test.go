@@ -95,3 +95,41 @@ func TestShiftsAreFoundWithinATenthOfAPixel(t *testing.T) {
 		}
 	}
 }
+
+// One dye fills round objects, and the other, with fine texture, lies all around them. Only the leak shows the shift.
+func TestTheShiftOfALeakIsFoundBetweenDyesThatAvoidEachOther(t *testing.T) {
+	const side, leak = 256, 0.2
+	for seed := range uint64(4) {
+		rng := samples.Rand(seed)
+		x, objects, texture := samples.NewMatrix(2, side*side), make([]float64, side*side), make([]float64, side*side)
+		spot := func(picture []float64, radius float64) {
+			u, v := side*rng.Float64(), side*rng.Float64()
+			for y := max(int(v-3*radius), 0); y < min(int(v+3*radius), side); y++ {
+				for column := max(int(u-3*radius), 0); column < min(int(u+3*radius), side); column++ {
+					picture[y*side+column] += math.Exp(-math.Pow(math.Hypot(float64(column)-u, float64(y)-v)/radius, 2))
+				}
+			}
+		}
+		for range 150 {
+			spot(objects, 7)
+		}
+		for range 3000 {
+			spot(texture, 1.5)
+		}
+		for i, object := range objects {
+			x[0][i] = math.Exp(-2*object) * (1 + texture[i]/4)
+			x[1][i] = 1 - math.Exp(-2*object) + leak*x[0][i]
+		}
+		d := samples.Data{Samples: x, Shape: []int{side, side}, Image: true}
+		moved := samples.ReadAll(Warp(d, []Transform{Identity, Shift(-2, 3)}, false))
+		for _, row := range moved {
+			for i := range row {
+				row[i] += 0.02 * rng.NormFloat64()
+			}
+		}
+		d.Samples = moved
+		if found := Shifts(d, []int{0, 1}, 8, 0.5)[1]; math.Hypot(found[2]-2, found[5]+3) > 0.3 {
+			t.Errorf("seed %d: the shift (2, -3) was found as (%.2f, %.2f)", seed, found[2], found[5])
+		}
+	}
+}

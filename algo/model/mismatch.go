@@ -41,9 +41,15 @@ func (m Model) suitsNames(d samples.Data) error {
 	if isNamedAfterFile(d) && slices.Equal(distinctParts(m.Channels), distinctParts(d.Names)) {
 		return nil
 	}
-	return fault.New(fault.ModelMismatch,
-		"The model was fitted on the channels %q, and this input has %q. If they are the same channels in the same order, "+
-			"rename them or leave their names out.", m.Channels, d.Names)
+	advice := "If they are the same channels in the same order, rename them or leave their names out."
+	if slices.Equal(slices.Sorted(slices.Values(m.Channels)), slices.Sorted(slices.Values(d.Names))) {
+		advice = "It has the model's channels in another order. Put them in the model's order."
+	}
+	c := 0
+	for m.Channels[c] == d.Names[c] {
+		c++
+	}
+	return fault.New(fault.ModelMismatch, "Channel %d is %q in the model, and %q in this input. %s", c+1, m.Channels[c], d.Names[c], advice)
 }
 
 // isNamedAfterFile reports whether the channels' names hold the recording's, as cell2_w1DAPI does in cell2.tif.

@@ -133,6 +133,30 @@ func TestFindsARareDyeInASpareChannel(t *testing.T) {
 	}
 }
 
+// resampled moves a square scene by half a pixel each way, bilinearly, which takes away most of the finest noise.
+func resampled(s scene, side int) scene {
+	for _, row := range s.mixed {
+		for at := range len(row) - side - 1 {
+			row[at] = (row[at] + row[at+1] + row[at+side] + row[at+side+1]) / 4
+		}
+	}
+	return s
+}
+
+func TestPhotonNoiseDoesNotPassForADyeThatNeverLeaks(t *testing.T) {
+	for seed := range uint64(12) {
+		dim := func() scene {
+			rng := synth.Rand(seed)
+			return mix(leaks(3, 0.4, rng), dyes(3, 256, 120, 0.7, rng), 256).counted(0.5, rng)
+		}
+		for name, s := range map[string]scene{"as counted": dim(), "resampled twice": resampled(resampled(dim(), 256), 256)} {
+			if worst := worstLeak(s, s.fit(t, kind.Fluorescence)); worst > 3 {
+				t.Errorf("seed %d, %s: a leak is %.1f points out", seed, name, worst)
+			}
+		}
+	}
+}
+
 // slide draws tissue in the given stains, as 8-bit colours. spoil adds absorbance to a pixel.
 func slide(stains samples.Matrix, spoil func(x, y int) []float64) scene {
 	rng := synth.Rand(2)

@@ -77,7 +77,8 @@ func Measure(m model.Model, d samples.Data, usual *Quality) (q Quality, err erro
 			q.Backgrounds = append(q.Backgrounds, backgroundOf(c, values))
 		}
 	}
-	q.judge(usual)
+	// The lowest level of a band in a table depends on which mixtures it holds, and is no background.
+	q.judge(usual, m.SpectraAlong != model.AlongChannels)
 	return q, nil
 }
 
@@ -138,7 +139,7 @@ const (
 )
 
 // judge sets the warnings.
-func (q *Quality) judge(usual *Quality) {
+func (q *Quality) judge(usual *Quality, hasBackground bool) {
 	q.Warnings = []separate.Warning{}
 	if usual == nil {
 		usual = &Quality{Negative: q.Negative}
@@ -157,8 +158,8 @@ func (q *Quality) judge(usual *Quality) {
 	}
 	for i, now := range q.Backgrounds[:min(len(q.Backgrounds), len(usual.Backgrounds))] {
 		before := usual.Backgrounds[i]
-		if now.Channel == before.Channel && math.Abs(now.Level-before.Level) > max(now.Tolerance, before.Tolerance) {
-			q.warn("offset", "The background of channel %d is %.4g, and was %.4g when the model was fitted. Check the offset and the lighting.",
+		if hasBackground && now.Channel == before.Channel && math.Abs(now.Level-before.Level) > max(now.Tolerance, before.Tolerance) {
+			q.warn("offset", "The background of channel %d is %.4g, and was %.4g when the model was fitted. Check the detector's offset, and for a picture the lighting.",
 				now.Channel+1, now.Level, before.Level)
 			break
 		}

@@ -13,6 +13,7 @@ import (
 	"unblend/algo/internal/kernel"
 	"unblend/algo/internal/linalg"
 	"unblend/algo/kind"
+	"unblend/algo/model"
 	"unblend/algo/nonneg"
 	"unblend/algo/nonneg/stains"
 	"unblend/algo/samples"
@@ -139,14 +140,19 @@ func (p *problem) survey() (*surveyed, error) {
 		s.table = samples.Present(samples.ReadAll(p.x))
 		in.Samples, in.Limits = s.table.Transposed(), nil
 	}
+	if in.Offset == nil && p.removesBaselines() {
+		// A constant is part of a baseline, so what looks like an offset now is the wings of the peaks.
+		surveyedChannels, _ := in.Samples.Dims()
+		in.Offset = make([]float64, surveyedChannels)
+	}
 	p.listener.tell("Measuring the noise", 0)
 	found, err := survey.New(in, p.stream("survey"))
 	if err != nil {
 		return nil, err
 	}
-	if isWideTable && s.table == nil && in.Sources == 0 && in.Offset == nil {
+	if isWideTable && s.table == nil && in.Sources == 0 && p.options.Offset == nil {
 		// Known spectra fix the way that the table is fitted, but its few samples show the noise too poorly for a count.
-		in.Samples, in.Limits = samples.Present(samples.ReadAll(p.x)).Transposed(), nil
+		in.Samples, in.Limits, in.Offset = samples.Present(samples.ReadAll(p.x)).Transposed(), nil, nil
 		turned, err := survey.New(in, p.stream("survey"))
 		if err != nil {
 			return nil, err
@@ -173,6 +179,10 @@ func (p *problem) survey() (*surveyed, error) {
 		err = s.keepTissue()
 	}
 	return s, err
+}
+
+func (p *problem) removesBaselines() bool {
+	return slices.ContainsFunc(p.options.Corrections, func(c model.Correction) bool { return c.Kind == model.Baseline })
 }
 
 // eitherSide reports whether the table may be fitted the other way round. What the user knows holds for one way only.

@@ -58,3 +58,24 @@ func TestBinsAreMeansOfTheSoundSamples(t *testing.T) {
 		t.Errorf("the bins cover %d rows", top)
 	}
 }
+
+func TestABlackSurroundOfAnySizeIsLeftOut(t *testing.T) {
+	const side, limit, surround = 100, 1.3, 0.4
+	rng, x := samples.Rand(1), samples.NewMatrix(3, side*side)
+	for at := range x[0] {
+		amount := math.Sin(float64(at%side)/9) * math.Sin(float64(at/side)/7)
+		for c, row := range x {
+			row[at] = amount*amount*float64(c+1)/4 + 0.01*rng.NormFloat64()
+			if at%side < surround*side {
+				row[at] = 2 + 0.3*rng.Float64()
+			}
+		}
+	}
+	s, err := New(Input{Samples: x, Width: side, Offset: make([]float64, 3), Limits: []float64{limit, limit, limit}}, rng)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if math.Abs(s.Saturated-surround) > 0.05 {
+		t.Errorf("%.2f of the pixels were left out", s.Saturated)
+	}
+}

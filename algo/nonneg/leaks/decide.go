@@ -43,7 +43,8 @@ func decide(all []*slopes, bound float64) leak {
 		return leak{high: bound}
 	}
 	if value, found := pointMass(all, max(bound+boundError, lowerEdge(all))); found {
-		hidden := min(value-all[0].mean, bound-value)
+		// Dyes that exclude each other hide part of a leak. Noise can fake a point mass, but only at the finest scale.
+		hidden := min(max(value-all[0].mean, lowerEdge(all[1:])-value), bound-value)
 		return leak{value: value, low: max(value-massError, 0), high: value + max(massError, hidden)}
 	}
 	if agree(all) {

@@ -2,6 +2,7 @@ package leaks
 
 import (
 	"math"
+	"slices"
 
 	"unblend/algo/internal/kernel"
 	"unblend/algo/samples"
@@ -181,6 +182,9 @@ type litPatch struct {
 const (
 	// A patch is lit if its detail has litRatio times its noise's power. In dimmer ones the noise pulls a slope down.
 	litRatio = 4
+	// Where another dye outshines it, it needs outshoneRatio. That dye's photon noise fills only a few of the bins, so it
+	// often passes litRatio by chance, and such patches would prove a leak of zero.
+	outshoneRatio = 12
 	// mostLit patches pin a leak down as well as co-localisation allows.
 	mostLit = 400
 	// Every dye's patches are regressed on for every other, so many dyes share sharedLit, but have at least fewestShared.
@@ -207,5 +211,5 @@ func (b band) lit(j int) []litPatch {
 			some[i].dominant = some[i].dominant && product(b.detail, k, k, some[i].index) <= some[i].power
 		}
 	}
-	return some
+	return slices.DeleteFunc(some, func(p litPatch) bool { return !p.dominant && p.power < outshoneRatio*p.noise })
 }

@@ -97,6 +97,18 @@ test('known spectra do not change the count of a table, with or without a baseli
   }
 });
 
+test('bands that are left out do not change the amounts, with a baseline removed', async () => {
+  const mixtures = await load(new Blob([readFileSync(publicData('raman', 'mixtures.csv'))]), { transpose: true });
+  const truth = await load(new Blob([readFileSync(publicData('raman', 'concentrations.csv'))]), { axisColumn: false });
+  const exclude = Array.from({ length: 100 }, (_, band) => 600 + band);
+  const options = { kind: 'spectra', spectraAlong: 'channels', amounts: 'sum-to-one' } as const;
+  const { sources } = await separate(mixtures, { ...options, exclude, corrections: [{ kind: 'baseline' }] });
+  expect(truth.channels).toHaveLength(3);
+  for (const known of truth.channels) {
+    expect(Math.min(...sources.channels.map((found) => largestGap(found, known)))).toBeLessThan(0.03);
+  }
+});
+
 test('an unstained control gives autofluorescence as a source of its own, and remix takes it out', async () => {
   const [kind, shape, normal] = ['fluorescence' as const, [150, 160], noise(1)];
   const fields: Field[] = [spots(1, 0.4), spots(2, 0.4, 17), (x, y) => 0.2 * (1 + Math.sin(x / 9) * Math.cos(y / 13))];
