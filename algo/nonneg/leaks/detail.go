@@ -29,8 +29,7 @@ const (
 type band struct {
 	// detail is the Laplacian of the bins, scaled so that it keeps the variance of white noise.
 	detail samples.Matrix
-	// noise is the finest diagonal wavelet, and at each coarser scale the diagonal wavelet of that. It has the same noise,
-	// and next to none of the signal. A mean of wavelets would hold only the frequency that resampling takes away.
+	// noise is one finest diagonal wavelet from each bin, scaled to have the same noise. It has next to none of the signal.
 	noise samples.Matrix
 }
 
@@ -56,7 +55,7 @@ func readPyramid(s *survey.Survey) *pyramid {
 		for i := range p.bands {
 			span /= 2
 			if i > 0 {
-				bins, noise = halve(bins, 2*span, 1), halve(noise, 2*span, -1)
+				bins, noise = halve(bins, 2*span, 1), thin(noise, 2*span)
 			}
 			p.bands[i].addPatches(bins, noise, span, tileMargin>>(i+1))
 		}
@@ -212,4 +211,18 @@ func (b band) lit(j int) []litPatch {
 		}
 	}
 	return slices.DeleteFunc(some, func(p litPatch) bool { return !p.dominant && p.power < outshoneRatio*p.noise })
+}
+
+// thin returns one value from each 2 × 2 block of square pictures of noise, halved to the noise of the block's mean.
+// The mean itself would hold only the highest frequency, which any resampling takes away.
+func thin(pictures samples.Matrix, side int) samples.Matrix {
+	out := samples.NewMatrix(len(pictures), side*side/4)
+	for c, picture := range pictures {
+		for y := range side / 2 {
+			for x := range side / 2 {
+				out[c][y*side/2+x] = picture[2*y*side+2*x] / 2
+			}
+		}
+	}
+	return out
 }
