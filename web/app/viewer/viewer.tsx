@@ -30,14 +30,21 @@ function Gallery({ scene }: { scene: Scene }) {
   const widest = inRows ? Math.max(before.length, after.length) : Math.ceil(total / 2);
   const across = widest <= mostAcross ? Math.max(widest, 2) : Math.min(Math.ceil(widest / 2), mostAcross - 1);
   return (
-    <div class="gallery" style={{ '--across': across }}>
-      {before.map((_, i) => (
-        <Pane key={`before ${i}`} scene={scene} side="before" index={i} />
-      ))}
-      {after.slice(0, mostPanes).map((_, i) => (
-        <Pane key={`after ${i}`} scene={scene} side="after" index={i} opensRow={inRows && i === 0} />
-      ))}
-    </div>
+    <>
+      <div class="gallery" style={{ '--across': across }}>
+        {before.map((_, i) => (
+          <Pane key={`before ${i}`} scene={scene} side="before" index={i} />
+        ))}
+        {after.slice(0, mostPanes).map((_, i) => (
+          <Pane key={`after ${i}`} scene={scene} side="after" index={i} opensRow={inRows && i === 0} />
+        ))}
+      </div>
+      {after.length > mostPanes && (
+        <p class="muted">
+          These are the first {mostPanes} of {after.length} results. Choose “Compare” to see any of the others.
+        </p>
+      )}
+    </>
   );
 }
 

@@ -225,3 +225,20 @@ test('side by side, each pane is painted once, and not first at the size of the 
   expect(widths).toHaveLength(panes);
   expect(Math.max(...widths)).toBeLessThan(5 * side);
 });
+
+test('where the sources are too many to stand side by side, the viewer says how to see the rest', async ({
+  page,
+  site,
+}) => {
+  const dyes = Array.from({ length: 8 }, (_, field) => dyesIn(field + 1)).flat();
+  const noLeaks = dyes.map((_, c) => dyes.map((_, j) => Number(c === j)));
+  const names = dyes.map((_, c) => `Marker ${c + 1}`);
+  await page.goto(site);
+  await drop(page, [await stack('panel.tif', recorded(dyes, noLeaks, names))]);
+  await settled(page);
+  const viewer = card(page, 'Viewer');
+  await viewer.getByText('Side by side').click();
+  await expect(viewer).toContainText('These are the first 22 of 25 results.');
+  await viewer.getByText('Compare', { exact: true }).click();
+  await expect(viewer.getByLabel('After', { exact: true }).locator('option')).toHaveCount(25);
+});
