@@ -7,6 +7,8 @@ WASM := $(TOOLCHAIN) GOEXPERIMENT=simd,nojsonv2,nosizespecializedmalloc,nogreent
 # golangci-lint reads only code as old as the Go that built it.
 LINT_TOOLCHAIN := GOTOOLCHAIN=go1.26.8
 GOLANGCI := .cache/golangci/bin/golangci-lint
+# A cache shared with a checkout that is gone reports faults in files that no longer exist.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-results
 PYTHON := .cache/python
 PEERS := .cache/peers
 READERS := .cache/readers
