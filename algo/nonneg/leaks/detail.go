@@ -105,6 +105,20 @@ func halve(pictures samples.Matrix, side int, sign float64) samples.Matrix {
 	return out
 }
 
+// thin returns one value from each 2 × 2 block of square pictures of noise, halved to the noise of the block's mean.
+// The mean itself would hold only the highest frequency, which any resampling takes away.
+func thin(pictures samples.Matrix, side int) samples.Matrix {
+	out := samples.NewMatrix(len(pictures), side*side/4)
+	for c, picture := range pictures {
+		for y := range side / 2 {
+			for x := range side / 2 {
+				out[c][y*side/2+x] = picture[2*y*side+2*x] / 2
+			}
+		}
+	}
+	return out
+}
+
 // addPatches appends the patches of square pictures of bins, leaving out the margin. A flaw is NaN in all channels.
 func (b *band) addPatches(bins, noise samples.Matrix, side, margin int) {
 	gain := 1 / math.Sqrt(4*4+4)
@@ -211,18 +225,4 @@ func (b band) lit(j int) []litPatch {
 		}
 	}
 	return slices.DeleteFunc(some, func(p litPatch) bool { return !p.dominant && p.power < outshoneRatio*p.noise })
-}
-
-// thin returns one value from each 2 × 2 block of square pictures of noise, halved to the noise of the block's mean.
-// The mean itself would hold only the highest frequency, which any resampling takes away.
-func thin(pictures samples.Matrix, side int) samples.Matrix {
-	out := samples.NewMatrix(len(pictures), side*side/4)
-	for c, picture := range pictures {
-		for y := range side / 2 {
-			for x := range side / 2 {
-				out[c][y*side/2+x] = picture[2*y*side+2*x] / 2
-			}
-		}
-	}
-	return out
 }

@@ -41,7 +41,7 @@ function Gallery({ scene }: { scene: Scene }) {
       </div>
       {after.length > mostPanes && (
         <p class="muted">
-          These are the first {mostPanes} of {after.length} results. Choose “Compare” to see any of the others.
+          The pictures after {after[mostPanes - 1]?.name} are not shown here. Choose “Compare” to see them.
         </p>
       )}
     </>

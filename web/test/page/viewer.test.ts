@@ -238,7 +238,7 @@ test('where the sources are too many to stand side by side, the viewer says how 
   await settled(page);
   const viewer = card(page, 'Viewer');
   await viewer.getByText('Side by side').click();
-  await expect(viewer).toContainText('These are the first 22 of 25 results.');
+  await expect(viewer).toContainText('The pictures after Source 21 are not shown here.');
   await viewer.getByText('Compare', { exact: true }).click();
   await expect(viewer.getByLabel('After', { exact: true }).locator('option')).toHaveCount(25);
 });
